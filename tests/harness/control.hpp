@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "holm/v1/control.pb.h"
+
+namespace holm::harness {
+
+/// A call that the kernel refused or did not answer.
+struct ControlError : std::runtime_error {
+  /// As gRPC numbers them.
+  enum Code { kInvalidArgument = 3, kNotFound = 5, kAborted = 10 };
+
+  ControlError(int status_code, const std::string& message)
+      : std::runtime_error(message), code(status_code) {}
+
+  int code;
+};
+
+/// A client of one kernel's socket. Every call may throw ControlError.
+class Control {
+ public:
+  explicit Control(const std::string& socket);
+  ~Control();
+  Control(const Control&) = delete;
+  Control& operator=(const Control&) = delete;
+
+  v1::GameStatus status();
+  v1::Snapshot query(const std::vector<std::string>& types = {});
+  v1::PluginStatus restart(const std::string& plugin);
+  void stop();
+
+  /// The names of the services, as server reflection lists them.
+  std::vector<std::string> services();
+
+ private:
+  struct Connection;
+  std::unique_ptr<Connection> connection_;
+};
+
+}  // namespace holm::harness
