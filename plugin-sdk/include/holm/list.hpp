@@ -1,0 +1,67 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <initializer_list>
+#include <new>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "holm/detail/heap.hpp"
+
+namespace holm {
+
+/// Any number of values in a component, resource or event. It is replaced whole, never changed in
+/// place, and copying one copies no elements. It lasts as long as a String does.
+template <class T>
+class List {
+ public:
+  using value_type = T;
+
+  constexpr List() = default;
+  List(std::initializer_list<T> values) : handle_(store(values)) {}
+
+  /// From a span, a vector or any other container whose elements convert to T.
+  template <class Container>
+    requires requires(const Container& values) {
+      { *values.begin() } -> std::convertible_to<T>;
+      values.size();
+    }
+  List(const Container& values) : handle_(store(values)) {}
+
+  [[nodiscard]] std::span<const T> view() const { return {data(), size()}; }
+  [[nodiscard]] std::vector<T> to_vector() const { return std::vector<T>(begin(), end()); }
+
+  [[nodiscard]] std::size_t size() const { return handle_.size / sizeof(T); }
+  [[nodiscard]] bool empty() const { return handle_.size == 0; }
+  [[nodiscard]] const T* data() const {
+    return empty() ? nullptr : reinterpret_cast<const T*>(detail::resolve(handle_));
+  }
+  [[nodiscard]] const T* begin() const { return data(); }
+  [[nodiscard]] const T* end() const { return data() + size(); }
+  const T& operator[](std::size_t index) const { return data()[index]; }
+  [[nodiscard]] const T& front() const { return data()[0]; }
+  [[nodiscard]] const T& back() const { return data()[size() - 1]; }
+
+  friend bool operator==(const List& left, const List& right) {
+    if (left.size() != right.size()) return false;
+    for (std::size_t i = 0; i < left.size(); ++i) {
+      if (!(left[i] == right[i])) return false;
+    }
+    return true;
+  }
+
+ private:
+  template <class Container>
+  static layout::Handle store(const Container& values) {
+    const detail::Allocation room = detail::allocate(values.size() * sizeof(T));
+    T* next = reinterpret_cast<T*>(room.bytes);
+    for (const auto& value : values) ::new (next++) T(value);
+    return room.handle;
+  }
+
+  layout::Handle handle_;
+};
+
+}  // namespace holm

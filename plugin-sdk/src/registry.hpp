@@ -1,0 +1,21 @@
+// What the plugin's macros have announced by the time that main() begins.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "holm/detail/describe.hpp"
+
+namespace holm::detail {
+
+/// In no particular order.
+std::span<TypeEntry* const> registered_types();
+
+/// Of a field, or of the type itself if `field` is empty. They are sorted, and come once each,
+/// however many files declared them and in whatever order.
+std::vector<Attribute> attributes_of(const Shape& shape, std::string_view field);
+
+bool is_transient(const Shape& shape);
+
+}  // namespace holm::detail
