@@ -157,10 +157,12 @@ int serve(void (*declare)(Plugin&)) {
   // Never destroyed: shutting gRPC down would only delay the end of the process.
   static Stream& stream = *new Stream(descriptor);
 
+  bool greeted = false;
   try {
     const TypeNames names(package);
     v1::ToPlugin welcome;
-    if (!stream.send(make_hello(package, token, names)) || !stream.receive(welcome)) {
+    greeted = stream.send(make_hello(package, token, names));
+    if (!greeted || !stream.receive(welcome)) {
       const grpc::Status status = stream.finish();
       std::fprintf(stderr, "the game ended the handshake%s%s\n", status.ok() ? "" : ": ",
                    status.error_message().c_str());
@@ -180,6 +182,10 @@ int serve(void (*declare)(Plugin&)) {
     note_idle();
     std::fflush(stdout);
 
+    if (!greeted) {  // The kernel cannot tell whose stream this is.
+      std::fprintf(stderr, "%s\n", current_reason().c_str());
+      return 1;
+    }
     v1::FromPlugin failure;
     failure.mutable_failed()->set_reason(current_reason());
     stream.send(failure);

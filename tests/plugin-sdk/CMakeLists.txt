@@ -1,0 +1,21 @@
+holm_test_plugin(sdk_scenarios scenarios/effects.cpp scenarios/queries.cpp)
+holm_test_plugin(sdk_manual manual.cpp)
+
+# The files in samples/ need generated headers, so the tests themselves compile them.
+holm_test(
+  sdk_test
+  SOURCES compiler_test.cpp scenario_test.cpp
+  LIBRARIES holm_bindings holm_harness
+  NEEDS sdk_manual sdk_scenarios)
+target_compile_definitions(
+  sdk_test
+  PRIVATE HOLM_SOURCE="${PROJECT_SOURCE_DIR}" HOLM_COMPILER="${CMAKE_CXX_COMPILER}"
+          HOLM_LIBRARIES="$<TARGET_FILE_DIR:holm_sdk>")
+
+pkg_check_modules(jsoncpp REQUIRED IMPORTED_TARGET jsoncpp)
+holm_test(sdk_layout_test SOURCES layout_test.cpp LIBRARIES holm::sdk PkgConfig::jsoncpp)
+target_compile_definitions(sdk_layout_test PRIVATE HOLM_SOURCE="${PROJECT_SOURCE_DIR}")
+
+holm_test(swarm_test SOURCES swarm_test.cpp LIBRARIES holm_harness NEEDS holm holm_sdk)
+target_compile_definitions(swarm_test PRIVATE HOLM_SWARM="${PROJECT_SOURCE_DIR}/examples/swarm"
+                                              HOLM_COMMAND="$<TARGET_FILE:holm>")

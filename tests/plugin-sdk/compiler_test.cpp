@@ -1,0 +1,242 @@
+// What the compiler makes of the public headers and of generated ones.
+#include <gmock/gmock.h>
+#include <google/protobuf/text_format.h>
+#include <gtest/gtest.h>
+
+#include <array>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "tests/plugin-sdk/playing.hpp"
+#include "tests/plugin-sdk/run_program.hpp"
+#include "tools/bindings/cpp_header.hpp"
+
+namespace holm::harness {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+std::string source(const std::string& path) { return HOLM_SOURCE "/" + path; }
+std::string sample(const std::string& name) { return source("tests/plugin-sdk/samples/" + name); }
+
+std::string read_file(const std::string& path) {
+  std::ostringstream text;
+  text << std::ifstream(path).rdbuf();
+  return text.str();
+}
+
+/// Builds plugins with no more than a user's build has.
+class Workshop {
+ public:
+  Workshop() { std::filesystem::create_directory(folder_.path("deps")); }
+
+  void add_dependency(const v1::Declarations& declarations) const {
+    folder_.write("deps/" + declarations.package() + ".hpp", tools::cpp_header(declarations));
+  }
+
+  [[nodiscard]] Printed compile(const std::vector<std::string>& arguments) const {
+    std::vector<std::string> command{HOLM_COMPILER,
+                                     "-std=c++20",
+                                     "-Wall",
+                                     "-Wextra",
+                                     "-Wpedantic",
+                                     "-I" + source("plugin-sdk/include"),
+                                     "-I" + source("proto"),
+                                     "-I" + folder_.path()};
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    return run_program(command);
+  }
+
+  [[nodiscard]] Printed check(const std::string& code) const {
+    folder_.write("snippet.cpp", "#include <holm/holm.hpp>\n" + code);
+    return compile({"-fsyntax-only", folder_.path("snippet.cpp")});
+  }
+
+  /// The build must be silent.
+  void add_sample(v1::GameSpec& game, const std::string& package) const {
+    const std::string libraries = HOLM_LIBRARIES;
+    const Printed printed = compile({sample(package + ".cpp"), "-o", folder_.path(package),
+                                     "-L" + libraries, "-Wl,-rpath," + libraries, "-lholm-sdk"});
+    EXPECT_EQ(printed.text, "");
+    v1::PluginSpec& plugin = *game.add_plugins();
+    plugin.set_name(package);
+    plugin.add_command(folder_.path(package));
+  }
+
+ private:
+  TemporaryFolder folder_;
+};
+
+struct Misuse {
+  const char* name;
+  const char* code;
+  const char* message;
+};
+
+constexpr const char* kTypes = R"(
+  struct A { int x; };  HOLM_COMPONENT(A, x);
+  struct E { int x; };  HOLM_EVENT(E, x);
+  struct Plain { int x; };
+)";
+
+constexpr Misuse kMisuses[] = {
+    {"Pointer", "struct B { int* next; }; HOLM_COMPONENT(B, next);", "B::next is a pointer"},
+    {"StdString", "struct B { std::string name; }; HOLM_COMPONENT(B, name);",
+     "B::name cannot live in shared memory; use holm::String"},
+    {"UndeclaredElement", "struct B { holm::List<Plain> all; }; HOLM_EVENT(B, all);",
+     "B::all cannot live in shared memory"},
+    {"MissingField", "struct B { float x, y; }; HOLM_COMPONENT(B, x);", "a field of B is missing"},
+    {"MissingFieldInPadding", "struct B { char a, b; int c[2]; }; HOLM_COMPONENT(B, a, c);",
+     "a field of B is missing"},
+    {"MissingFieldOfBase", "struct V { int x, y; }; struct B : V {}; HOLM_COMPONENT(B, x);",
+     "a field of B is missing"},
+    {"RepeatedField", "struct B { float x, y; }; HOLM_COMPONENT(B, x, x);", "listed twice"},
+    {"UndeclaredInQuery", R"(HOLM_PLUGIN(p) { p.system("s", [](holm::Query<Plain>) {}); })",
+     "not a component; declare it with HOLM_COMPONENT"},
+    {"EventAsComponent", "void f(holm::Commands& c) { c.spawn(E{1}); }",
+     "an event is used as a component"},
+    {"ComponentAsEvent", R"(HOLM_PLUGIN(p) { p.on<A>("s", [](const A&) {}); })", "not an event"},
+    {"WriteThroughConst", "void f(holm::Query<const A> q) { q.each([](A& a) { a.x = 1; }); }",
+     "could write to a const term"},
+    {"WrongCallback", "void f(holm::Query<A> q) { q.each([](A&, int) {}); }",
+     "one parameter for each term"},
+    {"MutableParEach", "void f(holm::Query<A> q) { q.par_each([n = 0](A&) mutable { ++n; }); }",
+     "cannot be mutable"},
+    {"WritableParent", "void f(holm::Query<holm::Parent>) {}", "Commands::set_parent"},
+    {"CommandsByValue", R"(HOLM_PLUGIN(p) { p.system("s", [](holm::Commands) {}); })",
+     "by reference"},
+    {"UnknownParameter", R"(HOLM_PLUGIN(p) { p.system("s", [](A&) {}); })",
+     "a system's parameters are"},
+};
+
+class SdkMisuse : public testing::TestWithParam<int> {};
+
+TEST_P(SdkMisuse, IsExplainedByTheFirstError) {
+  const Misuse& misuse = kMisuses[GetParam()];
+  const Printed printed = Workshop().check(std::string(kTypes) + misuse.code);
+  ASSERT_NE(printed.exit_status, 0);
+  const std::size_t error = printed.text.find("error: ");
+  ASSERT_NE(error, std::string::npos);
+  EXPECT_THAT(printed.text.substr(error, printed.text.find('\n', error) - error),
+              AllOf(HasSubstr("holm: "), HasSubstr(misuse.message)))
+      << printed.text;
+}
+
+INSTANTIATE_TEST_SUITE_P(, SdkMisuse, testing::Range(0, static_cast<int>(std::size(kMisuses))),
+                         [](const auto& test) { return kMisuses[test.param].name; });
+
+TEST(SdkHeaders, IncludeNothingHeavy) {
+  const Printed printed = Workshop().compile({"-M", sample("motion.cpp")});
+  EXPECT_THAT(printed.text,
+              AllOf(HasSubstr("holm/query.hpp"), Not(ContainsRegex("grpc|protobuf|absl|boost")),
+                    Not(ContainsRegex("/(ostream|ranges|chrono|thread|memory|functional)[ \n]"))));
+}
+
+TEST(SdkHeaders, TwoTypesOfOneNameAreRefusedAtTheStart) {
+  const Workshop workshop;
+  v1::GameSpec game = default_game();
+  workshop.add_sample(game, "twins");
+  const Ending ending = play(game, 1);
+  EXPECT_EQ(ending.exit_status, 1);
+  EXPECT_THAT(ending.errors, HasSubstr("two C++ types are both called twins.Speed"));
+}
+
+TEST(SdkHeaders, EachVectorises) {
+#ifdef __clang__
+  const char* report = "-Rpass=loop-vectorize";
+#else
+  const char* report = "-fopt-info-vec-optimized";
+#endif
+  const Printed printed = Workshop().compile(
+      {"-O3", "-ffp-contract=off", report, "-c", sample("motion.cpp"), "-o", "/dev/null"});
+  EXPECT_THAT(printed.text, ContainsRegex("columns.hpp[^\n]*(loop vectorized|vectorized loop)"));
+}
+
+TEST(SdkBindings, LetOneSampleUseTheOthersTypes) {
+  const Workshop workshop;
+  v1::GameSpec game = default_game();
+  workshop.add_sample(game, "motion");
+  workshop.add_dependency(declarations_of(game).at(0));
+  workshop.add_sample(game, "bounce");
+
+  // Both balls start at a height of 1. One falls.
+  const float positions[] = {0, 1, 0, 1};
+  const float velocities[] = {0, -6, 3, 0};
+  const layout::EntityId entities[] = {layout::make_entity(0, 1), layout::make_entity(1, 1)};
+  *game.mutable_scene()->mutable_types() = declarations_of(game).at(0).types();
+  v1::Snapshot::Table& table = *game.mutable_scene()->add_tables();
+  table.set_entities(entities, sizeof(entities));
+  table.add_types(0);
+  table.add_columns(positions, sizeof(positions));
+  table.add_types(1);
+  table.add_columns(velocities, sizeof(velocities));
+
+  const Ending ending = play(game, 20);
+  ASSERT_EQ(ending.exit_status, 0) << ending.errors;
+  const auto left = values<std::array<float, 2>>(ending.world(), "motion.Position");
+  ASSERT_EQ(left.size(), 1);
+  EXPECT_NEAR(left[0][0], 1, 1e-5);
+}
+
+TEST(SdkBindings, KeepTheLayoutAndDefaultsOfAnyLanguage) {
+  const Workshop workshop;
+  v1::GameSpec game = scenario("declarations");
+  workshop.add_dependency(declarations_of(game).at(0));
+  for (const char* package : {"time", "new", "sea-chart"}) {
+    v1::Declarations declarations;
+    ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(
+        read_file(sample(std::string(package) + ".textproto")), &declarations));
+    workshop.add_dependency(declarations);
+    game.mutable_types()->MergeFrom(declarations.types());
+  }
+  // The kernel compares the layouts, and the plugin prints the defaults.
+  workshop.add_sample(game, "importer");
+
+  const Ending ending = play(game, 1);
+  EXPECT_EQ(ending.exit_status, 0) << ending.errors;
+  EXPECT_THAT(lines(ending),
+              ElementsAre("1 -9223372036854775808 -8 18446744073709551615 4000000000",
+                          "exact floats 1, enums 1 1, grid 1 3 0, weight 9",
+                          "Halt Terminus Seven 3 3 caf\xc3\xa9 \"?\"", "",
+                          "clock 12, buoy 7 8 inf 3 1 1 text 3", "tag 1"));
+}
+
+TEST(SdkManual, ShowsOnlyCodeThatIsBuilt) {
+  const auto squeeze = [](std::string text) {
+    std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\n'; });
+    return text;
+  };
+  const std::string built =
+      squeeze(read_file(sample("motion.cpp")) + read_file(sample("bounce.cpp")) +
+              read_file(source("tests/plugin-sdk/manual.cpp")));
+  const std::string manual = read_file(source("docs/cpp.md"));
+  int blocks = 0;
+  for (std::size_t at = manual.find("```cpp\n"); at != std::string::npos;
+       at = manual.find("```cpp\n", at)) {
+    at += std::string_view("```cpp\n").size();
+    const std::string block = manual.substr(at, manual.find("```", at) - at);
+    EXPECT_NE(built.find(squeeze(block)), std::string::npos) << block;
+    ++blocks;
+  }
+  EXPECT_GT(blocks, 0);
+}
+
+TEST(SdkManual, ItsPluginPlays) {
+  v1::GameSpec game = default_game();
+  add_plugin(game, "farm", "sdk_manual");
+  const Ending ending = play(game, 120);
+  EXPECT_EQ(ending.exit_status, 0) << ending.errors;
+  EXPECT_THAT(lines(ending), AllOf(testing::Contains("Ann harvests barley"),
+                                   testing::Contains("farm.Plant has 1001 values")));
+  EXPECT_EQ(resource<std::uint32_t>(ending.world(), "farm.Barn"), 1001);
+}
+
+}  // namespace
+}  // namespace holm::harness

@@ -1,0 +1,89 @@
+#!/usr/bin/env python3
+"""Prints proto/holm/layout/vectors.json. It shares no code with the headers that the file checks."""
+
+import itertools
+import json
+
+MASK = 2**64 - 1
+GAMMA = 0x9E3779B97F4A7C15
+
+
+def mix(z):
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 & MASK
+    z = (z ^ z >> 27) * 0x94D049BB133111EB & MASK
+    return z ^ z >> 31
+
+
+def nth_number(state, n):
+    return mix(state + (n + 1) * GAMMA & MASK)
+
+
+def fork(state, key):
+    return mix(state ^ mix(key + GAMMA & MASK))
+
+
+def run_state(seed, system, runs):
+    for key in [*system.encode(), runs]:
+        seed = fork(seed, key)
+    return nth_number(seed, 0)
+
+
+def deal(free, slots, lane, lanes):
+    """Yields a lane's ids by dealing out the whole sequence, a block at a time."""
+    sequence = itertools.chain(reversed(free), (1 << 32 | i for i in itertools.count(slots)))
+    for turn in itertools.cycle(range(lanes)):
+        block = list(itertools.islice(sequence, 64))
+        if turn == lane:
+            yield from block
+
+
+def hexed(number):
+    return f"{number:016x}"
+
+
+STATES = [0, 1234567, MASK]
+FREE = [2 << 32 | 4, 9 << 32 | 0, 0xFFFFFFFF << 32 | 7]
+
+SECTIONS = {
+    "random": [
+        {
+            "state": hexed(state),
+            "next": [hexed(nth_number(state, n)) for n in range(3)],
+            "then_unit": (nth_number(state, 3) >> 11) / 2**53,
+            "then_unit_float": (nth_number(state, 4) >> 40) / 2**24,
+            "bound": bound,
+            "then_below": (nth_number(state, 5) >> 32) * bound // 2**32,
+        }
+        for state, bound in zip(STATES, [6, 1000, 2**32 - 1])
+    ],
+    "fork": [
+        {"state": hexed(state), "key": hexed(key), "next": hexed(nth_number(fork(state, key), 0))}
+        for state, key in zip(STATES, [0, 1 << 32 | 5, MASK])
+    ],
+    "run_state": [
+        {"seed": hexed(seed), "system": name, "runs": runs, "state": hexed(run_state(seed, name, runs))}
+        for seed, name, runs in [(0, "motion.move", 0), (0, "motion.move", 1), (MASK, "a.b", 10**6)]
+    ],
+    "spawn": [
+        {
+            "free": [hexed(entity) for entity in free],
+            "slots": slots,
+            "lane": lane,
+            "lanes": lanes,
+            "nth": nth,
+            "entity": hexed(next(itertools.islice(deal(free, slots, lane, lanes), nth, None))),
+        }
+        for free, slots, lane, lanes, spawns in [
+            ([], 0, 0, 1, [0, 64]),
+            (FREE, 10, 0, 2, [0, 2, 3, 63, 64]),
+            (FREE, 10, 2, 3, [0, 200]),
+        ]
+        for nth in spawns
+    ],
+}
+
+ABOUT = "Test vectors for random.hpp and entity.hpp. 64-bit numbers are hexadecimal strings."
+parts = [f'  "about": "{ABOUT}"']
+for section, rows in SECTIONS.items():
+    parts.append(f'  "{section}": [\n' + ",\n".join(f"    {json.dumps(row)}" for row in rows) + "\n  ]")
+print("{\n" + ",\n".join(parts) + "\n}")

@@ -1,0 +1,43 @@
+// One executable plays many small plugins. The variable SCENARIO chooses which.
+#pragma once
+
+#include <cstdio>
+#include <holm/holm.hpp>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "tests/plugin-sdk/scenarios/types.hpp"
+
+struct Scenario {
+  Scenario(const char* name, void (*declare)(holm::Plugin&));
+};
+
+#define SCENARIO(name)                                \
+  static void name(holm::Plugin&);                    \
+  static const Scenario scenario_##name(#name, name); \
+  static void name([[maybe_unused]] holm::Plugin& plugin)
+
+template <class T>
+std::string word(const T& value) {
+  if constexpr (std::is_floating_point_v<T>) {
+    char digits[32];
+    std::snprintf(digits, sizeof(digits), "%g", value);
+    return digits;
+  } else if constexpr (std::is_integral_v<T>) {
+    return std::to_string(value);
+  } else {
+    return std::string(std::string_view(value));
+  }
+}
+
+/// Prints one line, for the test to check.
+template <class... Words>
+void say(const char* first, const Words&... words) {
+  std::string line = first;
+  (line.append(" ").append(word(words)), ...);
+  std::puts(line.c_str());
+}
+
+/// Spawns the Numbers 0 to count - 1. Odd ones have Odd, and multiples of three a Weight.
+void spawn_numbers(holm::Plugin& plugin, int count);
