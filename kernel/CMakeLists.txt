@@ -1,0 +1,59 @@
+# The world and the schedule, which know no gRPC and no processes.
+add_library(
+  holm_ecs SHARED
+  schedule/clock.cpp
+  schedule/plan.cpp
+  schedule/precedence.cpp
+  schedule/system.cpp
+  world/column_store.cpp
+  world/commands.cpp
+  world/entity_index.cpp
+  world/feeds.cpp
+  world/hash.cpp
+  world/heap.cpp
+  world/hierarchy.cpp
+  world/range_allocator.cpp
+  world/registry.cpp
+  world/schema.cpp
+  world/segment.cpp
+  world/snapshot_loading.cpp
+  world/snapshot_taking.cpp
+  world/suggestion.cpp
+  world/table.cpp
+  world/value_layout.cpp
+  world/world.cpp
+  world/world_structure.cpp)
+add_library(holm::ecs ALIAS holm_ecs)
+set_target_properties(holm_ecs PROPERTIES OUTPUT_NAME holm-ecs)
+target_compile_options(holm_ecs PRIVATE -fno-semantic-interposition)
+target_include_directories(holm_ecs PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(
+  holm_ecs
+  PUBLIC holm::layout absl::btree absl::status absl::statusor absl::strings
+  PRIVATE absl::inlined_vector Boost::headers PkgConfig::xxhash)
+
+add_library(
+  holm_kernel STATIC
+  control/control.cpp
+  host/console.cpp
+  host/grants.cpp
+  host/interrupts.cpp
+  host/plugin.cpp
+  host/process.cpp
+  host/server.cpp
+  host/spawn.cpp
+  host/warden.cpp
+  host/wire.cpp
+  runtime/bound_system.cpp
+  runtime/declarations.cpp
+  runtime/game.cpp
+  runtime/headless.cpp
+  runtime/seat.cpp
+  runtime/wave_runner.cpp)
+target_link_libraries(
+  holm_kernel
+  PUBLIC holm::ecs holm::proto Threads::Threads
+  PRIVATE absl::cleanup absl::str_format gRPC::grpc++_reflection)
+
+add_executable(holm-kernel main.cpp)
+target_link_libraries(holm-kernel PRIVATE holm_kernel absl::synchronization)

@@ -1,7 +1,7 @@
 // Strings and lists. A field holds a handle; the bytes are immutable and live elsewhere.
 //
-// A handle that the kernel wrote points into SEGMENT_HEAP, and a run may copy it to any field of the
-// same shape. To make a new string or list, a run puts its bytes anywhere in SEGMENT_OUTBOX and
+// A handle that the kernel wrote points into SEGMENT_HEAP, and a run may copy it to any field of
+// the same shape. To make a new string or list, a run puts its bytes anywhere in SEGMENT_OUTBOX and
 // stores a *local* handle, which the kernel replaces when the run ends. The elements of a list may
 // hold handles of both sorts. In a message, local handles point into that message's `heap`.
 #pragma once

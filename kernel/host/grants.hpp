@@ -1,0 +1,45 @@
+// The segments that one plugin may map, and the check that it maps no more.
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "holm/v1/plugin.pb.h"
+#include "kernel/world/descriptor.hpp"
+#include "kernel/world/segment.hpp"
+
+namespace holm::kernel {
+
+class Grants {
+ public:
+  void add(std::uint32_t id, const ecs::Segment& segment, bool writable);
+
+  /// A new process, which knows of no segment yet.
+  void begin_process(pid_t pid);
+
+  /// Lists the segments that the process has not heard of at their present size.
+  void announce(v1::Run& run);
+
+  /// What the process maps beyond its grants, as a phrase. Its mappings are read only if the size
+  /// of its address space has changed, which makes this cheap enough to ask after every run.
+  std::optional<std::string> find_overreach();
+
+ private:
+  struct Grant {
+    std::uint32_t id;
+    const ecs::Segment* segment;
+    bool writable;
+    std::uint64_t announced_size = 0;
+  };
+
+  std::vector<Grant> grants_;
+  std::string process_folder_;
+  ecs::Descriptor sizes_;
+  std::uint64_t checked_pages_ = 0;
+};
+
+}  // namespace holm::kernel

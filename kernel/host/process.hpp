@@ -1,0 +1,72 @@
+// One launch of a plugin: a process group, and a thread that forwards its output and notices its
+// end.
+#pragma once
+
+#include <sys/types.h>
+
+#include <atomic>
+#include <chrono>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <string>
+#include <thread>
+
+#include "absl/status/statusor.h"
+#include "kernel/host/console.hpp"
+#include "kernel/host/spawn.hpp"
+#include "kernel/host/warden.hpp"
+
+namespace holm::kernel {
+
+class Process {
+ public:
+  /// `on_exit` is called from another thread when the first process of the group ends.
+  static absl::StatusOr<std::unique_ptr<Process>> start(const std::string& name, Launch launch,
+                                                        Console& console, Warden& warden,
+                                                        std::function<void()> on_exit);
+  ~Process();
+
+  [[nodiscard]] pid_t pid() const { return pid_; }
+  [[nodiscard]] bool has_exited() const { return exited_.load(std::memory_order_relaxed); }
+
+  /// Whether the first process ends by itself within `patience`.
+  [[nodiscard]] bool await_exit(std::chrono::milliseconds patience) const;
+
+  /// Kills the whole group. When it returns none of them can write again, and their output is out.
+  void end();
+
+  /// After end(): "was killed by SIGSEGV", "exited with status 1".
+  [[nodiscard]] std::string fate() const;
+  /// After end(): the last few lines that it printed.
+  [[nodiscard]] const std::deque<std::string>& last_lines() const { return last_lines_; }
+
+ private:
+  struct Stream {
+    Pipe pipe;
+    int target;
+    std::string unfinished;
+  };
+
+  Process(const std::string& name, Console& console, Warden& warden);
+
+  void watch(const std::function<void()>& on_exit);
+  /// False at the end of the stream, and if nothing was there.
+  bool forward_some(Stream& stream);
+  void forward_lines(Stream& stream, bool also_unfinished);
+
+  std::string prefix_;
+  Console& console_;
+  Warden& warden_;
+  pid_t pid_ = 0;
+  int wait_status_ = 0;
+  ecs::Descriptor handle_;  // Readable once the first process has ended.
+  Pipe ended_;              // Closed once the whole group has.
+  Stream output_{{}, STDOUT_FILENO, {}};
+  Stream errors_{{}, STDERR_FILENO, {}};
+  std::deque<std::string> last_lines_;
+  std::atomic<bool> exited_ = false;
+  std::thread watcher_;
+};
+
+}  // namespace holm::kernel

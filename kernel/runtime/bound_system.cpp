@@ -1,0 +1,204 @@
+#include "kernel/runtime/bound_system.hpp"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "holm/layout/random.hpp"
+
+namespace holm::kernel {
+
+BoundSystem::BoundSystem(ecs::System system, std::uint32_t id, Seat& seat, ecs::World& world)
+    : system_(std::move(system)), footprint_(system_), id_(id), seat_(seat), world_(world) {
+  const auto watch = [&](ecs::TypeId type, ecs::Topic topic) {
+    ecs::Cursor* cursor = &world.watch(system_.name, type, topic);
+    if (std::ranges::count(cursors_, cursor) == 0) cursors_.push_back(cursor);
+    return cursor;
+  };
+  for (const ecs::Query& query : system_.queries) {
+    BoundQuery& bound = queries_.emplace_back();
+    for (const ecs::Term& term : query) {
+      if (term.filter == ecs::Filter::kNone) continue;
+      const bool added = term.filter == ecs::Filter::kAdded;
+      bound.filters.push_back(watch(term.type, added ? ecs::Topic::kAdded : ecs::Topic::kChanged));
+    }
+  }
+  for (const auto type : system_.receives) receives_.push_back(watch(type, ecs::Topic::kEvents));
+  for (const auto type : system_.removals) removals_.push_back(watch(type, ecs::Topic::kRemoved));
+  for (const ecs::TypeId type : footprint_.touches) ecs::insert(seat.touches, type);
+  for (const ecs::TypeId type : footprint_.writes) ecs::insert(seat.writes, type);
+}
+
+bool BoundSystem::is_due() const {
+  return system_.trigger != ecs::Trigger::kEvent ||
+         std::ranges::any_of(cursors_, [&](const ecs::Cursor* cursor) {
+           return world_.feeds().unread(*cursor).count > 0;
+         });
+}
+
+void BoundSystem::match_tables() {
+  if (std::exchange(matched_version_, world_.tables_version()) == world_.tables_version()) return;
+  written_.clear();
+  for (std::size_t q = 0; q < queries_.size(); ++q) {
+    const ecs::Query& terms = system_.queries[q];
+    queries_[q].matches.clear();
+    for (const auto& table : world_.tables()) {
+      const auto fits = [&](const ecs::Term& term) {
+        return term.optional || table->column_of(term.type).has_value() == term.is_required();
+      };
+      if (!std::ranges::all_of(terms, fits)) continue;
+      Match& match = queries_[q].matches.emplace_back(Match{table.get(), {}});
+      for (const ecs::Term& term : terms) {
+        const auto& column = match.columns.emplace_back(table->column_of(term.type));
+        if (column && term.access == ecs::Access::kWrite)
+          written_.push_back({table.get(), *column});
+      }
+    }
+  }
+  for (const ecs::Term& resource : system_.resources) {
+    if (resource.access == ecs::Access::kWrite) {
+      written_.push_back({&world_.resource(resource.type), 0});
+    }
+  }
+}
+
+void BoundSystem::call(const Moment& moment, Lane lane) {
+  match_tables();
+  inbox_used_ = 0;
+  v1::Run& run = *message_.mutable_run();
+  run.Clear();
+  run.set_system(id_);
+  run.set_tick(moment.tick);
+  run.set_dt(moment.dt);
+  run.set_random(layout::run_state(moment.seed, system_.name, committed_runs_));
+  run.set_slots(static_cast<std::uint32_t>(world_.index().slots().size()));
+  if (system_.commands) {
+    v1::Spawning& spawning = *run.mutable_spawning();
+    spawning.set_lane(lane.index);
+    spawning.set_lanes(lane.count);
+    spawning.set_free(static_cast<std::uint32_t>(world_.index().free().size()));
+  }
+  for (const BoundQuery& query : queries_) describe(query, *run.add_queries());
+  for (const ecs::Term& resource : system_.resources) {
+    v1::View& view = *run.add_resources();
+    view.set_segment(v1::SEGMENT_FIRST_TYPE + resource.type);
+    view.set_offset(world_.resource(resource.type).chunks().front().columns.front());
+    view.set_rows(1);
+  }
+  for (const ecs::Cursor* cursor : receives_) deliver(*cursor, *run.add_receives());
+  for (const ecs::Cursor* cursor : removals_) deliver(*cursor, *run.add_removals());
+  seat_.plugin.call(message_);
+}
+
+void BoundSystem::describe(const BoundQuery& query, v1::Matches& matches) {
+  if (!std::ranges::all_of(query.filters, &ecs::Cursor::may_have_marks)) return;
+  const ecs::Query& terms = system_.queries[&query - queries_.data()];
+  for (const Match& match : query.matches) {
+    for (const ecs::Table::Chunk& chunk : match.table->chunks()) {
+      v1::Chunk& out = *matches.add_chunks();
+      if (!query.filters.empty() && !write_mask(query, match.table->entities(chunk), out)) {
+        matches.mutable_chunks()->RemoveLast();
+        continue;
+      }
+      out.set_id(chunk.id);
+      out.set_rows(chunk.rows);
+      out.set_entities(chunk.entities);
+      for (std::size_t term = 0; term < terms.size(); ++term) {
+        const std::optional<std::size_t> column = match.columns[term];
+        const std::uint64_t offset =
+            column && terms[term].has_column() ? chunk.columns[*column] : 0;
+        out.add_columns(column ? static_cast<std::int64_t>(offset) : -1);
+      }
+    }
+  }
+}
+
+bool BoundSystem::write_mask(const BoundQuery& query, std::span<const ecs::EntityId> entities,
+                             v1::Chunk& chunk) {
+  const std::size_t words = (entities.size() + 63) / 64;
+  const std::uint64_t offset = reserve_inbox(words * sizeof(std::uint64_t));
+  auto* const mask = seat_.inbox.as<std::uint64_t>(offset);
+  std::fill_n(mask, words, 0);
+  std::size_t passed = 0;
+  for (std::size_t row = 0; row < entities.size(); ++row) {
+    const auto marks = [&](const ecs::Cursor* cursor) { return cursor->is_marked(entities[row]); };
+    if (std::ranges::all_of(query.filters, marks)) {
+      mask[row / 64] |= std::uint64_t{1} << (row % 64);
+      ++passed;
+    }
+  }
+  if (passed < entities.size()) chunk.set_mask(offset);
+  return passed > 0;
+}
+
+void BoundSystem::deliver(const ecs::Cursor& cursor, v1::View& view) {
+  const ecs::Queued unread = world_.feeds().unread(cursor);
+  view.set_segment(v1::SEGMENT_INBOX);
+  view.set_offset(reserve_inbox(unread.values.size()));
+  view.set_rows(unread.count);
+  std::ranges::copy(unread.values, seat_.inbox.data() + view.offset());
+}
+
+std::uint64_t BoundSystem::reserve_inbox(std::uint64_t size) {
+  constexpr std::uint64_t kAlignment = 64;
+  const std::uint64_t offset = (inbox_used_ + kAlignment - 1) / kAlignment * kAlignment;
+  inbox_used_ = offset + size;
+  seat_.inbox.grow(inbox_used_);
+  return offset;
+}
+
+absl::StatusOr<ecs::CommandList> BoundSystem::receive(const v1::Done& done, Lane lane) {
+  const ecs::Bytes outbox(seat_.outbox.data(), layout::kOutboxSize);
+  if (done.commands_offset() > outbox.size() ||
+      done.commands_size() > outbox.size() - done.commands_offset()) {
+    return absl::InvalidArgumentError("commands that lie outside its outbox");
+  }
+  ecs::Adoption adoption(world_.heap(), outbox);
+  for (const ecs::ColumnRef ref : written_) {
+    const ecs::ValueLayout& layout = world_.registry().layout(ref.type());
+    if (!layout.has_handles) continue;
+    for (const ecs::Table::Chunk& chunk : ref.table->chunks()) {
+      const std::byte* before = ref.table->store(ref.column)->committed(chunk.columns[ref.column]);
+      const absl::Status status =
+          adoption.adopt(layout, ref.table->values(ref.column, chunk), before);
+      if (!status.ok()) {
+        return absl::InvalidArgumentError(
+            absl::StrCat(status.message(), ", in ", world_.registry().type(ref.type()).name));
+      }
+    }
+  }
+  auto commands = ecs::CommandList::read(
+      outbox.subspan(done.commands_offset(), done.commands_size()),
+      {system_.commands, footprint_.writes, footprint_.sends}, world_, adoption);
+  if (commands.ok() && !world_.index().can_claim(lane.index, lane.count, commands->spawns())) {
+    return absl::ResourceExhaustedError(absl::StrCat(
+        "more spawns than the world has ids for; it has ", ecs::EntityIndex::kMaxSlots, " in all"));
+  }
+  return commands;
+}
+
+void BoundSystem::commit() {
+  // First, so that the system sees its own changes in its next run.
+  for (ecs::Cursor* cursor : cursors_) world_.feeds().advance(*cursor);
+  for (const ecs::ColumnRef column : written_) world_.commit(column);
+  ++committed_runs_;
+  skips_in_a_row = 0;
+}
+
+std::uint64_t BoundSystem::skip() {
+  std::uint64_t lost = 0;
+  for (ecs::Cursor* cursor : cursors_) {
+    lost += world_.feeds().unread(*cursor).count;
+    world_.feeds().advance(*cursor);
+  }
+  ++skips_in_a_row;
+  ++seat_.skipped_runs;
+  return lost;
+}
+
+std::uint64_t BoundSystem::take_overflow() {
+  std::uint64_t lost = 0;
+  for (ecs::Cursor* cursor : cursors_) lost += std::exchange(cursor->overflowed, 0);
+  return lost;
+}
+
+}  // namespace holm::kernel

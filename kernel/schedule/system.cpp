@@ -1,0 +1,127 @@
+#include "kernel/schedule/system.hpp"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+
+namespace holm::ecs {
+namespace {
+
+absl::Status invalid(const std::string& cause) { return absl::InvalidArgumentError(cause); }
+
+bool is_plain_name(std::string_view name) {
+  return !name.empty() && std::ranges::all_of(name, [](char c) {
+    return absl::ascii_isalnum(c) || c == '_' || c == '-';
+  });
+}
+
+bool excludes(const Query& query, const Query& other) {
+  return std::ranges::any_of(query, [&](const Term& without) {
+    return without.access == Access::kWithout && std::ranges::any_of(other, [&](const Term& term) {
+             return term.type == without.type && term.is_required();
+           });
+  });
+}
+
+// A term of `left` and another of `right` that reach the same values, one of them to write.
+const Term* find_alias(const Query& left, const Query& right) {
+  for (const Term& one : left) {
+    for (const Term& other : right) {
+      if (&one != &other && one.type == other.type && one.access == Access::kWrite &&
+          other.has_column()) {
+        return &one;
+      }
+    }
+  }
+  return nullptr;
+}
+
+absl::Status validate_term(const Term& term, const std::string& type) {
+  if (term.access < Access::kRead || term.access > Access::kWithout ||
+      term.filter < Filter::kNone || term.filter > Filter::kChanged) {
+    return invalid("asks for " + type + " with an unknown access or filter");
+  }
+  if (term.optional && !term.has_column()) {
+    return invalid("makes " + type + " optional, but neither reads nor writes it");
+  }
+  if (term.filter != Filter::kNone && !term.is_required()) {
+    return invalid("filters on " + type + ", but does not require it");
+  }
+  if (term.type == kParent && term.access == Access::kWrite) {
+    return invalid("writes holm.Parent in place; change a parent with a command");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status validate_queries(const std::vector<Query>& queries, const Registry& registry) {
+  for (const Query& query : queries) {
+    for (const Term& term : query) {
+      absl::Status status = validate_term(term, registry.type(term.type).name);
+      if (!status.ok()) return status;
+    }
+    if (excludes(query, query)) return invalid("has a query that excludes what it requires");
+    for (const Query& other : queries) {
+      const Term* alias = find_alias(query, other);
+      if (alias == nullptr || excludes(query, other) || excludes(other, query)) continue;
+      return invalid("can reach one " + registry.type(alias->type).name +
+                     " twice, and writes it; use one query, or keep two apart with a component "
+                     "that one requires and the other excludes");
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status validate(const System& system, const Registry& registry) {
+  if (!is_plain_name(std::string_view(system.name).substr(system.name.find('.') + 1))) {
+    return invalid("needs a name of letters, digits, '-' and '_'");
+  }
+  if (system.trigger < Trigger::kFixed || system.trigger > Trigger::kStart) {
+    return invalid("has no known trigger");
+  }
+  if (system.trigger == Trigger::kStart && !system.stage.empty()) {
+    return invalid("is a start hook, which takes no stage");
+  }
+  if (system.trigger == Trigger::kEvent && system.receives.empty() && system.removals.empty()) {
+    return invalid("runs on events, but receives none");
+  }
+  for (const Term& resource : system.resources) {
+    if (resource.access != Access::kRead && resource.access != Access::kWrite) {
+      return invalid("neither reads nor writes its resource " + registry.type(resource.type).name);
+    }
+  }
+  if (const Term* alias = find_alias(system.resources, system.resources)) {
+    return invalid("takes the resource " + registry.type(alias->type).name +
+                   " twice, and writes it");
+  }
+  return validate_queries(system.queries, registry);
+}
+
+void insert(TypeSet& set, TypeId type) {
+  const auto place = std::ranges::lower_bound(set, type);
+  if (place == set.end() || *place != type) set.insert(place, type);
+}
+
+bool intersect(const TypeSet& left, const TypeSet& right) {
+  return std::ranges::any_of(left,
+                             [&](TypeId type) { return std::ranges::binary_search(right, type); });
+}
+
+Footprint::Footprint(const System& system) {
+  const auto add = [&](const Term& term) {
+    if (term.has_column() || term.filter != Filter::kNone) insert(touches, term.type);
+    if (term.access == Access::kWrite) insert(writes, term.type);
+  };
+  for (const Query& query : system.queries) std::ranges::for_each(query, add);
+  std::ranges::for_each(system.resources, add);
+  for (const TypeId type : system.receives) insert(receives, type);
+  for (const TypeId type : system.sends) insert(sends, type);
+}
+
+bool Footprint::conflicts_with(const Footprint& other) const {
+  return intersect(writes, other.touches) || intersect(touches, other.writes) ||
+         intersect(sends, other.receives) || intersect(receives, other.sends);
+}
+
+}  // namespace holm::ecs

@@ -1,0 +1,66 @@
+// A system as declared, with its types looked up. proto/holm/v1/systems.proto describes the fields.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "kernel/world/registry.hpp"
+
+namespace holm::ecs {
+
+// These three are numbered as in the protocol.
+enum class Access { kRead = 1, kWrite, kWith, kWithout };
+enum class Filter { kNone, kAdded, kChanged };
+enum class Trigger { kFixed = 1, kEvent, kStart };
+
+struct Term {
+  TypeId type = 0;
+  Access access = Access::kRead;
+  bool optional = false;
+  Filter filter = Filter::kNone;
+
+  [[nodiscard]] bool is_required() const { return access != Access::kWithout && !optional; }
+  [[nodiscard]] bool has_column() const { return access <= Access::kWrite; }
+};
+
+using Query = std::vector<Term>;
+
+struct System {
+  std::string name;  ///< "package.system", as are those in `before` and `after`.
+  Trigger trigger = Trigger::kFixed;
+  std::string stage;
+  std::vector<std::string> before;
+  std::vector<std::string> after;
+  std::vector<Query> queries;
+  std::vector<Term> resources;
+  std::vector<TypeId> receives;
+  std::vector<TypeId> sends;
+  std::vector<TypeId> removals;
+  bool commands = false;
+};
+
+/// Refuses a system that contradicts itself, or could reach one value twice and write it. The
+/// message does not repeat the system's name.
+absl::Status validate(const System& system, const Registry& registry);
+
+/// A sorted set of types.
+using TypeSet = std::vector<TypeId>;
+
+void insert(TypeSet& set, TypeId type);
+bool intersect(const TypeSet& left, const TypeSet& right);
+
+/// The types that a system's runs depend on or change, whatever the filters.
+struct Footprint {
+  explicit Footprint(const System& system);
+
+  /// Whether the order of the two systems can matter.
+  [[nodiscard]] bool conflicts_with(const Footprint& other) const;
+
+  TypeSet touches;  ///< Components and resources, read or written.
+  TypeSet writes;
+  TypeSet receives;
+  TypeSet sends;
+};
+
+}  // namespace holm::ecs

@@ -1,0 +1,160 @@
+#include "kernel/world/commands.hpp"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+
+namespace holm::ecs {
+
+using layout::Op;
+
+class CommandList::Reader {
+ public:
+  Reader(CommandList& list, const Permissions& permissions, const World& world, Adoption& adoption)
+      : list_(list),
+        rest_(list.records_),
+        permissions_(permissions),
+        world_(world),
+        adoption_(adoption) {}
+
+  absl::Status read_all() {
+    while (!rest_.empty()) {
+      if (absl::Status status = read_one(); !status.ok()) return status;
+    }
+    if (std::max(list_.spawns_, sends_) > layout::kMaxRowsPerRun) {
+      return absl::ResourceExhaustedError(
+          absl::StrCat("more than ", layout::kMaxRowsPerRun, " spawns or events in one run"));
+    }
+    if (new_bytes_ > 0 && world_.column_bytes() + new_bytes_ > World::kMaxColumnBytes) {
+      return absl::ResourceExhaustedError(absl::StrCat(
+          "commands that take the world past ", World::kMaxColumnBytes >> 30U, " GiB of columns"));
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  // Null if the records end too soon.
+  template <typename T>
+  T* take(std::uint64_t count) {
+    const std::uint64_t size = layout::padded(count * sizeof(T));
+    if (size > rest_.size()) return nullptr;
+    return reinterpret_cast<T*>(std::exchange(rest_, rest_.subspan(size)).data());
+  }
+
+  static absl::Status cut_short() {
+    return absl::InvalidArgumentError("a command that is cut short");
+  }
+
+  absl::Status read_one() {
+    const auto* header = take<layout::CommandHeader>(1);
+    if (header == nullptr) return cut_short();
+    const Op op = header->op;
+    if (op < Op::kSpawn || op > Op::kSend || header->reserved != 0) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("the unknown command ", static_cast<std::uint32_t>(op)));
+    }
+    const auto* types = take<TypeId>(header->types);
+    const std::uint32_t entity_count = layout::has_entities(op) ? header->rows : 0;
+    const auto* entities = take<EntityId>(entity_count);
+    if (types == nullptr || entities == nullptr) return cut_short();
+
+    const Command command{
+        op, header->rows, {types, header->types}, {entities, entity_count}, list_.values_.size()};
+    if (absl::Status status = check_types(command); !status.ok()) return status;
+    for (const TypeId type : command.types) {
+      if (absl::Status status = read_values(command, type); !status.ok()) return status;
+    }
+    if (op == Op::kSpawn) list_.spawns_ += command.rows;
+    if (op == Op::kSend) sends_ += command.rows;
+    list_.commands_.push_back(command);
+    return absl::OkStatus();
+  }
+
+  absl::Status check_types(const Command& command) const {
+    const Registry& registry = world_.registry();
+    const bool sends = command.op == Op::kSend;
+    if (!sends && !permissions_.commands) {
+      return absl::PermissionDeniedError("commands, which it did not declare");
+    }
+    if (sends ? command.types.size() != 1 : command.op == Op::kDespawn && !command.types.empty()) {
+      return absl::InvalidArgumentError("a command with the wrong number of types");
+    }
+    for (auto id = command.types.begin(); id != command.types.end(); ++id) {
+      if (*id >= registry.size()) {
+        return absl::InvalidArgumentError(absl::StrCat("the unknown type id ", *id));
+      }
+      const Type& type = registry.type(*id);
+      if (sends && !std::ranges::binary_search(permissions_.sends, *id)) {
+        return absl::PermissionDeniedError(type.name + " as an event, which it did not declare");
+      }
+      if (!sends && type.role != Role::kComponent) {
+        return absl::InvalidArgumentError(type.name + " as a component, which it is not");
+      }
+      if (std::find(command.types.begin(), id, *id) != id) {
+        return absl::InvalidArgumentError(type.name + " twice in one command");
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status read_values(const Command& command, TypeId type) {
+    const ValueLayout& layout = world_.registry().layout(type);
+    const std::uint64_t size =
+        layout::has_values(command.op) ? std::uint64_t{command.rows} * layout.size : 0;
+    auto* values = take<std::byte>(size);
+    if (values == nullptr) return cut_short();
+    if (command.op != Op::kSend) new_bytes_ += size;
+    list_.values_.push_back({type, values, std::ranges::binary_search(permissions_.writes, type)});
+    return adoption_.adopt(layout, {values, size});
+  }
+
+  CommandList& list_;
+  std::span<std::byte> rest_;
+  const Permissions& permissions_;
+  const World& world_;
+  Adoption& adoption_;
+  std::uint64_t sends_ = 0;
+  std::uint64_t new_bytes_ = 0;
+};
+
+absl::StatusOr<CommandList> CommandList::read(Bytes records, const Permissions& permissions,
+                                              const World& world, Adoption& adoption) {
+  CommandList list;
+  list.records_.assign(records.begin(), records.end());
+  if (auto status = Reader(list, permissions, world, adoption).read_all(); !status.ok()) {
+    return status;
+  }
+  return list;
+}
+
+void CommandList::apply(World& world, std::span<const EntityId> claimed) const {
+  for (const Command& command : commands_) {
+    const auto values = std::span(values_).subspan(command.first_values, command.types.size());
+    switch (command.op) {
+      case Op::kSpawn: {
+        const std::span<const EntityId> entities = claimed.first(command.rows);
+        claimed = claimed.subspan(command.rows);
+        world.spawn(entities, values);
+        if (std::ranges::count(command.types, kParent) > 0) world.link(entities);
+        break;
+      }
+      case Op::kDespawn:
+        world.despawn(command.entities);
+        break;
+      case Op::kAdd:
+        world.add(command.entities, values);
+        break;
+      case Op::kRemove:
+        world.remove(command.entities, command.types);
+        break;
+      case Op::kSend: {
+        const auto [type, data, unused] = values.front();
+        const std::size_t size = std::size_t{command.rows} * world.registry().layout(type).size;
+        world.feeds().queue(type, {{data, size}, command.rows});
+        break;
+      }
+    }
+  }
+}
+
+}  // namespace holm::ecs

@@ -1,0 +1,109 @@
+#include "kernel/world/feeds.hpp"
+
+#include <algorithm>
+
+namespace holm::ecs {
+
+void Cursor::mark(EntityId entity) {
+  const std::uint32_t index = layout::index_of(entity);
+  if (index / 64 >= marks_.size()) marks_.resize((index / 64) + 1);
+  marks_[index / 64] |= std::uint64_t{1} << (index % 64);
+}
+
+Feeds::Feeds(const Registry& registry) : feeds_(registry.size()) {
+  for (TypeId type = 0; type < registry.size(); ++type) {
+    const bool is_event = registry.type(type).role == Role::kEvent;
+    feeds_[type].value_size = is_event ? registry.layout(type).size : sizeof(EntityId);
+  }
+}
+
+Cursor& Feeds::open(const std::string& reader, TypeId type, Topic topic) {
+  Feed& feed = feeds_[type];
+  std::vector<Cursor*>& peers = is_queued(topic) ? feed.readers : feed.watchers;
+  for (Cursor* cursor : peers) {
+    if (cursor->reader == reader && cursor->topic == topic) return *cursor;
+  }
+  Cursor& cursor = cursors_.emplace_back(reader, type, topic);
+  cursor.position_ = feed.end;
+  peers.push_back(&cursor);
+  feed.tracks_changes |= topic == Topic::kChanged;
+  return cursor;
+}
+
+Queued Feeds::unread(const Cursor& cursor) const {
+  return is_queued(cursor.topic) ? feeds_[cursor.type].from(cursor.position_) : Queued{};
+}
+
+Queued Feeds::backlog(TypeId type) const { return feeds_[type].from(feeds_[type].oldest_unread()); }
+
+void Feeds::advance(Cursor& cursor) {
+  Feed& feed = feeds_[cursor.type];
+  cursor.marks_.clear();
+  cursor.position_ = feed.end;
+  feed.trim();
+}
+
+bool Feeds::rewind(Cursor& cursor, std::uint64_t count) {
+  const Feed& feed = feeds_[cursor.type];
+  if (count > feed.end - feed.first) return false;
+  cursor.position_ = feed.end - count;
+  return true;
+}
+
+void Feeds::queue(TypeId type, Queued queued) {
+  Feed& feed = feeds_[type];
+  if (feed.readers.empty()) return;
+  feed.values.insert(feed.values.end(), queued.values.begin(), queued.values.end());
+  feed.end += queued.count;
+
+  const std::uint64_t capacity =
+      std::min(kMaxBacklogCount, kMaxBacklogBytes / std::max(feed.value_size, 1U));
+  if (feed.end - feed.first <= capacity) return;
+  for (Cursor* cursor : feed.readers) {
+    const std::uint64_t kept = std::max(cursor->position_, feed.end - capacity);
+    cursor->overflowed += kept - cursor->position_;
+    cursor->position_ = kept;
+  }
+  feed.trim();
+}
+
+void Feeds::on_added(TypeId type, std::span<const EntityId> entities) {
+  for (Cursor* cursor : feeds_[type].watchers) {
+    for (const EntityId entity : entities) cursor->mark(entity);
+  }
+}
+
+void Feeds::on_changed(TypeId type, EntityId entity) {
+  for (Cursor* cursor : feeds_[type].watchers) {
+    if (cursor->topic == Topic::kChanged) cursor->mark(entity);
+  }
+}
+
+void Feeds::on_removed(TypeId type, EntityId entity) {
+  const std::uint32_t index = layout::index_of(entity);
+  for (Cursor* cursor : feeds_[type].watchers) {
+    if (cursor->is_marked(entity)) cursor->marks_[index / 64] ^= std::uint64_t{1} << (index % 64);
+  }
+  queue(type, {std::as_bytes(std::span(&entity, 1)), 1});
+}
+
+Queued Feeds::Feed::from(std::uint64_t position) const {
+  return {std::span(values).subspan((position - first) * value_size), end - position};
+}
+
+std::uint64_t Feeds::Feed::oldest_unread() const {
+  std::uint64_t oldest = end;
+  for (const Cursor* cursor : readers) oldest = std::min(oldest, cursor->position_);
+  return oldest;
+}
+
+// Waits until at least half can go, so that each value is moved once on average.
+void Feeds::Feed::trim() {
+  const std::uint64_t oldest = oldest_unread();
+  if (oldest - first < end - oldest) return;
+  const auto passed = static_cast<std::ptrdiff_t>((oldest - first) * value_size);
+  values.erase(values.begin(), values.begin() + passed);
+  first = oldest;
+}
+
+}  // namespace holm::ecs

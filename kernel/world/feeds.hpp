@@ -1,0 +1,103 @@
+// What each reading system has yet to see: events, and components added, changed and removed.
+//
+// Events and removals queue in one backlog for each type, which keeps only what some cursor has not
+// passed. Additions and changes are a bit for each entity in each cursor, so they cannot pile up.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "holm/layout/entity.hpp"
+#include "kernel/world/registry.hpp"
+
+namespace holm::ecs {
+
+using layout::EntityId;
+
+/// Numbered as in the protocol.
+enum class Topic { kEvents = 1, kRemoved, kAdded, kChanged };
+
+constexpr bool is_queued(Topic topic) { return topic <= Topic::kRemoved; }
+
+class Cursor {
+ public:
+  Cursor(std::string reader, TypeId type, Topic topic)
+      : reader(std::move(reader)), type(type), topic(topic) {}
+
+  [[nodiscard]] bool is_marked(EntityId entity) const {
+    const std::uint32_t index = layout::index_of(entity);
+    return index / 64 < marks_.size() && ((marks_[index / 64] >> (index % 64)) & 1U) != 0;
+  }
+  [[nodiscard]] bool may_have_marks() const { return !marks_.empty(); }
+  void mark(EntityId entity);
+
+  const std::string reader;
+  const TypeId type;
+  const Topic topic;
+  /// Values that a full backlog dropped before this reader saw them. Whoever reports it resets it.
+  std::uint64_t overflowed = 0;
+
+ private:
+  friend class Feeds;
+
+  std::uint64_t position_ = 0;  // Of the next unread value, among all ever queued.
+  std::vector<std::uint64_t> marks_;
+};
+
+/// Values that wait in a backlog. They are valid until the next change to the feeds.
+struct Queued {
+  std::span<const std::byte> values;
+  std::uint64_t count = 0;
+};
+
+class Feeds {
+ public:
+  /// Past either of these, a backlog drops its oldest values.
+  static constexpr std::uint64_t kMaxBacklogCount = std::uint64_t{1} << 24U;
+  static constexpr std::uint64_t kMaxBacklogBytes = std::uint64_t{256} << 20U;
+
+  explicit Feeds(const Registry& registry);
+
+  /// The reader's cursor, which lives as long as the feeds. A new one starts at now.
+  Cursor& open(const std::string& reader, TypeId type, Topic topic);
+
+  [[nodiscard]] Queued unread(const Cursor& cursor) const;
+  /// The reader has seen everything.
+  void advance(Cursor& cursor);
+  /// Makes the last `count` values of the backlog unread; false if it has fewer.
+  bool rewind(Cursor& cursor, std::uint64_t count);
+
+  /// Queues events, or for a component the entities that lost it.
+  void queue(TypeId type, Queued queued);
+
+  void on_added(TypeId type, std::span<const EntityId> entities);
+  void on_changed(TypeId type, EntityId entity);
+  void on_removed(TypeId type, EntityId entity);
+
+  [[nodiscard]] bool tracks_changes(TypeId type) const { return feeds_[type].tracks_changes; }
+  [[nodiscard]] Queued backlog(TypeId type) const;
+  [[nodiscard]] const std::deque<Cursor>& cursors() const { return cursors_; }
+
+ private:
+  struct Feed {
+    std::uint32_t value_size = 0;
+    std::vector<std::byte> values;
+    std::uint64_t first = 0;  // The position of the first of `values`.
+    std::uint64_t end = 0;
+    std::vector<Cursor*> readers;
+    std::vector<Cursor*> watchers;
+    bool tracks_changes = false;
+
+    [[nodiscard]] Queued from(std::uint64_t position) const;
+    [[nodiscard]] std::uint64_t oldest_unread() const;
+    void trim();
+  };
+
+  std::vector<Feed> feeds_;  // By type.
+  std::deque<Cursor> cursors_;
+};
+
+}  // namespace holm::ecs

@@ -1,0 +1,145 @@
+#include "kernel/world/hash.hpp"
+
+#define XXH_STATIC_LINKING_ONLY
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <unordered_map>
+
+#include "absl/strings/str_cat.h"
+
+namespace holm::ecs {
+namespace {
+
+using Sort = ValueLayout::Sort;
+
+class Hasher {
+ public:
+  explicit Hasher(const Heap& heap) : heap_(heap) { XXH3_128bits_reset(&state_); }
+
+  void add_bytes(const void* data, std::size_t size) {
+    if (used_ + size > buffer_.size()) flush();
+    if (size > buffer_.size()) {
+      XXH3_128bits_update(&state_, data, size);
+    } else {
+      std::memcpy(buffer_.data() + used_, data, size);
+      used_ += size;
+    }
+  }
+
+  template <typename T>
+  void add(T value) {
+    add_bytes(&value, sizeof value);
+  }
+
+  void add_value(const ValueLayout& layout, const std::byte* value) {
+    for (const ValueLayout::Run& run : layout.runs) {
+      const Bytes bytes(value + run.offset, run.size);
+      switch (run.sort) {
+        case Sort::kIntegers:
+        case Sort::kEntities:
+          add_bytes(bytes.data(), bytes.size());
+          break;
+        case Sort::kBools:
+          for (const std::byte flag : bytes) add(flag != std::byte{0});
+          break;
+        case Sort::kFloats:
+          add_floats<float>(bytes);
+          break;
+        case Sort::kDoubles:
+          add_floats<double>(bytes);
+          break;
+        case Sort::kHandle:
+          add_list(*run.element, heap_.read(load<Handle>(bytes.data())));
+          break;
+      }
+    }
+  }
+
+  std::string finish() {
+    flush();
+    const XXH128_hash_t hash = XXH3_128bits_digest(&state_);
+    return absl::StrCat(absl::Hex(hash.high64, absl::kZeroPad16),
+                        absl::Hex(hash.low64, absl::kZeroPad16));
+  }
+
+ private:
+  template <typename Float>
+  void add_floats(Bytes bytes) {
+    for (std::size_t at = 0; at < bytes.size(); at += sizeof(Float)) {
+      const auto number = load<Float>(bytes.data() + at);
+      add(std::isnan(number) ? std::numeric_limits<Float>::quiet_NaN() : number);
+    }
+  }
+
+  void add_list(const ValueLayout& element, Bytes bytes) {
+    const std::uint64_t count = bytes.size() / element.size;
+    add(count);
+    for (std::uint64_t i = 0; i < count; ++i) add_value(element, &bytes[i * element.size]);
+  }
+
+  void flush() { XXH3_128bits_update(&state_, buffer_.data(), std::exchange(used_, 0)); }
+
+  XXH3_state_t state_{};
+  const Heap& heap_;
+  std::vector<std::byte> buffer_{std::size_t{16} << 10U};
+  std::size_t used_ = 0;
+};
+
+struct HashedColumn {
+  std::uint64_t name;
+  const ValueLayout* layout;
+  std::size_t column;
+};
+
+std::vector<HashedColumn> hashed_columns(const Registry& registry, const Table& table) {
+  std::vector<TypeId> types = table.types();
+  std::erase_if(types, [&](TypeId type) { return registry.type(type).transient; });
+  std::ranges::sort(types, {}, [&](TypeId type) -> auto& { return registry.type(type).name; });
+  std::vector<HashedColumn> columns;
+  for (const TypeId type : types) {
+    const std::string& name = registry.type(type).name;
+    columns.push_back(
+        {XXH3_64bits(name.data(), name.size()), &registry.layout(type), *table.column_of(type)});
+  }
+  return columns;
+}
+
+void add_row(Hasher& hasher, const Table& table, std::uint32_t row,
+             const std::vector<HashedColumn>& columns) {
+  for (const HashedColumn& column : columns) {
+    hasher.add(column.name);
+    hasher.add_value(*column.layout, table.value(column.column, row));
+  }
+}
+
+}  // namespace
+
+std::string world_hash(const World& world) {
+  const Registry& registry = world.registry();
+  std::unordered_map<const Table*, std::vector<HashedColumn>> columns;
+  for (const auto& table : world.tables()) columns[table.get()] = hashed_columns(registry, *table);
+
+  Hasher hasher(world.heap());
+  hasher.add(world.index().living());
+  const std::span<const Slot> slots = world.index().slots();
+  for (std::uint32_t index = 0; index < slots.size(); ++index) {
+    const EntityId entity = layout::make_entity(index, slots[index].generation);
+    if (const auto at = world.locate(entity)) {
+      const std::vector<HashedColumn>& hashed = columns[at->table];
+      hasher.add(entity);
+      hasher.add(static_cast<std::uint32_t>(hashed.size()));
+      add_row(hasher, *at->table, at->row, hashed);
+    }
+  }
+  for (const auto& [name, type] : registry.by_name()) {
+    if (registry.type(type).role != Role::kResource) continue;
+    const Table& table = world.resource(type);
+    add_row(hasher, table, 0, hashed_columns(registry, table));
+  }
+  return hasher.finish();
+}
+
+}  // namespace holm::ecs

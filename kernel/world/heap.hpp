@@ -1,0 +1,93 @@
+// The bytes of strings and lists. Equal contents are kept once, so equal values have equal handles.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "absl/status/status.h"
+#include "holm/layout/entity.hpp"
+#include "holm/layout/handle.hpp"
+#include "kernel/world/range_allocator.hpp"
+#include "kernel/world/segment.hpp"
+#include "kernel/world/value_layout.hpp"
+
+namespace holm::ecs {
+
+using layout::EntityId;
+using layout::Handle;
+using Bytes = std::span<const std::byte>;
+
+class Heap {
+ public:
+  /// Adoption refuses more.
+  static constexpr std::uint64_t kMaxSize = std::uint64_t{4} << 30U;
+
+  Handle intern(Bytes bytes);
+
+  /// Empty for a handle that is not in use, so following one from shared memory is always safe.
+  [[nodiscard]] Bytes read(Handle handle) const;
+
+  /// Whether enough was added since the last sweep to be worth another.
+  [[nodiscard]] bool wants_sweep() const { return used_ > sweep_at_; }
+  /// Keeps what `values` refer to through the next sweep.
+  void mark(const ValueLayout& layout, Bytes values);
+  /// Frees all that was not marked since the last sweep.
+  void sweep();
+
+  /// Copies what `values` refer to onto the end of `local`, and makes their handles local.
+  void make_local(const ValueLayout& layout, std::span<std::byte> values, std::string& local) const;
+
+  [[nodiscard]] const Segment& segment() const { return segment_; }
+  [[nodiscard]] std::uint64_t used() const { return used_; }
+
+ private:
+  friend class Adoption;
+
+  static constexpr std::uint64_t kLeastSweep = 64U << 10U;
+
+  struct Blob {
+    std::uint32_t size;
+    bool marked = false;
+  };
+
+  [[nodiscard]] std::string_view text(std::uint32_t at, std::uint32_t size) const {
+    return {segment_.as<char>(at * layout::kHandleUnit), size};
+  }
+
+  Segment segment_{"heap", Segment::Sharing::kSealed};
+  RangeAllocator ranges_{layout::kHandleUnit};
+  std::unordered_map<std::uint32_t, Blob> blobs_;  // By Handle::at.
+  std::unordered_map<std::string_view, Handle> by_content_;
+  std::uint64_t used_ = 0;
+  std::uint64_t sweep_at_ = kLeastSweep;
+};
+
+/// Takes in values from outside: checks each handle, and moves local strings and lists to the heap.
+class Adoption {
+ public:
+  using Renaming = std::function<EntityId(EntityId)>;
+
+  /// `local` is what local handles point into. `rename`, if given, is applied to every entity.
+  Adoption(Heap& heap, Bytes local, Renaming rename = nullptr)
+      : heap_(heap), local_(local), rename_(std::move(rename)) {}
+
+  /// Rewrites `values` in place. `known`, if given, is as long, and holds good handles; a handle
+  /// that equals its counterpart there needs no check.
+  absl::Status adopt(const ValueLayout& layout, std::span<std::byte> values,
+                     const std::byte* known = nullptr);
+
+ private:
+  absl::Status adopt_handle(const ValueLayout& element, Handle& handle);
+
+  Heap& heap_;
+  Bytes local_;
+  Renaming rename_;
+  // Lists can share lists, so a few bytes can stand for any amount of work.
+  std::uint64_t visited_ = 0;
+};
+
+}  // namespace holm::ecs

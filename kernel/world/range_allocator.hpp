@@ -1,0 +1,46 @@
+// Hands out ranges of a segment. Its state is all here, in the kernel's private memory.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <utility>
+
+namespace holm::ecs {
+
+struct Range {
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+};
+
+class RangeAllocator {
+ public:
+  /// Offsets are multiples of `alignment`, and sizes are rounded up to it.
+  explicit RangeAllocator(std::uint64_t alignment) : alignment_(alignment) {}
+
+  /// The offset of the smallest gap that fits, or else of new space at the end.
+  std::uint64_t allocate(std::uint64_t size);
+
+  /// Returns the whole gap that the range is now a part of.
+  Range free(Range range);
+
+  /// Nothing at or past this offset is allocated.
+  [[nodiscard]] std::uint64_t end() const { return end_; }
+
+ private:
+  using Gaps = std::map<std::uint64_t, std::uint64_t>;
+
+  [[nodiscard]] std::uint64_t aligned(std::uint64_t size) const {
+    return (size + alignment_ - 1) / alignment_ * alignment_;
+  }
+  void add_gap(Range gap);
+  Range take_gap(Gaps::iterator gap);
+
+  std::uint64_t alignment_;
+  std::uint64_t end_ = 0;
+  // No gap touches another, or the end.
+  Gaps size_at_offset_;
+  std::set<std::pair<std::uint64_t, std::uint64_t>> sizes_and_offsets_;
+};
+
+}  // namespace holm::ecs

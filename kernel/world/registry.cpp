@@ -1,0 +1,77 @@
+#include "kernel/world/registry.hpp"
+
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "kernel/world/heap.hpp"
+#include "kernel/world/suggestion.hpp"
+
+namespace holm::ecs {
+
+Registry::Registry() {
+  const Field entity{.name = "entity", .shape = {.kind = Kind::kEntity, .size = 8}};
+  add({.name = "holm.Parent", .shape = {.size = 8, .fields = {entity}}}).IgnoreError();
+}
+
+absl::StatusOr<TypeId> Registry::add(Type type) {
+  if (auto status = validate(type); !status.ok()) return status;
+  if (ids_.contains(type.name)) return absl::AlreadyExistsError(type.name + " is declared twice");
+  if (entries_.size() == kMaxTypes) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat(type.name, " is one type too many; a game has at most ", kMaxTypes));
+  }
+  type.default_value.resize(type.shape.size);
+  ValueLayout layout(type.shape);
+  if (layout.has_handles) {
+    Heap trial;
+    std::string value = type.default_value;
+    const absl::Status status = Adoption(trial, std::as_bytes(std::span(type.default_heap)))
+                                    .adopt(layout, std::as_writable_bytes(std::span(value)));
+    if (!status.ok()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("the default of ", type.name, " has ", status.message()));
+    }
+  }
+  const TypeId id = size();
+  ids_.emplace(type.name, id);
+  entries_.push_back({std::move(type), std::move(layout)});
+  return id;
+}
+
+absl::StatusOr<TypeId> Registry::find(std::string_view name) const {
+  if (const auto found = ids_.find(name); found != ids_.end()) return found->second;
+  std::vector<std::string> names;
+  names.reserve(ids_.size());
+  for (const auto& [known, id] : ids_) names.push_back(known);
+  return absl::NotFoundError("no type \"" + std::string(name) + '"' + suggestion(name, names));
+}
+
+absl::StatusOr<TypeId> Registry::find(std::string_view name, Role role) const {
+  absl::StatusOr<TypeId> id = find(name);
+  if (!id.ok() || type(*id).role == role) return id;
+  return absl::InvalidArgumentError(std::string(name) + " is no " + std::string(role_name(role)));
+}
+
+absl::StatusOr<TypeId> Registry::find_typed(std::string_view name) const {
+  const std::string ending = "." + std::string(name);
+  std::vector<std::string> matches;
+  for (const auto& [known, id] : ids_) {
+    if (known.ends_with(ending)) matches.push_back(known);
+  }
+  if (matches.size() <= 1) return find(matches.empty() ? name : matches.front());
+  return absl::InvalidArgumentError('"' + std::string(name) + "\" is ambiguous; write " +
+                                    absl::StrJoin(matches, " or "));
+}
+
+absl::StatusOr<TypeId> Registry::find_like(const Type& used) const {
+  if (auto status = validate(used); !status.ok()) return status;
+  absl::StatusOr<TypeId> id = find(used.name);
+  if (!id.ok()) return id;
+  if (const auto difference = layout_difference(type(*id), used)) {
+    return absl::FailedPreconditionError("a stale layout: " + *difference);
+  }
+  return id;
+}
+
+}  // namespace holm::ecs

@@ -1,0 +1,58 @@
+// The types of one game.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "kernel/world/schema.hpp"
+#include "kernel/world/value_layout.hpp"
+
+namespace holm::ecs {
+
+using TypeId = std::uint32_t;
+
+/// "holm.Parent", which every registry has.
+inline constexpr TypeId kParent = 0;
+
+/// Each type with data reserves address space, of which a process has only so much.
+inline constexpr std::size_t kMaxTypes = 2048;
+
+class Registry {
+ public:
+  Registry();
+
+  /// Refuses an invalid type, a name that is taken, and more than kMaxTypes.
+  absl::StatusOr<TypeId> add(Type type);
+
+  /// By full name.
+  [[nodiscard]] absl::StatusOr<TypeId> find(std::string_view name) const;
+  [[nodiscard]] absl::StatusOr<TypeId> find(std::string_view name, Role role) const;
+
+  /// As a person types it: the package may be left out where that is unambiguous.
+  [[nodiscard]] absl::StatusOr<TypeId> find_typed(std::string_view name) const;
+
+  /// The type of the same name, provided that it is laid out like `used`.
+  [[nodiscard]] absl::StatusOr<TypeId> find_like(const Type& used) const;
+
+  [[nodiscard]] TypeId size() const { return static_cast<TypeId>(entries_.size()); }
+  [[nodiscard]] const Type& type(TypeId id) const { return entries_[id].type; }
+  [[nodiscard]] const ValueLayout& layout(TypeId id) const { return entries_[id].layout; }
+
+  /// Every type, in order of name.
+  [[nodiscard]] const std::map<std::string, TypeId, std::less<>>& by_name() const { return ids_; }
+
+ private:
+  struct Entry {
+    Type type;
+    ValueLayout layout;
+  };
+
+  std::deque<Entry> entries_;
+  std::map<std::string, TypeId, std::less<>> ids_;
+};
+
+}  // namespace holm::ecs

@@ -1,0 +1,92 @@
+// Types as described at run time. proto/holm/v1/types.proto states the rules that they follow.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+
+namespace holm::ecs {
+
+/// Numbered as in the protocol.
+enum class Kind {
+  kBool = 1,
+  kI8,
+  kI16,
+  kI32,
+  kI64,
+  kU8,
+  kU16,
+  kU32,
+  kU64,
+  kF32,
+  kF64,
+  kEnum,
+  kEntity,
+  kArray,
+  kStruct,
+  kString,
+  kList,
+};
+
+/// Numbered as in the protocol.
+enum class Role { kComponent = 1, kResource, kEvent };
+
+struct Attribute {
+  std::string name;
+  std::string value;
+};
+
+struct Enumerator {
+  std::string name;
+  std::int64_t value = 0;
+};
+
+struct Field;
+
+struct Shape {
+  Kind kind = Kind::kStruct;
+  std::uint32_t size = 0;
+  std::vector<Field> fields;
+  std::vector<Shape> element;  ///< One for an enum, array or list; otherwise none.
+  std::uint32_t count = 0;
+  std::vector<Enumerator> enumerators;
+  std::string name;
+};
+
+struct Field {
+  std::string name;
+  std::uint32_t offset = 0;
+  Shape shape;
+  std::vector<Attribute> attributes;
+};
+
+struct Type {
+  std::string name;
+  Role role = Role::kComponent;
+  Shape shape;
+  std::string default_value;  ///< Empty for all zeros.
+  std::string default_heap;   ///< What the local handles in `default_value` point into.
+  bool transient = false;
+  std::vector<Attribute> attributes;
+};
+
+inline constexpr std::uint32_t kMaxShapeSize = 64U << 10U;
+inline constexpr int kMaxShapeDepth = 16;
+
+/// Checks the names and the layout. The rest of the world trusts a type that has passed.
+absl::Status validate(const Type& type);
+
+/// The first way in which `used` is laid out differently from `actual`, as a phrase.
+std::optional<std::string> layout_difference(const Type& actual, const Type& used);
+
+/// "motion" for "motion.Position".
+std::string_view package_of(std::string_view full_name);
+
+/// "component", "resource" or "event".
+std::string_view role_name(Role role);
+
+}  // namespace holm::ecs

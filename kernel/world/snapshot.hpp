@@ -1,0 +1,63 @@
+// A world, or a part of one, as plain data. proto/holm/v1/snapshot.proto describes the fields.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "kernel/world/world.hpp"
+
+namespace holm::ecs {
+
+struct Snapshot {
+  struct Table {
+    std::vector<std::uint32_t> types;
+    std::string entities;
+    std::vector<std::string> columns;
+  };
+  struct Resource {
+    std::uint32_t type = 0;
+    std::string value;
+  };
+  struct Backlog {
+    std::uint32_t type = 0;
+    std::uint64_t count = 0;
+    std::string values;
+  };
+  struct Cursor {
+    std::string reader;
+    std::uint32_t type = 0;
+    Topic topic = Topic::kEvents;
+    std::uint64_t unread = 0;
+    std::string entities;
+  };
+
+  std::vector<Type> types;
+  std::vector<Table> tables;
+  std::vector<Resource> resources;
+  std::string heap;
+
+  std::uint32_t slots = 0;
+  std::string free;
+  std::vector<Backlog> backlogs;
+  std::vector<Cursor> cursors;
+};
+
+/// The resources among `types`, and the entities that have all the components among them, with just
+/// those components. With no types, every entity and resource.
+Snapshot select(const World& world, std::span<const TypeId> types);
+
+/// All that decides the world's future: also the free list, the cursors and the unread events.
+Snapshot take_snapshot(const World& world);
+
+/// Makes a world that has never had an entity go on exactly as the one in the snapshot would. After
+/// an error the world is of no use.
+absl::Status restore(World& world, Snapshot snapshot);
+
+/// Adds a copy of the scene's entities, and sets its resources. The entities get new ids in the
+/// order of their own, and entity fields follow. After an error nothing has changed.
+absl::Status spawn_scene(World& world, Snapshot scene);
+
+}  // namespace holm::ecs

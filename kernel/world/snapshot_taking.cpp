@@ -1,0 +1,113 @@
+// From a world to a snapshot.
+#include <algorithm>
+
+#include "kernel/world/snapshot.hpp"
+
+namespace holm::ecs {
+namespace {
+
+template <typename T>
+void append(std::string& to, std::span<T> items) {
+  if (!items.empty()) to.append(reinterpret_cast<const char*>(items.data()), items.size_bytes());
+}
+
+// Every type goes in, so that a snapshot's type positions are the world's type ids.
+class Taker {
+ public:
+  explicit Taker(const World& world) : world_(world) {
+    const Registry& registry = world.registry();
+    for (TypeId id = 0; id < registry.size(); ++id) snapshot.types.push_back(registry.type(id));
+  }
+
+  void add_table(const Table& table, const std::vector<TypeId>& types) {
+    Snapshot::Table& copy = snapshot.tables.emplace_back();
+    copy.types = types;
+    copy.entities.reserve(table.rows() * sizeof(EntityId));
+    for (const Table::Chunk& chunk : table.chunks()) append(copy.entities, table.entities(chunk));
+    for (const TypeId type : types) copy.columns.push_back(column(table, type));
+  }
+
+  void add_resource(TypeId type) {
+    snapshot.resources.push_back({type, column(world_.resource(type), type)});
+  }
+
+  void add_backlog(TypeId type) {
+    const Queued queued = world_.feeds().backlog(type);
+    if (queued.count == 0) return;
+    std::string values;
+    append(values, queued.values);
+    if (world_.registry().type(type).role == Role::kEvent) make_local(type, values);
+    snapshot.backlogs.push_back({type, queued.count, std::move(values)});
+  }
+
+  void add_cursor(const Cursor& cursor) {
+    std::string marked;
+    const std::span<const Slot> slots = world_.index().slots();
+    for (std::uint32_t index = 0; cursor.may_have_marks() && index < slots.size(); ++index) {
+      const EntityId entity = layout::make_entity(index, slots[index].generation);
+      if (cursor.is_marked(entity)) append(marked, std::span(&entity, 1));
+    }
+    snapshot.cursors.push_back({cursor.reader, cursor.type, cursor.topic,
+                                world_.feeds().unread(cursor).count, std::move(marked)});
+  }
+
+  Snapshot snapshot;
+
+ private:
+  std::string column(const Table& table, TypeId type) {
+    std::string values;
+    values.reserve(std::size_t{table.rows()} * world_.registry().layout(type).size);
+    for (const Table::Chunk& chunk : table.chunks()) {
+      append(values, table.values(*table.column_of(type), chunk));
+    }
+    make_local(type, values);
+    return values;
+  }
+
+  void make_local(TypeId type, std::string& values) {
+    world_.heap().make_local(world_.registry().layout(type),
+                             std::as_writable_bytes(std::span(values)), snapshot.heap);
+  }
+
+  const World& world_;
+};
+
+void add_selection(Taker& taker, const World& world, std::span<const TypeId> types) {
+  const bool everything = types.empty();
+  std::vector<TypeId> components;
+  for (TypeId type = 0; type < world.registry().size(); ++type) {
+    const bool named = std::ranges::count(types, type) > 0;
+    if (world.registry().type(type).role != Role::kResource) {
+      if (named) components.push_back(type);
+    } else if (named || everything) {
+      taker.add_resource(type);
+    }
+  }
+  for (const auto& table : world.tables()) {
+    if (everything) {
+      taker.add_table(*table, table->types());
+    } else if (!components.empty() && std::ranges::includes(table->types(), components)) {
+      taker.add_table(*table, components);
+    }
+  }
+}
+
+}  // namespace
+
+Snapshot select(const World& world, std::span<const TypeId> types) {
+  Taker taker(world);
+  add_selection(taker, world, types);
+  return std::move(taker.snapshot);
+}
+
+Snapshot take_snapshot(const World& world) {
+  Taker taker(world);
+  add_selection(taker, world, {});
+  taker.snapshot.slots = static_cast<std::uint32_t>(world.index().slots().size());
+  append(taker.snapshot.free, world.index().free());
+  for (TypeId type = 0; type < world.registry().size(); ++type) taker.add_backlog(type);
+  for (const Cursor& cursor : world.feeds().cursors()) taker.add_cursor(cursor);
+  return std::move(taker.snapshot);
+}
+
+}  // namespace holm::ecs

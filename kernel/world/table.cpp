@@ -1,0 +1,100 @@
+#include "kernel/world/table.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace holm::ecs {
+
+Table::Table(TableStorage& storage, std::vector<TypeId> types)
+    : storage_(storage), types_(std::move(types)) {
+  for (const TypeId type : types_) stores_.push_back(storage.stores[type].get());
+}
+
+std::optional<std::size_t> Table::column_of(TypeId type) const {
+  const auto found = std::ranges::lower_bound(types_, type);
+  if (found == types_.end() || *found != type) return std::nullopt;
+  return found - types_.begin();
+}
+
+std::span<std::byte> Table::values(std::size_t column, const Chunk& chunk) const {
+  const ColumnStore* store = stores_[column];
+  if (store == nullptr) return {};
+  return {store->live(chunk.columns[column]), std::size_t{chunk.rows} * store->value_size()};
+}
+
+void Table::append(std::span<const EntityId> entities, std::span<const std::byte* const> values) {
+  for (std::size_t done = 0; done < entities.size();) {
+    Chunk& chunk = chunk_with_room(entities.size() - done);
+    const auto count = static_cast<std::uint32_t>(
+        std::min<std::size_t>(entities.size() - done, chunk.capacity - chunk.rows));
+    for (std::size_t column = 0; column < stores_.size(); ++column) {
+      if (ColumnStore* store = stores_[column]) {
+        store->write(offset(column, rows_), values[column] + (done * store->value_size()), count);
+      }
+    }
+    auto* const ids = storage_.entities.segment().as<EntityId>(chunk.entities);
+    for (const EntityId entity : entities.subspan(done, count)) {
+      if (entity != layout::kNullEntity) storage_.index.place(entity, chunk.id, chunk.rows);
+      ids[chunk.rows++] = entity;
+    }
+    rows_ += count;
+    done += count;
+  }
+}
+
+void Table::remove(std::uint32_t row) {
+  const std::uint32_t last = --rows_;
+  Chunk& tail = chunks_.back();
+  if (row != last) {
+    for (std::size_t column = 0; column < stores_.size(); ++column) {
+      write(column, row, value(column, last));
+    }
+    const Chunk& chunk = chunks_[row / kChunkRows];
+    const EntityId moved = entities(tail).back();
+    storage_.entities.segment().as<EntityId>(chunk.entities)[row % kChunkRows] = moved;
+    storage_.index.place(moved, chunk.id, row % kChunkRows);
+  }
+  if (--tail.rows == 0) {
+    set_capacity(tail, 0);
+    storage_.free_chunk_ids.push_back(tail.id);
+    chunks_.pop_back();
+  }
+}
+
+void Table::write(std::size_t column, std::uint32_t row, const std::byte* value) {
+  if (ColumnStore* store = stores_[column]) store->write(offset(column, row), value, 1);
+}
+
+Table::Chunk& Table::chunk_with_room(std::size_t wanted) {
+  if (rows_ % kChunkRows == 0) {
+    if (storage_.free_chunk_ids.empty()) {
+      storage_.free_chunk_ids.push_back(static_cast<std::uint32_t>(storage_.chunks.size()));
+      storage_.chunks.emplace_back();
+    }
+    const std::uint32_t id = storage_.free_chunk_ids.back();
+    storage_.free_chunk_ids.pop_back();
+    storage_.chunks[id] = {this, rows_};
+    chunks_.push_back({.id = id, .columns = std::vector<std::uint64_t>(types_.size())});
+  }
+  Chunk& chunk = chunks_.back();
+  const auto needed = static_cast<std::uint32_t>(
+      std::clamp<std::size_t>(chunk.rows + wanted, kFirstCapacity, kChunkRows));
+  if (needed > chunk.capacity) set_capacity(chunk, std::bit_ceil(needed));
+  return chunk;
+}
+
+void Table::set_capacity(Chunk& chunk, std::uint32_t capacity) {
+  const auto move = [&](ColumnStore& store, std::uint64_t& offset) {
+    const std::uint64_t old = offset;
+    if (capacity > 0) offset = store.allocate(capacity);
+    if (chunk.rows > 0) store.write(offset, store.live(old), chunk.rows);
+    if (chunk.capacity > 0) store.free(old, chunk.capacity);
+  };
+  move(storage_.entities, chunk.entities);
+  for (std::size_t column = 0; column < stores_.size(); ++column) {
+    if (stores_[column] != nullptr) move(*stores_[column], chunk.columns[column]);
+  }
+  chunk.capacity = capacity;
+}
+
+}  // namespace holm::ecs

@@ -1,0 +1,98 @@
+// The rows of all entities that have one set of components.
+//
+// Every chunk but the last is full, and no chunk is empty. So where chunks begin depends only on
+// the number of rows, and a loaded world is cut up just like the one that was saved.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "kernel/world/column_store.hpp"
+#include "kernel/world/entity_index.hpp"
+#include "kernel/world/registry.hpp"
+
+namespace holm::ecs {
+
+class Table;
+
+/// What the tables of one world share.
+struct TableStorage {
+  /// The row of `table` at which a chunk begins.
+  struct ChunkPlace {
+    Table* table;
+    std::uint32_t first_row;
+  };
+
+  EntityIndex index;
+  ColumnStore entities{"entities", sizeof(EntityId), Segment::Sharing::kSealed};
+  std::vector<std::unique_ptr<ColumnStore>> stores;  ///< By type; null for tags and events.
+  std::vector<ChunkPlace> chunks;                    ///< By chunk id.
+  std::vector<std::uint32_t> free_chunk_ids;
+};
+
+class Table {
+ public:
+  static constexpr std::uint32_t kFirstCapacity = 16;
+  static constexpr std::uint32_t kChunkRows = 1U << 16U;
+
+  struct Chunk {
+    std::uint32_t id = 0;
+    std::uint32_t rows = 0;
+    std::uint32_t capacity = 0;
+    std::uint64_t entities = 0;          ///< An offset in the store of entities.
+    std::vector<std::uint64_t> columns;  ///< An offset in each type's store; 0 for a tag.
+  };
+
+  /// `types` is sorted.
+  Table(TableStorage& storage, std::vector<TypeId> types);
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
+
+  /// Adds rows at the end. `values` has, for each column, one value for each entity. A resource's
+  /// only row has the null entity.
+  void append(std::span<const EntityId> entities, std::span<const std::byte* const> values);
+
+  /// Moves the last row into the place of `row`.
+  void remove(std::uint32_t row);
+
+  void write(std::size_t column, std::uint32_t row, const std::byte* value);
+
+  [[nodiscard]] const std::vector<TypeId>& types() const { return types_; }
+  [[nodiscard]] std::optional<std::size_t> column_of(TypeId type) const;
+  [[nodiscard]] const std::vector<Chunk>& chunks() const { return chunks_; }
+  [[nodiscard]] std::uint32_t rows() const { return rows_; }
+
+  /// Null for a tag.
+  [[nodiscard]] ColumnStore* store(std::size_t column) const { return stores_[column]; }
+
+  /// Null for a tag.
+  [[nodiscard]] const std::byte* value(std::size_t column, std::uint32_t row) const {
+    return stores_[column] == nullptr ? nullptr : stores_[column]->live(offset(column, row));
+  }
+
+  /// Empty for a tag.
+  [[nodiscard]] std::span<std::byte> values(std::size_t column, const Chunk& chunk) const;
+
+  [[nodiscard]] std::span<const EntityId> entities(const Chunk& chunk) const {
+    return {storage_.entities.segment().as<EntityId>(chunk.entities), chunk.rows};
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t offset(std::size_t column, std::uint32_t row) const {
+    return chunks_[row / kChunkRows].columns[column] +
+           (std::uint64_t{row % kChunkRows} * stores_[column]->value_size());
+  }
+
+  Chunk& chunk_with_room(std::size_t wanted);
+  void set_capacity(Chunk& chunk, std::uint32_t capacity);
+
+  TableStorage& storage_;
+  std::vector<TypeId> types_;
+  std::vector<ColumnStore*> stores_;
+  std::vector<Chunk> chunks_;
+  std::uint32_t rows_ = 0;
+};
+
+}  // namespace holm::ecs

@@ -1,0 +1,150 @@
+// The world's set-up, its reading, and the commit and rollback of writes in place.
+// world_structure.cpp has the changes to its structure.
+#include "kernel/world/world.hpp"
+
+#include <algorithm>
+
+namespace holm::ecs {
+namespace {
+
+void refresh_copy(ColumnRef ref) {
+  for (const Table::Chunk& chunk : ref.table->chunks()) {
+    ref.table->store(ref.column)->commit(chunk.columns[ref.column], chunk.rows);
+  }
+}
+
+}  // namespace
+
+World::World(Registry registry, bool rollback)
+    : registry_(std::move(registry)), rollback_(rollback), feeds_(registry_) {
+  storage_.stores.resize(registry_.size());
+  for (TypeId id = 0; id < registry_.size(); ++id) {
+    const Type& type = registry_.type(id);
+    const ValueLayout& layout = registry_.layout(id);
+    if (type.role != Role::kEvent && layout.size > 0) {
+      const bool sealed = id == kParent;
+      storage_.stores[id] = std::make_unique<ColumnStore>(
+          type.name, layout.size, sealed ? Segment::Sharing::kSealed : Segment::Sharing::kWritable);
+      // A failed run's local handles mean nothing once its outbox is gone, so they must be undone.
+      if (!sealed && (rollback || layout.has_handles)) storage_.stores[id]->keep_copy();
+    }
+    if (type.role == Role::kResource) {
+      std::string value = type.default_value;
+      const std::span bytes = std::as_writable_bytes(std::span(value));
+      // The registry has tried this default.
+      Adoption(heap_, std::as_bytes(std::span(type.default_heap)))
+          .adopt(layout, bytes)
+          .IgnoreError();
+      const std::byte* data = bytes.data();
+      resources_[id] = std::make_unique<Table>(storage_, std::vector{id});
+      resources_[id]->append({&layout::kNullEntity, 1}, {&data, 1});
+    }
+  }
+}
+
+template <typename Visit>
+void World::for_each_column(TypeId type, const Visit& visit) const {
+  if (storage_.stores[type] == nullptr) return;
+  if (resources_.contains(type)) visit(ColumnRef{&resource(type), 0});
+  for (const auto& table : tables_) {
+    if (const auto column = table->column_of(type)) visit(ColumnRef{table.get(), *column});
+  }
+}
+
+void World::commit(ColumnRef column) {
+  if (column.table->store(column.column) == nullptr) return;
+  if (feeds_.tracks_changes(column.type())) {
+    mark_changes(column);
+  } else {
+    unsettled_.push_back(column);
+  }
+}
+
+void World::mark_changes(ColumnRef ref) {
+  constexpr std::uint32_t kBlockRows = 256;
+  ColumnStore& store = *ref.table->store(ref.column);
+  const ValueLayout& layout = registry_.layout(ref.type());
+  for (const Table::Chunk& chunk : ref.table->chunks()) {
+    const std::span<const EntityId> entities = ref.table->entities(chunk);
+    for (std::uint32_t first = 0; first < chunk.rows; first += kBlockRows) {
+      const std::uint32_t rows = std::min(kBlockRows, chunk.rows - first);
+      const std::uint64_t offset = chunk.columns[ref.column] + (std::uint64_t{first} * layout.size);
+      const std::byte* now = store.live(offset);
+      const std::byte* before = store.committed(offset);
+      if (std::memcmp(now, before, std::size_t{rows} * layout.size) == 0) continue;
+      for (std::size_t row = 0; row < rows; ++row) {
+        if (!layout.equal(now + (row * layout.size), before + (row * layout.size))) {
+          feeds_.on_changed(ref.type(), entities[first + row]);
+        }
+      }
+      store.commit(offset, rows);
+    }
+  }
+}
+
+void World::settle() {
+  std::ranges::for_each(unsettled_, refresh_copy);
+  unsettled_.clear();
+}
+
+void World::settle(std::span<const TypeId> types) {
+  std::erase_if(unsettled_, [&](ColumnRef column) {
+    const bool due = std::ranges::binary_search(types, column.type());
+    if (due) refresh_copy(column);
+    return due;
+  });
+}
+
+void World::roll_back(TypeId type) {
+  settle({&type, 1});
+  for_each_column(type, [](ColumnRef ref) {
+    for (const Table::Chunk& chunk : ref.table->chunks()) {
+      ref.table->store(ref.column)->restore(chunk.columns[ref.column], chunk.rows);
+    }
+  });
+}
+
+Cursor& World::watch(const std::string& reader, TypeId type, Topic topic) {
+  if (topic == Topic::kChanged && storage_.stores[type] != nullptr) {
+    settle({&type, 1});
+    storage_.stores[type]->keep_copy();
+  }
+  return feeds_.open(reader, type, topic);
+}
+
+void World::collect_garbage() {
+  settle();
+  for (TypeId type = 0; type < registry_.size(); ++type) {
+    const ValueLayout& layout = registry_.layout(type);
+    if (!layout.has_handles) continue;
+    if (registry_.type(type).role == Role::kEvent) heap_.mark(layout, feeds_.backlog(type).values);
+    for_each_column(type, [&](ColumnRef ref) {
+      for (const Table::Chunk& chunk : ref.table->chunks()) {
+        const std::byte* values = storage_.stores[type]->committed(chunk.columns[ref.column]);
+        heap_.mark(layout, {values, std::size_t{chunk.rows} * layout.size});
+      }
+    });
+  }
+  heap_.sweep();
+}
+
+std::optional<World::Location> World::locate(EntityId entity) const {
+  const Slot* slot = storage_.index.find(entity);
+  if (slot == nullptr) return std::nullopt;
+  const TableStorage::ChunkPlace& place = storage_.chunks[slot->chunk];
+  return Location{place.table, place.first_row + slot->row};
+}
+
+const std::byte* World::find(EntityId entity, TypeId type) const {
+  const std::optional<Location> at = locate(entity);
+  const auto column = at ? at->table->column_of(type) : std::nullopt;
+  return column ? at->table->value(*column, at->row) : nullptr;
+}
+
+std::uint64_t World::column_bytes() const {
+  std::uint64_t bytes = storage_.entities.extent();
+  for (const auto& store : storage_.stores) bytes += store ? store->extent() : 0;
+  return bytes;
+}
+
+}  // namespace holm::ecs

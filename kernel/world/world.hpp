@@ -1,0 +1,149 @@
+// The entities, resources and events of one game, in memory that plugins can map.
+//
+// Two things change it. Runs write columns in place; each such write is then either committed or
+// rolled back. Everything else goes through the methods here, between runs, and is committed at
+// once.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "kernel/world/feeds.hpp"
+#include "kernel/world/heap.hpp"
+#include "kernel/world/hierarchy.hpp"
+#include "kernel/world/registry.hpp"
+#include "kernel/world/table.hpp"
+
+namespace holm::ecs {
+
+/// One component's values for some entities. Any handles in them have been adopted.
+struct Values {
+  TypeId type;
+  const std::byte* data;
+  bool may_replace = true;  ///< For `add`: whether a component that exists takes the new value.
+};
+
+/// A column of a table, in all its chunks.
+struct ColumnRef {
+  const Table* table;
+  std::size_t column;
+
+  [[nodiscard]] TypeId type() const { return table->types()[column]; }
+  friend bool operator==(ColumnRef, ColumnRef) = default;
+};
+
+/// Rows of structural changes that had no effect, by cause.
+struct Dropped {
+  std::uint64_t dead = 0;
+  std::uint64_t cycles = 0;
+  std::uint64_t not_replaced = 0;
+
+  [[nodiscard]] std::uint64_t total() const { return dead + cycles + not_replaced; }
+};
+
+class World {
+ public:
+  /// A run whose commands would take the columns past this fails.
+  static constexpr std::uint64_t kMaxColumnBytes = std::uint64_t{6} << 30U;
+
+  /// Without `rollback`, only types with strings or lists, or whose changes are tracked, have a
+  /// private copy; rolling back any other does nothing.
+  explicit World(Registry registry, bool rollback = true);
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+
+  // Structure. No run may be in progress. Call tidy() before the next one.
+
+  /// `entities` were claimed from the index. A holm.Parent among `components` takes effect with
+  /// link(), so that parents can be spawned after their children.
+  void spawn(std::span<const EntityId> entities, std::span<const Values> components);
+  /// Links entities that were spawned with a holm.Parent. One whose parent is dead is despawned.
+  /// One whose parent is null, or would close a cycle, loses the component.
+  void link(std::span<const EntityId> spawned);
+  void despawn(std::span<const EntityId> entities);
+  void add(std::span<const EntityId> entities, std::span<const Values> components);
+  void remove(std::span<const EntityId> entities, std::span<const TypeId> types);
+  void set_resource(TypeId type, const std::byte* value);
+  /// Drops empty tables, and now and then the strings and lists that nothing refers to.
+  void tidy();
+  /// Frees the strings and lists that nothing refers to.
+  void collect_garbage();
+
+  // Writes in place.
+
+  /// Keeps what a run wrote. Unless changes to the type are tracked, the private copy catches up
+  /// only in settle(), which must come before anything can write to that type again.
+  void commit(ColumnRef column);
+  void settle();
+  /// Only for `types`, which is sorted.
+  void settle(std::span<const TypeId> types);
+  /// Undoes every write to the type that was not committed.
+  void roll_back(TypeId type);
+  [[nodiscard]] bool can_roll_back(TypeId type) const {
+    return storage_.stores[type] != nullptr && storage_.stores[type]->has_copy();
+  }
+  [[nodiscard]] bool has_rollback() const { return rollback_; }
+
+  /// See Feeds::open.
+  Cursor& watch(const std::string& reader, TypeId type, Topic topic);
+
+  // Reading.
+
+  struct Location {
+    Table* table;
+    std::uint32_t row;
+  };
+  [[nodiscard]] std::optional<Location> locate(EntityId entity) const;
+  /// The entity's value; null if it is dead or lacks the component, and for a tag.
+  [[nodiscard]] const std::byte* find(EntityId entity, TypeId type) const;
+
+  /// In the order in which they were made, which is the order of every query.
+  [[nodiscard]] const std::vector<std::unique_ptr<Table>>& tables() const { return tables_; }
+  /// Changes whenever a table is made or dropped.
+  [[nodiscard]] std::uint64_t tables_version() const { return tables_version_; }
+  /// A table of one column and one row.
+  [[nodiscard]] const Table& resource(TypeId type) const { return *resources_.at(type); }
+
+  [[nodiscard]] const Registry& registry() const { return registry_; }
+  [[nodiscard]] const TableStorage& storage() const { return storage_; }
+  [[nodiscard]] const Hierarchy& hierarchy() const { return hierarchy_; }
+  [[nodiscard]] const Dropped& dropped() const { return dropped_; }
+  [[nodiscard]] std::uint64_t column_bytes() const;
+  [[nodiscard]] EntityIndex& index() { return storage_.index; }
+  [[nodiscard]] const EntityIndex& index() const { return storage_.index; }
+  [[nodiscard]] Heap& heap() { return heap_; }
+  [[nodiscard]] const Heap& heap() const { return heap_; }
+  [[nodiscard]] Feeds& feeds() { return feeds_; }
+  [[nodiscard]] const Feeds& feeds() const { return feeds_; }
+
+ private:
+  class Mover;
+
+  Table& table_for(const std::vector<TypeId>& types);
+  void destroy(EntityId entity);
+  void replace(Location at, EntityId entity, std::size_t column, const std::byte* value);
+  void mark_changes(ColumnRef column);
+  template <typename Visit>
+  void for_each_column(TypeId type, const Visit& visit) const;
+
+  Registry registry_;
+  bool rollback_;
+  TableStorage storage_;
+  Heap heap_;
+  Feeds feeds_;
+  Hierarchy hierarchy_;
+  std::vector<std::unique_ptr<Table>> tables_;
+  std::map<std::vector<TypeId>, Table*> tables_by_types_;
+  std::map<TypeId, std::unique_ptr<Table>> resources_;
+  std::uint64_t tables_version_ = 1;
+  bool has_empty_tables_ = false;
+  std::vector<ColumnRef> unsettled_;
+  Dropped dropped_;
+};
+
+}  // namespace holm::ecs

@@ -1,0 +1,215 @@
+// Spawning, despawning, and moving entities between tables.
+#include <algorithm>
+
+#include "absl/container/inlined_vector.h"
+#include "kernel/world/world.hpp"
+
+namespace holm::ecs {
+namespace {
+
+using Pointers = absl::InlinedVector<const std::byte*, 16>;
+
+const Values* find_values(std::span<const Values> components, TypeId type) {
+  const auto found = std::ranges::find(components, type, &Values::type);
+  return found == components.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+/// Moves entities to the table that has some components more or fewer than their own. Entities that
+/// follow each other mostly share a table, so it keeps the last route.
+class World::Mover {
+ public:
+  Mover(World& world, std::span<const Values> added, std::span<const TypeId> removed)
+      : world_(world), added_(added), removed_(removed) {}
+
+  /// Components that the entity gains take the `nth` of the added values.
+  void move(EntityId entity, Location from, std::size_t nth) {
+    if (from.table != from_) find_route(*from.table);
+    if (to_ == from_) return;
+    for (std::size_t column = 0; column < sources_.size(); ++column) {
+      const Source& source = sources_[column];
+      row_[column] = source.added == nullptr ? from_->value(source.column, from.row)
+                                             : source.added->data + (nth * source.size);
+    }
+    to_->append({&entity, 1}, row_);
+    from_->remove(from.row);
+    world_.has_empty_tables_ |= from_->rows() == 0;
+    for (const TypeId type : gained_) world_.feeds_.on_added(type, {&entity, 1});
+    for (const TypeId type : lost_) world_.feeds_.on_removed(type, entity);
+  }
+
+ private:
+  struct Source {
+    const Values* added;  // If null, the value comes from `column` of the old table.
+    std::size_t size;
+    std::size_t column;
+  };
+
+  void find_route(Table& from) {
+    std::vector<TypeId> types;
+    gained_.clear();
+    lost_.clear();
+    for (const TypeId type : from.types()) {
+      if (std::ranges::find(removed_, type) == removed_.end()) {
+        types.push_back(type);
+      } else {
+        lost_.push_back(type);
+      }
+    }
+    for (const Values& values : added_) {
+      if (!from.column_of(values.type)) gained_.push_back(values.type);
+    }
+    types.insert(types.end(), gained_.begin(), gained_.end());
+    std::ranges::sort(types);
+
+    from_ = &from;
+    to_ = &world_.table_for(types);
+    sources_.clear();
+    for (const TypeId type : types) {
+      const std::optional<std::size_t> column = from.column_of(type);
+      sources_.push_back({column ? nullptr : find_values(added_, type),
+                          world_.registry_.layout(type).size, column.value_or(0)});
+    }
+    row_.resize(types.size());
+  }
+
+  World& world_;
+  std::span<const Values> added_;
+  std::span<const TypeId> removed_;
+  Table* from_ = nullptr;
+  Table* to_ = nullptr;
+  absl::InlinedVector<Source, 16> sources_;
+  absl::InlinedVector<TypeId, 4> gained_;
+  absl::InlinedVector<TypeId, 4> lost_;
+  Pointers row_;
+};
+
+Table& World::table_for(const std::vector<TypeId>& types) {
+  Table*& table = tables_by_types_[types];
+  if (table == nullptr) {
+    table = tables_.emplace_back(std::make_unique<Table>(storage_, types)).get();
+    ++tables_version_;
+  }
+  return *table;
+}
+
+void World::spawn(std::span<const EntityId> entities, std::span<const Values> components) {
+  if (entities.empty()) return;
+  std::vector<TypeId> types;
+  types.reserve(components.size());
+  for (const Values& values : components) types.push_back(values.type);
+  std::ranges::sort(types);
+  Pointers columns;
+  for (const TypeId type : types) {
+    columns.push_back(find_values(components, type)->data);
+    feeds_.on_added(type, entities);
+  }
+  table_for(types).append(entities, columns);
+}
+
+void World::link(std::span<const EntityId> spawned) {
+  std::vector<EntityId> orphans;
+  for (const EntityId child : spawned) {
+    const std::byte* value = find(child, kParent);
+    if (value == nullptr) continue;
+    const auto parent = load<EntityId>(value);
+    if (parent == layout::kNullEntity) {
+      remove({&child, 1}, {&kParent, 1});
+    } else if (storage_.index.find(parent) == nullptr) {
+      orphans.push_back(child);
+    } else if (!hierarchy_.link(child, parent)) {
+      ++dropped_.cycles;
+      remove({&child, 1}, {&kParent, 1});
+    }
+  }
+  dropped_.dead += orphans.size();
+  despawn(orphans);
+}
+
+void World::despawn(std::span<const EntityId> entities) {
+  for (const EntityId entity : entities) {
+    if (storage_.index.find(entity) == nullptr) {
+      ++dropped_.dead;
+      continue;
+    }
+    const std::vector<EntityId> descendants = hierarchy_.descendants(entity);
+    destroy(entity);
+    for (const EntityId descendant : descendants) destroy(descendant);
+  }
+}
+
+void World::destroy(EntityId entity) {
+  const auto [table, row] = *locate(entity);
+  for (const TypeId type : table->types()) feeds_.on_removed(type, entity);
+  if (table->column_of(kParent)) hierarchy_.unlink(entity);
+  table->remove(row);
+  has_empty_tables_ |= table->rows() == 0;
+  storage_.index.release(entity);
+}
+
+void World::add(std::span<const EntityId> entities, std::span<const Values> components) {
+  const Values* parents = find_values(components, kParent);
+  Mover mover(*this, components, {});
+  for (std::size_t nth = 0; nth < entities.size(); ++nth) {
+    const EntityId entity = entities[nth];
+    const std::optional<Location> at = locate(entity);
+    const EntityId parent =
+        parents == nullptr ? entity : load<EntityId>(parents->data + (nth * sizeof(EntityId)));
+    if (!at || storage_.index.find(parent) == nullptr) {
+      ++dropped_.dead;
+      continue;
+    }
+    if (parents != nullptr && !hierarchy_.link(entity, parent)) {
+      ++dropped_.cycles;
+      continue;
+    }
+    for (const Values& values : components) {
+      const std::optional<std::size_t> column = at->table->column_of(values.type);
+      const ColumnStore* store = column ? at->table->store(*column) : nullptr;
+      if (store == nullptr) continue;
+      if (values.may_replace || values.type == kParent) {
+        replace(*at, entity, *column, values.data + (nth * store->value_size()));
+      } else {
+        ++dropped_.not_replaced;
+      }
+    }
+    mover.move(entity, *at, nth);
+  }
+}
+
+void World::replace(Location at, EntityId entity, std::size_t column, const std::byte* value) {
+  const TypeId type = at.table->types()[column];
+  if (registry_.layout(type).equal(at.table->value(column, at.row), value)) return;
+  at.table->write(column, at.row, value);
+  feeds_.on_changed(type, entity);
+}
+
+void World::remove(std::span<const EntityId> entities, std::span<const TypeId> types) {
+  const bool unlinks = std::ranges::find(types, kParent) != types.end();
+  Mover mover(*this, {}, types);
+  for (const EntityId entity : entities) {
+    if (const std::optional<Location> at = locate(entity)) {
+      if (unlinks) hierarchy_.unlink(entity);
+      mover.move(entity, *at, 0);
+    } else {
+      ++dropped_.dead;
+    }
+  }
+}
+
+void World::set_resource(TypeId type, const std::byte* value) {
+  resources_.at(type)->write(0, 0, value);
+}
+
+void World::tidy() {
+  if (std::exchange(has_empty_tables_, false)) {
+    std::erase_if(unsettled_, [](ColumnRef column) { return column.table->rows() == 0; });
+    tables_version_ += std::erase_if(tables_, [&](const std::unique_ptr<Table>& table) {
+      return table->rows() == 0 && tables_by_types_.erase(table->types()) > 0;
+    });
+  }
+  if (heap_.wants_sweep()) collect_garbage();
+}
+
+}  // namespace holm::ecs
