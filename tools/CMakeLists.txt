@@ -1,0 +1,58 @@
+# Dependencies point one way: os <- game <- packages <- cli.
+pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(jsoncpp REQUIRED IMPORTED_TARGET jsoncpp)
+find_package(CLI11 CONFIG REQUIRED)
+
+add_subdirectory(bindings)
+
+add_library(holm_os STATIC os/file.cpp os/installation.cpp os/kernel_process.cpp
+                           os/output_file.cpp os/process.cpp)
+target_include_directories(holm_os PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(holm_os PUBLIC holm::proto absl::strings)
+file(RELATIVE_PATH source_from_programs "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" "${PROJECT_SOURCE_DIR}")
+set_property(
+  SOURCE os/installation.cpp
+  PROPERTY COMPILE_DEFINITIONS HOLM_SOURCE="${PROJECT_SOURCE_DIR}"
+           HOLM_SOURCE_FROM_PROGRAMS="${source_from_programs}")
+
+add_library(
+  holm_game STATIC
+  game/game_file.cpp
+  game/json_file.cpp
+  game/json_text.cpp
+  game/mistakes.cpp
+  game/scene_reader.cpp
+  game/scene_writer.cpp
+  game/settings.cpp
+  game/stages.cpp
+  game/text_file.cpp
+  game/value_reader.cpp)
+target_link_libraries(
+  holm_game
+  PUBLIC holm_os PkgConfig::jsoncpp
+  PRIVATE holm::ecs absl::time Boost::headers PkgConfig::tomlplusplus)
+
+add_library(
+  holm_packages STATIC
+  packages/build_store.cpp
+  packages/builder.cpp
+  packages/cmake_build.cpp
+  packages/digest.cpp
+  packages/folders.cpp
+  packages/manifest.cpp
+  packages/recipe.cpp
+  packages/resolve.cpp
+  packages/toolchain.cpp
+  packages/version.cpp)
+target_link_libraries(
+  holm_packages
+  PUBLIC holm_game
+  PRIVATE holm_bindings PkgConfig::xxhash Threads::Threads)
+
+add_executable(holm cli/control.cpp cli/main.cpp cli/play.cpp cli/run_record.cpp
+                    cli/signal_relay.cpp cli/status_text.cpp)
+target_link_libraries(holm PRIVATE holm_packages absl::str_format absl::synchronization CLI11::CLI11)
+add_dependencies(holm holm-kernel holm_sdk)
+# Optimising CLI11 takes many seconds and saves microseconds.
+set_source_files_properties(
+  cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS HOLM_VERSION="${PROJECT_VERSION}")

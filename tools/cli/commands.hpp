@@ -1,0 +1,43 @@
+// What each command does, once its arguments are known to be well formed. A command that fails
+// throws an Error.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace holm::tools {
+
+enum ExitStatus : int {
+  kFine = 0,
+  kWrongInput = 1,
+  kWrongUsage = 2,
+  kRunSkipped = 3,
+};
+
+struct RunOptions {
+  std::optional<std::uint64_t> ticks;
+  std::optional<double> seconds;
+  std::uint64_t seed = 0;
+  std::uint32_t jobs = 0;  ///< 0 means no limit.
+  std::optional<std::filesystem::path> dump;
+  std::optional<std::filesystem::path> report;
+};
+
+void build_game(const std::filesystem::path& game, bool json);
+ExitStatus run_game(const std::filesystem::path& game, const RunOptions& options);
+
+/// Which running game a command is for.
+struct Target {
+  std::filesystem::path game;
+  int pid = 0;  ///< Of its `holm run`; 0 if there should be just one.
+};
+
+void show_status(const Target& target, bool json);
+void show_query(const Target& target, const std::vector<std::string>& types, bool json);
+void restart_plugin(const Target& target, const std::string& plugin, bool json);
+void stop_game(const Target& target);
+
+}  // namespace holm::tools

@@ -1,0 +1,40 @@
+// How other commands find a running game: the file build/running/PID holds its kernel's socket.
+//
+// `holm run` keeps its record locked. A record that is not locked is stale, whatever has become of
+// its pid, and whoever finds it removes it.
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "tools/os/file.hpp"
+
+namespace holm::tools {
+
+/// The record of this process.
+class RunRecord {
+ public:
+  RunRecord(const fs::path& game_folder, const std::string& socket);
+  RunRecord(const RunRecord&) = delete;
+  RunRecord& operator=(const RunRecord&) = delete;
+  ~RunRecord();
+
+ private:
+  fs::path path_;
+  Descriptor file_;
+};
+
+/// The record of another.
+struct RunningGame {
+  int pid = 0;
+  std::string socket;
+  Descriptor file;
+
+  /// The run with that pid or, if `pid` is 0, the only one. Throws if there is no such run.
+  static RunningGame find(const fs::path& game_folder, int pid);
+
+  void wait_until_ended() const;
+  [[nodiscard]] bool ends_within(std::chrono::seconds time) const;
+};
+
+}  // namespace holm::tools

@@ -1,0 +1,77 @@
+#include "tools/game/game_file.hpp"
+
+#include <absl/strings/str_cat.h>
+
+#include "tools/os/error.hpp"
+
+namespace holm::tools {
+namespace {
+
+constexpr const char* kFileName = "game.toml";
+constexpr std::int64_t kFastestTickRate = 10'000;
+
+std::optional<fs::path> find_scene(const fs::path& folder, const Word& world, Mistakes& mistakes) {
+  std::error_code ignored;
+  fs::path path = (folder / world.text).lexically_normal();
+  if (fs::is_regular_file(path, ignored)) return path;
+  std::vector<std::string> scenes;
+  for (const auto& entry : fs::directory_iterator(folder / "scenes", ignored)) {
+    scenes.push_back(shorten(entry.path(), folder));
+  }
+  mistakes.add(world.place,
+               absl::StrCat("no scene file ", quote(world.text), "; ",
+                            suggest(world.text, scenes, "give its path from the game's folder")));
+  return std::nullopt;
+}
+
+void read_faults(const Setting& faults, GameFile& game) {
+  faults.allow_only({"deadline", "startup", "rollback"});
+  if (const Setting* value = faults.find("deadline")) {
+    game.deadline_seconds = value->seconds().value_or(0);
+  }
+  if (const Setting* value = faults.find("startup")) {
+    game.startup_seconds = value->seconds().value_or(0);
+  }
+  if (const Setting* value = faults.find("rollback")) game.rollback = value->flag().value_or(true);
+}
+
+}  // namespace
+
+fs::path find_game(const fs::path& folder) {
+  std::error_code error;
+  fs::path found = fs::canonical(folder, error);
+  if (error) throw os_error("cannot open the game's folder " + folder.string(), error.value());
+  if (!fs::exists(found / kFileName, error)) {
+    throw Error(absl::StrCat("no game.toml in ", found.string(),
+                             "; go to a game's folder, or name one with -C DIR"));
+  }
+  return found;
+}
+
+GameFile read_game_file(const fs::path& folder, Mistakes& mistakes) {
+  GameFile game{.folder = folder};
+  const std::optional<Setting> file = Setting::read(folder / kFileName, folder, mistakes);
+  if (!file) return game;
+  file->allow_only({"name", "world", "plugins", "tick_rate", "stages", "faults"});
+
+  const Setting* name = file->find("name");
+  const std::optional<Word> given = name != nullptr ? name->word() : Word{"", file->place()};
+  if (given && given->text.empty()) {
+    mistakes.add(given->place, "the game has no name; write name = " +
+                                   quote(folder.filename().string()) + " at the top");
+  }
+  if (given) game.name = given->text;
+
+  if (const Setting* value = file->find("world")) {
+    if (const auto world = value->word()) game.world = find_scene(folder, *world, mistakes);
+  }
+  if (const Setting* value = file->find("plugins")) game.plugins = value->words();
+  if (const Setting* value = file->find("tick_rate")) {
+    game.tick_rate = value->integer(1, kFastestTickRate).value_or(game.tick_rate);
+  }
+  if (const Setting* value = file->find("faults")) read_faults(*value, game);
+  game.stages = read_stages(*file, mistakes);
+  return game;
+}
+
+}  // namespace holm::tools

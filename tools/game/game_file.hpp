@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/game/stages.hpp"
+
+namespace holm::tools {
+
+/// What game.toml says.
+struct GameFile {
+  fs::path folder;  ///< Absolute.
+  std::string name;
+  std::optional<fs::path> world;  ///< Absolute.
+  std::vector<Word> plugins;
+  std::uint32_t tick_rate = 60;
+  StageList stages;
+
+  double deadline_seconds = 0;  ///< 0 leaves it to the kernel, as for `startup_seconds`.
+  double startup_seconds = 0;
+  bool rollback = true;
+};
+
+/// `folder` made absolute. Throws unless it has a game.toml.
+fs::path find_game(const fs::path& folder);
+
+/// Whatever is wrong keeps its default, so that later steps can report their mistakes too.
+GameFile read_game_file(const fs::path& folder, Mistakes& mistakes);
+
+}  // namespace holm::tools

@@ -1,0 +1,41 @@
+// Scenes: JSON for people, snapshots for the kernel. docs/games.md describes the format.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "tools/game/text_file.hpp"
+
+namespace holm::v1 {
+class Snapshot;
+class Type;
+}  // namespace holm::v1
+
+namespace holm::tools {
+
+// Together, these keep a compiled scene below the 2 GiB that one message can hold.
+inline constexpr std::uint64_t kLargestSceneFile = std::uint64_t{512} << 20U;
+inline constexpr std::uint64_t kMostSceneEntities = std::uint64_t{1} << 24U;
+inline constexpr std::uint64_t kLargestSceneColumns = std::uint64_t{1} << 30U;
+inline constexpr std::uint64_t kLargestSceneHeap = std::uint64_t{512} << 20U;
+
+/// The kernel's own component, which a scene spells as an entry's "parent".
+inline constexpr const char* kParentType = "holm.Parent";
+
+/// Entities get rising ids, in the order of the file. Throws an Error that lists the mistakes.
+v1::Snapshot read_scene(TextFile file, std::span<const v1::Type> types);
+
+/// How much of a world a snapshot holds.
+enum class Extent {
+  kWhole,  ///< An entity that it lacks is dead, and references to it are written as null.
+  kPart,   ///< An entity that it lacks may be alive.
+};
+
+/// One entry for each entity, in order of entity index, with full type names.
+std::string write_scene(const v1::Snapshot& snapshot, Extent extent);
+
+/// The same for reading in a terminal: a line for each resource and entity.
+std::string write_listing(const v1::Snapshot& snapshot, Extent extent);
+
+}  // namespace holm::tools

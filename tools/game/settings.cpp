@@ -1,0 +1,172 @@
+#include "tools/game/settings.hpp"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
+#include <absl/time/time.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "tools/game/text_file.hpp"
+
+namespace holm::tools {
+namespace {
+
+// toml++ recurses once for each part of a dotted key, so the file's size is what bounds its stack.
+constexpr std::size_t kLargestFile = 32U << 10U;
+constexpr int kDeepest = 32;
+
+// toml++ says "Error while parsing <thing>: <cause>".
+std::string explain(std::string_view description) {
+  if (const std::size_t colon = description.find(": "); colon != std::string_view::npos) {
+    description.remove_prefix(colon + 2);
+  }
+  const auto mentions = [&](std::string_view words) {
+    return description.find(words) != std::string_view::npos;
+  };
+  const char* way_out = "check the quotes, commas and brackets here";
+  if (mentions("redefine")) {
+    way_out = "keep one of the two";
+  } else if (mentions("escape sequence") || mentions("unicode scalar")) {
+    way_out = "write paths with / and a backslash as \\\\";
+  } else if (mentions("value type") || mentions("'true'") || mentions("'false'") ||
+             mentions("'nan'") || mentions("'inf'")) {
+    way_out = "write text in straight double quotes, and true and false in lower case";
+  }
+  return absl::StrCat("not valid TOML: ", std::string(description), "; ", way_out);
+}
+
+}  // namespace
+
+class SettingConverter {
+ public:
+  SettingConverter(const std::string& file, Mistakes& mistakes)
+      : file_(file), mistakes_(mistakes) {}
+
+  Setting convert(const toml::node& node, const std::string& key, std::size_t line, int depth) {
+    using Kind = Setting::Kind;
+    Setting setting;
+    setting.mistakes_ = &mistakes_;
+    setting.key_ = key;
+    setting.place_ = {file_, std::max<std::size_t>(line, 1)};
+    if (depth > kDeepest) {
+      mistakes_.add(setting.place_,
+                    absl::StrCat("nested too deeply; the limit is ", kDeepest, " levels"));
+    } else if (const toml::table* table = node.as_table()) {
+      setting.kind_ = Kind::kTable;
+      setting.found_ = "a table";
+      for (const auto& [name, value] : *table) {
+        setting.children_.push_back(
+            convert(value, std::string(name.str()), name.source().begin.line, depth + 1));
+      }
+    } else if (const toml::array* list = node.as_array()) {
+      setting.kind_ = Kind::kList;
+      setting.found_ = "a list";
+      for (const toml::node& item : *list) {
+        setting.children_.push_back(convert(item, key, item.source().begin.line, depth + 1));
+      }
+    } else if (const auto* text = node.as_string()) {
+      setting.kind_ = Kind::kString;
+      setting.text_ = text->get();
+      setting.found_ = quote(setting.text_);
+    } else if (const auto* number = node.as_integer()) {
+      setting.kind_ = Kind::kInteger;
+      setting.number_ = number->get();
+      setting.found_ = std::to_string(setting.number_);
+    } else if (const auto* flag = node.as_boolean()) {
+      setting.kind_ = Kind::kBoolean;
+      setting.number_ = flag->get() ? 1 : 0;
+      setting.found_ = flag->get() ? "true" : "false";
+    } else {
+      setting.found_ = node.is_floating_point() ? "a number with a fraction" : "a date or time";
+    }
+    return setting;
+  }
+
+ private:
+  const std::string& file_;
+  Mistakes& mistakes_;
+};
+
+std::optional<Setting> Setting::read(const fs::path& path, const fs::path& game_folder,
+                                     Mistakes& mistakes) {
+  const std::optional<TextFile> file = TextFile::read(path, game_folder, kLargestFile, mistakes);
+  if (!file) return std::nullopt;
+  try {
+    return SettingConverter(file->name, mistakes).convert(toml::parse(file->text), "", 1, 0);
+  } catch (const toml::parse_error& error) {
+    mistakes.add({file->name, error.source().begin.line}, explain(error.description()));
+    return std::nullopt;
+  }
+}
+
+const Setting* Setting::find(const std::string& key) const {
+  if (!is_table()) return nullptr;
+  const auto found = std::ranges::find(children_, key, &Setting::key_);
+  return found == children_.end() ? nullptr : &*found;
+}
+
+std::span<const Setting> Setting::members() const {
+  if (!expect(Kind::kTable, absl::StrCat("a table, as under [", key_, "]"))) return {};
+  return children_;
+}
+
+void Setting::allow_only(const std::vector<std::string>& keys) const {
+  for (const Setting& member : members()) {
+    if (std::ranges::find(keys, member.key_) != keys.end()) continue;
+    mistakes_->add(member.place_, absl::StrCat("unknown key ", quote(member.key_),
+                                               key_.empty() ? "" : " in " + quote(key_), "; ",
+                                               suggest_or_list(member.key_, keys, "keys")));
+  }
+}
+
+std::optional<Word> Setting::word() const {
+  if (!expect(Kind::kString, "text in double quotes")) return std::nullopt;
+  if (text_.find('\0') != std::string::npos) {
+    mistakes_->add(place_, quote(key_) + " holds a null character; remove it");
+    return std::nullopt;
+  }
+  return Word{text_, place_};
+}
+
+std::vector<Word> Setting::words() const {
+  std::vector<Word> words;
+  if (!expect(Kind::kList, R"(a list, such as ["a", "b"])")) return words;
+  for (const Setting& item : children_) {
+    if (std::optional<Word> word = item.word()) words.push_back(std::move(*word));
+  }
+  return words;
+}
+
+std::optional<bool> Setting::flag() const {
+  if (!expect(Kind::kBoolean, "true or false, without quotes")) return std::nullopt;
+  return number_ != 0;
+}
+
+std::optional<std::int64_t> Setting::integer(std::int64_t least, std::int64_t most) const {
+  const std::string wanted = absl::StrCat("a whole number from ", least, " to ", most);
+  if (!expect(Kind::kInteger, wanted)) return std::nullopt;
+  if (number_ >= least && number_ <= most) return number_;
+  mistakes_->add(place_, absl::StrCat(quote(key_), " cannot be ", found_, "; write ", wanted));
+  return std::nullopt;
+}
+
+std::optional<double> Setting::seconds() const {
+  const std::string wanted = R"(a time from "1ms" to "24h", such as "5s" or "250ms")";
+  if (!expect(Kind::kString, wanted)) return std::nullopt;
+  absl::Duration duration;
+  if (absl::ParseDuration(absl::StrReplaceAll(text_, {{" ", ""}}), &duration) &&
+      duration >= absl::Milliseconds(1) && duration <= absl::Hours(24)) {
+    return absl::ToDoubleSeconds(duration);
+  }
+  mistakes_->add(place_, absl::StrCat(quote(key_), " cannot be ", found_, "; write ", wanted));
+  return std::nullopt;
+}
+
+bool Setting::expect(Kind kind, const std::string& wanted) const {
+  if (kind_ == kind) return true;
+  mistakes_->add(place_, absl::StrCat(quote(key_), " cannot be ", found_, "; write ", wanted));
+  return false;
+}
+
+}  // namespace holm::tools

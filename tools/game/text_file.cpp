@@ -1,0 +1,50 @@
+#include "tools/game/text_file.hpp"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
+
+#include <algorithm>
+
+#include "tools/game/json_text.hpp"
+#include "tools/os/error.hpp"
+
+namespace holm::tools {
+
+std::optional<TextFile> TextFile::decode(std::string name, std::string bytes, Mistakes& mistakes) {
+  constexpr std::string_view kByteOrderMark = "\uFEFF";
+  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
+  if (bytes.find('\r') != std::string::npos) {
+    bytes = absl::StrReplaceAll(bytes, {{"\r\n", "\n"}, {"\r", "\n"}});
+  }
+  TextFile file{std::move(name), std::move(bytes)};
+  const std::size_t valid = std::min(utf8_length(file.text), file.text.find('\0'));
+  if (valid < file.text.size()) {
+    mistakes.add(file.place(valid), "this is not UTF-8 text; save the file as UTF-8");
+    return std::nullopt;
+  }
+  return file;
+}
+
+std::optional<TextFile> TextFile::read(const fs::path& path, const fs::path& game_folder,
+                                       std::size_t limit, Mistakes& mistakes) {
+  const Place start{shorten(path, game_folder)};
+  std::optional<std::string> bytes = read_file(path, limit);
+  if (!bytes) {
+    mistakes.add(start, os_error("cannot read the file").what());
+    return std::nullopt;
+  }
+  if (bytes->size() > limit) {
+    const std::size_t kib = limit >> 10U;
+    mistakes.add(start, absl::StrCat("the file is too large; the limit is ",
+                                     kib < 1024 ? kib : kib >> 10U, kib < 1024 ? " KiB" : " MiB"));
+    return std::nullopt;
+  }
+  return decode(start.file, std::move(*bytes), mistakes);
+}
+
+Place TextFile::place(std::size_t offset) const {
+  const std::string_view before = std::string_view(text).substr(0, offset);
+  return {name, static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1};
+}
+
+}  // namespace holm::tools

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+namespace holm::tools {
+
+/// Where the rest of Holm is.
+struct Installation {
+  std::filesystem::path kernel;
+  std::filesystem::path sdk_library;
+  std::vector<std::filesystem::path> sdk_includes;
+  std::filesystem::path shipped_packages;
+
+  /// Found from this program's own place, so that a checkout can move with its build folder.
+  static Installation of_this_program();
+};
+
+}  // namespace holm::tools

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string_view>
+
+#include "tools/os/file.hpp"
+
+namespace holm::tools {
+
+/// A file that the user named, to be written at the end of something long.
+///
+/// A regular file is replaced whole or not at all. "-", a pipe or a device is written in place.
+class OutputFile {
+ public:
+  /// Throws now if write() is bound to fail. Leaves nothing on disk.
+  explicit OutputFile(const fs::path& path);
+
+  void write(std::string_view bytes) const;
+
+  /// Whether writing one would destroy what was written to the other.
+  [[nodiscard]] bool replaces(const OutputFile& other) const {
+    return !target_.empty() && target_ == other.target_;
+  }
+
+ private:
+  [[nodiscard]] fs::path temporary() const;
+  [[noreturn]] void fail(int number) const;
+
+  fs::path path_;
+  fs::path target_;  ///< With links followed; empty if it is written in place.
+  int stream_ = -1;  ///< Set if it is this process's standard output or error.
+};
+
+}  // namespace holm::tools

@@ -1,0 +1,107 @@
+#include "tools/packages/build_store.hpp"
+
+#include <absl/strings/str_split.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "tools/os/error.hpp"
+#include "tools/packages/folders.hpp"
+
+namespace holm::tools {
+namespace {
+
+constexpr const char* kInputs = "inputs";
+
+StoredBuild pin(const fs::path& folder) {
+  Descriptor pin = Descriptor::open(folder, O_RDONLY | O_DIRECTORY);
+  if (!pin) throw os_error("cannot open " + folder.string());
+  pin.lock(LOCK_SH);
+  return {folder, std::move(pin)};
+}
+
+}  // namespace
+
+fs::path build_folder(const fs::path& game_folder) {
+  fs::path folder = game_folder / "build";
+  std::error_code error;
+  if (fs::create_directory(folder, error)) write_file(folder / ".gitignore", "*\n");
+  if (error) throw os_error("cannot make the folder " + folder.string(), error.value());
+  return folder;
+}
+
+BuildStore::BuildStore(const fs::path& game_folder, const std::function<void()>& on_wait)
+    : game_folder_(game_folder),
+      root_(build_folder(game_folder)),
+      // The compilers of a killed build may live on, so no two builds stage in the same place.
+      staging_(root_ / "staging" / std::to_string(::getpid())),
+      lock_(Descriptor::open(root_ / "lock", O_RDWR | O_CREAT)) {
+  if (!lock_) throw os_error("cannot write in " + root_.string());
+  if (!lock_.try_lock(LOCK_EX | LOCK_NB)) {
+    on_wait();
+    lock_.lock(LOCK_EX);
+  }
+}
+
+BuildStore::~BuildStore() {
+  std::error_code ignored;
+  fs::remove_all(staging_.parent_path(), ignored);
+}
+
+std::optional<StoredBuild> BuildStore::find(const std::string& package,
+                                            const Digest& recipe) const {
+  for (const fs::path& folder : match_folders(root_ / "packages" / package, "*")) {
+    const std::optional<std::string> inputs = read_file(folder / kInputs);
+    if (inputs && folder.filename() == hash(recipe, *inputs)) return pin(folder);
+  }
+  return std::nullopt;
+}
+
+fs::path BuildStore::stage(const std::string& package) const {
+  fs::path folder = staging_ / package;
+  fs::remove_all(folder);
+  fs::create_directories(folder);
+  return folder;
+}
+
+fs::path BuildStore::workspace(const std::string& package) const {
+  return root_ / "work" / package;
+}
+
+StoredBuild BuildStore::publish(const std::string& package, const fs::path& staged,
+                                const Digest& recipe, const std::set<fs::path>& inputs) const {
+  std::string list;
+  for (const fs::path& input : inputs) list += input.string() + '\n';
+  write_file(staged / kInputs, list);
+  const fs::path folder = root_ / "packages" / package / hash(recipe, list);
+  fs::create_directories(folder.parent_path());
+  // An equal build exists if the sources went back to an earlier state during this one.
+  if (read_file(folder / kInputs) != list) {
+    fs::remove_all(folder);
+    fs::rename(staged, folder);
+  }
+  return pin(folder);
+}
+
+void BuildStore::prune() const {
+  for (const fs::path& folder : match_folders(root_ / "packages", "*/*")) {
+    if (folder.filename().string().size() != Digest::kDigits) continue;
+    const Descriptor probe = Descriptor::open(folder, O_RDONLY | O_DIRECTORY);
+    if (!probe || !probe.try_lock(LOCK_EX | LOCK_NB)) continue;
+    // Without its list of inputs, a half-removed build is never taken for a whole one.
+    std::error_code ignored;
+    fs::remove(folder / kInputs, ignored);
+    fs::remove_all(folder, ignored);
+    if (fs::remove(folder.parent_path(), ignored)) {
+      fs::remove_all(workspace(folder.parent_path().filename()), ignored);
+    }
+  }
+}
+
+std::string BuildStore::hash(Digest recipe, const std::string& inputs) const {
+  const std::vector<std::string> paths = absl::StrSplit(inputs, '\n', absl::SkipEmpty());
+  for (const std::string& path : paths) recipe.add(path).add_file(game_folder_ / path);
+  return recipe.hex();
+}
+
+}  // namespace holm::tools

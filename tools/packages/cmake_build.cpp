@@ -1,0 +1,86 @@
+#include "tools/packages/cmake_build.hpp"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
+
+#include "tools/os/error.hpp"
+
+namespace holm::tools {
+namespace {
+
+std::string literal(const std::string& text) { return absl::StrCat(" [==[", text, "]==]"); }
+
+// Included after each project() call, and also what find_package(Holm) finds.
+std::string sdk_config(const BuildSite& site, const Toolchain& toolchain) {
+  const Installation& holm = toolchain.holm();
+  std::string includes = literal(site.bindings);
+  for (const fs::path& folder : holm.sdk_includes) includes += literal(folder);
+  return absl::StrCat(
+      "if(NOT TARGET holm::sdk)\n"
+      "  add_library(holm::sdk SHARED IMPORTED GLOBAL)\n"
+      "  set_property(TARGET holm::sdk PROPERTY IMPORTED_LOCATION",
+      literal(holm.sdk_library),
+      ")\n"
+      "  set_property(TARGET holm::sdk PROPERTY INTERFACE_INCLUDE_DIRECTORIES",
+      includes,
+      ")\n"
+      "  set_property(TARGET holm::sdk PROPERTY INTERFACE_COMPILE_FEATURES cxx_std_20)\n"
+      "endif()\n");
+}
+
+// The executable that is named after the package, or else the only one.
+fs::path choose_program(const fs::path& programs, const std::string& package) {
+  if (fs::is_regular_file(programs / package)) return programs / package;
+  std::vector<fs::path> found;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(programs, ignored)) found.push_back(entry.path());
+  if (found.size() == 1) return found[0];
+  throw Error(absl::StrCat("CMakeLists.txt builds ", found.size(),
+                           " programs; make the plugin with add_executable(", package, " ...)"));
+}
+
+}  // namespace
+
+BuildLog build_with_cmake(const Manifest& manifest, const BuildSite& site, Toolchain& toolchain) {
+  // CMake's cache is tied to its paths and its compiler, so it starts afresh when they change.
+  const fs::path home = site.workspace / "cmake";
+  const fs::path tree =
+      home / Digest(toolchain.identity()).add(manifest.folder.string()).add(home.string()).hex();
+  if (!fs::exists(tree)) fs::remove_all(home);
+  const fs::path config = tree / "holm/HolmConfig.cmake";
+  const fs::path programs = tree / "holm/bin";
+  const fs::path libraries = tree / "holm/lib";
+  write_file(config, sdk_config(site, toolchain));
+  // Linking again is cheap, and leaves no program behind from a target that was since renamed.
+  fs::remove_all(programs);
+
+  toolchain.run({.command = {"cmake", "-S", manifest.folder, "-B", tree, "-G", "Ninja",
+                             "-DCMAKE_CXX_FLAGS=" + absl::StrJoin(toolchain.compile_flags(), " "),
+                             "-DCMAKE_PROJECT_INCLUDE=" + config.string(),
+                             "-DHolm_DIR=" + config.parent_path().string(),
+                             "-DCMAKE_RUNTIME_OUTPUT_DIRECTORY=" + programs.string(),
+                             "-DCMAKE_LIBRARY_OUTPUT_DIRECTORY=" + libraries.string(),
+                             "-DCMAKE_BUILD_RPATH=$ORIGIN"},
+                 .environment = {"CXX=" + absl::StrJoin(toolchain.compiler(), " ")}});
+  toolchain.run({.command = {"ninja", "-C", tree}});
+
+  const auto replace = fs::copy_options::overwrite_existing;
+  if (fs::exists(libraries))
+    fs::copy(libraries, site.output, replace | fs::copy_options::recursive);
+  fs::copy_file(choose_program(programs, manifest.name), site.output / manifest.name, replace);
+
+  BuildLog log;
+  const std::vector<std::string> lines =
+      absl::StrSplit(toolchain.run({.command = {"ninja", "-C", tree, "-t", "deps"}}), '\n');
+  for (const std::string& line : lines) {
+    if (!line.starts_with("    ")) continue;
+    const fs::path input = (tree / line.substr(4)).lexically_normal();
+    if (!input.string().starts_with("/usr/include/") && !input.string().starts_with("/usr/lib/")) {
+      log.inputs.insert(input);
+    }
+  }
+  return log;
+}
+
+}  // namespace holm::tools

@@ -1,0 +1,70 @@
+#include "tools/packages/folders.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "tools/packages/manifest.hpp"
+
+namespace holm::tools {
+namespace {
+
+void collect_files(const fs::path& root, const fs::path& inner, std::vector<fs::path>& above,
+                   std::vector<fs::path>& files) {
+  // Links are followed, but not in circles.
+  fs::path real = fs::canonical(root / inner);
+  if (std::ranges::count(above, real) > 0) return;
+  above.push_back(std::move(real));
+  for (const fs::directory_entry& entry : fs::directory_iterator(root / inner)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with('.') || name.ends_with('~') || name == "__pycache__") continue;
+    std::error_code ignored;
+    if (entry.is_regular_file(ignored)) {
+      files.push_back(inner / name);
+    } else if (entry.is_directory(ignored) && !has_manifest(entry.path()) &&
+               !(inner.empty() && (name == "build" || name == "target"))) {
+      collect_files(root, inner / name, above, files);
+    }
+  }
+  above.pop_back();
+}
+
+}  // namespace
+
+std::vector<fs::path> match_folders(const fs::path& base, const fs::path& pattern) {
+  std::vector<fs::path> matches{base};
+  std::error_code ignored;
+  for (const fs::path& part : pattern) {
+    std::vector<fs::path> next;
+    for (const fs::path& folder : matches) {
+      if (fs::is_directory(folder / part, ignored)) {
+        next.push_back(folder / part);
+        continue;
+      }
+      for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+        if (entry.is_directory(ignored) &&
+            ::fnmatch(part.c_str(), entry.path().filename().c_str(), FNM_PERIOD) == 0) {
+          next.push_back(entry.path());
+        }
+      }
+    }
+    matches = std::move(next);
+  }
+  std::ranges::sort(matches);
+  return matches;
+}
+
+bool has_manifest(const fs::path& folder) {
+  std::error_code ignored;
+  return fs::exists(folder / kManifestName, ignored);
+}
+
+std::vector<fs::path> package_files(const fs::path& folder) {
+  std::vector<fs::path> above;
+  std::vector<fs::path> files;
+  collect_files(folder, {}, above, files);
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace holm::tools

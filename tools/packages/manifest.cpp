@@ -1,0 +1,137 @@
+#include "tools/packages/manifest.hpp"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+
+namespace holm::tools {
+namespace {
+
+constexpr std::size_t kLongestName = 64;
+
+bool check_name(const std::string& name, const Place& place, Mistakes& mistakes) {
+  const auto allowed = [](char letter) {
+    return absl::ascii_islower(letter) || absl::ascii_isdigit(letter) || letter == '-' ||
+           letter == '_';
+  };
+  if (name == "holm") {
+    mistakes.add(place, R"(the package name "holm" is reserved; choose another)");
+    return false;
+  }
+  if (!absl::ascii_islower(name[0]) || name.size() > kLongestName ||
+      !std::ranges::all_of(name, allowed)) {
+    mistakes.add(place,
+                 absl::StrCat(quote(name), " is not a package name; use up to ", kLongestName,
+                              " of a-z, 0-9, '-' and '_', starting with a letter"));
+    return false;
+  }
+  return true;
+}
+
+VersionRange read_range(const std::optional<Word>& word, Mistakes& mistakes) {
+  if (!word) return {};
+  if (std::optional<VersionRange> range = VersionRange::parse(word->text)) return *range;
+  mistakes.add(word->place,
+               quote(word->text) +
+                   R"( is not a version range; write one such as "*", "^1.2" or ">=1.2, <3")");
+  return {};
+}
+
+Requirement read_dependency(const Setting& setting, const fs::path& folder, Mistakes& mistakes) {
+  Requirement dependency{.name = setting.key(), .place = setting.place()};
+  if (!setting.is_table()) {
+    dependency.range = read_range(setting.word(), mistakes);
+    return dependency;
+  }
+  setting.allow_only({"version", "path", "optional"});
+  if (const Setting* value = setting.find("version")) {
+    dependency.range = read_range(value->word(), mistakes);
+  }
+  if (const Setting* value = setting.find("path")) {
+    if (const std::optional<Word> path = value->word()) dependency.path = folder / path->text;
+  }
+  if (const Setting* value = setting.find("optional")) {
+    dependency.optional = value->flag().value_or(false);
+  }
+  return dependency;
+}
+
+std::vector<std::string> read_command(const Setting* setting, Mistakes& mistakes) {
+  std::vector<std::string> command;
+  if (setting == nullptr) return command;
+  const std::size_t before = mistakes.count();
+  for (Word& word : setting->words()) command.push_back(std::move(word.text));
+  if (mistakes.count() == before && (command.empty() || command[0].empty())) {
+    mistakes.add(setting->place(),
+                 quote(setting->key()) + " names no program; list a program and its arguments");
+  }
+  return command;
+}
+
+void read_identity(const Setting& file, Manifest& manifest, Mistakes& mistakes) {
+  if (const Setting* value = file.find("name"); value == nullptr) {
+    mistakes.add(file.place(), absl::StrCat("the package has no name; write name = ",
+                                            quote(manifest.name), " at the top"));
+  } else if (const std::optional<Word> name = value->word()) {
+    manifest.place = name->place;
+    if (check_name(name->text, name->place, mistakes)) manifest.name = name->text;
+  }
+  if (const Setting* value = file.find("version"); value == nullptr) {
+    manifest.version = Version{};
+  } else if (const std::optional<Word> version = value->word()) {
+    manifest.version = Version::parse(version->text);
+    if (!manifest.version) {
+      mistakes.add(version->place, quote(version->text) +
+                                       R"( is not a version; write three numbers, as in "0.1.0")");
+    }
+  }
+  if (const Setting* value = file.find("description")) {
+    manifest.description = value->word().value_or(Word{}).text;
+  }
+}
+
+}  // namespace
+
+std::optional<Requirement> read_requirement(const Word& word, Mistakes& mistakes) {
+  const std::size_t at = word.text.find('@');
+  Requirement requirement{.name = word.text.substr(0, at), .place = word.place};
+  if (!check_name(requirement.name, word.place, mistakes)) return std::nullopt;
+  if (at != std::string::npos) {
+    requirement.range = read_range(Word{word.text.substr(at + 1), word.place}, mistakes);
+  }
+  return requirement;
+}
+
+Manifest read_manifest(const fs::path& folder, const fs::path& game_folder, Mistakes& mistakes) {
+  const fs::path path = folder / kManifestName;
+  Manifest manifest{
+      .folder = folder, .name = folder.filename(), .place = {shorten(path, game_folder)}};
+  const std::optional<Setting> file = Setting::read(path, game_folder, mistakes);
+  if (!file) return manifest;
+  file->allow_only(
+      {"name", "version", "description", "conflicts", "build", "run", "deps", "stages"});
+  read_identity(*file, manifest, mistakes);
+
+  if (const Setting* value = file->find("conflicts")) {
+    for (const Word& word : value->words()) {
+      if (auto other = read_requirement(word, mistakes)) manifest.conflicts.push_back(*other);
+    }
+  }
+  if (const Setting* value = file->find("deps")) {
+    for (const Setting& dependency : value->members()) {
+      if (!check_name(dependency.key(), dependency.place(), mistakes)) continue;
+      manifest.deps.push_back(read_dependency(dependency, folder, mistakes));
+    }
+  }
+  manifest.build = read_command(file->find("build"), mistakes);
+  manifest.run = read_command(file->find("run"), mistakes);
+  if (const Setting* build = file->find("build"); build != nullptr && !file->find("run")) {
+    mistakes.add(build->place(),
+                 R"("build" is set but "run" is not; add run = [...] to start what it builds)");
+  }
+  manifest.stages = read_stages(*file, mistakes);
+  return manifest;
+}
+
+}  // namespace holm::tools

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/game/stages.hpp"
+#include "tools/packages/version.hpp"
+
+namespace holm::tools {
+
+inline constexpr const char* kManifestName = "manifest.toml";
+
+/// A package that game.toml or a manifest names.
+struct Requirement {
+  std::string name;
+  VersionRange range;
+  Place place;
+  std::optional<fs::path> path;  ///< Absolute.
+  bool optional = false;
+};
+
+/// What a package's manifest.toml says.
+struct Manifest {
+  fs::path folder;  ///< Absolute.
+  std::string name;
+  Place place;                     ///< Of the name.
+  std::optional<Version> version;  ///< Empty only after a mistake.
+  std::string description;
+  std::vector<Requirement> deps;  ///< In order of name.
+  std::vector<Requirement> conflicts;
+  std::vector<std::string> build;
+  std::vector<std::string> run;
+  StageList stages;
+};
+
+/// Reads "name" or "name@range".
+std::optional<Requirement> read_requirement(const Word& word, Mistakes& mistakes);
+
+/// A package whose name cannot be read goes by its folder's, so that one mistake is not also
+/// reported for all that depend on it.
+Manifest read_manifest(const fs::path& folder, const fs::path& game_folder, Mistakes& mistakes);
+
+}  // namespace holm::tools

@@ -1,0 +1,148 @@
+#include "tools/packages/recipe.hpp"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <future>
+
+#include "tools/os/error.hpp"
+#include "tools/packages/cmake_build.hpp"
+#include "tools/packages/folders.hpp"
+
+namespace holm::tools {
+namespace {
+
+void append(std::vector<std::string>& command, const std::vector<std::string>& words) {
+  command.insert(command.end(), words.begin(), words.end());
+}
+
+std::vector<std::string> include_folders(const BuildSite& site, const Installation& holm) {
+  std::vector<std::string> folders{site.bindings};
+  folders.insert(folders.end(), holm.sdk_includes.begin(), holm.sdk_includes.end());
+  return folders;
+}
+
+// The compiler runs in the game's folder, so that its messages name files as Holm's do.
+BuildLog compile_sources(const Manifest& manifest, const std::vector<fs::path>& sources,
+                         const BuildSite& site, Toolchain& toolchain) {
+  if (find_program(toolchain.compiler()[0]).empty()) {
+    throw Error(absl::StrCat("no C++ compiler ", quote(toolchain.compiler()[0]),
+                             "; install g++, or set CXX to another"));
+  }
+  const Installation& holm = toolchain.holm();
+  const fs::path folder = shorten(manifest.folder, site.game_folder);
+  std::vector<std::string> link = toolchain.compiler();
+  append(link, toolchain.compile_flags());
+  std::vector<std::string> compile = link;
+  for (const std::string& path : include_folders(site, holm)) append(compile, {"-I", path});
+  append(compile, {"-iquote", folder});
+
+  std::vector<std::string> objects;
+  std::vector<std::future<std::string>> steps;
+  for (const fs::path& source : sources) {
+    const std::string& object =
+        objects.emplace_back(site.scratch / absl::StrCat(steps.size(), ".o"));
+    Launch step{.command = compile, .directory = site.game_folder};
+    append(step.command,
+           {"-MMD", "-MT", "object", "-MF", object + ".d", "-c", folder / source, "-o", object});
+    steps.push_back(std::async(std::launch::async, &Toolchain::run, &toolchain, std::move(step)));
+  }
+
+  BuildLog log;
+  std::vector<std::string> warnings;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    warnings.push_back(steps[i].get());
+    const std::optional<std::string> rule = read_file(objects[i] + ".d");
+    if (!rule) throw os_error("the compiler left no list of the headers that it read");
+    for (const std::string& input : read_depfile(*rule)) log.inputs.insert(input);
+  }
+  append(link, objects);
+  append(link, {holm.sdk_library, "-Xlinker", "-rpath", "-Xlinker", holm.sdk_library.parent_path(),
+                "-o", site.output / manifest.name});
+  append(link, toolchain.link_flags());
+  warnings.push_back(toolchain.run({.command = link, .directory = site.game_folder}));
+  std::erase(warnings, "");
+  log.warnings = absl::StrJoin(warnings, "\n");
+  return log;
+}
+
+}  // namespace
+
+Recipe::Recipe(const Manifest& manifest)
+    : manifest_(manifest), files_(package_files(manifest.folder)) {
+  const auto has = [&](const char* name) { return std::ranges::count(files_, name) > 0; };
+  std::ranges::copy_if(files_, std::back_inserter(sources_), [](const fs::path& file) {
+    return file.extension() == ".cpp" && *file.begin() != "tests";
+  });
+  if (!manifest.build.empty()) {
+    method_ = Method::kCommand;
+  } else if (has("CMakeLists.txt")) {
+    method_ = Method::kCMake;
+  } else if (!sources_.empty()) {
+    method_ = Method::kSources;
+  }
+  if (has_code()) return;
+  for (const fs::path& file : files_) {
+    if (file == "Cargo.toml" || file == "plugin.py" || file.extension() == ".cc" ||
+        file.extension() == ".cxx") {
+      throw Error(absl::StrCat(manifest.place.text(), ": no rule to build ", file.string(),
+                               "; write *.cpp files, or set build = [...] and run = [...]"));
+    }
+  }
+}
+
+void Recipe::describe(Digest& digest) const {
+  digest.add(manifest_.name);
+  for (const auto* command : {&manifest_.build, &manifest_.run}) {
+    digest.add(std::to_string(command->size()));
+    for (const std::string& word : *command) digest.add(word);
+  }
+  const bool all_count = copies_files() || method_ == Method::kCMake;
+  for (const fs::path& file : all_count ? files_ : sources_) {
+    const fs::path path = manifest_.folder / file;
+    std::error_code ignored;
+    const bool executable =
+        (fs::status(path, ignored).permissions() & fs::perms::owner_exec) != fs::perms::none;
+    digest.add(file.string()).add(executable ? "x" : "").add_file(path);
+  }
+}
+
+BuildLog Recipe::build(const BuildSite& site, Toolchain& toolchain) const {
+  if (copies_files()) {
+    for (const fs::path& file : files_) {
+      fs::create_directories((site.output / file).parent_path());
+      fs::copy_file(manifest_.folder / file, site.output / file);
+    }
+  }
+  if (method_ == Method::kSources) return compile_sources(manifest_, sources_, site, toolchain);
+  if (method_ == Method::kCMake) return build_with_cmake(manifest_, site, toolchain);
+  if (method_ == Method::kCommand) {
+    const Installation& holm = toolchain.holm();
+    toolchain.run(
+        {.command = manifest_.build,
+         .directory = site.output,
+         .environment = {"HOLM_INCLUDE_PATH=" + absl::StrJoin(include_folders(site, holm), ":"),
+                         "HOLM_SDK_LIBRARY=" + holm.sdk_library.string()}});
+  }
+  return {};
+}
+
+std::vector<std::string> read_depfile(const std::string& text) {
+  std::vector<std::string> words(1);
+  for (std::size_t at = text.find(':') + 1; at < text.size(); ++at) {
+    const char letter = text[at];
+    const char next = text[at + 1];
+    if ((letter == '\\' && (next == ' ' || next == '#')) || (letter == '$' && next == '$')) {
+      words.back() += text[++at];
+    } else if (letter == ' ' || letter == '\n' || (letter == '\\' && next == '\n')) {
+      words.emplace_back();
+    } else {
+      words.back() += letter;
+    }
+  }
+  std::erase(words, "");
+  return words;
+}
+
+}  // namespace holm::tools
