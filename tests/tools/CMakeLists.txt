@@ -1,0 +1,13 @@
+holm_test_plugin(specimen specimen.cpp)
+
+holm_test(
+  tools_test
+  SOURCES game_folder.cpp game/scene_test.cpp packages/resolve_test.cpp cli/build_test.cpp
+          cli/run_test.cpp
+  LIBRARIES holm_packages holm_harness rapidcheck
+  NEEDS holm specimen)
+target_compile_definitions(
+  tools_test
+  PRIVATE HOLM_PROGRAM="$<TARGET_FILE:holm>" HOLM_SPECIMEN="$<TARGET_FILE:specimen>"
+          HOLM_SHIPPED="${PROJECT_SOURCE_DIR}/plugins"
+          HOLM_BOUNCING="${CMAKE_CURRENT_SOURCE_DIR}/bouncing")

@@ -48,6 +48,7 @@ std::string quote_all(const std::vector<std::string>& words) {
 
 std::string suggest(std::string_view word, const std::vector<std::string>& known,
                     const std::string& fallback) {
+  if (word.size() < 2) return fallback;  // One letter is close to every other.
   const std::string clause = ecs::suggestion(word, known);
   return clause.empty() ? fallback : clause.substr(clause.find(' ') + 1);
 }

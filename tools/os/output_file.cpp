@@ -67,7 +67,7 @@ fs::path OutputFile::temporary() const {
 }
 
 void OutputFile::fail(int number) const {
-  throw os_error("cannot write " + path_.string(), number);
+  throw os_error("cannot write " + (path_ == "-" ? "the output" : path_.string()), number);
 }
 
 }  // namespace holm::tools

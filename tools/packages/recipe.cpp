@@ -96,7 +96,12 @@ void Recipe::describe(Digest& digest) const {
   digest.add(manifest_.name);
   for (const auto* command : {&manifest_.build, &manifest_.run}) {
     digest.add(std::to_string(command->size()));
-    for (const std::string& word : *command) digest.add(word);
+    for (const std::string& word : *command) {
+      digest.add(word);
+      // A program that is made elsewhere may come to declare other types.
+      std::error_code ignored;
+      if (word.starts_with('/') && fs::is_regular_file(word, ignored)) digest.add_file(word);
+    }
   }
   const bool all_count = copies_files() || method_ == Method::kCMake;
   for (const fs::path& file : all_count ? files_ : sources_) {

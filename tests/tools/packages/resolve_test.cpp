@@ -1,0 +1,221 @@
+#include "tools/packages/resolve.hpp"
+
+#include <gmock/gmock.h>
+
+#include "tests/tools/game_folder.hpp"
+#include "tools/os/error.hpp"
+#include "tools/packages/recipe.hpp"
+
+namespace holm::tools {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+class Resolve : public testing::Test {
+ protected:
+  /// `settings` start on line 2 of game.toml.
+  Composition compose(const std::string& settings) {
+    game_.write("game.toml", "name = 'test'\n" + settings);
+    Mistakes mistakes;
+    file_ = read_game_file(game_.path(), mistakes);
+    Composition composition = resolve(file_, HOLM_SHIPPED, mistakes);
+    mistakes.raise();
+    return composition;
+  }
+
+  std::vector<std::string> order(const std::string& settings) {
+    std::vector<std::string> names;
+    for (const Package& package : compose(settings).packages)
+      names.push_back(package.manifest.name);
+    return names;
+  }
+
+  std::string mistakes(const std::string& settings) {
+    try {
+      compose(settings);
+    } catch (const Error& error) {
+      return error.what();
+    }
+    return "none";
+  }
+
+  GameFolder game_{"a [game] with * in its path"};
+  GameFile file_;
+};
+
+TEST_F(Resolve, ANameIsAllThatAGameNeeds) {
+  const Composition game = compose("");
+  EXPECT_THAT(game.stages.fixed,
+              ElementsAre("input", "movement", "combat", "ai", "activities", "cleanup"));
+  EXPECT_EQ(game.stages.default_stage, "activities");
+  EXPECT_THAT(order("plugins = ['core', 'plugins/*']"), ElementsAre("core"));
+}
+
+TEST_F(Resolve, ReadsEverySettingAsWindowsSavesIt) {
+  game_.write("scènes/été.json", "{}");
+  compose(
+      "world = 'scènes/été.json'\r\ntick_rate = 144 # Hz\r\n[faults]\r\n"
+      "deadline = '250ms'\r\nstartup = '1m30s'\r\nrollback = false");
+  EXPECT_EQ(file_.world, game_.path("scènes/été.json"));
+  EXPECT_EQ(file_.tick_rate, 144);
+  EXPECT_EQ(file_.deadline_seconds, 0.25);
+  EXPECT_EQ(file_.startup_seconds, 90);
+  EXPECT_FALSE(file_.rollback);
+}
+
+TEST_F(Resolve, PutsDependenciesFirstAndOnce) {
+  game_.add_package("ai", "[deps]\nphysics = '^1.2'\nshapes = '*'");
+  game_.add_package("physics", "version = '1.4.0'\n[deps]\nshapes = { path = '../../lib/geo' }");
+  game_.add_package("zoo");
+  game_.write("lib/geo/manifest.toml", "name = 'shapes'");
+  game_.write("plugins/notes/todo.txt", "not a package");
+  EXPECT_THAT(order("plugins = ['plugins/*']"),
+              ElementsAre("core", "shapes", "physics", "ai", "zoo"));
+  EXPECT_THAT(order("plugins = ['./plugins/zoo/', 'plugins/*']"),
+              ElementsAre("core", "zoo", "shapes", "physics", "ai"));
+  EXPECT_THAT(order("plugins = ['physics@~1.4']"), ElementsAre("core", "shapes", "physics"));
+  EXPECT_THAT(compose("plugins = ['ai']").packages.back().needs, ElementsAre(1, 2));
+}
+
+TEST_F(Resolve, AnOptionalDependencyOrdersButDoesNotBring) {
+  game_.add_package("ai", "[deps]\nnet = { version = '1', optional = true }");
+  game_.add_package("net", "version = '1.1.0'");
+  EXPECT_THAT(order("plugins = ['ai']"), ElementsAre("core", "ai"));
+  EXPECT_THAT(compose("plugins = ['ai']").absent, ElementsAre("net"));
+  EXPECT_THAT(order("plugins = ['ai', 'net']"), ElementsAre("core", "net", "ai"));
+}
+
+TEST_F(Resolve, IgnoresMistakesInPackagesThatTheGameLeavesOut) {
+  game_.add_package("draft", "= =");
+  game_.add_package("ai");
+  EXPECT_THAT(order("plugins = ['ai']"), ElementsAre("core", "ai"));
+}
+
+TEST_F(Resolve, ReportsAllFaultsAtOnce) {
+  game_.add_package("ai", "\n[deps]\nphisics = '*'");
+  game_.add_package("physics", "version = '1.0.0'\nconflicts = ['ai', 'absent', 'egg@2']");
+  game_.add_package("egg", "[deps]\nhen = '*'\nphysics = '^2'");
+  game_.add_package("hen", "[deps]\negg = '*'");
+  game_.write("plugins/twin/manifest.toml", "name = 'hen'");
+  EXPECT_EQ(
+      mistakes("plugins = ['plugins/*']"),
+      R"(plugins/twin/manifest.toml:1: the package name "hen" is taken by plugins/hen/manifest.toml:1; rename one, or leave one out
+plugins/ai/manifest.toml:4: no package "phisics"; did you mean "physics"?
+plugins/egg/manifest.toml:4: "physics" is version 1.0.0 (plugins/physics/manifest.toml), which is not in "^2"; change the range, or use another version
+plugins/hen/manifest.toml:3: a cycle of dependencies, egg -> hen -> egg; move what they share to a package of its own
+plugins/physics/manifest.toml:3: "physics" conflicts with "ai" (plugins/ai/manifest.toml); take one of them out of the game)");
+}
+
+TEST_F(Resolve, NamesTheLineAndCauseOfAMistakeInTheGameFile) {
+  game_.write("plugins/bare/bare.cpp", "");
+  game_.write("scenes/start.json", "{}");
+  std::string dotted = "a";
+  for (int i = 0; i < 16'000; ++i) dotted += ".a";
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"plugin = []", R"(unknown key "plugin"; did you mean "plugins"?)"},
+      {"faults.dedline = '1s'", R"(in "faults"; did you mean "deadline"?)"},
+      {"faults.deadline = 5", R"(such as "5s")"},
+      {"faults.deadline = '-1s'", R"(a time from "1ms" to "24h")"},
+      {"faults.rollback = 'no'", "write true or false"},
+      {"faults = 1", "write a table"},
+      {"tick_rate = 0", "write a whole number from 1 to 10000"},
+      {"world = 'scenes/strat.json'", R"(did you mean "scenes/start.json"?)"},
+      {"world = scenes", "not valid TOML"},
+      {"name = 'again'", "keep one of the two"},
+      {"plugins = 'core'", "write a list"},
+      {"plugins = ['cor']", R"(no package "cor"; did you mean "core"?)"},
+      {"plugins = ['core@9']", "which is not in"},
+      {"plugins = ['core@new']", "is not a version range"},
+      {"plugins = ['plugin/*']", R"(did you mean "plugins/*"?)"},
+      {"plugins = ['plugins/*']", "plugins/bare has no manifest.toml"},
+      {"stages.default = 'combta'", R"(did you mean "combat"?)"},
+      {"stages.fixed = ['ai', 'combat']", R"(the stage "combat" cannot follow "ai")"},
+      {"stages.fixed = ['x', 'x']", "listed twice"},
+      {dotted + " = 1", "the limit is 32 levels"},
+  };
+  for (const auto& [settings, cause] : cases) {
+    EXPECT_THAT(mistakes(settings), AllOf(StartsWith("game.toml:2: "), HasSubstr(cause)));
+  }
+}
+
+TEST_F(Resolve, NamesTheLineAndCauseOfAMistakeInAManifest) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"\nname = 'holm'", "is reserved"},
+      {"\nname = '../Up'", "is not a package name"},
+      {"name = 'a'\nversion = '1.0'", "write three numbers"},
+      {"name = 'a'\ndep.b = '*'", R"(did you mean "deps"?)"},
+      {"name = 'a'\ndeps.b = { path = 'nowhere' }", "no manifest.toml in plugins/a/nowhere"},
+      {"name = 'a'\ndeps.b = { path = '.' }", R"(is "a", not "b")"},
+      {"name = 'a'\ndeps.a = '*'", "a cycle of dependencies, a -> a"},
+      {"name = 'a'\nrun = []", "names no program"},
+      {"name = 'a'\nrun = './a --fast'", "write a list"},
+      {"name = 'a'\nbuild = ['make']", "add run = [...]"},
+  };
+  for (const auto& [manifest, cause] : cases) {
+    game_.write("plugins/a/manifest.toml", manifest);
+    EXPECT_THAT(mistakes("plugins = ['plugins/a']"),
+                AllOf(StartsWith("plugins/a/manifest.toml:2: "), HasSubstr(cause)));
+  }
+}
+
+TEST_F(Resolve, MergesStagesAroundTheOnesItKnows) {
+  game_.add_package("a", "[stages]\nfixed = ['combat', 'loot', 'sell']");
+  game_.add_package("b", "[stages]\nfixed = ['combat', 'xp']\ndefault = 'xp'");
+  game_.add_package("c", "[stages]\nfixed = ['dawn', 'input']");
+  game_.add_package("d", "[stages]\nfixed = ['dusk']");
+  const Stages stages = compose("plugins = ['plugins/*']").stages;
+  EXPECT_THAT(stages.fixed, ElementsAre("dawn", "input", "movement", "combat", "loot", "sell", "xp",
+                                        "ai", "activities", "cleanup", "dusk"));
+  EXPECT_EQ(stages.default_stage, "xp");
+
+  const Stages moved =
+      compose("plugins = ['a', 'b']\n[stages]\nfixed = ['xp', 'loot']\ndefault = 'ai'").stages;
+  EXPECT_THAT(moved.fixed, ElementsAre("input", "movement", "combat", "xp", "loot", "sell", "ai",
+                                       "activities", "cleanup"));
+  EXPECT_EQ(moved.default_stage, "ai");
+}
+
+TEST(VersionRange, MeansWhatItDoesInCargo) {
+  struct Case {
+    std::string range;
+    std::vector<std::string> inside;
+    std::vector<std::string> outside;
+  };
+  for (const Case& test : std::vector<Case>{
+           {"*", {"0.0.0", "9.1.0-beta"}, {}},
+           {"^1.2", {"1.2.0", "1.10.3+build5"}, {"1.1.9", "2.0.0", "1.3.0-rc.1"}},
+           {"0.2.3", {"0.2.9"}, {"0.2.2", "0.3.0"}},
+           {"^0.0.3", {"0.0.3"}, {"0.0.4"}},
+           {"^0", {"0.9.0"}, {"1.0.0"}},
+           {"~1.2.3", {"1.2.9"}, {"1.3.0"}},
+           {"=1.2.3", {"1.2.3"}, {"1.2.4"}},
+           {"1.2.*", {"1.2.7"}, {"1.3.0"}},
+           {">= 1.2, <3", {"1.2.0", "2.9.9"}, {"1.1.0", "3.0.0"}},
+           {">1.2, <=2.0", {"1.3.0", "2.0.5"}, {"1.2.9", "2.1.0"}},
+           {">1.0.0-rc.2", {"1.0.0-rc.10", "1.0.0-rc.x", "1.0.0"}, {"1.0.0-rc.2", "1.0.0-rc"}},
+       }) {
+    const VersionRange range = VersionRange::parse(test.range).value();
+    for (const std::string& version : test.inside) {
+      EXPECT_TRUE(range.contains(Version::parse(version).value()))
+          << version << " in " << test.range;
+    }
+    for (const std::string& version : test.outside) {
+      EXPECT_FALSE(range.contains(Version::parse(version).value()))
+          << version << " in " << test.range;
+    }
+  }
+  for (const char* text : {"", "1,", "latest", "=>1", "1.*.2", "1.2.3.4", "99999999999999999999"}) {
+    EXPECT_FALSE(VersionRange::parse(text)) << text;
+  }
+}
+
+TEST(Depfile, KeepsOddCharactersInNames) {
+  EXPECT_THAT(read_depfile("object: a\\ b.cpp \\\n /c\\#/d$$e:é.hpp\n"),
+              ElementsAre("a b.cpp", "/c#/d$e:é.hpp"));
+}
+
+}  // namespace
+}  // namespace holm::tools
