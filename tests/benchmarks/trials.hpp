@@ -1,0 +1,16 @@
+// The benchmarks. Each checks what was computed, and throws if it is wrong.
+#pragma once
+
+#include <vector>
+
+#include "tests/benchmarks/measurement.hpp"
+
+namespace holm::benchmarks {
+
+std::vector<Result> time_empty_system();
+std::vector<Result> time_motion();
+std::vector<Result> time_emptied_archetypes();
+std::vector<Result> time_recovery();
+std::vector<Result> time_build();
+
+}  // namespace holm::benchmarks
