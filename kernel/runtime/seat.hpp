@@ -26,6 +26,7 @@ struct Seat {
   ecs::TypeSet touches;
   ecs::TypeSet writes;
   std::uint64_t skipped_runs = 0;
+  bool quarantine_is_reported = false;
 };
 
 }  // namespace holm::kernel

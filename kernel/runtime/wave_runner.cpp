@@ -6,16 +6,6 @@
 #include "absl/strings/str_cat.h"
 
 namespace holm::kernel {
-namespace {
-
-using std::chrono::steady_clock;
-
-std::string quarantine_notice(const std::string& plugin) {
-  return absl::StrCat(plugin, " is quarantined: its data stays, and its systems do not run until `",
-                      "holm restart ", plugin, "`");
-}
-
-}  // namespace
 
 WaveRunner::WaveRunner(Host& host, ecs::World& world, std::deque<Seat>& seats, std::uint32_t jobs)
     : host_(host),
@@ -68,7 +58,7 @@ void WaveRunner::dispatch(const Moment& moment, std::size_t limit) {
     if (job.state != Job::State::kWaiting) continue;
     Seat& seat = job.system->seat();
     if (seat.plugin.state() == Plugin::State::kDown) seat.plugin.start();
-    if (seat.plugin.state() == Plugin::State::kQuarantined) job.state = Job::State::kSkipped;
+    if (note_quarantine(seat)) job.state = Job::State::kSkipped;
     if (seat.plugin.state() != Plugin::State::kIdle || running >= limit) continue;
     // A process has not been seen to keep to its grants until it has answered once.
     if (!seat.plugin.has_segments()) world_.settle();
@@ -85,7 +75,7 @@ void WaveRunner::wait(Instant deadline) {
 }
 
 void WaveRunner::collect() {
-  const Instant now = steady_clock::now();
+  const Instant now = std::chrono::steady_clock::now();
   // An answer that came in time may still be unread, if the kernel itself was held up.
   if (std::ranges::any_of(seats_, [&](const Seat& seat) {
         return seat.plugin.next_deadline() <= now && seat.plugin.has_live_process();
@@ -96,12 +86,8 @@ void WaveRunner::collect() {
 }
 
 void WaveRunner::collect(Seat& seat, Instant now) {
-  const Plugin::State before = seat.plugin.state();
   Plugin::Event event = seat.plugin.poll(now);
-  if (seat.plugin.state() == Plugin::State::kQuarantined && before != seat.plugin.state()) {
-    has_given_up_ = true;
-    host_.console.report(quarantine_notice(seat.plugin.name()));
-  }
+  note_quarantine(seat);
   if (std::holds_alternative<std::monostate>(event)) return;
 
   const auto found = std::ranges::find_if(jobs_, [&](const Job& job) {
@@ -188,8 +174,20 @@ void WaveRunner::judge(const Casualty& casualty, const Moment& moment) {
   host_.console.report(message);
   if (system.skips_in_a_row >= kSkipsToQuarantine) {
     plugin.quarantine();
-    host_.console.report(quarantine_notice(plugin.name()));
+    note_quarantine(*casualty.seat);
   }
+}
+
+bool WaveRunner::note_quarantine(Seat& seat) {
+  const bool quarantined = seat.plugin.state() == Plugin::State::kQuarantined;
+  if (!std::exchange(seat.quarantine_is_reported, quarantined) && quarantined) {
+    has_given_up_ = true;
+    host_.console.report(absl::StrCat(
+        seat.plugin.name(),
+        " is quarantined: its data stays, and its systems do not run until `holm restart ",
+        seat.plugin.name(), "`"));
+  }
+  return quarantined;
 }
 
 void WaveRunner::apply_commands() {

@@ -63,6 +63,8 @@ class WaveRunner {
   ecs::TypeSet tainted_by(const Seat& seat, const Fault& fault) const;
   void reckon(const Moment& moment);
   void judge(const Casualty& casualty, const Moment& moment);
+  /// Whether the plugin is quarantined. The first time that it is, the user hears of it.
+  bool note_quarantine(Seat& seat);
   void apply_commands();
   void report_losses(BoundSystem& system, const ecs::Dropped& before);
   void report_once(const std::string& message);

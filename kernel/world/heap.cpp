@@ -11,13 +11,27 @@ namespace {
 
 using Sort = ValueLayout::Sort;
 
-// Calls `visit(run, offset)` for every handle in `size` bytes of values.
+// Calls `visit(element, offset)` for every handle in `size` bytes of values.
 template <typename Visit>
 void for_each_handle(const ValueLayout& layout, std::size_t size, const Visit& visit) {
   if (!layout.has_handles) return;
   for (std::size_t value = 0; value + layout.size <= size; value += layout.size) {
     for (const ValueLayout::Run& run : layout.runs) {
       if (run.sort == Sort::kHandle) visit(*run.element, value + run.offset);
+    }
+  }
+}
+
+void rename_entities(const ValueLayout& layout, std::span<std::byte> values,
+                     const Renaming& rename) {
+  if (!rename || !layout.has_entities) return;
+  for (std::size_t value = 0; value + layout.size <= values.size(); value += layout.size) {
+    for (const ValueLayout::Run& run : layout.runs) {
+      for (std::size_t at = 0; run.sort == Sort::kEntities && at < run.size;
+           at += sizeof(EntityId)) {
+        std::byte* const place = &values[value + run.offset + at];
+        store(place, rename(load<EntityId>(place)));
+      }
     }
   }
 }
@@ -77,12 +91,13 @@ void Heap::sweep() {
   sweep_at_ = used_ + std::clamp(used_, kLeastSweep, kMaxSize / 8);
 }
 
-void Heap::make_local(const ValueLayout& layout, std::span<std::byte> values,
-                      std::string& local) const {
+void Heap::make_local(const ValueLayout& layout, std::span<std::byte> values, std::string& local,
+                      const Renaming& rename) const {
+  rename_entities(layout, values, rename);
   for_each_handle(layout, values.size(), [&](const ValueLayout& element, std::size_t offset) {
     const Bytes bytes = read(load<Handle>(values.data() + offset));
     std::vector<std::byte> copy(bytes.begin(), bytes.end());
-    make_local(element, copy, local);
+    make_local(element, copy, local, rename);
     Handle handle;
     if (!copy.empty()) {
       handle = layout::local_handle(local.size(), static_cast<std::uint32_t>(copy.size()));
@@ -95,25 +110,15 @@ void Heap::make_local(const ValueLayout& layout, std::span<std::byte> values,
 
 absl::Status Adoption::adopt(const ValueLayout& layout, std::span<std::byte> values,
                              const std::byte* known) {
-  const bool renames = rename_ && layout.has_entities;
-  if (!layout.has_handles && !renames) return absl::OkStatus();
-  for (std::size_t value = 0; value < values.size(); value += layout.size) {
-    for (const ValueLayout::Run& run : layout.runs) {
-      const std::size_t offset = value + run.offset;
-      std::byte* const place = values.data() + offset;
-      if (run.sort == Sort::kHandle) {
-        auto handle = load<Handle>(place);
-        if (known != nullptr && handle == load<Handle>(known + offset)) continue;
-        if (auto status = adopt_handle(*run.element, handle); !status.ok()) return status;
-        store(place, handle);
-      } else if (run.sort == Sort::kEntities && renames) {
-        for (std::size_t at = 0; at < run.size; at += sizeof(EntityId)) {
-          store(place + at, rename_(load<EntityId>(place + at)));
-        }
-      }
-    }
-  }
-  return absl::OkStatus();
+  rename_entities(layout, values, rename_);
+  absl::Status status;
+  for_each_handle(layout, values.size(), [&](const ValueLayout& element, std::size_t offset) {
+    auto handle = load<Handle>(&values[offset]);
+    if (!status.ok() || (known != nullptr && handle == load<Handle>(known + offset))) return;
+    status = adopt_handle(element, handle);
+    store(&values[offset], handle);
+  });
+  return status;
 }
 
 absl::Status Adoption::adopt_handle(const ValueLayout& element, Handle& handle) {

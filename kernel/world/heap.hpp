@@ -21,6 +21,9 @@ using layout::EntityId;
 using layout::Handle;
 using Bytes = std::span<const std::byte>;
 
+/// Applied to every entity in some values, also inside their lists.
+using Renaming = std::function<EntityId(EntityId)>;
+
 class Heap {
  public:
   /// Adoption refuses more.
@@ -39,7 +42,8 @@ class Heap {
   void sweep();
 
   /// Copies what `values` refer to onto the end of `local`, and makes their handles local.
-  void make_local(const ValueLayout& layout, std::span<std::byte> values, std::string& local) const;
+  void make_local(const ValueLayout& layout, std::span<std::byte> values, std::string& local,
+                  const Renaming& rename = nullptr) const;
 
   [[nodiscard]] const Segment& segment() const { return segment_; }
   [[nodiscard]] std::uint64_t used() const { return used_; }
@@ -69,9 +73,7 @@ class Heap {
 /// Takes in values from outside: checks each handle, and moves local strings and lists to the heap.
 class Adoption {
  public:
-  using Renaming = std::function<EntityId(EntityId)>;
-
-  /// `local` is what local handles point into. `rename`, if given, is applied to every entity.
+  /// `local` is what local handles point into.
   Adoption(Heap& heap, Bytes local, Renaming rename = nullptr)
       : heap_(heap), local_(local), rename_(std::move(rename)) {}
 

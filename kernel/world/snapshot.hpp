@@ -46,7 +46,8 @@ struct Snapshot {
 };
 
 /// The resources among `types`, and the entities that have all the components among them, with just
-/// those components. With no types, every entity and resource.
+/// those components. Since a part of the world cannot show which entities are dead, references to
+/// those are null. With no types, every entity and resource, unchanged.
 Snapshot select(const World& world, std::span<const TypeId> types);
 
 /// All that decides the world's future: also the free list, the cursors and the unread events.

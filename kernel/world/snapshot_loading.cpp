@@ -24,7 +24,7 @@ std::vector<EntityId> entities_in(const std::string& bytes) {
 /// The tables and resources of a snapshot on their way into a world.
 class Loader {
  public:
-  Loader(World& world, Snapshot& snapshot, Adoption::Renaming rename)
+  Loader(World& world, Snapshot& snapshot, Renaming rename)
       : world_(world),
         snapshot_(snapshot),
         adoption_(world.heap(), bytes_of(snapshot.heap), std::move(rename)) {}

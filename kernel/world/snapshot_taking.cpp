@@ -14,7 +14,8 @@ void append(std::string& to, std::span<T> items) {
 // Every type goes in, so that a snapshot's type positions are the world's type ids.
 class Taker {
  public:
-  explicit Taker(const World& world) : world_(world) {
+  explicit Taker(const World& world, Renaming rename = nullptr)
+      : world_(world), rename_(std::move(rename)) {
     const Registry& registry = world.registry();
     for (TypeId id = 0; id < registry.size(); ++id) snapshot.types.push_back(registry.type(id));
   }
@@ -66,10 +67,11 @@ class Taker {
 
   void make_local(TypeId type, std::string& values) {
     world_.heap().make_local(world_.registry().layout(type),
-                             std::as_writable_bytes(std::span(values)), snapshot.heap);
+                             std::as_writable_bytes(std::span(values)), snapshot.heap, rename_);
   }
 
   const World& world_;
+  Renaming rename_;
 };
 
 void add_selection(Taker& taker, const World& world, std::span<const TypeId> types) {
@@ -95,7 +97,10 @@ void add_selection(Taker& taker, const World& world, std::span<const TypeId> typ
 }  // namespace
 
 Snapshot select(const World& world, std::span<const TypeId> types) {
-  Taker taker(world);
+  const Renaming forget_dead = [&](EntityId entity) {
+    return world.locate(entity) ? entity : layout::kNullEntity;
+  };
+  Taker taker(world, types.empty() ? nullptr : forget_dead);
   add_selection(taker, world, types);
   return std::move(taker.snapshot);
 }
