@@ -4,8 +4,8 @@
 //
 //   CommandHeader
 //   u32 type ids    `types` of them, no two equal
-//   entities        `rows` of them; not for kSpawn and kSend
-//   values          for each type in turn, `rows` values; only for kSpawn, kAdd and kSend
+//   entities        `rows` of them; only for kDespawn, kAdd and kRemove
+//   values          for each type in turn, `rows` values; not for kDespawn and kRemove
 //
 // The kernel applies them after the wave: the runs in plan order, each run's records in order.
 #pragma once
@@ -20,17 +20,20 @@ enum class Op : std::uint32_t {
   kAdd = 3,      ///< Components. One that exists is replaced only if the system writes its type.
   kRemove = 4,   ///< Components.
   kSend = 5,     ///< One event, which the system declared that it sends.
+  /// `rows` copies of a scene, each of which takes as many of the run's next ids as the scene has
+  /// entities. The components, if any, are added to each copy's first entity, or replace its own.
+  kSpawnScene = 6,
 };
 
 struct CommandHeader {
   Op op;
   std::uint32_t rows;
   std::uint32_t types;
-  std::uint32_t reserved;  ///< Zero.
+  std::uint32_t scene;  ///< Its id for kSpawnScene, and otherwise zero.
 };
 static_assert(sizeof(CommandHeader) == 16);
 
-constexpr bool has_entities(Op op) { return op != Op::kSpawn && op != Op::kSend; }
+constexpr bool has_entities(Op op) { return op >= Op::kDespawn && op <= Op::kRemove; }
 constexpr bool has_values(Op op) { return op != Op::kDespawn && op != Op::kRemove; }
 
 constexpr std::uint64_t padded(std::uint64_t size) { return (size + 7U) & ~std::uint64_t{7}; }
