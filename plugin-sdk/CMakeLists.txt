@@ -35,5 +35,5 @@ target_link_options(holm_sdk PRIVATE LINKER:--no-undefined LINKER:--exclude-libs
 target_link_libraries(
   holm_sdk
   PUBLIC holm::layout
-  PRIVATE holm::proto absl::demangle_internal absl::strings Boost::headers Threads::Threads
-          "${HOLM_BACKTRACE_LIBRARY}")
+  PRIVATE holm::proto absl::demangle_internal absl::strings absl::synchronization Boost::headers
+          Threads::Threads "${HOLM_BACKTRACE_LIBRARY}")

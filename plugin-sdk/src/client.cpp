@@ -1,6 +1,7 @@
 // The plugin's side of the stream in holm/v1/plugin.proto. This is the SDK's only file that
 // includes gRPC.
 #include <absl/strings/escaping.h>
+#include <absl/synchronization/mutex.h>
 #include <google/protobuf/arena.h>
 #include <grpcpp/client_context.h>
 #include <grpcpp/create_channel_posix.h>
@@ -52,6 +53,8 @@ int dial(const char* path) {
 /// A channel over a socket that is already connected has no resolver, balancer or retries, which
 /// makes both the start and each message cheaper.
 std::shared_ptr<grpc::Channel> open_channel(int descriptor) {
+  // Distributions build Abseil with this check, which takes a stack trace at many of gRPC's locks.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   grpc::ChannelArguments arguments;
   arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY, "localhost");
   arguments.SetMaxReceiveMessageSize(-1);

@@ -62,6 +62,9 @@ void take_symbol(void* trace, std::uintptr_t /*pc*/, const char* name, std::uint
 /// Returns nonzero to end the trace. It is called for inlined functions too.
 int print_frame(void* data, std::uintptr_t pc, const char* file, int line, const char* function) {
   Trace& trace = *static_cast<Trace*>(data);
+  // The SDK's templates only pass calls on, and their names are long enough to bury the plugin's.
+  if (trace.frames > 0 && file != nullptr && std::strstr(file, "include/holm/") != nullptr)
+    return 0;
   if (function == nullptr) {
     trace.symbol = nullptr;
     backtrace_syminfo(trace.state, pc, take_symbol, ignore_error, &trace);

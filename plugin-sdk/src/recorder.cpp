@@ -48,7 +48,7 @@ void Recorder::make_room(const Signature& signature) {
   for (const Column& column : columns_) row_size += column.value_size;
   // Near the end of the room, doubling would refuse rows that fit.
   const std::size_t fitting = (room_.size() - closed_size_ - open_size_) / row_size;
-  resize(capacity_ + std::clamp<std::size_t>(fitting, 1, capacity_));
+  resize(capacity_ + std::max<std::size_t>(std::min(fitting, capacity_), 1));
 }
 
 void Recorder::open(const Signature& signature, std::size_t capacity) {

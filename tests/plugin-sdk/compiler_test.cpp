@@ -97,6 +97,8 @@ constexpr Misuse kMisuses[] = {
      "a field of B is missing"},
     {"MissingFieldOfBase", "struct V { int x, y; }; struct B : V {}; HOLM_COMPONENT(B, x);",
      "a field of B is missing"},
+    {"ConstructorAndPadding", "struct B { B(); char a; int b; }; HOLM_COMPONENT(B, a, b);",
+     "both constructors and padding"},
     {"RepeatedField", "struct B { float x, y; }; HOLM_COMPONENT(B, x, x);", "listed twice"},
     {"UndeclaredInQuery", R"(HOLM_PLUGIN(p) { p.system("s", [](holm::Query<Plain>) {}); })",
      "not a component; declare it with HOLM_COMPONENT"},
@@ -131,6 +133,24 @@ TEST_P(SdkMisuse, IsExplainedByTheFirstError) {
 
 INSTANTIATE_TEST_SUITE_P(, SdkMisuse, testing::Range(0, static_cast<int>(std::size(kMisuses))),
                          [](const auto& test) { return kMisuses[test.param].name; });
+
+TEST(SdkHeaders, AcceptStructsAsLibrariesWriteThem) {
+  std::string fields = "f0";
+  for (int i = 1; i < 256; ++i) fields.append(", f").append(std::to_string(i));
+  const Printed printed = Workshop().check(R"(
+    namespace maths {
+    template <class T> struct Vec { Vec() = default; Vec(T a, T b) : x(a), y(b) {} T x, y; };
+    using Vec2 = Vec<float>;
+    }
+    HOLM_STRUCT(maths::Vec2, x, y);
+    struct Place : maths::Vec2 {};
+    HOLM_COMPONENT(Place, x, y);
+    struct alignas(16) Aligned { maths::Vec2 at; char name[3]; };
+    HOLM_COMPONENT(Aligned, at, name);
+    struct Wide { int )" + fields + "; }; HOLM_COMPONENT(Wide, " +
+                                           fields + ");");
+  EXPECT_EQ(printed.text, "");
+}
 
 TEST(SdkHeaders, IncludeNothingHeavy) {
   const Printed printed = Workshop().compile({"-M", sample("motion.cpp")});

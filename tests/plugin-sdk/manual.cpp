@@ -18,7 +18,7 @@ HOLM_COMPONENT(Watered);
 
 struct Farmer {
   holm::String name = "nobody";
-  holm::List<Crop> harvests;
+  holm::List<Crop> harvests = {};
 };
 HOLM_COMPONENT(Farmer, name, harvests);
 

@@ -240,10 +240,11 @@ TEST(SdkCrash, PrintsTheSystemTickSignalAndStack) {
     game.mutable_plugins(0)->add_environment("HOW=" + crash.how);
     const Ending ending = play(game, 3);
     EXPECT_THAT(ending.output, HasSubstr("last words"));
-    EXPECT_THAT(ending.errors, AllOf(HasSubstr("test.fail crashed at tick 2: " + crash.signal),
-                                     ContainsRegex("#[0-9] " + crash.function +
-                                                   "[^\n]* at [^\n]*effects.cpp:[0-9]+"),
-                                     Not(HasSubstr("holm::detail::serve"))));
+    EXPECT_THAT(
+        ending.errors,
+        AllOf(HasSubstr("test.fail crashed at tick 2: " + crash.signal),
+              ContainsRegex("#[0-9] " + crash.function + "[^\n]* at [^\n]*effects.cpp:[0-9]+"),
+              Not(HasSubstr("holm::detail::serve")), Not(HasSubstr("body.hpp"))));
     EXPECT_THAT(ending.errors, ContainsRegex("\nholm: [^\n]*" + crash.signal))
         << "the kernel must see it die by the same signal";
     EXPECT_EQ(ending.plugin("test").skipped_runs(), 1);

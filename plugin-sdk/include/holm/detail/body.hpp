@@ -48,7 +48,7 @@ constexpr bool check_parameters() {
 
 template <class Fn, class... Parameters>
 Body erase(Fn fn) {
-  return {parameters<Parameters...>, new Fn(std::move(fn)),
+  return {parameters<Parameters...>, static_cast<void*>(new Fn(std::move(fn))),
           [](void* function, const Argument* arguments) {
             call(*static_cast<Fn*>(function), arguments, TypeList<Parameters...>{},
                  std::index_sequence_for<Parameters...>{});
