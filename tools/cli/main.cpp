@@ -145,6 +145,9 @@ class CommandLine {
     const std::string word = extras[0].substr(0, extras[0].find('='));
     std::vector<std::string> known;
     if (word.starts_with('-')) {
+      if (command.get_option_no_throw(word) != nullptr) {
+        return word + " belongs to the command; put it after " + quote(command.get_name());
+      }
       for (const CLI::Option* option : command.get_options()) known.push_back(option->get_name());
       return "unknown option " + quote(word) + "; " + suggest(word, known, see_help);
     }

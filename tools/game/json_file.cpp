@@ -63,11 +63,27 @@ bool prepare(TextFile& file, Mistakes& mistakes) {
   return previous != kNowhere || fail(0, "the file is empty; write at least {}");
 }
 
+// The word that starts at a line and column, both counted from 1.
+std::string_view word_at(std::string_view text, std::size_t line, std::size_t column) {
+  constexpr std::size_t kLongest = 24;
+  for (; line > 1; --line) text.remove_prefix(text.find('\n') + 1);
+  text = text.substr(std::min(column - 1, text.size()), kLongest);
+  return text.substr(0, text.find_first_of(" \t\n,:]}", 1));
+}
+
 // JsonCpp says "* Line 3, Column 7\n  <cause>\n", and then may go on to follow-up errors.
 void report(const TextFile& file, const std::string& errors, Mistakes& mistakes) {
   Place place{file.name};
-  const std::size_t digits = std::min(errors.find_first_of("0123456789"), errors.size());
-  std::from_chars(errors.data() + digits, errors.data() + errors.size(), place.line);
+  std::size_t column = 1;
+  const auto read_after = [&](std::string_view label, std::size_t& number) {
+    const std::string_view rest =
+        std::string_view(errors).substr(errors.find(label) + label.size());
+    std::from_chars(rest.data(), rest.data() + rest.size(), number);
+  };
+  read_after("Line ", place.line);
+  read_after("Column ", column);
+  const std::string_view word = word_at(file.text, place.line, column);
+  const std::string found = word.empty() ? "the end of the file" : quote(word);
   const std::size_t start = errors.find_first_not_of(' ', errors.find('\n') + 1);
   const std::string cause = errors.substr(start, errors.find('\n', start) - start);
 
@@ -77,17 +93,21 @@ void report(const TextFile& file, const std::string& errors, Mistakes& mistakes)
     const std::size_t key = cause.find('\'') + 1;
     message = absl::StrCat("duplicate key ", quote(cause.substr(key, cause.size() - key - 1)),
                            "; keep one of the two");
+  } else if (word.starts_with("\u00A0")) {
+    message = "there is a no-break space here; type an ordinary one";
+  } else if (word == "NaN" || word == "Infinity" || word == "-Infinity") {
+    message = absl::StrCat("JSON has no such number; write ", found, ", with the quotes");
   } else if (says("Missing ',' or")) {
-    message = absl::StrCat("expected a comma or ", says("'}'") ? "}" : "]",
-                           "; add the one that is missing before this point");
+    message = absl::StrCat("expected a comma or ", says("'}'") ? "}" : "]", " before ", found,
+                           "; add the one that is missing");
   } else if (says("object member name") && says("':'")) {
     message = "expected a colon; put one between a key and its value";
   } else if (says("object member name")) {
-    message = "expected a key; write keys in straight double quotes";
+    message = absl::StrCat("expected a key, not ", found, "; write keys in straight double quotes");
   } else if (says("value, object or array expected")) {
-    message =
-        "expected a value; write a number, true, false, null, {...}, [...] or text in straight "
-        "double quotes";
+    message = absl::StrCat("expected a value, not ", found,
+                           "; write a number, true, false, null, {...}, [...] or text in straight "
+                           "double quotes");
   } else if (says("Extra non-whitespace")) {
     message = "there is more after the end of the JSON; remove it, or check the brackets above";
   } else if (says("escape sequence")) {

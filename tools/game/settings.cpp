@@ -27,6 +27,8 @@ std::string explain(std::string_view description) {
   const char* way_out = "check the quotes, commas and brackets here";
   if (mentions("redefine")) {
     way_out = "keep one of the two";
+  } else if (mentions("u00A0")) {
+    way_out = "that is a no-break space, so type an ordinary one";
   } else if (mentions("escape sequence") || mentions("unicode scalar")) {
     way_out = "write paths with / and a backslash as \\\\";
   } else if (mentions("value type") || mentions("'true'") || mentions("'false'") ||

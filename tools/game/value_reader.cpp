@@ -113,9 +113,9 @@ void ValueReader::read_integer(const v1::Shape& shape, const Json::Value& json, 
   const bool negative = text.starts_with('-');
   const auto size = negative ? magnitude(text.substr(1), most_below) : magnitude(text, most);
   if (!size) {
-    return refuse(
-        json, path,
-        absl::StrCat("a whole number from ", is_signed ? "-" : "", most_below, " to ", most));
+    return refuse(json, path,
+                  absl::StrCat("a whole number from ", is_signed ? "-" : "", most_below, " to ",
+                               most, json.isString() ? ", without quotes" : ""));
   }
   const std::uint64_t bits = negative ? 0 - *size : *size;
   std::memcpy(out, &bits, shape.size());

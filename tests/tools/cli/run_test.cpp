@@ -64,6 +64,7 @@ TEST_F(Command, AWrongCommandLineExitsWith2) {
       {{"run", "--seconds", "nan"}, "write a number"},
       {{"run", "--jobs", "0"}, "from 1 to"},
       {{"run", "--dump", game_.path("a"), "--report", game_.path("a")}, "the same file"},
+      {{"--json", "status"}, R"(put it after "status")"},
       {{"restart"}, "PLUGIN is required"},
   };
   for (const auto& [arguments, cause] : cases) {
