@@ -2,6 +2,7 @@
 add_library(
   holm_ecs SHARED
   schedule/clock.cpp
+  schedule/composition.cpp
   schedule/plan.cpp
   schedule/precedence.cpp
   schedule/system.cpp
@@ -14,6 +15,7 @@ add_library(
   world/hierarchy.cpp
   world/range_allocator.cpp
   world/registry.cpp
+  world/scene.cpp
   world/schema.cpp
   world/segment.cpp
   world/snapshot_loading.cpp
@@ -35,6 +37,10 @@ target_link_libraries(
 add_library(
   holm_kernel STATIC
   control/control.cpp
+  files/recording.cpp
+  files/save_file.cpp
+  files/signature.cpp
+  files/trace.cpp
   host/console.cpp
   host/grants.cpp
   host/interrupts.cpp
@@ -44,16 +50,26 @@ add_library(
   host/spawn.cpp
   host/warden.cpp
   host/wire.cpp
+  runtime/bound_plan.cpp
+  runtime/bound_plan_transactions.cpp
   runtime/bound_system.cpp
   runtime/declarations.cpp
+  runtime/dispatcher.cpp
+  runtime/frame_loop.cpp
+  runtime/frame_source.cpp
   runtime/game.cpp
-  runtime/headless.cpp
-  runtime/seat.cpp
-  runtime/wave_runner.cpp)
+  runtime/game_control.cpp
+  runtime/game_start.cpp
+  runtime/plan_report.cpp
+  runtime/posts.cpp
+  runtime/run_output.cpp
+  runtime/runner.cpp
+  runtime/runner_verify.cpp
+  runtime/seat.cpp)
 target_link_libraries(
   holm_kernel
   PUBLIC holm::ecs holm::proto Threads::Threads
-  PRIVATE absl::cleanup absl::str_format gRPC::grpc++_reflection)
+  PRIVATE absl::cleanup absl::str_format gRPC::grpc++_reflection PkgConfig::xxhash PkgConfig::zstd)
 
 add_executable(holm-kernel main.cpp)
 target_link_libraries(holm-kernel PRIVATE holm_kernel absl::synchronization)

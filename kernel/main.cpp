@@ -9,14 +9,14 @@
 #include "absl/strings/str_split.h"
 #include "absl/synchronization/mutex.h"
 #include "kernel/host/interrupts.hpp"
+#include "kernel/runtime/frame_loop.hpp"
 #include "kernel/runtime/game.hpp"
-#include "kernel/runtime/headless.hpp"
 
 namespace {
 
 using holm::kernel::Game;
 
-enum ExitStatus { kFine = 0, kCannotStart = 1, kWrongCommandLine = 2, kRunSkipped = 3 };
+enum ExitStatus { kFine = 0, kWrong = 1, kWrongCommandLine = 2, kRunSkipped = 3 };
 
 // Every type takes up to two descriptors, and every plugin about ten.
 void raise_descriptor_limit() {
@@ -43,16 +43,17 @@ ExitStatus play(holm::v1::GameSpec spec) {
       game.console().report(std::string(line));
     }
     tell_tool(holm::v1::Outcome());
-    return kCannotStart;
+    return kWrong;
   }
-  if (!game.spec().declare_only()) holm::kernel::play_headless(game);
+  if (game.has_world()) holm::kernel::play_frames(game);
 
   holm::v1::Outcome outcome = game.finish();
   if (outcome.ByteSizeLong() > INT_MAX) {
-    game.console().report("the world is too large to hand over; the limit is 2 GiB");
+    game.complain(absl::OutOfRangeError("the world is too large to hand over; the limit is 2 GiB"));
     outcome.clear_world();
   }
   tell_tool(outcome);
+  if (game.has_complained()) return kWrong;
   return game.has_given_up() ? kRunSkipped : kFine;
 }
 
@@ -74,5 +75,5 @@ int main(int argc, char** /*argv*/) try {
   return play(std::move(spec));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "holm: the kernel cannot go on: %s\n", error.what());
-  return kCannotStart;
+  return kWrong;
 }

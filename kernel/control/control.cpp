@@ -1,5 +1,6 @@
 #include "kernel/control/control.hpp"
 
+#include <atomic>
 #include <future>
 #include <mutex>
 
@@ -9,71 +10,92 @@ namespace holm::kernel {
 
 class Control::Service final : public v1::Control::Service {
  public:
+  using Context = grpc::ServerContext;
+
   explicit Service(Controlled& game) : game_(game) {}
 
-  grpc::Status Status(grpc::ServerContext*, const v1::StatusRequest*,
-                      v1::GameStatus* reply) override {
-    return between_ticks(*reply, [&] { return game_.status(); });
+  grpc::Status Status(Context*, const v1::StatusRequest* request, v1::GameStatus* reply) override {
+    return ask(*request, *reply);
   }
-
-  grpc::Status Query(grpc::ServerContext*, const v1::QueryRequest* request,
-                     v1::Snapshot* reply) override {
-    return between_ticks(
-        *reply, [&] { return game_.query({request->types().begin(), request->types().end()}); });
+  grpc::Status Query(Context*, const v1::QueryRequest* request, v1::Snapshot* reply) override {
+    return ask(*request, *reply);
   }
-
-  grpc::Status Restart(grpc::ServerContext*, const v1::RestartRequest* request,
+  grpc::Status Restart(Context*, const v1::RestartRequest* request,
                        v1::RestartReply* reply) override {
-    return between_ticks(*reply->mutable_plugin(),
-                         [&] { return game_.restart(request->plugin()); });
+    return ask(*request, *reply);
+  }
+  grpc::Status Describe(Context*, const v1::DescribeRequest* request,
+                        v1::Description* reply) override {
+    return ask(*request, *reply);
+  }
+  grpc::Status Pace(Context*, const v1::PaceRequest* request, v1::TimeReply* reply) override {
+    return ask(*request, *reply);
+  }
+  grpc::Status Step(Context*, const v1::StepRequest* request, v1::TimeReply* reply) override {
+    return ask(*request, *reply);
+  }
+  grpc::Status Save(Context*, const v1::SaveRequest* request, v1::TimeReply* reply) override {
+    return ask(*request, *reply);
   }
 
-  grpc::Status Stop(grpc::ServerContext*, const v1::StopRequest*, v1::StopReply*) override {
+  grpc::Status Post(Context*, const v1::PostRequest* request, v1::PostReply* reply) override {
+    constexpr std::size_t kMostWaiting = 64U << 20U;
+    constexpr std::size_t kOverhead = 256;
+    // Counts for as long as the game holds on to the request's Reply.
+    const std::size_t size = request->ByteSizeLong() + kOverhead;
+    const std::shared_ptr<void> share(nullptr,
+                                      [this, size](void*) { waiting_post_bytes_ -= size; });
+    if ((waiting_post_bytes_ += size) > kMostWaiting) {
+      return {grpc::RESOURCE_EXHAUSTED, "64 MiB of posts are waiting for a frame"};
+    }
+    if (request->wait()) return ask(*request, *reply);
+    enqueue(*request, Reply<v1::PostReply>([share](const absl::StatusOr<v1::PostReply>&) {}));
+    return grpc::Status::OK;
+  }
+
+  grpc::Status Stop(Context*, const v1::StopRequest*, v1::StopReply*) override {
     const std::scoped_lock lock(mutex_);
     if (!closed_) game_.request_stop();
     return grpc::Status::OK;
   }
 
-  void serve(bool then_close) {
-    std::vector<Job> jobs;
-    {
-      const std::scoped_lock lock(mutex_);
-      jobs.swap(jobs_);
-      closed_ |= then_close;
-    }
-    for (Job& job : jobs) job(!then_close);
+  std::vector<std::function<void()>> take_jobs(bool then_close) {
+    const std::scoped_lock lock(mutex_);
+    closed_ |= then_close;
+    return std::exchange(jobs_, {});
   }
 
  private:
-  // Its argument says whether the game is still there to ask.
-  using Job = std::packaged_task<absl::Status(bool)>;
+  template <typename Request, typename Message>
+  void enqueue(const Request& request, Reply<Message> reply) {
+    const std::scoped_lock lock(mutex_);
+    if (closed_) return;
+    jobs_.emplace_back([this, request, reply = std::move(reply)] { game_.answer(request, reply); });
+    game_.wake();
+  }
 
-  template <typename Reply, typename Answer>
-  grpc::Status between_ticks(Reply& reply, const Answer& answer) {
-    Job job([&](bool is_open) {
-      if (!is_open) return absl::UnavailableError("the game has ended");
-      absl::StatusOr<Reply> result = answer();
-      if (!result.ok()) return result.status();
-      reply = *std::move(result);
-      return absl::OkStatus();
-    });
-    std::future<absl::Status> done = job.get_future();
-    {
-      const std::scoped_lock lock(mutex_);
-      if (closed_) {
-        job(false);
-      } else {
-        jobs_.push_back(std::move(job));
-        game_.wake();
-      }
+  template <typename Request, typename Message>
+  grpc::Status ask(const Request& request, Message& message) {
+    using Result = absl::StatusOr<Message>;
+    auto promise = std::make_shared<std::promise<Result>>();
+    std::future<Result> future = promise->get_future();
+    enqueue(request, Reply<Message>([promise = std::move(promise)](Result result) {
+              promise->set_value(std::move(result));
+            }));
+    try {
+      Result result = future.get();
+      if (result.ok()) message = *std::move(result);
+      return {static_cast<grpc::StatusCode>(result.status().code()),
+              std::string(result.status().message())};
+    } catch (const std::future_error&) {
+      return {grpc::UNAVAILABLE, "the game has ended"};
     }
-    const absl::Status status = done.get();
-    return {static_cast<grpc::StatusCode>(status.code()), std::string(status.message())};
   }
 
   Controlled& game_;
+  std::atomic<std::size_t> waiting_post_bytes_ = 0;
   std::mutex mutex_;
-  std::vector<Job> jobs_;
+  std::vector<std::function<void()>> jobs_;
   bool closed_ = false;
 };
 
@@ -81,7 +103,13 @@ Control::Control(Controlled& game) : service_(std::make_unique<Service>(game)) {
 Control::~Control() = default;
 
 grpc::Service& Control::service() { return *service_; }
-void Control::serve() { service_->serve(false); }
-void Control::close() { service_->serve(true); }
+
+bool Control::serve() {
+  const std::vector<std::function<void()>> jobs = service_->take_jobs(false);
+  for (const auto& job : jobs) job();
+  return !jobs.empty();
+}
+
+void Control::close() { service_->take_jobs(true); }
 
 }  // namespace holm::kernel

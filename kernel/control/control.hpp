@@ -1,11 +1,9 @@
 // The control service. gRPC's threads take the requests, and the thread that runs the game answers
-// them between ticks.
+// them between frames.
 #pragma once
 
 #include <functional>
 #include <memory>
-#include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "holm/v1/control.pb.h"
@@ -16,14 +14,23 @@ class Service;
 
 namespace holm::kernel {
 
-/// What the service asks of a game.
+/// Answers a request, at most once, from any thread. Dropping it says that the game has ended.
+template <typename Message>
+using Reply = std::function<void(absl::StatusOr<Message>)>;
+
+/// What the service asks of a game. control.proto describes the requests.
 class Controlled {
  public:
   virtual ~Controlled() = default;
 
-  virtual v1::GameStatus status() = 0;
-  virtual absl::StatusOr<v1::Snapshot> query(const std::vector<std::string>& types) = 0;
-  virtual absl::StatusOr<v1::PluginStatus> restart(const std::string& plugin) = 0;
+  virtual void answer(const v1::StatusRequest& request, const Reply<v1::GameStatus>& reply) = 0;
+  virtual void answer(const v1::QueryRequest& request, const Reply<v1::Snapshot>& reply) = 0;
+  virtual void answer(const v1::RestartRequest& request, const Reply<v1::RestartReply>& reply) = 0;
+  virtual void answer(const v1::DescribeRequest& request, const Reply<v1::Description>& reply) = 0;
+  virtual void answer(const v1::PostRequest& request, const Reply<v1::PostReply>& reply) = 0;
+  virtual void answer(const v1::PaceRequest& request, const Reply<v1::TimeReply>& reply) = 0;
+  virtual void answer(const v1::StepRequest& request, const Reply<v1::TimeReply>& reply) = 0;
+  virtual void answer(const v1::SaveRequest& request, const Reply<v1::TimeReply>& reply) = 0;
 
   /// Only these two are called from other threads.
   virtual void request_stop() = 0;
@@ -37,8 +44,8 @@ class Control {
 
   grpc::Service& service();
 
-  /// Answers the requests that wait.
-  void serve();
+  /// Hands the requests that wait to the game, and says whether there were any.
+  bool serve();
   /// Turns away those that wait, and all later ones.
   void close();
 

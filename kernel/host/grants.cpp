@@ -23,11 +23,11 @@ void Grants::begin_process(pid_t pid) {
   checked_pages_ = 0;
 }
 
-void Grants::announce(v1::Run& run) {
+void Grants::announce(google::protobuf::RepeatedPtrField<v1::Segment>& segments) {
   for (Grant& grant : grants_) {
     const std::uint64_t size = grant.segment->size();
     if (std::exchange(grant.announced_size, size) == size) continue;
-    v1::Segment& segment = *run.add_segments();
+    v1::Segment& segment = *segments.Add();
     segment.set_id(grant.id);
     segment.set_path(grant.segment->path());
     segment.set_size(size);

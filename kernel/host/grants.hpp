@@ -22,7 +22,7 @@ class Grants {
   void begin_process(pid_t pid);
 
   /// Lists the segments that the process has not heard of at their present size.
-  void announce(v1::Run& run);
+  void announce(google::protobuf::RepeatedPtrField<v1::Segment>& segments);
 
   /// What the process maps beyond its grants, as a phrase. Its mappings are read only if the size
   /// of its address space has changed, which makes this cheap enough to ask after every run.

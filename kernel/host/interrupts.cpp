@@ -23,6 +23,8 @@ void Interrupts::block_signals() {
   ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   // The kernel may be in the background of its terminal, whose reader may go away.
   for (const int signal : {SIGPIPE, SIGTTOU}) std::signal(signal, SIG_IGN);
+  // A limit on the size of files fails a save, not the game.
+  std::signal(SIGXFSZ, SIG_IGN);
   // Ignoring it, as a parent may have, would make it impossible to wait for a plugin's end.
   std::signal(SIGCHLD, SIG_DFL);
 }

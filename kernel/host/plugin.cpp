@@ -14,10 +14,6 @@ using std::chrono::steady_clock;
 constexpr std::chrono::milliseconds kTimeToExit{200};
 constexpr std::chrono::seconds kPauseAfterEarlyDeath{1};
 
-std::string in_seconds(std::chrono::nanoseconds duration) {
-  return absl::StrCat(std::chrono::duration<double>(duration).count(), " s");
-}
-
 std::string unexpected(const v1::FromPlugin& message) {
   if (message.has_failed()) return "failed: " + message.failed().reason();
   return "sent a message out of turn";
@@ -30,6 +26,10 @@ bool agrees_with_first(std::optional<Message>& first, const Message& message) {
 }
 
 }  // namespace
+
+std::string in_seconds(std::chrono::nanoseconds duration) {
+  return absl::StrCat(std::chrono::duration<double>(duration).count(), " s");
+}
 
 Plugin::Plugin(v1::PluginSpec spec, Host& host) : spec_(std::move(spec)), host_(host) {}
 
@@ -61,7 +61,7 @@ void Plugin::start() {
 void Plugin::set_welcome(const v1::ToPlugin& welcome) { welcome_ = &welcome; }
 
 Plugin::Event Plugin::poll(Instant now) {
-  if (state_ == State::kIdle || state_ == State::kBusy) return poll_running(now);
+  if (state_ == State::kReady) return poll_running(now);
   if (state_ == State::kStarting) poll_handshake(now);
   if (state_ == State::kDown && now >= deadline_) start();
   return {};
@@ -115,7 +115,7 @@ std::optional<std::string> Plugin::check_hello(const v1::Hello& hello) {
 }
 
 void Plugin::become_ready(Instant now) {
-  state_ = State::kIdle;
+  state_ = State::kReady;
   deadline_ = Instant::max();
   failed_starts_ = 0;
   if (launches_ == 1) return;
@@ -143,36 +143,23 @@ void Plugin::fail_start(const std::string& cause, bool worth_retrying) {
 
 Plugin::Event Plugin::poll_running(Instant now) {
   if (const v1::FromPlugin* message = stream_->receive()) {
-    if (state_ != State::kBusy || !message->has_done()) return fail(unexpected(*message));
-    if (message->done().id() != run_id_)
-      return fail("answered another run than the one in progress");
-    if (std::optional<std::string> overreach = grants.find_overreach()) {
-      Fault fault = fail(*std::move(overreach));
-      fault.overreached = true;
-      return fault;
-    }
-    state_ = State::kIdle;
-    deadline_ = Instant::max();
-    return &message->done();
+    if (message->has_frame() && std::exchange(progress.owes_frame, false)) return message;
+    if (!message->has_done() && !message->has_ask()) return fail(unexpected(*message));
+    std::optional<std::string> overreach = grants.find_overreach();
+    if (!overreach) return message;
+    Fault fault = fail(*std::move(overreach));
+    fault.overreached = true;
+    return fault;
   }
   if (is_lost()) return fail(cause_of_loss());
   if (now < deadline_) return {};
-  Fault fault = fail("passed its deadline of " + in_seconds(host_.deadlines.run));
+  Fault fault = fail("");
   fault.missed_deadline = true;
   return fault;
 }
 
-void Plugin::call(v1::ToPlugin& message) {
-  message.mutable_run()->set_id(++run_id_);
-  grants.announce(*message.mutable_run());
-  has_segments_ = true;
-  state_ = State::kBusy;
-  deadline_ = steady_clock::now() + host_.deadlines.run;
-  stream_->send(message);
-}
-
 Fault Plugin::fail(std::string cause) {
-  Fault fault{.cause = std::move(cause), .had_segments = has_segments_};
+  Fault fault{.cause = std::move(cause), .had_segments = progress.has_segments};
   end_process();
   state_ = State::kDown;
   deadline_ = fault.had_segments ? started_ : started_ + kPauseAfterEarlyDeath;
@@ -208,7 +195,7 @@ void Plugin::end_process() {
   process_.reset();
   stream_.reset();
   host_.server.revoke(token_);
-  has_segments_ = false;
+  progress = {};
 }
 
 v1::PluginStatus Plugin::status() const {

@@ -1,7 +1,7 @@
 // One plugin, through all the processes that it takes in a game.
 //
-// It starts and greets its processes, carries one run at a time, and ends a process that fails. It
-// knows nothing of the world: whoever gets a Fault from it does the rolling back.
+// It starts and greets its processes, carries their messages, and ends a process that fails. It
+// knows nothing of runs or the world: whoever gets a Fault from it does the rolling back.
 #pragma once
 
 #include <memory>
@@ -21,22 +21,32 @@ inline constexpr std::uint32_t kProtocolVersion = 1;
 
 /// Why a process that had shaken hands is gone. All its group is dead by the time anyone sees this.
 struct Fault {
-  std::string cause;  ///< Follows a name: "was killed by SIGSEGV".
+  std::string cause;  ///< Follows a name: "was killed by SIGSEGV". Empty for a missed deadline.
   bool missed_deadline = false;
   bool had_segments = false;
   /// It may have written to any segment.
   bool overreached = false;
 };
 
+/// "2 s".
+std::string in_seconds(std::chrono::nanoseconds duration);
+
 class Plugin {
  public:
   /// After this many processes in a row that did not shake hands, the plugin is quarantined.
   static constexpr int kStartBudget = 5;
 
-  enum class State { kDown, kStarting, kIdle, kBusy, kQuarantined };
+  enum class State { kDown, kStarting, kReady, kQuarantined };
 
-  /// Nothing, or the answer to a run, which is valid until the next poll(), or a fault.
-  using Event = std::variant<std::monostate, const v1::Done*, Fault>;
+  /// Nothing, or a message, which is valid until the next poll(), or a fault.
+  using Event = std::variant<std::monostate, const v1::FromPlugin*, Fault>;
+
+  /// What has passed between the kernel and the present process.
+  struct Progress {
+    bool has_segments = false;
+    bool is_prepared = false;  ///< Its `create` and `load` hooks have run.
+    bool owes_frame = false;
+  };
 
   Plugin(v1::PluginSpec spec, Host& host);
   ~Plugin();
@@ -52,8 +62,9 @@ class Plugin {
   /// When poll() must be called even if nothing happens.
   [[nodiscard]] Instant next_deadline() const { return deadline_; }
 
-  /// From kIdle. Fills in the run's id and segments.
-  void call(v1::ToPlugin& message);
+  /// These two are for kReady. The process fails if poll() finds that it has passed the deadline.
+  void send(const v1::ToPlugin& message) { stream_->send(message); }
+  void set_deadline(Instant deadline) { deadline_ = deadline; }
   /// Ends the process for a cause that only the caller could see.
   Fault fail(std::string cause);
 
@@ -72,9 +83,9 @@ class Plugin {
   /// What its first process said, once it has. Later ones must agree.
   [[nodiscard]] const std::optional<v1::Hello>& hello() const { return hello_; }
   [[nodiscard]] const std::optional<v1::Declare>& declared() const { return declared_; }
-  /// Whether its present process has been sent a run, and with that the segments.
-  [[nodiscard]] bool has_segments() const { return has_segments_; }
+  [[nodiscard]] const v1::PluginSpec& spec() const { return spec_; }
 
+  Progress progress;
   Grants grants;
 
  private:
@@ -102,8 +113,6 @@ class Plugin {
   std::unique_ptr<Stream> stream_;
   Instant started_;
   Instant deadline_ = Instant::max();
-  bool has_segments_ = false;
-  std::uint64_t run_id_ = 0;
   std::uint64_t launches_ = 0;
   int failed_starts_ = 0;
 };

@@ -154,7 +154,19 @@ absl::StatusOr<ecs::System> from_wire(const v1::System& wire, const std::string&
   ecs::System system{.name = package + "." + wire.name(),
                      .trigger = static_cast<ecs::Trigger>(wire.trigger()),
                      .stage = wire.stage(),
-                     .commands = wire.commands()};
+                     .commands = wire.commands(),
+                     .event_only = wire.event_only()};
+  if (wire.has_period()) system.period = {wire.period().numerator(), wire.period().denominator()};
+  for (const v1::Condition& each : wire.conditions()) {
+    system.conditions.push_back({find(each.resource(), ecs::Role::kResource),
+                                 each.field(),
+                                 {each.values().begin(), each.values().end()},
+                                 each.negated()});
+  }
+  if (!wire.argument().empty()) system.argument = find(wire.argument(), ecs::Role::kMessage);
+  if (!wire.answer().empty()) system.answer = find(wire.answer(), ecs::Role::kMessage);
+  for (const std::string& name : wire.asks()) system.asks.push_back(in_full(name));
+  if (!wire.replaces().empty()) system.replaces = in_full(wire.replaces());
   for (const std::string& name : wire.before()) system.before.push_back(in_full(name));
   for (const std::string& name : wire.after()) system.after.push_back(in_full(name));
   for (const v1::Query& query : wire.queries()) {

@@ -2,15 +2,20 @@
 
 #include <algorithm>
 
-#include "absl/strings/str_cat.h"
 #include "holm/layout/random.hpp"
 
 namespace holm::kernel {
 
-BoundSystem::BoundSystem(ecs::System system, std::uint32_t id, Seat& seat, ecs::World& world)
-    : system_(std::move(system)), footprint_(system_), id_(id), seat_(seat), world_(world) {
+BoundSystem::BoundSystem(const ecs::Composition::Member& member, std::uint32_t id, Seat& seat,
+                         GameState& state)
+    : system_(member.system),
+      footprint_(member.footprint),
+      id_(id),
+      seat_(seat),
+      state_(state),
+      world_(state.world) {
   const auto watch = [&](ecs::TypeId type, ecs::Topic topic) {
-    ecs::Cursor* cursor = &world.watch(system_.name, type, topic);
+    ecs::Cursor* cursor = &world_.watch(system_.name, type, topic);
     if (std::ranges::count(cursors_, cursor) == 0) cursors_.push_back(cursor);
     return cursor;
   };
@@ -24,15 +29,49 @@ BoundSystem::BoundSystem(ecs::System system, std::uint32_t id, Seat& seat, ecs::
   }
   for (const auto type : system_.receives) receives_.push_back(watch(type, ecs::Topic::kEvents));
   for (const auto type : system_.removals) removals_.push_back(watch(type, ecs::Topic::kRemoved));
-  for (const ecs::TypeId type : footprint_.touches) ecs::insert(seat.touches, type);
-  for (const ecs::TypeId type : footprint_.writes) ecs::insert(seat.writes, type);
+  for (const ecs::Condition& condition : system_.conditions) {
+    condition_fields_.push_back(
+        *ecs::find_field(world_.registry().type(condition.resource), condition.field));
+  }
+
+  seat.systems.push_back(this);
+  const ecs::Footprint own(system_);
+  for (const ecs::TypeId type : own.touches) ecs::insert(seat.touches, type);
+  for (const ecs::TypeId type : own.writes) {
+    ecs::insert(seat.writes, type);
+    // A refusal undoes a transaction even in a game without rollback.
+    if (system_.trigger == ecs::Trigger::kManual) world_.keep_copy(type);
+  }
 }
 
 bool BoundSystem::is_due() const {
-  return system_.trigger != ecs::Trigger::kEvent ||
-         std::ranges::any_of(cursors_, [&](const ecs::Cursor* cursor) {
-           return world_.feeds().unread(*cursor).count > 0;
-         });
+  if (system_.period && !system_.period->ends_in(state_.tick, state_.tick_rate)) return false;
+  for (std::size_t condition = 0; condition < condition_fields_.size(); ++condition) {
+    if (!holds(condition)) return false;
+  }
+  return !system_.event_only || std::ranges::any_of(cursors_, [&](const ecs::Cursor* cursor) {
+    return world_.feeds().unread(*cursor).count > 0;
+  });
+}
+
+bool BoundSystem::holds(std::size_t condition) const {
+  const auto& [resource, field, values, negated] = system_.conditions[condition];
+  const auto [offset, shape] = condition_fields_[condition];
+  const ecs::Kind kind = shape->kind == ecs::Kind::kEnum ? shape->element[0].kind : shape->kind;
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, world_.resource(resource).value(0, 0) + offset, shape->size);
+  auto value = static_cast<std::int64_t>(bits);
+  if (kind == ecs::Kind::kBool) {
+    value = bits != 0 ? 1 : 0;
+  } else if (kind <= ecs::Kind::kI64) {
+    const unsigned spare = 64 - (8 * shape->size);
+    value = static_cast<std::int64_t>(bits << spare) >> spare;
+  }
+  return (std::ranges::count(values, value) > 0) != negated;
+}
+
+std::uint64_t BoundSystem::random(std::uint64_t runs_ahead) const {
+  return layout::run_state(state_.seed, system_.name, committed_runs + runs_ahead);
 }
 
 void BoundSystem::match_tables() {
@@ -61,15 +100,19 @@ void BoundSystem::match_tables() {
   }
 }
 
-void BoundSystem::call(const Moment& moment, Lane lane) {
+v1::ToPlugin& BoundSystem::describe_run(Lane lane) {
   match_tables();
-  inbox_used_ = 0;
   v1::Run& run = *message_.mutable_run();
   run.Clear();
   run.set_system(id_);
-  run.set_tick(moment.tick);
-  run.set_dt(moment.dt);
-  run.set_random(layout::run_state(moment.seed, system_.name, committed_runs_));
+  run.set_tick(state_.tick);
+  if (system_.trigger == ecs::Trigger::kFrame) {
+    run.set_dt(state_.frame_seconds);
+    run.set_fraction(state_.fraction);
+    run.set_paused(state_.paused);
+  } else {
+    run.set_dt(system_.period.value_or(ecs::Period{1, state_.tick_rate}).seconds());
+  }
   run.set_slots(static_cast<std::uint32_t>(world_.index().slots().size()));
   if (system_.commands) {
     v1::Spawning& spawning = *run.mutable_spawning();
@@ -86,7 +129,7 @@ void BoundSystem::call(const Moment& moment, Lane lane) {
   }
   for (const ecs::Cursor* cursor : receives_) deliver(*cursor, *run.add_receives());
   for (const ecs::Cursor* cursor : removals_) deliver(*cursor, *run.add_removals());
-  seat_.plugin.call(message_);
+  return message_;
 }
 
 void BoundSystem::describe(const BoundQuery& query, v1::Matches& matches) {
@@ -115,7 +158,7 @@ void BoundSystem::describe(const BoundQuery& query, v1::Matches& matches) {
 bool BoundSystem::write_mask(const BoundQuery& query, std::span<const ecs::EntityId> entities,
                              v1::Chunk& chunk) {
   const std::size_t words = (entities.size() + 63) / 64;
-  const std::uint64_t offset = reserve_inbox(words * sizeof(std::uint64_t));
+  const std::uint64_t offset = seat_.reserve_inbox(words * sizeof(std::uint64_t));
   auto* const mask = seat_.inbox.as<std::uint64_t>(offset);
   std::fill_n(mask, words, 0);
   std::size_t passed = 0;
@@ -132,55 +175,14 @@ bool BoundSystem::write_mask(const BoundQuery& query, std::span<const ecs::Entit
 
 void BoundSystem::deliver(const ecs::Cursor& cursor, v1::View& view) {
   const ecs::Queued unread = world_.feeds().unread(cursor);
-  view.set_segment(v1::SEGMENT_INBOX);
-  view.set_offset(reserve_inbox(unread.values.size()));
-  view.set_rows(unread.count);
-  std::ranges::copy(unread.values, seat_.inbox.data() + view.offset());
-}
-
-std::uint64_t BoundSystem::reserve_inbox(std::uint64_t size) {
-  constexpr std::uint64_t kAlignment = 64;
-  const std::uint64_t offset = (inbox_used_ + kAlignment - 1) / kAlignment * kAlignment;
-  inbox_used_ = offset + size;
-  seat_.inbox.grow(inbox_used_);
-  return offset;
-}
-
-absl::StatusOr<ecs::CommandList> BoundSystem::receive(const v1::Done& done, Lane lane) {
-  const ecs::Bytes outbox(seat_.outbox.data(), layout::kOutboxSize);
-  if (done.commands_offset() > outbox.size() ||
-      done.commands_size() > outbox.size() - done.commands_offset()) {
-    return absl::InvalidArgumentError("commands that lie outside its outbox");
-  }
-  ecs::Adoption adoption(world_.heap(), outbox);
-  for (const ecs::ColumnRef ref : written_) {
-    const ecs::ValueLayout& layout = world_.registry().layout(ref.type());
-    if (!layout.has_handles) continue;
-    for (const ecs::Table::Chunk& chunk : ref.table->chunks()) {
-      const std::byte* before = ref.table->store(ref.column)->committed(chunk.columns[ref.column]);
-      const absl::Status status =
-          adoption.adopt(layout, ref.table->values(ref.column, chunk), before);
-      if (!status.ok()) {
-        return absl::InvalidArgumentError(
-            absl::StrCat(status.message(), ", in ", world_.registry().type(ref.type()).name));
-      }
-    }
-  }
-  auto commands = ecs::CommandList::read(
-      outbox.subspan(done.commands_offset(), done.commands_size()),
-      {system_.commands, footprint_.writes, footprint_.sends}, world_, adoption);
-  if (commands.ok() && !world_.index().can_claim(lane.index, lane.count, commands->spawns())) {
-    return absl::ResourceExhaustedError(absl::StrCat(
-        "more spawns than the world has ids for; it has ", ecs::EntityIndex::kMaxSlots, " in all"));
-  }
-  return commands;
+  seat_.deliver(unread.values, unread.count, view);
 }
 
 void BoundSystem::commit() {
   // First, so that the system sees its own changes in its next run.
   for (ecs::Cursor* cursor : cursors_) world_.feeds().advance(*cursor);
   for (const ecs::ColumnRef column : written_) world_.commit(column);
-  ++committed_runs_;
+  ++committed_runs;
   skips_in_a_row = 0;
 }
 

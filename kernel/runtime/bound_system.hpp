@@ -1,23 +1,15 @@
-// A system tied to its plugin and the world: it describes each run, checks the answer, and commits.
+// A system tied to its plugin and the world: it knows what each run sees, and commits it.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "holm/v1/plugin.pb.h"
+#include "kernel/runtime/game_state.hpp"
 #include "kernel/runtime/seat.hpp"
-#include "kernel/schedule/system.hpp"
-#include "kernel/world/commands.hpp"
+#include "kernel/schedule/composition.hpp"
 
 namespace holm::kernel {
-
-/// What is the same for every run of a tick.
-struct Moment {
-  std::uint64_t tick = 0;
-  double dt = 0;
-  std::uint64_t seed = 0;
-};
 
 /// A system's share of the ids that its wave can spawn; see holm/layout/entity.hpp.
 struct Lane {
@@ -27,17 +19,19 @@ struct Lane {
 
 class BoundSystem {
  public:
-  /// `id` is its position among its plugin's systems. Its cursors start at now.
-  BoundSystem(ecs::System system, std::uint32_t id, Seat& seat, ecs::World& world);
+  /// `id` is its position among its plugin's systems. Cursors that the world lacks start at now.
+  BoundSystem(const ecs::Composition::Member& member, std::uint32_t id, Seat& seat,
+              GameState& state);
 
+  /// Whether its period, its conditions and its events call for a run now.
   [[nodiscard]] bool is_due() const;
 
-  /// Sends a run to the plugin, which is idle.
-  void call(const Moment& moment, Lane lane);
+  /// The state of the random generator for its next run, or one some runs later.
+  [[nodiscard]] std::uint64_t random(std::uint64_t runs_ahead = 0) const;
 
-  /// Checks all that the run left in shared memory, and takes its commands out of the outbox. An
-  /// error is a phrase that follows "passed".
-  absl::StatusOr<ecs::CommandList> receive(const v1::Done& done, Lane lane);
+  /// Describes the world for a run, and adds its events to the inbox. The message is valid until
+  /// the next call.
+  v1::ToPlugin& describe_run(Lane lane);
 
   /// Keeps the run's writes, and moves past what it saw.
   void commit();
@@ -46,10 +40,20 @@ class BoundSystem {
   /// How many a full backlog has dropped since the last call.
   std::uint64_t take_overflow();
 
+  [[nodiscard]] const std::string& name() const { return system_.name; }
   [[nodiscard]] const ecs::System& declaration() const { return system_; }
+  /// With what the systems that it asks read.
   [[nodiscard]] const ecs::Footprint& footprint() const { return footprint_; }
   [[nodiscard]] Seat& seat() const { return seat_; }
+  /// The columns that its last run was given to write.
+  [[nodiscard]] const std::vector<ecs::ColumnRef>& written() const { return written_; }
+  [[nodiscard]] const std::vector<ecs::Cursor*>& cursors() const { return cursors_; }
 
+  /// For each of its `asks`; null where the game lacks that system.
+  std::vector<BoundSystem*> callees;
+  /// Its own, and that of every system that it may come to ask.
+  std::vector<Seat*> seats;
+  std::uint64_t committed_runs = 0;
   int skips_in_a_row = 0;
 
  private:
@@ -62,30 +66,29 @@ class BoundSystem {
     std::vector<Match> matches;
   };
 
+  [[nodiscard]] bool holds(std::size_t condition) const;
   void match_tables();
   void describe(const BoundQuery& query, v1::Matches& matches);
   /// False if no row passes the filters.
   bool write_mask(const BoundQuery& query, std::span<const ecs::EntityId> entities,
                   v1::Chunk& chunk);
   void deliver(const ecs::Cursor& cursor, v1::View& view);
-  std::uint64_t reserve_inbox(std::uint64_t size);
 
   ecs::System system_;
   ecs::Footprint footprint_;
   std::uint32_t id_;
   Seat& seat_;
+  const GameState& state_;
   ecs::World& world_;
 
+  std::vector<ecs::FieldPlace> condition_fields_;
   std::vector<BoundQuery> queries_;
   std::vector<ecs::ColumnRef> written_;
   std::uint64_t matched_version_ = 0;
   std::vector<ecs::Cursor*> receives_;
   std::vector<ecs::Cursor*> removals_;
   std::vector<ecs::Cursor*> cursors_;  // All of them, each once.
-
   v1::ToPlugin message_;
-  std::uint64_t inbox_used_ = 0;
-  std::uint64_t committed_runs_ = 0;
 };
 
 }  // namespace holm::kernel

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -16,15 +17,24 @@ absl::Status all_of(const std::vector<std::string>& faults) {
   return absl::InvalidArgumentError(absl::StrJoin(faults, "\n"));
 }
 
+ecs::Stages stages_from(const google::protobuf::RepeatedPtrField<v1::StageSpec>& specs) {
+  ecs::Stages stages;
+  for (const v1::StageSpec& stage : specs) {
+    if (stage.is_default()) stages.default_stage = stages.names.size();
+    stages.names.push_back(stage.name());
+  }
+  return stages;
+}
+
 }  // namespace
 
-absl::StatusOr<ecs::Registry> gather_types(const v1::GameSpec& spec,
+absl::StatusOr<ecs::Registry> gather_types(const v1::GameSpec& spec, const v1::Snapshot& saved,
                                            const std::deque<Seat>& seats) {
   std::vector<std::string> faults;
   std::map<std::string, const v1::Type*> types;
   for (const Seat& seat : seats) {
-    const std::string& package = seat.plugin.name();
-    for (const v1::Type& type : seat.plugin.hello()->types()) {
+    const std::string& package = seat.plugin->name();
+    for (const v1::Type& type : seat.plugin->hello()->types()) {
       if (ecs::package_of(type.name()) != package) {
         faults.push_back(absl::StrCat(package, " declares the type \"", type.name(),
                                       "\", whose name does not begin with \"", package, ".\""));
@@ -36,6 +46,10 @@ absl::StatusOr<ecs::Registry> gather_types(const v1::GameSpec& spec,
   for (const v1::Type& type : spec.types()) types.emplace(type.name(), &type);
 
   ecs::Registry registry;
+  for (const v1::Type& type : saved.types()) {
+    const bool has_data = type.role() <= v1::ROLE_EVENT && !type.transient();
+    if (has_data && !registry.by_name().contains(type.name())) types.emplace(type.name(), &type);
+  }
   for (const auto& [name, type] : types) {
     const absl::Status status = registry.add(from_wire(*type)).status();
     if (!status.ok()) faults.emplace_back(status.message());
@@ -44,9 +58,9 @@ absl::StatusOr<ecs::Registry> gather_types(const v1::GameSpec& spec,
   if (!faults.empty()) return all_of(faults);
 
   for (const Seat& seat : seats) {
-    for (const v1::Type& type : seat.plugin.hello()->imports()) {
+    for (const v1::Type& type : seat.plugin->hello()->imports()) {
       if (const auto id = registry.find_like(from_wire(type)); !id.ok()) {
-        faults.push_back(absl::StrCat(seat.plugin.name(),
+        faults.push_back(absl::StrCat(seat.plugin->name(),
                                       " does not fit the game's types, and needs ",
                                       "to be rebuilt: ", id.status().message()));
       }
@@ -56,16 +70,54 @@ absl::StatusOr<ecs::Registry> gather_types(const v1::GameSpec& spec,
   return registry;
 }
 
+absl::StatusOr<v1::Welcome> welcome_for(const Plugin& plugin, const v1::GameSpec& spec,
+                                        const ecs::Registry& registry, std::uint32_t tick_rate) {
+  v1::Welcome welcome;
+  welcome.set_version(kProtocolVersion);
+  welcome.set_tick_rate(tick_rate);
+  for (ecs::TypeId id = 0; id < registry.size(); ++id) {
+    const v1::Type& type = *welcome.add_catalogue() = to_wire(registry.type(id));
+    if (type.role() != v1::ROLE_OPTIONS || ecs::package_of(type.name()) != plugin.name()) continue;
+    if (welcome.has_options()) return all_of({plugin.name() + " declares two types of options"});
+    const v1::Values& options = *welcome.mutable_options() =
+        plugin.spec().has_options() ? plugin.spec().options() : type.default_value();
+    if (options.data().size() != type.shape().size() ||
+        !ecs::check_local(registry.layout(id), options.data(), options.heap()).ok()) {
+      return all_of({"the options given to " + plugin.name() + " are no " + type.name()});
+    }
+  }
+  if (plugin.spec().has_options() && !welcome.has_options())
+    return all_of({plugin.name() + " takes no options"});
+
+  for (const v1::SceneSpec& scene : spec.scenes()) {
+    v1::SceneInfo& info = *welcome.add_scenes();
+    info.set_name(scene.name());
+    std::size_t entities = 0;
+    for (const auto& table : scene.scene().tables())
+      entities += table.entities().size() / sizeof(ecs::EntityId);
+    for (int i = 0; std::cmp_less(i, entities); ++i)
+      info.add_entities(i < scene.entities_size() ? scene.entities(i) : "");
+  }
+  return welcome;
+}
+
 absl::StatusOr<std::vector<ecs::System>> gather_systems(const std::deque<Seat>& seats,
                                                         const ecs::Registry& registry) {
   std::vector<std::string> faults;
   std::vector<ecs::System> systems;
+  std::vector<std::string> backends;
   for (const Seat& seat : seats) {
-    const std::string& package = seat.plugin.name();
-    const auto& declared = seat.plugin.declared()->systems();
+    const std::string& package = seat.plugin->name();
+    const auto& declared = seat.plugin->declared()->systems();
     if (declared.size() > kMaxSystemsInPlugin) {
       faults.push_back(absl::StrCat(package, " has more than ", kMaxSystemsInPlugin, " systems"));
       continue;
+    }
+    if (seat.plugin->declared()->backend()) backends.push_back(package);
+    for (const v1::Trigger hook : {v1::TRIGGER_SAVE, v1::TRIGGER_LOAD}) {
+      if (std::ranges::count(declared, hook, &v1::System::trigger) > 1) {
+        faults.push_back(package + " has more than one save hook or load hook");
+      }
     }
     for (const v1::System& wire : declared) {
       const std::string name = package + "." + wire.name();
@@ -79,16 +131,29 @@ absl::StatusOr<std::vector<ecs::System>> gather_systems(const std::deque<Seat>& 
       }
     }
   }
+  if (backends.size() > 1) {
+    faults.push_back(absl::StrJoin(backends, " and ") +
+                     " are backends, and a game has at most one");
+  }
   if (!faults.empty()) return all_of(faults);
   return systems;
 }
 
-ecs::PlanRules plan_rules(const v1::GameSpec& spec) {
+ecs::PlanRules plan_rules(const v1::GameSpec& spec, std::uint32_t tick_rate) {
   ecs::PlanRules rules{
-      .absent_packages = {spec.absent_packages().begin(), spec.absent_packages().end()}};
-  for (const v1::StageSpec& stage : spec.stages()) {
-    if (stage.is_default()) rules.default_stage = rules.stages.size();
-    rules.stages.push_back(stage.name());
+      .tick = stages_from(spec.stages()),
+      .frame = stages_from(spec.frame_stages()),
+      .absent_packages = {spec.absent_packages().begin(), spec.absent_packages().end()},
+      .tick_rate = tick_rate};
+  for (const v1::SystemOverride& wire : spec.overrides()) {
+    ecs::Override& change = rules.overrides.emplace_back(ecs::Override{.system = wire.system(),
+                                                                       .disabled = wire.disabled(),
+                                                                       .stage = wire.stage(),
+                                                                       .origin = wire.origin()});
+    if (wire.has_before())
+      change.before.emplace(wire.before().names().begin(), wire.before().names().end());
+    if (wire.has_after())
+      change.after.emplace(wire.after().names().begin(), wire.after().names().end());
   }
   return rules;
 }

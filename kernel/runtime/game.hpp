@@ -1,21 +1,39 @@
-// One game, from its spec to its outcome. One thread drives it: start(), then tick() and wait() as
-// a backend sees fit, then finish().
+// One game, from its spec to its outcome. One thread drives it: start(), then play() and wait() as
+// the frame loop sees fit, then finish().
 #pragma once
 
 #include <atomic>
 #include <deque>
-#include <memory>
+#include <future>
 #include <optional>
 #include <vector>
 
 #include "holm/v1/game.pb.h"
 #include "kernel/control/control.hpp"
+#include "kernel/files/recording.hpp"
 #include "kernel/host/host.hpp"
-#include "kernel/runtime/bound_system.hpp"
-#include "kernel/runtime/wave_runner.hpp"
+#include "kernel/runtime/bound_plan.hpp"
+#include "kernel/runtime/posts.hpp"
 #include "kernel/schedule/clock.hpp"
 
 namespace holm::kernel {
+
+/// What tools and runs have asked of the coming frames.
+struct Direction {
+  struct Posted {
+    v1::PostRequest request;
+    Reply<v1::PostReply> reply;
+  };
+  struct Steps {
+    std::uint64_t ticks;
+    Reply<v1::TimeReply> reply;
+  };
+
+  bool paused = false;
+  double time_scale = 1;
+  std::vector<Posted> posted;
+  std::deque<Steps> steps;
+};
 
 class Game final : public Controlled {
  public:
@@ -24,54 +42,100 @@ class Game final : public Controlled {
   /// Tells the plugins to exit, and kills those that do not.
   ~Game() override;
 
-  /// Starts the plugins, makes the plan, spawns the scene and runs the start hooks. An error has
-  /// one fault on each line; it is kCancelled if a stop was requested first.
+  /// Starts the plugins, makes the plan, spawns the scene or loads the save, and runs the hooks. An
+  /// error has one fault on each line; it is kCancelled if a stop was requested first.
   absl::Status start();
 
+  /// Applies the posts, runs the ticks and then the frame systems. Returns what became of each
+  /// post.
+  std::vector<PostResult> play(const v1::PlayedFrame& frame);
+  /// One tick, outside any frame.
   void tick();
 
-  /// Between ticks: answers control requests and looks after the plugins until `deadline` or a
-  /// stop. With a deadline in the past it only does what waits.
+  /// Between frames: answers control requests and looks after the plugins. Returns when something
+  /// has happened, or at `deadline`.
   void wait(Instant deadline);
 
+  [[nodiscard]] absl::Status check(const v1::Post& post) { return read(post).status(); }
+
+  /// Holds the game up only to copy the world, and to wait for any save that is still being
+  /// written. `reply` is called from another thread.
+  void save(const std::string& path, const Reply<v1::TimeReply>& reply);
+
+  /// Saves if the spec says so, and runs the dispose hooks.
   [[nodiscard]] v1::Outcome finish();
 
+  /// Reports something that makes the kernel's exit status 1.
+  void complain(const absl::Status& status);
+
+  v1::GameStatus status();
   [[nodiscard]] const v1::GameSpec& spec() const { return spec_; }
   [[nodiscard]] const std::string& socket() const { return host_.server.socket(); }
-  [[nodiscard]] std::uint64_t ticks() const { return moment_.tick; }
+  /// A path from the spec or from a request, as the kernel opens it.
+  [[nodiscard]] std::string resolve(const std::string& path) const;
+  [[nodiscard]] std::uint64_t ticks() const { return state_->tick; }
+  /// False if the spec asks only for declarations or the plan.
+  [[nodiscard]] bool has_world() const { return state_.has_value(); }
   [[nodiscard]] bool is_stopping() const { return stopping_; }
   /// Whether a run was skipped, or a plugin quarantined.
   [[nodiscard]] bool has_given_up() const { return runner_ && runner_->has_given_up(); }
-  [[nodiscard]] const ecs::World& world() const { return *world_; }
+  [[nodiscard]] bool has_complained() const {
+    return complained_ || (runner_ && runner_->has_findings());
+  }
+  [[nodiscard]] const ecs::World& world() const { return state_->world; }
+  [[nodiscard]] v1::RecordingHeader recording_header();
+  /// The plugin that frames come from; null if they come from the kernel's clock.
+  [[nodiscard]] Seat* backend();
+  Runner& runner() { return *runner_; }
+  std::vector<v1::Steering> take_steering() { return std::exchange(plan_->steering, {}); }
   ecs::Clock& clock() { return clock_; }
   Console& console() { return host_.console; }
+  Direction& direction() { return direction_; }
+  /// The recording that is playing, if one is.
+  std::optional<Replay>& replay() { return replay_; }
 
-  v1::GameStatus status() override;
-  absl::StatusOr<v1::Snapshot> query(const std::vector<std::string>& types) override;
-  absl::StatusOr<v1::PluginStatus> restart(const std::string& plugin) override;
+  // These are in game_control.cpp.
+  void answer(const v1::StatusRequest& request, const Reply<v1::GameStatus>& reply) override;
+  void answer(const v1::QueryRequest& request, const Reply<v1::Snapshot>& reply) override;
+  void answer(const v1::RestartRequest& request, const Reply<v1::RestartReply>& reply) override;
+  void answer(const v1::DescribeRequest& request, const Reply<v1::Description>& reply) override;
+  void answer(const v1::PostRequest& request, const Reply<v1::PostReply>& reply) override;
+  void answer(const v1::PaceRequest& request, const Reply<v1::TimeReply>& reply) override;
+  void answer(const v1::StepRequest& request, const Reply<v1::TimeReply>& reply) override;
+  void answer(const v1::SaveRequest& request, const Reply<v1::TimeReply>& reply) override;
   void request_stop() override;
   void wake() override { host_.server.wake(); }
 
  private:
-  using Waves = std::vector<std::vector<BoundSystem*>>;
-
+  // These are in game_start.cpp.
   template <typename Condition>
   absl::Status await_plugins(const Condition& is_far_enough);
-  absl::Status begin_world(std::vector<ecs::System> systems);
-  void run(const Waves& waves);
+  absl::Status open_files(std::optional<v1::Save>& save);
+  absl::StatusOr<ecs::Registry> greet_plugins(const v1::Snapshot& saved);
+  absl::Status compile_scenes();
+  absl::Status begin_world(const ecs::Plan& plan, std::optional<v1::Save> save);
+  absl::Status check_replay();
+
+  absl::StatusOr<PostAction> read(const v1::Post& post);
+  void reset(std::uint64_t seed);
 
   v1::GameSpec spec_;
   ecs::Clock clock_;
-  Moment moment_;
   std::atomic<bool> stopping_ = false;
+  std::atomic<bool> complained_ = false;
   Control control_{*this};
   Host host_;
-  v1::ToPlugin welcome_;
-  std::optional<ecs::World> world_;
+  Trace trace_;
+  std::optional<Replay> replay_;
+  std::optional<GameState> state_;
+  std::optional<ecs::Scene> scene_;
   std::deque<Seat> seats_;
-  std::deque<BoundSystem> systems_;
-  Waves waves_;
-  std::optional<WaveRunner> runner_;
+  std::optional<Runner> runner_;
+  std::optional<BoundPlan> plan_;
+  v1::Plan plan_report_;
+  // These two hold replies, which must be given or dropped before the server can shut down.
+  Direction direction_;
+  std::future<void> saving_;
 };
 
 }  // namespace holm::kernel

@@ -3,18 +3,20 @@
 #include <algorithm>
 
 #include "holm/layout/command.hpp"
+#include "kernel/runtime/bound_system.hpp"
 
 namespace holm::kernel {
 
-Seat::Seat(const v1::PluginSpec& spec, Host& host)
-    : plugin(spec, host),
+Seat::Seat(std::size_t position, const v1::PluginSpec& spec, Host& host)
+    : position(position),
+      plugin(std::make_unique<Plugin>(spec, host)),
       inbox("the inbox of " + spec.name(), ecs::Segment::Sharing::kSealed),
       outbox("the outbox of " + spec.name(), ecs::Segment::Sharing::kWritable) {
   outbox.grow(layout::kOutboxSize);
 }
 
 void Seat::grant(const ecs::World& world) {
-  Grants& grants = plugin.grants;
+  Grants& grants = plugin->grants;
   grants.add(v1::SEGMENT_ENTITIES, world.storage().entities.segment(), false);
   grants.add(v1::SEGMENT_SLOTS, world.index().slot_segment(), false);
   grants.add(v1::SEGMENT_FREE, world.index().free_segment(), false);
@@ -27,6 +29,35 @@ void Seat::grant(const ecs::World& world) {
                  std::ranges::binary_search(writes, type));
     }
   }
+}
+
+void Seat::deliver(ecs::Bytes bytes, std::uint64_t rows, v1::View& view) {
+  view.set_segment(v1::SEGMENT_INBOX);
+  view.set_offset(reserve_inbox(bytes.size()));
+  view.set_rows(rows);
+  std::ranges::copy(bytes, inbox.data() + view.offset());
+}
+
+std::uint64_t Seat::reserve_inbox(std::uint64_t size) {
+  constexpr std::uint64_t kAlignment = 64;
+  const std::uint64_t offset = (inbox_used + kAlignment - 1) / kAlignment * kAlignment;
+  inbox_used = offset + size;
+  inbox.grow(inbox_used);
+  return offset;
+}
+
+ecs::Bytes Seat::whole_outbox() const { return {outbox.data(), layout::kOutboxSize}; }
+
+std::optional<ecs::Bytes> Seat::read_outbox(std::uint64_t offset, std::uint64_t size) const {
+  if (offset > layout::kOutboxSize || size > layout::kOutboxSize - offset) return std::nullopt;
+  return whole_outbox().subspan(offset, size);
+}
+
+std::vector<BoundSystem*> Seat::hooks(ecs::Trigger trigger) const {
+  std::vector<BoundSystem*> found = systems;
+  std::erase_if(
+      found, [&](const BoundSystem* system) { return system->declaration().trigger != trigger; });
+  return found;
 }
 
 void Seat::trim_outbox() {

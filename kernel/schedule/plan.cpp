@@ -11,37 +11,53 @@
 namespace holm::ecs {
 namespace {
 
-// The graph has a node for each system, and after those a gate at the start of each stage and at
-// the end of the last. Start hooks come before the first gate. A system is in the stage of the last
-// gate that it must follow.
+// The graph has a node for each system that has a place, in the composition's order, and after
+// those a gate at the start of each stage and at the end of the last. Start hooks come before the
+// first gate, and the frame's stages after the tick's. A system is in the stage of the last gate
+// that it must follow. Disabled systems stay in the graph, so that switching one off reorders no
+// other.
 class Planner {
  public:
-  Planner(std::span<const System> systems, const PlanRules& rules)
-      : systems_(systems), rules_(rules), graph_(systems.size() + rules.stages.size() + 1) {
-    for (const System& system : systems) {
-      if (std::ranges::count(names_, system.name) > 0) fault(system.name, " is declared twice");
-      names_.push_back(system.name);
-      footprints_.emplace_back(system);
+  Planner(Plan& plan, const PlanRules& rules, std::vector<std::string>& faults)
+      : plan_(plan), rules_(rules), faults_(faults), stages_(rules.tick.names) {
+    stages_.insert(stages_.end(), rules.frame.names.begin(), rules.frame.names.end());
+    for (const std::size_t id : plan.composition.order) {
+      if (is_planned(plan.composition.members[id].system.trigger)) ids_.push_back(id);
     }
+    graph_ = Precedence(gate(stages_.size()) + 1);
+    follows_sender_.resize(ids_.size());
   }
 
-  absl::StatusOr<Plan> make() {
-    for (std::size_t stage = 0; stage < rules_.stages.size(); ++stage) {
+  void fill() {
+    for (std::size_t stage = 0; stage < stages_.size(); ++stage)
       graph_.add(gate(stage), gate(stage + 1));
-    }
-    for (std::size_t id = 0; id < systems_.size(); ++id) pin_to_stage(id);
-    for (std::size_t id = 0; id < systems_.size(); ++id) add_constraints(id);
-    if (!faults_.empty()) return absl::InvalidArgumentError(absl::StrJoin(faults_, "\n"));
+    for (std::size_t node = 0; node < ids_.size(); ++node) pin_to_stage(node);
+    for (std::size_t node = 0; node < ids_.size(); ++node) add_constraints(node);
+    if (!faults_.empty()) return;
     follow_senders();
     prefer_default_stage();
-    return form_waves();
+    form_waves();
   }
 
  private:
-  [[nodiscard]] std::size_t gate(std::size_t stage) const { return systems_.size() + stage; }
+  struct Placed {
+    std::size_t node;
+    std::size_t wave;
+  };
 
-  [[nodiscard]] bool is_free_handler(std::size_t id) const {
-    return systems_[id].trigger == Trigger::kEvent && systems_[id].stage.empty();
+  [[nodiscard]] std::size_t gate(std::size_t stage) const { return ids_.size() + stage; }
+  [[nodiscard]] const Composition::Member& member(std::size_t node) const {
+    return plan_.composition.members[ids_[node]];
+  }
+  [[nodiscard]] const System& system(std::size_t node) const { return member(node).system; }
+  [[nodiscard]] bool is_free_handler(std::size_t node) const {
+    return system(node).event_only && system(node).stage.empty();
+  }
+
+  /// The stages that a system can be in, and the position of the first among all.
+  [[nodiscard]] std::pair<const Stages&, std::size_t> stages_of(std::size_t node) const {
+    if (system(node).trigger == Trigger::kFrame) return {rules_.frame, rules_.tick.names.size()};
+    return {rules_.tick, 0};
   }
 
   template <typename... Parts>
@@ -49,80 +65,93 @@ class Planner {
     faults_.push_back(absl::StrCat(parts...));
   }
 
-  void pin_to_stage(std::size_t id) {
-    const System& system = systems_[id];
-    if (system.trigger == Trigger::kStart) {
-      graph_.add(id, gate(0));
+  void pin_to_stage(std::size_t node) {
+    const System& pinned = system(node);
+    if (pinned.trigger == Trigger::kStart) {
+      graph_.add(node, gate(0));
       return;
     }
-    const std::size_t stages = rules_.stages.size();
-    const auto stage = static_cast<std::size_t>(std::ranges::find(rules_.stages, system.stage) -
-                                                rules_.stages.begin());
-    if (stage == stages && !system.stage.empty()) {
-      const std::string hint = suggestion(system.stage, rules_.stages);
-      fault(system.name, ": no stage \"", system.stage, "\"",
-            hint.empty() ? "; the stages are " + absl::StrJoin(rules_.stages, ", ") : hint);
+    if (pinned.period && pinned.period->is_shorter_than_tick(rules_.tick_rate)) {
+      fault(pinned.name, " would run more often than the game's ", rules_.tick_rate,
+            " ticks a second; lower its rate, or raise tick_rate");
     }
-    graph_.add(gate(stage == stages ? 0 : stage), id);
-    graph_.add(id, gate(std::min(stage + 1, stages)));
+    const auto [stages, first] = stages_of(node);
+    const auto found = std::ranges::find(stages.names, pinned.stage);
+    if (found != stages.names.end()) {
+      graph_.add(gate(first + (found - stages.names.begin())), node);
+      graph_.add(node, gate(first + (found - stages.names.begin()) + 1));
+    } else if (pinned.stage.empty() && !stages.names.empty()) {
+      graph_.add(gate(first), node);
+      graph_.add(node, gate(first + stages.names.size()));
+    } else {
+      const bool elsewhere = std::ranges::count(stages_, pinned.stage) > 0;
+      const std::string hint = suggestion(pinned.stage, stages.names);
+      fault(member(node).origin, pinned.name, ": no stage \"", pinned.stage, "\"",
+            elsewhere ? (first == 0 ? " for fixed systems" : " for frame systems") : "",
+            hint.empty() ? "; the stages are " + absl::StrJoin(stages.names, ", ") : hint);
+    }
   }
 
-  void add_constraints(std::size_t id) {
-    for (const std::string& name : systems_[id].before) {
-      if (const auto other = find_system(id, name)) require(id, *other);
+  void add_constraints(std::size_t node) {
+    for (const std::string& name : system(node).before) {
+      if (const auto other = find_node(node, name)) require(node, *other, member(node).origin);
     }
-    for (const std::string& name : systems_[id].after) {
-      if (const auto other = find_system(id, name)) require(*other, id);
+    for (const std::string& name : system(node).after) {
+      if (const auto other = find_node(node, name)) require(*other, node, member(node).origin);
     }
   }
 
-  std::optional<std::size_t> find_system(std::size_t asker, const std::string& name) {
-    const auto found = std::ranges::find(names_, name);
-    if (found != names_.end()) return found - names_.begin();
-    if (std::ranges::count(rules_.absent_packages, package_of(name)) == 0) {
-      fault(names_[asker], ": no system \"", name, "\" to run before or after",
-            suggestion(name, names_));
+  std::optional<std::size_t> find_node(std::size_t asker, const std::string& name) {
+    const Composition& composition = plan_.composition;
+    const std::string prefix = member(asker).origin + system(asker).name + ": ";
+    if (const std::optional<std::size_t> id = composition.find(name)) {
+      const auto found = std::ranges::find(ids_, *id);
+      if (found != ids_.end()) return found - ids_.begin();
+      fault(prefix, name, " runs in no stage, so nothing can be before or after it");
+    } else if (const auto complaint =
+                   composition.complain_about(name, " to run before or after", rules_)) {
+      fault(prefix, *complaint);
     }
     return std::nullopt;
   }
 
-  void require(std::size_t first, std::size_t second) {
+  void require(std::size_t first, std::size_t second, const std::string& origin) {
     if (graph_.add(first, second)) return;
     std::vector<std::string> chain;
     bool crosses_stages = false;
     for (const std::size_t node : graph_.path(second, first)) {
-      crosses_stages |= node >= systems_.size();
-      if (node < systems_.size()) chain.push_back(describe(node));
+      crosses_stages |= node >= gate(0);
+      if (node < gate(0)) chain.push_back(describe(system(node)));
     }
     if (crosses_stages) {
-      fault(names_[first], " cannot run before ", names_[second], ": the order of the stages puts ",
-            absl::StrJoin(chain, " before "));
+      fault(origin, system(first).name, " cannot run before ", system(second).name,
+            ": the order of the stages puts ", absl::StrJoin(chain, " before "));
     } else {
-      fault("these systems wait for each other in a cycle: ", absl::StrJoin(chain, " before "),
-            " before ", names_[second]);
+      fault(origin,
+            "these systems wait for each other in a cycle: ", absl::StrJoin(chain, " before "),
+            " before ", system(second).name);
     }
   }
 
-  [[nodiscard]] std::string describe(std::size_t id) const {
-    if (systems_[id].trigger == Trigger::kStart) return names_[id] + " (a start hook)";
-    if (systems_[id].stage.empty()) return names_[id];
-    return absl::StrCat(names_[id], " (stage ", systems_[id].stage, ")");
+  static std::string describe(const System& system) {
+    if (system.trigger == Trigger::kStart) return system.name + " (a start hook)";
+    return system.stage.empty() ? system.name
+                                : absl::StrCat(system.name, " (stage ", system.stage, ")");
   }
 
   // Spreads outwards from the systems that have a place of their own. So where events form a cycle,
   // the edge that is left out is the one that points back towards their source.
   void follow_senders() {
-    const std::size_t count = systems_.size();
+    const std::size_t count = ids_.size();
     std::vector<std::size_t> queue;
     std::vector<bool> queued(count);
-    const auto enqueue = [&](std::size_t id) {
-      if (!queued[id]) queue.push_back(id);
-      queued[id] = true;
+    const auto enqueue = [&](std::size_t node) {
+      if (!queued[node]) queue.push_back(node);
+      queued[node] = true;
     };
-    for (std::size_t id = 0; id < count; ++id) {
-      if (!is_free_handler(id) && systems_[id].trigger != Trigger::kStart) enqueue(id);
+    for (std::size_t node = 0; node < count; ++node) {
+      if (!is_free_handler(node) && system(node).trigger != Trigger::kStart) enqueue(node);
     }
-    follows_sender_.resize(count);
     for (std::size_t next = 0, spare = 0; next < queue.size() || spare < count;) {
       if (next == queue.size()) {
         if (is_free_handler(spare)) enqueue(spare);
@@ -130,74 +159,90 @@ class Planner {
         continue;
       }
       const std::size_t sender = queue[next++];
-      for (std::size_t id = 0; id < count; ++id) {
-        if (is_free_handler(id) && intersect(footprints_[sender].sends, footprints_[id].receives)) {
-          if (graph_.add(sender, id)) follows_sender_[id] = true;
-          enqueue(id);
+      for (std::size_t node = 0; node < count; ++node) {
+        if (is_free_handler(node) &&
+            intersect(member(sender).footprint.sends, member(node).footprint.receives)) {
+          if (graph_.add(sender, node)) follows_sender_[node] = true;
+          enqueue(node);
         }
       }
     }
   }
 
   void prefer_default_stage() {
-    for (std::size_t id = 0; id < systems_.size(); ++id) {
-      const System& system = systems_[id];
-      if (!system.stage.empty() || system.trigger == Trigger::kStart || follows_sender_[id]) {
+    for (std::size_t node = 0; node < ids_.size(); ++node) {
+      if (!system(node).stage.empty() || system(node).trigger == Trigger::kStart ||
+          follows_sender_[node])
         continue;
-      }
-      std::size_t stage = rules_.default_stage;
-      while (!graph_.add(gate(stage), id)) --stage;
+      const auto [stages, first] = stages_of(node);
+      std::size_t stage = first + stages.default_stage;
+      while (!graph_.add(gate(stage), node)) --stage;
     }
   }
 
   // Gates are numbered above the systems, so the order passes one only when no system can go first.
-  Plan form_waves() const {
-    Plan plan;
-    std::vector<std::size_t> earliest(systems_.size() + rules_.stages.size() + 1);
-    std::vector<std::pair<std::size_t, std::size_t>> in_stage;  // A system and its wave.
-    std::optional<std::size_t> stage;
-    std::size_t first_wave = 0;
+  void form_waves() {
+    std::vector<std::size_t> nodes;
     for (const std::size_t node : graph_.order()) {
-      if (node >= systems_.size()) {
-        stage = node - gate(0);
-        first_wave = plan.tick.size();
-        in_stage.clear();
-      } else if (!stage) {
-        plan.start.push_back({"", {node}});
-      } else {
-        std::size_t wave = std::max(first_wave, earliest[node]);
-        for (const auto& [other, its_wave] : in_stage) {
-          if (footprints_[node].conflicts_with(footprints_[other])) {
-            wave = std::max(wave, its_wave + 1);
-          }
-        }
-        if (wave == plan.tick.size()) plan.tick.push_back({rules_.stages[*stage], {}});
-        plan.tick[wave].systems.push_back(node);
-        in_stage.emplace_back(node, wave);
-        for (const std::size_t next : graph_.successors(node)) {
-          earliest[next] = std::max(earliest[next], wave + 1);
-        }
+      if (node < gate(0)) {
+        if (member(node).runs()) nodes.push_back(node);
+        continue;
       }
+      if (node == gate(0)) {
+        for (const std::size_t hook : nodes) plan_.start.push_back({"", {ids_[hook]}});
+      } else {
+        const std::size_t ended = node - gate(1);
+        form_stage(nodes, stages_[ended],
+                   ended < rules_.tick.names.size() ? plan_.tick : plan_.frame);
+      }
+      nodes.clear();
     }
-    return plan;
   }
 
-  std::span<const System> systems_;
+  void form_stage(const std::vector<std::size_t>& nodes, const std::string& stage,
+                  std::vector<Wave>& waves) {
+    const std::size_t first_wave = waves.size();
+    std::vector<Placed> placed;
+    for (const std::size_t node : nodes) {
+      std::vector<Placed> ahead;
+      std::size_t wave = first_wave;
+      for (const Placed& other : placed) {
+        const bool ordered = !graph_.path(other.node, node).empty();
+        if (!ordered && !member(node).footprint.conflicts_with(member(other.node).footprint))
+          continue;
+        ahead.push_back(other);
+        wave = std::max(wave, other.wave + 1);
+        if (!ordered && package_of(system(node).name) != package_of(system(other.node).name)) {
+          plan_.unordered.push_back({ids_[other.node], ids_[node]});
+        }
+      }
+      for (const Placed& other : ahead) {
+        if (other.wave + 1 == wave) plan_.waits.push_back({ids_[other.node], ids_[node]});
+      }
+      if (wave == waves.size()) waves.push_back({stage, {}});
+      waves[wave].systems.push_back(ids_[node]);
+      placed.push_back({node, wave});
+    }
+  }
+
+  Plan& plan_;
   const PlanRules& rules_;
-  Precedence graph_;
-  std::vector<std::string> names_;
-  std::vector<Footprint> footprints_;
+  std::vector<std::string>& faults_;
+  std::vector<std::string> stages_;
+  std::vector<std::size_t> ids_;  // By node.
+  Precedence graph_{0};
   std::vector<bool> follows_sender_;
-  std::vector<std::string> faults_;
 };
 
 }  // namespace
 
 absl::StatusOr<Plan> make_plan(std::span<const System> systems, const PlanRules& rules) {
-  if (rules.default_stage >= rules.stages.size()) {
-    return absl::InvalidArgumentError("the game has no stages");
-  }
-  return Planner(systems, rules).make();
+  if (rules.tick.names.empty()) return absl::InvalidArgumentError("the game has no stages");
+  std::vector<std::string> faults;
+  Plan plan{Composition(systems, rules, faults)};
+  Planner(plan, rules, faults).fill();
+  if (!faults.empty()) return absl::InvalidArgumentError(absl::StrJoin(faults, "\n"));
+  return plan;
 }
 
 }  // namespace holm::ecs

@@ -7,19 +7,13 @@
 #include <cstddef>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "kernel/schedule/system.hpp"
+#include "kernel/schedule/composition.hpp"
 
 namespace holm::ecs {
-
-struct PlanRules {
-  std::vector<std::string> stages;  ///< At least one.
-  std::size_t default_stage = 0;
-  /// A `before` or `after` that names a system of one of these is ignored.
-  std::vector<std::string> absent_packages;
-};
 
 struct Wave {
   std::string stage;                 ///< Empty for a start hook.
@@ -27,8 +21,20 @@ struct Wave {
 };
 
 struct Plan {
+  /// One system before another of the same stage.
+  struct Pair {
+    std::size_t first;
+    std::size_t second;
+  };
+
+  Composition composition;
   std::vector<Wave> start;  ///< One hook in each, so that each sees what the earlier ones made.
   std::vector<Wave> tick;
+  std::vector<Wave> frame;
+  /// The pairs that keep a system out of the wave before its own.
+  std::vector<Pair> waits;
+  /// Conflicting systems of different packages that only the order of the packages puts in order.
+  std::vector<Pair> unordered;
 };
 
 /// An error lists every fault, one on each line.

@@ -71,20 +71,59 @@ absl::Status validate_queries(const std::vector<Query>& queries, const Registry&
   return absl::OkStatus();
 }
 
+absl::Status validate_trigger(const System& system) {
+  const Trigger trigger = system.trigger;
+  if (trigger < Trigger::kFixed || trigger > Trigger::kDispose)
+    return invalid("has no known trigger");
+  const std::string what = trigger == Trigger::kManual ? "is manual" : "is a hook";
+  const bool filters = std::ranges::any_of(system.queries, [](const Query& query) {
+    return std::ranges::any_of(query,
+                               [](const Term& term) { return term.filter != Filter::kNone; });
+  });
+  const bool listens = !system.receives.empty() || !system.removals.empty();
+
+  if (trigger > Trigger::kFrame) {
+    if (!system.stage.empty()) return invalid(what + ", so it takes no stage");
+    if (listens || filters || !system.conditions.empty()) {
+      return invalid(what +
+                     ", so it takes no events, removals, Added or Changed filters, or conditions");
+    }
+  }
+  if (!is_planned(trigger) && !(system.before.empty() && system.after.empty())) {
+    return invalid(what + ", so it takes no `before` or `after`");
+  }
+  if (trigger > Trigger::kStart &&
+      !(system.only_reads() && system.asks.empty() && system.replaces.empty())) {
+    return invalid("may only read the world; of the hooks, only `start` changes it or asks");
+  }
+  if (system.event_only && !listens) return invalid("runs on events, but receives none");
+  if (system.period && (trigger != Trigger::kFixed || system.period->denominator == 0)) {
+    return invalid("has a period that makes no sense");
+  }
+  if (trigger != Trigger::kManual && (system.argument || system.answer)) {
+    return invalid("has an argument or an answer, but is not manual");
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status validate(const System& system, const Registry& registry) {
   if (!is_plain_name(std::string_view(system.name).substr(system.name.find('.') + 1))) {
     return invalid("needs a name of letters, digits, '-' and '_'");
   }
-  if (system.trigger < Trigger::kFixed || system.trigger > Trigger::kStart) {
-    return invalid("has no known trigger");
+  if (absl::Status status = validate_trigger(system); !status.ok()) return status;
+  for (const Condition& condition : system.conditions) {
+    const auto place = find_field(registry.type(condition.resource), condition.field);
+    if (!place.ok())
+      return invalid("has a condition, but " + std::string(place.status().message()));
+    if (const Kind kind = place->shape->kind; kind > Kind::kU64 && kind != Kind::kEnum) {
+      return invalid("has a condition on " + condition.field +
+                     ", which is no bool, integer or enum");
+    }
   }
-  if (system.trigger == Trigger::kStart && !system.stage.empty()) {
-    return invalid("is a start hook, which takes no stage");
-  }
-  if (system.trigger == Trigger::kEvent && system.receives.empty() && system.removals.empty()) {
-    return invalid("runs on events, but receives none");
+  if (std::ranges::count(system.sends, kTransactionOutcome) > 0) {
+    return invalid("sends holm.TransactionOutcome, which only the kernel does");
   }
   for (const Term& resource : system.resources) {
     if (resource.access != Access::kRead && resource.access != Access::kWrite) {
@@ -103,9 +142,14 @@ void insert(TypeSet& set, TypeId type) {
   if (place == set.end() || *place != type) set.insert(place, type);
 }
 
-bool intersect(const TypeSet& left, const TypeSet& right) {
-  return std::ranges::any_of(left,
-                             [&](TypeId type) { return std::ranges::binary_search(right, type); });
+std::optional<TypeId> intersect(const TypeSet& left, const TypeSet& right) {
+  const auto found = std::ranges::find_if(
+      left, [&](TypeId type) { return std::ranges::binary_search(right, type); });
+  return found == left.end() ? std::nullopt : std::optional(*found);
+}
+
+bool System::only_reads() const {
+  return !commands && sends.empty() && Footprint(*this).writes.empty();
 }
 
 Footprint::Footprint(const System& system) {
@@ -117,6 +161,8 @@ Footprint::Footprint(const System& system) {
   std::ranges::for_each(system.resources, add);
   for (const TypeId type : system.receives) insert(receives, type);
   for (const TypeId type : system.sends) insert(sends, type);
+  for (const Condition& condition : system.conditions) insert(touches, condition.resource);
+  if (system.commands) insert(sends, kTransactionOutcome);
 }
 
 bool Footprint::conflicts_with(const Footprint& other) const {

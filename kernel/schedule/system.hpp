@@ -1,10 +1,12 @@
 // A system as declared, with its types looked up. proto/holm/v1/systems.proto describes the fields.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "kernel/schedule/clock.hpp"
 #include "kernel/world/registry.hpp"
 
 namespace holm::ecs {
@@ -12,7 +14,12 @@ namespace holm::ecs {
 // These three are numbered as in the protocol.
 enum class Access { kRead = 1, kWrite, kWith, kWithout };
 enum class Filter { kNone, kAdded, kChanged };
-enum class Trigger { kFixed = 1, kEvent, kStart };
+enum class Trigger { kFixed = 1, kFrame, kManual, kStart, kCreate, kSave, kLoad, kReset, kDispose };
+
+/// Whether the plan gives such a system a place in an order.
+constexpr bool is_planned(Trigger trigger) {
+  return trigger <= Trigger::kFrame || trigger == Trigger::kStart;
+}
 
 struct Term {
   TypeId type = 0;
@@ -26,8 +33,15 @@ struct Term {
 
 using Query = std::vector<Term>;
 
+struct Condition {
+  TypeId resource = 0;
+  std::string field;
+  std::vector<std::int64_t> values;
+  bool negated = false;
+};
+
 struct System {
-  std::string name;  ///< "package.system", as are those in `before` and `after`.
+  std::string name;  ///< "package.system", as are the other names of systems here.
   Trigger trigger = Trigger::kFixed;
   std::string stage;
   std::vector<std::string> before;
@@ -38,6 +52,16 @@ struct System {
   std::vector<TypeId> sends;
   std::vector<TypeId> removals;
   bool commands = false;
+  std::optional<Period> period;
+  bool event_only = false;
+  std::vector<Condition> conditions;
+  std::optional<TypeId> argument;
+  std::optional<TypeId> answer;
+  std::vector<std::string> asks;
+  std::string replaces;
+
+  /// Whether its runs leave the world as it is.
+  [[nodiscard]] bool only_reads() const;
 };
 
 /// Refuses a system that contradicts itself, or could reach one value twice and write it. The
@@ -48,7 +72,8 @@ absl::Status validate(const System& system, const Registry& registry);
 using TypeSet = std::vector<TypeId>;
 
 void insert(TypeSet& set, TypeId type);
-bool intersect(const TypeSet& left, const TypeSet& right);
+/// The first type that is in both.
+std::optional<TypeId> intersect(const TypeSet& left, const TypeSet& right);
 
 /// The types that a system's runs depend on or change, whatever the filters.
 struct Footprint {
@@ -60,7 +85,7 @@ struct Footprint {
   TypeSet touches;  ///< Components and resources, read or written.
   TypeSet writes;
   TypeSet receives;
-  TypeSet sends;
+  TypeSet sends;  ///< With the outcome of transactions, if it can queue one.
 };
 
 }  // namespace holm::ecs

@@ -20,10 +20,10 @@ class CommandList::Reader {
   absl::Status read_all() {
     while (!rest_.empty()) {
       if (absl::Status status = read_one(); !status.ok()) return status;
-    }
-    if (std::max(list_.spawns_, sends_) > layout::kMaxRowsPerRun) {
-      return absl::ResourceExhaustedError(
-          absl::StrCat("more than ", layout::kMaxRowsPerRun, " spawns or events in one run"));
+      if (std::max(list_.spawns_, sends_) > layout::kMaxRowsPerRun) {
+        return absl::ResourceExhaustedError(
+            absl::StrCat("more than ", layout::kMaxRowsPerRun, " spawns or events in one run"));
+      }
     }
     if (new_bytes_ > 0 && world_.column_bytes() + new_bytes_ > World::kMaxColumnBytes) {
       return absl::ResourceExhaustedError(absl::StrCat(
@@ -49,22 +49,32 @@ class CommandList::Reader {
     const auto* header = take<layout::CommandHeader>(1);
     if (header == nullptr) return cut_short();
     const Op op = header->op;
-    if (op < Op::kSpawn || op > Op::kSend || header->reserved != 0) {
+    if (op < Op::kSpawn || op > Op::kSpawnScene) {
       return absl::InvalidArgumentError(
           absl::StrCat("the unknown command ", static_cast<std::uint32_t>(op)));
     }
+    const bool spawns_scene = op == Op::kSpawnScene;
+    if (header->scene >= (spawns_scene ? permissions_.scenes.size() : 1)) {
+      return absl::InvalidArgumentError(absl::StrCat("the unknown scene id ", header->scene));
+    }
+    const Scene* scene = spawns_scene ? &permissions_.scenes[header->scene] : nullptr;
     const auto* types = take<TypeId>(header->types);
     const std::uint32_t entity_count = layout::has_entities(op) ? header->rows : 0;
     const auto* entities = take<EntityId>(entity_count);
     if (types == nullptr || entities == nullptr) return cut_short();
 
     const Command command{
-        op, header->rows, {types, header->types}, {entities, entity_count}, list_.values_.size()};
+        op,   header->rows, {types, header->types}, {entities, entity_count}, list_.values_.size(),
+        scene};
     if (absl::Status status = check_types(command); !status.ok()) return status;
     for (const TypeId type : command.types) {
       if (absl::Status status = read_values(command, type); !status.ok()) return status;
     }
     if (op == Op::kSpawn) list_.spawns_ += command.rows;
+    if (spawns_scene) {
+      list_.spawns_ += command.rows * scene->size();
+      new_bytes_ += command.rows * scene->bytes();
+    }
     if (op == Op::kSend) sends_ += command.rows;
     list_.commands_.push_back(command);
     return absl::OkStatus();
@@ -84,7 +94,7 @@ class CommandList::Reader {
         return absl::InvalidArgumentError(absl::StrCat("the unknown type id ", *id));
       }
       const Type& type = registry.type(*id);
-      if (sends && !std::ranges::binary_search(permissions_.sends, *id)) {
+      if (sends && std::ranges::count(permissions_.sends, *id) == 0) {
         return absl::PermissionDeniedError(type.name + " as an event, which it did not declare");
       }
       if (!sends && type.role != Role::kComponent) {
@@ -104,7 +114,9 @@ class CommandList::Reader {
     auto* values = take<std::byte>(size);
     if (values == nullptr) return cut_short();
     if (command.op != Op::kSend) new_bytes_ += size;
-    list_.values_.push_back({type, values, std::ranges::binary_search(permissions_.writes, type)});
+    const bool may_replace =
+        command.scene != nullptr || std::ranges::count(permissions_.writes, type) > 0;
+    list_.values_.push_back({type, values, may_replace});
     return adoption_.adopt(layout, {values, size});
   }
 
@@ -127,6 +139,22 @@ absl::StatusOr<CommandList> CommandList::read(Bytes records, const Permissions& 
   return list;
 }
 
+void CommandList::add_to(Hasher& hasher, const Registry& registry) const {
+  for (const Command& command : commands_) {
+    hasher.add(command.op);
+    hasher.add(command.rows);
+    hasher.add(reinterpret_cast<std::uintptr_t>(command.scene));
+    for (const EntityId entity : command.entities) hasher.add(entity);
+    for (const Values& values :
+         std::span(values_).subspan(command.first_values, command.types.size())) {
+      const ValueLayout& layout = registry.layout(values.type);
+      hasher.add(values.type);
+      if (layout::has_values(command.op))
+        hasher.add_values(layout, {values.data, std::size_t{command.rows} * layout.size});
+    }
+  }
+}
+
 void CommandList::apply(World& world, std::span<const EntityId> claimed) const {
   for (const Command& command : commands_) {
     const auto values = std::span(values_).subspan(command.first_values, command.types.size());
@@ -136,6 +164,17 @@ void CommandList::apply(World& world, std::span<const EntityId> claimed) const {
         claimed = claimed.subspan(command.rows);
         world.spawn(entities, values);
         if (std::ranges::count(command.types, kParent) > 0) world.link(entities);
+        break;
+      }
+      case Op::kSpawnScene: {
+        const std::size_t size = command.scene->size();
+        std::vector<EntityId> firsts;
+        for (std::uint32_t copy = 0; size > 0 && copy < command.rows; ++copy) {
+          command.scene->spawn(world, claimed.first(size));
+          firsts.push_back(claimed.front());
+          claimed = claimed.subspan(size);
+        }
+        world.add(firsts, values);
         break;
       }
       case Op::kDespawn:

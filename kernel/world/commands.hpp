@@ -7,15 +7,18 @@
 
 #include "absl/status/statusor.h"
 #include "holm/layout/command.hpp"
+#include "kernel/world/hash.hpp"
+#include "kernel/world/scene.hpp"
 #include "kernel/world/world.hpp"
 
 namespace holm::ecs {
 
-/// What a system's declaration lets its commands do. The lists are sorted.
+/// What a system's declaration lets its commands do.
 struct Permissions {
   bool commands = false;
   std::span<const TypeId> writes;
   std::span<const TypeId> sends;
+  std::span<const Scene> scenes;  ///< By id. They outlive the commands.
 };
 
 class CommandList {
@@ -31,6 +34,8 @@ class CommandList {
 
   [[nodiscard]] std::uint64_t spawns() const { return spawns_; }
 
+  void add_to(Hasher& hasher, const Registry& registry) const;
+
   /// `claimed` has an id for each of spawns().
   void apply(World& world, std::span<const EntityId> claimed) const;
 
@@ -41,6 +46,7 @@ class CommandList {
     std::span<const TypeId> types;
     std::span<const EntityId> entities;
     std::size_t first_values;  // In values_, which has one entry for each of `types`.
+    const Scene* scene;
   };
   class Reader;
 

@@ -47,6 +47,13 @@ void EntityIndex::release(EntityId entity) {
   }
 }
 
+void EntityIndex::clear() {
+  std::fill_n(slots_.as<Slot>(), slot_count_, Slot{});
+  slot_count_ = 0;
+  free_count_ = 0;
+  living_ = 0;
+}
+
 void EntityIndex::restore(std::uint32_t slots, std::span<const EntityId> free) {
   slot_count_ = slots;
   slots_.grow(slot_count_ * sizeof(Slot));

@@ -40,6 +40,9 @@ class EntityIndex {
   /// Ends a living entity. Its slot is retired if it has no generation left.
   void release(EntityId entity);
 
+  /// Back to no slots at all.
+  void clear();
+
   /// Sets up an unused index as a snapshot describes it; the living entities are placed afterwards.
   void restore(std::uint32_t slots, std::span<const EntityId> free);
 

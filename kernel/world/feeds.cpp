@@ -30,6 +30,22 @@ Cursor& Feeds::open(const std::string& reader, TypeId type, Topic topic) {
   return cursor;
 }
 
+void Feeds::close_if(const std::function<bool(const Cursor&)>& is_unused) {
+  cursors_.remove_if([&](Cursor& cursor) {
+    if (!is_unused(cursor)) return false;
+    Feed& feed = feeds_[cursor.type];
+    std::erase(feed.readers, &cursor);
+    std::erase(feed.watchers, &cursor);
+    feed.tracks_changes = std::ranges::count(feed.watchers, Topic::kChanged, &Cursor::topic) > 0;
+    feed.trim();
+    return true;
+  });
+}
+
+void Feeds::advance_all() {
+  for (Cursor& cursor : cursors_) advance(cursor);
+}
+
 Queued Feeds::unread(const Cursor& cursor) const {
   return is_queued(cursor.topic) ? feeds_[cursor.type].from(cursor.position_) : Queued{};
 }

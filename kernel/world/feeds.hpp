@@ -5,7 +5,8 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <functional>
+#include <list>
 #include <span>
 #include <string>
 #include <vector>
@@ -61,8 +62,13 @@ class Feeds {
 
   explicit Feeds(const Registry& registry);
 
-  /// The reader's cursor, which lives as long as the feeds. A new one starts at now.
+  /// The reader's cursor, which lives until it is closed. A new one starts at now.
   Cursor& open(const std::string& reader, TypeId type, Topic topic);
+
+  /// Ends the cursors that nobody will advance, so that they hold back no backlog.
+  void close_if(const std::function<bool(const Cursor&)>& is_unused);
+  /// Every reader has seen everything.
+  void advance_all();
 
   [[nodiscard]] Queued unread(const Cursor& cursor) const;
   /// The reader has seen everything.
@@ -79,7 +85,7 @@ class Feeds {
 
   [[nodiscard]] bool tracks_changes(TypeId type) const { return feeds_[type].tracks_changes; }
   [[nodiscard]] Queued backlog(TypeId type) const;
-  [[nodiscard]] const std::deque<Cursor>& cursors() const { return cursors_; }
+  [[nodiscard]] const std::list<Cursor>& cursors() const { return cursors_; }
 
  private:
   struct Feed {
@@ -97,7 +103,7 @@ class Feeds {
   };
 
   std::vector<Feed> feeds_;  // By type.
-  std::deque<Cursor> cursors_;
+  std::list<Cursor> cursors_;
 };
 
 }  // namespace holm::ecs

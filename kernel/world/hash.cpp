@@ -11,82 +11,75 @@
 #include "absl/strings/str_cat.h"
 
 namespace holm::ecs {
+
+struct Hasher::State : XXH3_state_t {};
+
+Hasher::Hasher(const Heap& heap)
+    : heap_(heap), state_(std::make_unique<State>()), buffer_(std::size_t{16} << 10U) {
+  XXH3_128bits_reset(state_.get());
+}
+
+Hasher::~Hasher() = default;
+
+void Hasher::add_bytes(const void* data, std::size_t size) {
+  if (used_ + size > buffer_.size()) flush();
+  if (size > buffer_.size()) {
+    XXH3_128bits_update(state_.get(), data, size);
+  } else {
+    std::memcpy(buffer_.data() + used_, data, size);
+    used_ += size;
+  }
+}
+
+template <typename Float>
+void Hasher::add_floats(Bytes bytes) {
+  for (std::size_t at = 0; at < bytes.size(); at += sizeof(Float)) {
+    const auto number = load<Float>(bytes.data() + at);
+    add(std::isnan(number) ? std::numeric_limits<Float>::quiet_NaN() : number);
+  }
+}
+
+void Hasher::add_value(const ValueLayout& layout, const std::byte* value) {
+  using Sort = ValueLayout::Sort;
+  for (const ValueLayout::Run& run : layout.runs) {
+    const Bytes bytes(value + run.offset, run.size);
+    switch (run.sort) {
+      case Sort::kIntegers:
+      case Sort::kEntities:
+        add_bytes(bytes.data(), bytes.size());
+        break;
+      case Sort::kBools:
+        for (const std::byte flag : bytes) add(flag != std::byte{0});
+        break;
+      case Sort::kFloats:
+        add_floats<float>(bytes);
+        break;
+      case Sort::kDoubles:
+        add_floats<double>(bytes);
+        break;
+      case Sort::kHandle:
+        add_values(*run.element, heap_.read(load<Handle>(bytes.data())));
+        break;
+    }
+  }
+}
+
+void Hasher::add_values(const ValueLayout& layout, Bytes values) {
+  const std::uint64_t count = values.empty() ? 0 : values.size() / layout.size;
+  add(count);
+  for (std::uint64_t i = 0; i < count; ++i) add_value(layout, &values[i * layout.size]);
+}
+
+std::string Hasher::finish() {
+  flush();
+  const XXH128_hash_t hash = XXH3_128bits_digest(state_.get());
+  return absl::StrCat(absl::Hex(hash.high64, absl::kZeroPad16),
+                      absl::Hex(hash.low64, absl::kZeroPad16));
+}
+
+void Hasher::flush() { XXH3_128bits_update(state_.get(), buffer_.data(), std::exchange(used_, 0)); }
+
 namespace {
-
-using Sort = ValueLayout::Sort;
-
-class Hasher {
- public:
-  explicit Hasher(const Heap& heap) : heap_(heap) { XXH3_128bits_reset(&state_); }
-
-  void add_bytes(const void* data, std::size_t size) {
-    if (used_ + size > buffer_.size()) flush();
-    if (size > buffer_.size()) {
-      XXH3_128bits_update(&state_, data, size);
-    } else {
-      std::memcpy(buffer_.data() + used_, data, size);
-      used_ += size;
-    }
-  }
-
-  template <typename T>
-  void add(T value) {
-    add_bytes(&value, sizeof value);
-  }
-
-  void add_value(const ValueLayout& layout, const std::byte* value) {
-    for (const ValueLayout::Run& run : layout.runs) {
-      const Bytes bytes(value + run.offset, run.size);
-      switch (run.sort) {
-        case Sort::kIntegers:
-        case Sort::kEntities:
-          add_bytes(bytes.data(), bytes.size());
-          break;
-        case Sort::kBools:
-          for (const std::byte flag : bytes) add(flag != std::byte{0});
-          break;
-        case Sort::kFloats:
-          add_floats<float>(bytes);
-          break;
-        case Sort::kDoubles:
-          add_floats<double>(bytes);
-          break;
-        case Sort::kHandle:
-          add_list(*run.element, heap_.read(load<Handle>(bytes.data())));
-          break;
-      }
-    }
-  }
-
-  std::string finish() {
-    flush();
-    const XXH128_hash_t hash = XXH3_128bits_digest(&state_);
-    return absl::StrCat(absl::Hex(hash.high64, absl::kZeroPad16),
-                        absl::Hex(hash.low64, absl::kZeroPad16));
-  }
-
- private:
-  template <typename Float>
-  void add_floats(Bytes bytes) {
-    for (std::size_t at = 0; at < bytes.size(); at += sizeof(Float)) {
-      const auto number = load<Float>(bytes.data() + at);
-      add(std::isnan(number) ? std::numeric_limits<Float>::quiet_NaN() : number);
-    }
-  }
-
-  void add_list(const ValueLayout& element, Bytes bytes) {
-    const std::uint64_t count = bytes.size() / element.size;
-    add(count);
-    for (std::uint64_t i = 0; i < count; ++i) add_value(element, &bytes[i * element.size]);
-  }
-
-  void flush() { XXH3_128bits_update(&state_, buffer_.data(), std::exchange(used_, 0)); }
-
-  XXH3_state_t state_{};
-  const Heap& heap_;
-  std::vector<std::byte> buffer_{std::size_t{16} << 10U};
-  std::size_t used_ = 0;
-};
 
 struct HashedColumn {
   std::uint64_t name;

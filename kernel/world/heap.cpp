@@ -163,4 +163,12 @@ absl::Status Adoption::adopt_handle(const ValueLayout& element, Handle& handle) 
   return absl::OkStatus();
 }
 
+absl::Status check_local(const ValueLayout& layout, const std::string& values,
+                         const std::string& local) {
+  if (!layout.has_handles) return absl::OkStatus();
+  Heap trial;
+  std::string copy = values;
+  return Adoption(trial, bytes_of(local)).adopt(layout, writable_bytes_of(copy));
+}
+
 }  // namespace holm::ecs

@@ -92,4 +92,13 @@ class Adoption {
   std::uint64_t visited_ = 0;
 };
 
+inline Bytes bytes_of(const std::string& text) { return std::as_bytes(std::span(text)); }
+inline std::span<std::byte> writable_bytes_of(std::string& text) {
+  return std::as_writable_bytes(std::span(text));
+}
+
+/// Whether all the handles in `values` are local ones that `local` has the bytes for.
+absl::Status check_local(const ValueLayout& layout, const std::string& values,
+                         const std::string& local);
+
 }  // namespace holm::ecs

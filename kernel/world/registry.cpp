@@ -12,6 +12,22 @@ namespace holm::ecs {
 Registry::Registry() {
   const Field entity{.name = "entity", .shape = {.kind = Kind::kEntity, .size = 8}};
   add({.name = "holm.Parent", .shape = {.size = 8, .fields = {entity}}}).IgnoreError();
+
+  const Shape text{.kind = Kind::kString, .size = sizeof(Handle)};
+  const Shape result{.kind = Kind::kEnum,
+                     .size = 4,
+                     .element = {{Kind::kU32, 4}},
+                     .enumerators = {{"committed", 0}, {"refused", 1}, {"failed", 2}},
+                     .name = "holm.TransactionResult"};
+  add({.name = "holm.TransactionOutcome",
+       .role = Role::kEvent,
+       .shape = {.size = sizeof(TransactionOutcome),
+                 .fields = {{"id", offsetof(TransactionOutcome, id), {Kind::kU64, 8}},
+                            {"result", offsetof(TransactionOutcome, result), result},
+                            {"caller", offsetof(TransactionOutcome, caller), text},
+                            {"system", offsetof(TransactionOutcome, system), text},
+                            {"reason", offsetof(TransactionOutcome, reason), text}}}})
+      .IgnoreError();
 }
 
 absl::StatusOr<TypeId> Registry::add(Type type) {
@@ -23,15 +39,10 @@ absl::StatusOr<TypeId> Registry::add(Type type) {
   }
   type.default_value.resize(type.shape.size);
   ValueLayout layout(type.shape);
-  if (layout.has_handles) {
-    Heap trial;
-    std::string value = type.default_value;
-    const absl::Status status = Adoption(trial, std::as_bytes(std::span(type.default_heap)))
-                                    .adopt(layout, std::as_writable_bytes(std::span(value)));
-    if (!status.ok()) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("the default of ", type.name, " has ", status.message()));
-    }
+  if (const absl::Status status = check_local(layout, type.default_value, type.default_heap);
+      !status.ok()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the default of ", type.name, " has ", status.message()));
   }
   const TypeId id = size();
   ids_.emplace(type.name, id);

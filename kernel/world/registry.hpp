@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "holm/layout/handle.hpp"
 #include "kernel/world/schema.hpp"
 #include "kernel/world/value_layout.hpp"
 
@@ -15,8 +16,20 @@ namespace holm::ecs {
 
 using TypeId = std::uint32_t;
 
-/// "holm.Parent", which every registry has.
+// Every registry has these two.
 inline constexpr TypeId kParent = 0;
+inline constexpr TypeId kTransactionOutcome = 1;
+
+/// A value of kTransactionOutcome.
+struct TransactionOutcome {
+  enum class Result : std::uint32_t { kCommitted, kRefused, kFailed };
+
+  std::uint64_t id;
+  Result result;
+  layout::Handle caller;
+  layout::Handle system;
+  layout::Handle reason;
+};
 
 /// Each type with data reserves address space, of which a process has only so much.
 inline constexpr std::size_t kMaxTypes = 2048;

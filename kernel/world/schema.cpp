@@ -5,7 +5,9 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 
 namespace holm::ecs {
 namespace {
@@ -41,13 +43,6 @@ const KindFacts& facts(Kind kind) { return kKinds.at(static_cast<std::size_t>(ki
 bool is_identifier(std::string_view name) {
   return !name.empty() && !absl::ascii_isdigit(name.front()) &&
          std::ranges::all_of(name, [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
-}
-
-bool is_package_name(std::string_view name) {
-  return !name.empty() && absl::ascii_islower(name.front()) &&
-         std::ranges::all_of(name, [](char c) {
-           return absl::ascii_islower(c) || absl::ascii_isdigit(c) || c == '_' || c == '-';
-         });
 }
 
 std::uint32_t alignment_of(const Shape& shape) {
@@ -175,7 +170,7 @@ absl::Status validate(const Type& type) {
       !is_identifier(name.substr(package.size() + 1))) {
     return fault('"' + type.name + '"', "is not a type name of the form package.Name");
   }
-  if (type.role < Role::kComponent || type.role > Role::kEvent) {
+  if (type.role < Role::kComponent || type.role > Role::kOptions) {
     return fault(type.name, "has no known role");
   }
   if (type.shape.kind != Kind::kStruct) return fault(type.name, "is not a struct");
@@ -196,9 +191,35 @@ std::string_view package_of(std::string_view full_name) {
   return full_name.substr(0, full_name.find('.'));
 }
 
+bool is_package_name(std::string_view name) {
+  return !name.empty() && absl::ascii_islower(name.front()) &&
+         std::ranges::all_of(name, [](char c) {
+           return absl::ascii_islower(c) || absl::ascii_isdigit(c) || c == '_' || c == '-';
+         });
+}
+
+absl::StatusOr<FieldPlace> find_field(const Type& type, std::string_view path) {
+  FieldPlace place{0, &type.shape};
+  if (path.empty()) return place;
+  const std::vector<std::string> steps = absl::StrSplit(std::string(path), '.');
+  for (const std::string& step : steps) {
+    const Shape& shape = *place.shape;
+    std::uint32_t index = 0;
+    if (const Field* field = find_named(shape.fields, step)) {
+      place = {place.offset + field->offset, &field->shape};
+    } else if (shape.kind == Kind::kArray && absl::SimpleAtoi(step, &index) &&
+               index < shape.count) {
+      place = {place.offset + (index * shape.element[0].size), shape.element.data()};
+    } else {
+      return fault(type.name, "has no field " + std::string(path));
+    }
+  }
+  return place;
+}
+
 std::string_view role_name(Role role) {
-  if (role == Role::kComponent) return "component";
-  return role == Role::kResource ? "resource" : "event";
+  constexpr std::array kNames{"component", "resource", "event", "message", "set of options"};
+  return kNames.at(static_cast<std::size_t>(role) - 1);
 }
 
 }  // namespace holm::ecs

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 
 namespace holm::ecs {
 
@@ -33,7 +33,7 @@ enum class Kind {
 };
 
 /// Numbered as in the protocol.
-enum class Role { kComponent = 1, kResource, kEvent };
+enum class Role { kComponent = 1, kResource, kEvent, kMessage, kOptions };
 
 struct Attribute {
   std::string name;
@@ -86,7 +86,17 @@ std::optional<std::string> layout_difference(const Type& actual, const Type& use
 /// "motion" for "motion.Position".
 std::string_view package_of(std::string_view full_name);
 
-/// "component", "resource" or "event".
+bool is_package_name(std::string_view name);
+
+struct FieldPlace {
+  std::uint32_t offset;
+  const Shape* shape;
+};
+
+/// `path` is like "size.x" or "corners.2", or empty for the whole value.
+absl::StatusOr<FieldPlace> find_field(const Type& type, std::string_view path);
+
+/// "component", "resource", and so on.
 std::string_view role_name(Role role);
 
 }  // namespace holm::ecs

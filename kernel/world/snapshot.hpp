@@ -51,14 +51,11 @@ struct Snapshot {
 Snapshot select(const World& world, std::span<const TypeId> types);
 
 /// All that decides the world's future: also the free list, the cursors and the unread events.
+/// Transient types are left out.
 Snapshot take_snapshot(const World& world);
 
-/// Makes a world that has never had an entity go on exactly as the one in the snapshot would. After
-/// an error the world is of no use.
+/// Makes a world that has no entity and no cursor go on exactly as the one in the snapshot would.
+/// After an error the world is of no use.
 absl::Status restore(World& world, Snapshot snapshot);
-
-/// Adds a copy of the scene's entities, and sets its resources. The entities get new ids in the
-/// order of their own, and entity fields follow. After an error nothing has changed.
-absl::Status spawn_scene(World& world, Snapshot scene);
 
 }  // namespace holm::ecs

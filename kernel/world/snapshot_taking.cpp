@@ -1,4 +1,6 @@
 // From a world to a snapshot.
+#include <sys/mman.h>
+
 #include <algorithm>
 
 #include "kernel/world/snapshot.hpp"
@@ -9,6 +11,16 @@ namespace {
 template <typename T>
 void append(std::string& to, std::span<T> items) {
   if (!items.empty()) to.append(reinterpret_cast<const char*>(items.data()), items.size_bytes());
+}
+
+// Most of the time that a large snapshot holds up the game goes to page faults.
+void reserve(std::string& text, std::size_t size) {
+  constexpr std::size_t kHugePage = 2U << 20U;
+  text.reserve(size);
+  void* start = text.data();
+  if (std::align(kHugePage, kHugePage, start, size) != nullptr) {
+    ::madvise(start, size / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
 }
 
 // Every type goes in, so that a snapshot's type positions are the world's type ids.
@@ -23,7 +35,7 @@ class Taker {
   void add_table(const Table& table, const std::vector<TypeId>& types) {
     Snapshot::Table& copy = snapshot.tables.emplace_back();
     copy.types = types;
-    copy.entities.reserve(table.rows() * sizeof(EntityId));
+    reserve(copy.entities, table.rows() * sizeof(EntityId));
     for (const Table::Chunk& chunk : table.chunks()) append(copy.entities, table.entities(chunk));
     for (const TypeId type : types) copy.columns.push_back(column(table, type));
   }
@@ -57,7 +69,7 @@ class Taker {
  private:
   std::string column(const Table& table, TypeId type) {
     std::string values;
-    values.reserve(std::size_t{table.rows()} * world_.registry().layout(type).size);
+    reserve(values, std::size_t{table.rows()} * world_.registry().layout(type).size);
     for (const Table::Chunk& chunk : table.chunks()) {
       append(values, table.values(*table.column_of(type), chunk));
     }
@@ -66,16 +78,22 @@ class Taker {
   }
 
   void make_local(TypeId type, std::string& values) {
-    world_.heap().make_local(world_.registry().layout(type),
-                             std::as_writable_bytes(std::span(values)), snapshot.heap, rename_);
+    world_.heap().make_local(world_.registry().layout(type), writable_bytes_of(values),
+                             snapshot.heap, rename_);
   }
 
   const World& world_;
   Renaming rename_;
 };
 
-void add_selection(Taker& taker, const World& world, std::span<const TypeId> types) {
+}  // namespace
+
+Snapshot select(const World& world, std::span<const TypeId> types) {
   const bool everything = types.empty();
+  const Renaming forget_dead = [&](EntityId entity) {
+    return world.locate(entity) ? entity : layout::kNullEntity;
+  };
+  Taker taker(world, everything ? nullptr : forget_dead);
   std::vector<TypeId> components;
   for (TypeId type = 0; type < world.registry().size(); ++type) {
     const bool named = std::ranges::count(types, type) > 0;
@@ -92,26 +110,27 @@ void add_selection(Taker& taker, const World& world, std::span<const TypeId> typ
       taker.add_table(*table, components);
     }
   }
-}
-
-}  // namespace
-
-Snapshot select(const World& world, std::span<const TypeId> types) {
-  const Renaming forget_dead = [&](EntityId entity) {
-    return world.locate(entity) ? entity : layout::kNullEntity;
-  };
-  Taker taker(world, types.empty() ? nullptr : forget_dead);
-  add_selection(taker, world, types);
   return std::move(taker.snapshot);
 }
 
 Snapshot take_snapshot(const World& world) {
+  const auto is_transient = [&](TypeId type) { return world.registry().type(type).transient; };
   Taker taker(world);
-  add_selection(taker, world, {});
+  for (const auto& table : world.tables()) {
+    std::vector<TypeId> types = table->types();
+    std::erase_if(types, is_transient);
+    taker.add_table(*table, types);
+  }
+  for (TypeId type = 0; type < world.registry().size(); ++type) {
+    if (is_transient(type)) continue;
+    if (world.registry().type(type).role == Role::kResource) taker.add_resource(type);
+    taker.add_backlog(type);
+  }
+  for (const Cursor& cursor : world.feeds().cursors()) {
+    if (!is_transient(cursor.type)) taker.add_cursor(cursor);
+  }
   taker.snapshot.slots = static_cast<std::uint32_t>(world.index().slots().size());
   append(taker.snapshot.free, world.index().free());
-  for (TypeId type = 0; type < world.registry().size(); ++type) taker.add_backlog(type);
-  for (const Cursor& cursor : world.feeds().cursors()) taker.add_cursor(cursor);
   return std::move(taker.snapshot);
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -12,18 +11,25 @@ namespace {
 
 constexpr std::size_t kLongestName = 256;
 
+// Two neighbouring letters that changed places count as one edit.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> costs(to.size() + 1);
-  std::iota(costs.begin(), costs.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = costs[0]++;
-    for (std::size_t i = 1; i < costs.size(); ++i) {
-      const bool same = absl::ascii_tolower(letter) == absl::ascii_tolower(to[i - 1]);
-      const std::size_t cost = std::min({costs[i] + 1, costs[i - 1] + 1, diagonal + !same});
-      diagonal = std::exchange(costs[i], cost);
+  const auto same = [&](std::size_t i, std::size_t j) {
+    return absl::ascii_tolower(from[i - 1]) == absl::ascii_tolower(to[j - 1]);
+  };
+  std::vector<std::vector<std::size_t>> costs(from.size() + 1,
+                                              std::vector<std::size_t>(to.size() + 1));
+  std::iota(costs[0].begin(), costs[0].end(), 0);
+  for (std::size_t i = 1; i <= from.size(); ++i) {
+    costs[i][0] = i;
+    for (std::size_t j = 1; j <= to.size(); ++j) {
+      std::size_t& cost = costs[i][j];
+      cost =
+          std::min({costs[i - 1][j] + 1, costs[i][j - 1] + 1, costs[i - 1][j - 1] + !same(i, j)});
+      if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j))
+        cost = std::min(cost, costs[i - 2][j - 2] + 1);
     }
   }
-  return costs.back();
+  return costs.back().back();
 }
 
 }  // namespace

@@ -54,11 +54,20 @@ void Table::remove(std::uint32_t row) {
     storage_.entities.segment().as<EntityId>(chunk.entities)[row % kChunkRows] = moved;
     storage_.index.place(moved, chunk.id, row % kChunkRows);
   }
-  if (--tail.rows == 0) {
-    set_capacity(tail, 0);
-    storage_.free_chunk_ids.push_back(tail.id);
-    chunks_.pop_back();
-  }
+  if (--tail.rows == 0) drop_last_chunk();
+}
+
+void Table::clear() {
+  while (!chunks_.empty()) drop_last_chunk();
+  rows_ = 0;
+}
+
+void Table::drop_last_chunk() {
+  Chunk& tail = chunks_.back();
+  tail.rows = 0;
+  set_capacity(tail, 0);
+  storage_.free_chunk_ids.push_back(tail.id);
+  chunks_.pop_back();
 }
 
 void Table::write(std::size_t column, std::uint32_t row, const std::byte* value) {

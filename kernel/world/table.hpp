@@ -57,6 +57,9 @@ class Table {
   /// Moves the last row into the place of `row`.
   void remove(std::uint32_t row);
 
+  /// Drops every row, and leaves their slots to the caller.
+  void clear();
+
   void write(std::size_t column, std::uint32_t row, const std::byte* value);
 
   [[nodiscard]] const std::vector<TypeId>& types() const { return types_; }
@@ -86,6 +89,7 @@ class Table {
   }
 
   Chunk& chunk_with_room(std::size_t wanted);
+  void drop_last_chunk();
   void set_capacity(Chunk& chunk, std::uint32_t capacity);
 
   TableStorage& storage_;

@@ -21,34 +21,57 @@ World::World(Registry registry, bool rollback)
   for (TypeId id = 0; id < registry_.size(); ++id) {
     const Type& type = registry_.type(id);
     const ValueLayout& layout = registry_.layout(id);
-    if (type.role != Role::kEvent && layout.size > 0) {
-      const bool sealed = id == kParent;
-      storage_.stores[id] = std::make_unique<ColumnStore>(
-          type.name, layout.size, sealed ? Segment::Sharing::kSealed : Segment::Sharing::kWritable);
-      // A failed run's local handles mean nothing once its outbox is gone, so they must be undone.
-      if (!sealed && (rollback || layout.has_handles)) storage_.stores[id]->keep_copy();
-    }
-    if (type.role == Role::kResource) {
-      std::string value = type.default_value;
-      const std::span bytes = std::as_writable_bytes(std::span(value));
-      // The registry has tried this default.
-      Adoption(heap_, std::as_bytes(std::span(type.default_heap)))
-          .adopt(layout, bytes)
-          .IgnoreError();
-      const std::byte* data = bytes.data();
+    if (type.role > Role::kResource || layout.size == 0) continue;
+    const bool sealed = id == kParent;
+    storage_.stores[id] = std::make_unique<ColumnStore>(
+        type.name, layout.size, sealed ? Segment::Sharing::kSealed : Segment::Sharing::kWritable);
+    // A failed run's local handles mean nothing once its outbox is gone, so they must be undone.
+    if (!sealed && (rollback || layout.has_handles)) keep_copy(id);
+  }
+  make_resources();
+}
+
+void World::make_resources() {
+  for (TypeId id = 0; id < registry_.size(); ++id) {
+    const Type& type = registry_.type(id);
+    if (type.role != Role::kResource) continue;
+    std::string value = type.default_value;
+    // The registry has tried this default.
+    Adoption(heap_, bytes_of(type.default_heap))
+        .adopt(registry_.layout(id), writable_bytes_of(value))
+        .IgnoreError();
+    const std::byte* data = bytes_of(value).data();
+    if (resources_.contains(id)) {
+      set_resource(id, data);
+    } else {
       resources_[id] = std::make_unique<Table>(storage_, std::vector{id});
       resources_[id]->append({&layout::kNullEntity, 1}, {&data, 1});
     }
   }
 }
 
-template <typename Visit>
-void World::for_each_column(TypeId type, const Visit& visit) const {
-  if (storage_.stores[type] == nullptr) return;
-  if (resources_.contains(type)) visit(ColumnRef{&resource(type), 0});
+void World::clear() {
+  for (const auto& table : tables_) table->clear();
+  has_empty_tables_ = true;
+  storage_.index.clear();
+  hierarchy_ = {};
+  feeds_.advance_all();
+  make_resources();
+  tidy();
+}
+
+void World::keep_copy(TypeId type) {
+  if (storage_.stores[type] != nullptr) storage_.stores[type]->keep_copy();
+}
+
+std::vector<ColumnRef> World::columns_of(TypeId type) const {
+  std::vector<ColumnRef> columns;
+  if (storage_.stores[type] == nullptr) return columns;
+  if (resources_.contains(type)) columns.push_back({&resource(type), 0});
   for (const auto& table : tables_) {
-    if (const auto column = table->column_of(type)) visit(ColumnRef{table.get(), *column});
+    if (const auto column = table->column_of(type)) columns.push_back({table.get(), *column});
   }
+  return columns;
 }
 
 void World::commit(ColumnRef column) {
@@ -97,17 +120,17 @@ void World::settle(std::span<const TypeId> types) {
 
 void World::roll_back(TypeId type) {
   settle({&type, 1});
-  for_each_column(type, [](ColumnRef ref) {
+  for (const ColumnRef ref : columns_of(type)) {
     for (const Table::Chunk& chunk : ref.table->chunks()) {
       ref.table->store(ref.column)->restore(chunk.columns[ref.column], chunk.rows);
     }
-  });
+  }
 }
 
 Cursor& World::watch(const std::string& reader, TypeId type, Topic topic) {
-  if (topic == Topic::kChanged && storage_.stores[type] != nullptr) {
+  if (topic == Topic::kChanged) {
     settle({&type, 1});
-    storage_.stores[type]->keep_copy();
+    keep_copy(type);
   }
   return feeds_.open(reader, type, topic);
 }
@@ -118,12 +141,12 @@ void World::collect_garbage() {
     const ValueLayout& layout = registry_.layout(type);
     if (!layout.has_handles) continue;
     if (registry_.type(type).role == Role::kEvent) heap_.mark(layout, feeds_.backlog(type).values);
-    for_each_column(type, [&](ColumnRef ref) {
+    for (const ColumnRef ref : columns_of(type)) {
       for (const Table::Chunk& chunk : ref.table->chunks()) {
         const std::byte* values = storage_.stores[type]->committed(chunk.columns[ref.column]);
         heap_.mark(layout, {values, std::size_t{chunk.rows} * layout.size});
       }
-    });
+    }
   }
   heap_.sweep();
 }

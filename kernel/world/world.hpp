@@ -69,6 +69,8 @@ class World {
   void add(std::span<const EntityId> entities, std::span<const Values> components);
   void remove(std::span<const EntityId> entities, std::span<const TypeId> types);
   void set_resource(TypeId type, const std::byte* value);
+  /// Back to no entities, no unread events and default resources, in the same segments.
+  void clear();
   /// Drops empty tables, and now and then the strings and lists that nothing refers to.
   void tidy();
   /// Frees the strings and lists that nothing refers to.
@@ -87,6 +89,8 @@ class World {
   [[nodiscard]] bool can_roll_back(TypeId type) const {
     return storage_.stores[type] != nullptr && storage_.stores[type]->has_copy();
   }
+  /// From now on the type can be rolled back, whatever the world was made with.
+  void keep_copy(TypeId type);
   [[nodiscard]] bool has_rollback() const { return rollback_; }
 
   /// See Feeds::open.
@@ -106,6 +110,8 @@ class World {
   [[nodiscard]] const std::vector<std::unique_ptr<Table>>& tables() const { return tables_; }
   /// Changes whenever a table is made or dropped.
   [[nodiscard]] std::uint64_t tables_version() const { return tables_version_; }
+  /// None for a tag.
+  [[nodiscard]] std::vector<ColumnRef> columns_of(TypeId type) const;
   /// A table of one column and one row.
   [[nodiscard]] const Table& resource(TypeId type) const { return *resources_.at(type); }
 
@@ -125,11 +131,10 @@ class World {
   class Mover;
 
   Table& table_for(const std::vector<TypeId>& types);
+  void make_resources();
   void destroy(EntityId entity);
   void replace(Location at, EntityId entity, std::size_t column, const std::byte* value);
   void mark_changes(ColumnRef column);
-  template <typename Visit>
-  void for_each_column(TypeId type, const Visit& visit) const;
 
   Registry registry_;
   bool rollback_;

@@ -13,16 +13,18 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-const PlanRules kRules{{"early", "middle", "late"}, 1, {"absent"}};
+const PlanRules kRules{{{"early", "middle", "late"}, 1}, {{"draw", "show"}, 1}, {"absent"}};
 const std::vector<Query> kReads{{{1, Access::kRead}}};
 const std::vector<Query> kWrites{{{1, Access::kWrite}}};
 
 // "early: p.a p.b | late: p.c", or the faults.
-std::string plan_of(const std::vector<System>& systems) {
-  const absl::StatusOr<Plan> plan = make_plan(systems, kRules);
+std::string plan_of(const std::vector<System>& systems, std::vector<Override> overrides = {}) {
+  PlanRules rules = kRules;
+  rules.overrides = std::move(overrides);
+  const absl::StatusOr<Plan> plan = make_plan(systems, rules);
   if (!plan.ok()) return std::string(plan.status().message());
   std::vector<std::string> waves;
-  for (const auto* part : {&plan->start, &plan->tick}) {
+  for (const auto* part : {&plan->start, &plan->tick, &plan->frame}) {
     for (const Wave& wave : *part) {
       waves.push_back(wave.stage + ":");
       for (const std::size_t id : wave.systems) waves.back() += " " + systems[id].name;
@@ -32,8 +34,7 @@ std::string plan_of(const std::vector<System>& systems) {
 }
 
 System handler(const char* name, TypeId receives, std::vector<TypeId> sends = {}) {
-  return {
-      .name = name, .trigger = Trigger::kEvent, .receives = {receives}, .sends = std::move(sends)};
+  return {.name = name, .receives = {receives}, .sends = std::move(sends), .event_only = true};
 }
 
 TEST(Plan, ReadersShareAWaveAndWritersKeepTheirPlace) {
@@ -101,16 +102,75 @@ TEST(Plan, ReportsEveryFaultWithItsSystems) {
             HasSubstr("p.f is declared twice")));
 }
 
+TEST(Plan, FrameSystemsHaveStagesOfTheirOwn) {
+  EXPECT_EQ(plan_of({{.name = "p.a", .trigger = Trigger::kFrame, .after = {"p.c"}},
+                     {.name = "p.b", .trigger = Trigger::kFrame, .stage = "draw"},
+                     {.name = "p.c"}}),
+            "middle: p.c | draw: p.b | show: p.a");
+  EXPECT_THAT(plan_of({{.name = "p.a", .stage = "draw"}, {.name = "p.b", .period = Period{1, 61}}}),
+              AllOf(HasSubstr("no stage \"draw\" for fixed systems"),
+                    HasSubstr("p.b would run more often")));
+}
+
+TEST(Plan, AReplacementTakesThePlaceAndTheNameOfItsOriginal) {
+  const std::vector<System> systems{{.name = "p.a", .stage = "early", .queries = kWrites},
+                                    {.name = "p.b", .stage = "early", .queries = kWrites},
+                                    {.name = "p.c", .stage = "early", .after = {"p.a"}},
+                                    {.name = "mod.a", .queries = kWrites, .replaces = "p.a"}};
+  EXPECT_EQ(plan_of(systems), "early: mod.a | early: p.b p.c");
+  EXPECT_EQ(plan_of(systems, {{"mod.a", true}}), "early: p.a | early: p.b p.c");
+  EXPECT_EQ(plan_of(systems, {{"p.a", true}}), "early: p.b p.c");
+
+  std::vector<System> two = systems;
+  two.push_back({.name = "other.a", .replaces = "p.a"});
+  EXPECT_THAT(plan_of(two), HasSubstr("other.a cannot replace p.a: mod.a replaces it too"));
+}
+
+TEST(Plan, TheGameMovesSystemsAndDisablingOneKeepsTheOthersInOrder) {
+  const std::vector<System> systems{
+      {.name = "p.a", .after = {"p.b"}}, {.name = "p.b", .after = {"p.c"}}, {.name = "p.c"}};
+  EXPECT_EQ(plan_of(systems, {{"p.b", true}}), "middle: p.c | middle: p.a");
+  EXPECT_EQ(
+      plan_of(systems, {{.system = "p.a", .stage = "early", .after = std::vector<std::string>{}}}),
+      "early: p.a | middle: p.c | middle: p.b");
+  EXPECT_EQ(plan_of(systems, {{.system = "p.aa", .disabled = true, .origin = "game.toml:7"}}),
+            "game.toml:7: no system \"p.aa\"; did you mean \"p.a\"?");
+}
+
+TEST(Plan, WhatACalleeReadsCountsForItsCaller) {
+  std::vector<System> systems{{.name = "p.writer", .queries = kWrites},
+                              {.name = "p.caller", .asks = {"q.near", "absent.x"}},
+                              {.name = "q.near", .trigger = Trigger::kManual, .asks = {"q.far"}},
+                              {.name = "q.far", .trigger = Trigger::kManual, .queries = kReads}};
+  EXPECT_EQ(plan_of(systems), "middle: p.writer | middle: p.caller");
+  systems[3].asks = {"q.near"};
+  EXPECT_EQ(plan_of(systems),
+            "these systems ask each other in a cycle: q.far asks q.near asks q.far");
+  systems[3] = {.name = "q.far", .trigger = Trigger::kManual, .queries = kWrites};
+  EXPECT_THAT(plan_of(systems), HasSubstr("q.near cannot ask q.far"));
+}
+
+TEST(Plan, NotesConflictsBetweenPackagesThatNothingOrders) {
+  const std::vector<System> systems{{.name = "p.a", .queries = kWrites},
+                                    {.name = "p.b", .queries = kReads},
+                                    {.name = "q.ordered", .after = {"p.a"}, .queries = kReads},
+                                    {.name = "q.loose", .queries = kReads}};
+  const Plan plan = make_plan(systems, kRules).value();
+  ASSERT_EQ(plan.unordered.size(), 1);
+  EXPECT_EQ(plan.unordered[0].first, 0);
+  EXPECT_EQ(plan.unordered[0].second, 3);
+}
+
 std::vector<System> random_systems() {
   std::vector<System> systems(1 + below(12));
   for (std::size_t id = 0; id < systems.size(); ++id) {
     System& system = systems[id];
     system.name = "p.s" + std::to_string(id);
-    if (below(2) == 0) system.stage = kRules.stages[below(3)];
+    if (below(2) == 0) system.stage = kRules.tick.names[below(3)];
     if (below(2) == 0) system.queries = {{{TypeId(1 + below(3)), Access(1 + below(2))}}};
     if (below(3) == 0) system.sends = {TypeId(5 + below(2))};
     if (below(3) == 0) system.receives = {TypeId(5 + below(2))};
-    if (!system.receives.empty() && below(2) == 0) system.trigger = Trigger::kEvent;
+    if (!system.receives.empty() && below(2) == 0) system.event_only = true;
     if (below(5) == 0) system.after = {"p.s" + std::to_string(below(systems.size()))};
   }
   return systems;
@@ -124,10 +184,10 @@ TEST(Plan, NeverRunsConflictsTogetherOrBreaksAConstraint) {
     if (!plan.ok()) return;
     ++planned;
     std::map<std::string, std::size_t> wave_of;
-    auto stage = kRules.stages.begin();
+    auto stage = kRules.tick.names.begin();
     for (std::size_t wave = 0; wave < plan->tick.size(); ++wave) {
-      stage = std::find(stage, kRules.stages.end(), plan->tick[wave].stage);
-      RC_ASSERT(stage != kRules.stages.end());
+      stage = std::find(stage, kRules.tick.names.end(), plan->tick[wave].stage);
+      RC_ASSERT(stage != kRules.tick.names.end());
       for (const std::size_t id : plan->tick[wave].systems) {
         RC_ASSERT(wave_of.emplace(systems[id].name, wave).second);
         RC_ASSERT(systems[id].stage.empty() || systems[id].stage == *stage);

@@ -32,6 +32,39 @@ TEST(System, MayNotReachAValueTwiceAndWriteIt) {
   EXPECT_THAT(refusal({{{kParent, Access::kWrite}}}), HasSubstr("with a command"));
 }
 
+TEST(System, HooksOtherThanStartOnlyRead) {
+  const auto refusal_of = [](Trigger trigger) {
+    const System system{.name = "a.b", .trigger = trigger, .commands = true};
+    return std::string(validate(system, sample_registry()).message());
+  };
+  EXPECT_EQ(refusal_of(Trigger::kStart), "");
+  for (const Trigger hook :
+       {Trigger::kCreate, Trigger::kSave, Trigger::kLoad, Trigger::kReset, Trigger::kDispose}) {
+    EXPECT_THAT(refusal_of(hook), HasSubstr("may only read"));
+  }
+}
+
+TEST(Period, EndsExactlyAsOftenAsItShouldInAnHour) {
+  const std::vector<std::pair<Period, int>> periods{
+      {{1, 7}, 25'200}, {{1, 30}, 108'000}, {{1, 60}, 216'000}, {{1, 10}, 36'000}, {{7, 2}, 1028}};
+  for (const std::uint32_t rate : {60, 144}) {
+    for (const auto& [period, expected] : periods) {
+      int runs = 0;
+      for (std::uint64_t tick = 0; tick < 3600ULL * rate; ++tick)
+        runs += period.ends_in(tick, rate) ? 1 : 0;
+      EXPECT_EQ(runs, expected) << period.seconds() << " s at " << rate << " Hz";
+    }
+  }
+}
+
+TEST(Clock, ScalesTimeAfterCappingIt) {
+  Clock clock(100);
+  EXPECT_EQ(clock.advance(100ms, 0.5), 5);
+  EXPECT_EQ(clock.advance(100ms, 10), 100);
+  EXPECT_EQ(clock.until_next_tick(0.25), 40ms);
+  EXPECT_EQ(clock.dropped(), 0ns);
+}
+
 TEST(Clock, DoesNotDriftInAnHour) {
   Clock clock(60);
   std::uint64_t ticks = 0;

@@ -26,7 +26,17 @@ struct Squad {
   Handle names;    // Of strings.
 };
 
-enum : TypeId { kPosition = 1, kPadded, kLabel, kSquad, kTag, kCache, kScore, kShout, kTypeCount };
+enum : TypeId {
+  kPosition = kTransactionOutcome + 1,
+  kPadded,
+  kLabel,
+  kSquad,
+  kTag,
+  kCache,
+  kScore,
+  kShout,
+  kTypeCount
+};
 
 Shape struct_of(std::uint32_t size, std::vector<Field> fields);
 

@@ -25,6 +25,11 @@ std::unique_ptr<World> squad_world() {
   return world;
 }
 
+absl::Status spawn_scene(World& world, Snapshot snapshot) {
+  const absl::StatusOr<Scene> scene = Scene::compile(world.registry(), snapshot);
+  return scene.ok() ? scene->add_to(world) : scene.status();
+}
+
 TEST(Scene, ReferencesPointWithinEachCopy) {
   const auto world = squad_world();
   const Snapshot scene = select(*world, {});
@@ -53,6 +58,28 @@ TEST(Scene, OneWithAStaleLayoutChangesNothing) {
   scene.types[kSquad].shape.fields[0].name = "boss";
   EXPECT_THAT(std::string(spawn_scene(*world, scene).message()), testing::HasSubstr("leader"));
   EXPECT_EQ(world_hash(*world), before);
+}
+
+TEST(Snapshot, LeavesOutTransientTypes) {
+  World world(sample_registry());
+  const Position position{1, 2};
+  const EntityId entity = spawn(world, {{kPosition, bytes(&position)}, {kCache, bytes(&position)}});
+  World loaded(sample_registry());
+  ASSERT_TRUE(restore(loaded, take_snapshot(world)).ok());
+  EXPECT_EQ(loaded.locate(entity)->table->types(), std::vector<TypeId>{kPosition});
+  EXPECT_EQ(world_hash(loaded), world_hash(world));
+}
+
+TEST(Snapshot, AClearedWorldIsLikeANewOne) {
+  const auto world = squad_world();
+  const std::uint64_t points = 1;
+  world->set_resource(kScore, bytes(&points));
+  world->clear();
+  World fresh(sample_registry());
+  EXPECT_EQ(spawn(*world, {}), spawn(fresh, {}));
+  EXPECT_EQ(world_hash(*world), world_hash(fresh));
+  EXPECT_EQ(world->feeds().backlog(kShout).count, 0);
+  EXPECT_EQ(audit(*world), "");
 }
 
 TEST(Selection, HasJustWhatWasAskedFor) {

@@ -1,0 +1,28 @@
+// The first twelve bytes of a file that the kernel writes: what it is, and its format's version.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+
+namespace holm::kernel {
+
+struct Signature {
+  static constexpr std::size_t kSize = 12;
+
+  std::string_view magic;  ///< Eight letters.
+  std::uint32_t version;
+  const char* noun;
+
+  [[nodiscard]] std::string bytes() const;
+
+  /// Whether a file that begins with `start` is one that this kernel can read.
+  [[nodiscard]] absl::Status check(std::string_view start) const;
+};
+
+/// "cannot write PATH: No space left on device", from errno.
+absl::Status file_error(const char* verb, const std::string& path);
+
+}  // namespace holm::kernel

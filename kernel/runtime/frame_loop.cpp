@@ -1,0 +1,194 @@
+#include "kernel/runtime/frame_loop.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "absl/strings/str_format.h"
+#include "kernel/runtime/frame_source.hpp"
+
+namespace holm::kernel {
+namespace {
+
+using std::chrono::nanoseconds;
+using std::chrono::steady_clock;
+
+// Real time that a frame can claim, which keeps the sums in range.
+constexpr nanoseconds kLongestFrame = std::chrono::hours(24 * 365);
+
+class FrameLoop {
+ public:
+  explicit FrameLoop(Game& game)
+      : game_(game),
+        direction_(game.direction()),
+        ticks_left_(game.spec().has_ticks() ? game.spec().ticks()
+                                            : std::numeric_limits<std::uint64_t>::max()),
+        script_(game.spec().script().begin()) {}
+
+  void run() {
+    if (!game_.spec().record().empty()) {
+      auto recorder =
+          Recorder::create(game_.resolve(game_.spec().record()), game_.recording_header());
+      if (!recorder.ok()) return game_.complain(recorder.status());
+      recorder_ = *std::move(recorder);
+    }
+    steer();
+    while (!game_.is_stopping() && ticks_left_ > 0) {
+      count_steps(0);
+      if (game_.replay()) {
+        play_recorded();
+      } else {
+        play_live();
+      }
+    }
+  }
+
+ private:
+  void play_recorded() {
+    Replay& replay = *game_.replay();
+    if (replay.has_ended()) {
+      game_.replay().reset();
+      if (!game_.spec().has_ticks()) game_.request_stop();
+      return;
+    }
+    const bool flat_out = is_flat_out(game_);
+    const bool standing = direction_.paused && !flat_out;
+    game_.wait(standing ? Instant::max() : flat_out ? Instant() : replay_due_);
+    const Instant now = steady_clock::now();
+    if (standing || (!flat_out && now < replay_due_)) return;
+
+    absl::StatusOr<v1::PlayedFrame> frame = replay.next();
+    if (!frame.ok()) {
+      game_.complain(frame.status());
+      return game_.request_stop();
+    }
+    const auto length =
+        std::chrono::round<nanoseconds>(length_of(frame->nanoseconds()) / direction_.time_scale);
+    replay_due_ = std::max(replay_due_, now - ecs::Clock::kMaxCatchUp) + length;
+    if (flat_out) replay_due_ = now;
+    frame->set_ticks(
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(frame->ticks(), ticks_left_)));
+    play(*frame);
+    game_.take_steering();
+  }
+
+  void play_live() {
+    if (source_ == nullptr) source_ = frame_source_for(game_);
+    std::optional<v1::Frame> given = source_->next();
+    if (!given) return;
+    count_steps(0);
+    const bool flat_out = is_flat_out(game_);
+
+    v1::PlayedFrame frame;
+    frame.set_nanoseconds(length_of(given->nanoseconds()).count());
+    frame.set_paused(direction_.paused);
+    if (!flat_out && !direction_.paused) pass_time(length_of(given->nanoseconds()));
+    frame.set_fraction(
+        flat_out ? 0 : std::chrono::duration<double>(nanoseconds(game_.clock().phase())).count());
+
+    // Those of tools come first, so that their results are the first too.
+    const std::vector<Direction::Posted> posted = std::exchange(direction_.posted, {});
+    for (const Direction::Posted& each : posted)
+      frame.mutable_posts()->MergeFrom(each.request.posts());
+    frame.mutable_posts()->MergeFrom(given->posts());
+    const std::uint64_t due = std::min(flat_out            ? 1
+                                       : direction_.paused ? 0
+                                                           : owed_ticks_,
+                                       ticks_left_);
+    frame.set_ticks(static_cast<std::uint32_t>(follow_script(frame, due)));
+    if (!flat_out) owed_ticks_ -= frame.ticks();
+
+    std::vector<PostResult> results = play(frame);
+    auto result = results.begin();
+    for (const Direction::Posted& each : posted) {
+      v1::PostReply reply;
+      for (int i = 0; i < each.request.posts_size(); ++i)
+        *reply.add_results() = std::move(*result++);
+      each.reply(std::move(reply));
+    }
+    steer();
+    if (given->last()) game_.request_stop();
+  }
+
+  static nanoseconds length_of(std::uint64_t count) {
+    return nanoseconds(std::min<std::uint64_t>(count, kLongestFrame.count()));
+  }
+
+  void pass_time(nanoseconds elapsed) {
+    ecs::Clock& clock = game_.clock();
+    owed_ticks_ += clock.advance(elapsed, direction_.time_scale);
+    // Ever more rarely, so that a game that is always too slow does not fill the console.
+    if (clock.dropped() <= 2 * reported_drop_) return;
+    reported_drop_ = clock.dropped();
+    game_.console().report(
+        absl::StrFormat("the game fell behind real time, and has dropped %.2f s of it in all",
+                        std::chrono::duration<double>(reported_drop_).count()));
+  }
+
+  /// Adds the script's posts for the next tick, and returns how many ticks can run before it has
+  /// more.
+  std::uint64_t follow_script(v1::PlayedFrame& frame, std::uint64_t ticks) {
+    const auto end = game_.spec().script().end();
+    for (; ticks > 0 && script_ != end && script_->tick() <= ticks_played_; ++script_) {
+      frame.mutable_posts()->MergeFrom(script_->posts());
+    }
+    return ticks == 0 || script_ == end ? ticks : std::min(ticks, script_->tick() - ticks_played_);
+  }
+
+  std::vector<PostResult> play(const v1::PlayedFrame& frame) {
+    if (const absl::Status status = recorder_ ? recorder_->write(frame) : absl::OkStatus();
+        !status.ok()) {
+      game_.complain(status);
+      recorder_.reset();
+    }
+    std::vector<PostResult> results = game_.play(frame);
+    ticks_left_ -= frame.ticks();
+    ticks_played_ += frame.ticks();
+    count_steps(frame.ticks());
+    return results;
+  }
+
+  void count_steps(std::uint64_t ticks) {
+    auto& steps = direction_.steps;
+    if (!steps.empty()) steps.front().ticks -= std::min(ticks, steps.front().ticks);
+    for (; !steps.empty() && steps.front().ticks == 0; steps.pop_front()) {
+      v1::TimeReply time;
+      time.set_tick(game_.ticks());
+      steps.front().reply(time);
+    }
+  }
+
+  void steer() {
+    for (const v1::Steering& steering : game_.take_steering()) {
+      if (steering.has_paused()) direction_.paused = steering.paused();
+      if (steering.has_time_scale()) direction_.time_scale = steering.time_scale();
+      if (!steering.save().empty()) {
+        game_.save(steering.save(), [&console = game_.console()](const auto& result) {
+          if (!result.ok()) console.report(std::string(result.status().message()));
+        });
+      }
+      if (steering.reset()) {
+        v1::PostRequest request;
+        request.add_posts()->mutable_reset();
+        direction_.posted.push_back({request, [](const auto&) {}});
+      }
+      if (steering.stop()) game_.request_stop();
+    }
+  }
+
+  Game& game_;
+  Direction& direction_;
+  std::uint64_t ticks_left_;
+  std::uint64_t ticks_played_ = 0;
+  std::uint64_t owed_ticks_ = 0;
+  google::protobuf::RepeatedPtrField<v1::ScriptedPosts>::const_iterator script_;
+  std::unique_ptr<FrameSource> source_;
+  std::optional<Recorder> recorder_;
+  Instant replay_due_ = steady_clock::now();
+  nanoseconds reported_drop_{};
+};
+
+}  // namespace
+
+void play_frames(Game& game) { FrameLoop(game).run(); }
+
+}  // namespace holm::kernel

@@ -1,0 +1,35 @@
+// What every run of a game works on.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "kernel/world/scene.hpp"
+#include "kernel/world/world.hpp"
+
+namespace holm::kernel {
+
+class BoundSystem;
+
+struct GameState {
+  GameState(ecs::Registry registry, bool rollback, std::uint32_t tick_rate)
+      : world(std::move(registry), rollback), tick_rate(tick_rate) {}
+
+  ecs::World world;
+  std::vector<ecs::Scene> scenes;
+  /// By every name that they answer to.
+  std::map<std::string, BoundSystem*> manual_systems;
+
+  std::uint32_t tick_rate;
+  std::uint64_t seed = 0;
+  std::uint64_t tick = 0;
+
+  // Of the frame in progress.
+  double frame_seconds = 0;
+  double fraction = 0;
+  bool paused = false;
+};
+
+}  // namespace holm::kernel

@@ -1,0 +1,158 @@
+#include "kernel/runtime/posts.hpp"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "kernel/host/wire.hpp"
+
+namespace holm::kernel {
+namespace {
+
+using ecs::EntityId;
+using ecs::Role;
+using ecs::TypeId;
+
+PostResult refused_if(bool refused, const std::string& reason = "") {
+  PostResult result;
+  result.set_kind(refused ? PostResult::KIND_REFUSED : PostResult::KIND_APPLIED);
+  if (refused) result.set_reason(reason);
+  return result;
+}
+
+template <typename Change>
+PostResult change_structure(ecs::World& world, const Change& change) {
+  const ecs::Dropped before = world.dropped();
+  change();
+  world.tidy();
+  if (world.dropped().cycles > before.cycles)
+    return refused_if(true, "the entity would be its own ancestor");
+  return refused_if(world.dropped().dead > before.dead, "there is no such entity");
+}
+
+PostResult add(ecs::World& world, EntityId entity, TypeId type, const std::string& value) {
+  const ecs::Values values{type, ecs::bytes_of(value).data()};
+  return change_structure(world, [&] { world.add({&entity, 1}, {&values, 1}); });
+}
+
+absl::StatusOr<std::string> adopt(ecs::World& world, const ecs::ValueLayout& layout,
+                                  const v1::Values& values, std::uint64_t count) {
+  if (count > layout::kMaxRowsPerRun || values.data().size() != count * layout.size) {
+    return absl::InvalidArgumentError("values of the wrong size");
+  }
+  // Handles into the heap would mean nothing in a recording.
+  absl::Status status = ecs::check_local(layout, values.data(), values.heap());
+  std::string data = values.data();
+  if (status.ok())
+    status = ecs::Adoption(world.heap(), ecs::bytes_of(values.heap()))
+                 .adopt(layout, ecs::writable_bytes_of(data));
+  if (!status.ok()) return status;
+  return data;
+}
+
+absl::StatusOr<PostAction> read(const v1::Post::Send& send, ecs::World& world) {
+  const auto type = world.registry().find(send.type(), Role::kEvent);
+  if (!type.ok()) return type.status();
+  auto values = adopt(world, world.registry().layout(*type), send.values(), send.count());
+  if (!values.ok()) return values.status();
+  return [&world, type = *type, values = *std::move(values), count = send.count()] {
+    world.feeds().queue(type, {ecs::bytes_of(values), count});
+    world.tidy();
+    return refused_if(false);
+  };
+}
+
+absl::StatusOr<PostAction> read(const v1::Snapshot& wire, ecs::World& world) {
+  ecs::Snapshot snapshot = from_wire(wire);
+  auto scene = ecs::Scene::compile(world.registry(), snapshot);
+  if (!scene.ok()) return scene.status();
+  return [&world, scene = *std::move(scene)] {
+    const absl::Status status = scene.add_to(world);
+    return refused_if(!status.ok(), std::string(status.message()));
+  };
+}
+
+absl::StatusOr<PostAction> read(const v1::Post::Add& post, ecs::World& world) {
+  const auto type = world.registry().find(post.type(), Role::kComponent);
+  if (!type.ok()) return type.status();
+  auto value = adopt(world, world.registry().layout(*type), post.value(), 1);
+  if (!value.ok()) return value.status();
+  return [&world, entity = post.entity(), type = *type, value = *std::move(value)] {
+    return add(world, entity, type, value);
+  };
+}
+
+absl::StatusOr<PostAction> read(const v1::Post::Remove& post, ecs::World& world) {
+  const auto type = world.registry().find(post.type(), Role::kComponent);
+  if (!type.ok()) return type.status();
+  return [&world, entity = post.entity(), type = *type] {
+    return change_structure(world, [&] { world.remove({&entity, 1}, {&type, 1}); });
+  };
+}
+
+absl::StatusOr<PostAction> read(const v1::Post::Set& post, ecs::World& world) {
+  auto id = world.registry().find(post.type(), Role::kResource);
+  if (!id.ok()) id = world.registry().find(post.type(), Role::kComponent);
+  if (!id.ok()) return id.status();
+  const ecs::Type& type = world.registry().type(*id);
+  const auto place = ecs::find_field(type, post.field());
+  if (!place.ok()) return place.status();
+  auto field = adopt(world, ecs::ValueLayout(*place->shape), post.value(), 1);
+  if (!field.ok()) return field.status();
+
+  return [&world, &type, id = *id, entity = post.entity(), offset = place->offset,
+          field = *std::move(field)] {
+    const bool is_resource = type.role == Role::kResource;
+    const auto at = world.locate(entity);
+    if (!is_resource && !at)
+      return change_structure(world, [&] { world.remove({&entity, 1}, {}); });
+    if (!is_resource && !at->table->column_of(id))
+      return refused_if(true, "the entity has no " + type.name);
+
+    std::string value(type.shape.size, '\0');
+    const std::byte* old = is_resource ? world.resource(id).value(0, 0) : world.find(entity, id);
+    std::copy_n(old, value.size(), ecs::writable_bytes_of(value).begin());
+    value.replace(offset, field.size(), field);
+    if (!is_resource) return add(world, entity, id, value);
+    return change_structure(world, [&] { world.set_resource(id, ecs::bytes_of(value).data()); });
+  };
+}
+
+}  // namespace
+
+absl::StatusOr<PostAction> read_post(const v1::Post& post, GameState& state, BoundPlan& plan,
+                                     const std::function<void(std::uint64_t seed)>& reset) {
+  ecs::World& world = state.world;
+  switch (post.post_case()) {
+    case v1::Post::kSend:
+      return read(post.send(), world);
+    case v1::Post::kSpawn:
+      return read(post.spawn(), world);
+    case v1::Post::kAdd:
+      return read(post.add(), world);
+    case v1::Post::kRemove:
+      return read(post.remove(), world);
+    case v1::Post::kSet:
+      return read(post.set(), world);
+    case v1::Post::kDespawn:
+      return [&world, entity = EntityId{post.despawn()}] {
+        return change_structure(world, [&] { world.despawn({&entity, 1}); });
+      };
+    case v1::Post::kTransact: {
+      auto transaction =
+          read_transaction(post.transact(), ecs::bytes_of(post.transact().heap()), state);
+      if (!transaction.ok()) return transaction.status();
+      return
+          [&plan, transaction = *std::move(transaction)] { return plan.transact(transaction, ""); };
+    }
+    case v1::Post::kReset:
+      return [reset, seed = post.reset().has_seed() ? post.reset().seed() : state.seed] {
+        reset(seed);
+        return refused_if(false);
+      };
+    case v1::Post::POST_NOT_SET:
+      break;
+  }
+  return absl::InvalidArgumentError("a post of no known kind");
+}
+
+}  // namespace holm::kernel

@@ -1,0 +1,245 @@
+#include "kernel/runtime/runner.hpp"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+
+namespace holm::kernel {
+namespace {
+
+using State = Job::State;
+
+bool is_waiting(const Job& job) { return job.state == State::kWaiting; }
+
+}  // namespace
+
+Runner::Runner(Host& host, GameState& state, std::deque<Seat>& seats, Trace& trace,
+               Settings settings)
+    : host_(host),
+      state_(state),
+      seats_(seats),
+      settings_(settings),
+      dispatcher_(host, state, seats, trace) {}
+
+void Runner::run_wave(std::span<Job> jobs) {
+  for (std::size_t i = 0; settings_.verify && i < jobs.size(); ++i) rehearse(jobs.subspan(i, 1));
+  std::size_t limit = settings_.verify ? 1 : settings_.most_at_once;
+  while (std::ranges::any_of(jobs, is_waiting)) {
+    if (!are_prepared(jobs)) {
+      prepare(jobs);
+      continue;
+    }
+    fly(jobs, 0, jobs.size(), limit);
+    const bool was_parallel = limit > 1 && jobs.size() > 1;
+    if (!dispatcher_.casualties.empty()) limit = 1;
+    reckon(jobs, false, was_parallel);
+    for (Job& job : jobs) {
+      if (job.state != State::kAnswered) continue;
+      job.system->commit();
+      job.state = State::kCommitted;
+    }
+  }
+}
+
+const Job* Runner::run_transaction(std::span<Job> jobs) {
+  if (settings_.verify) rehearse(jobs);
+  while (true) {
+    const auto skipped = std::ranges::find(jobs, State::kSkipped, &Job::state);
+    if (skipped != jobs.end()) return &*skipped;
+    const auto next = std::ranges::find_if(jobs, is_waiting);
+    if (next == jobs.end()) break;
+    if (!are_prepared(jobs)) {
+      reckon(jobs, true);
+      prepare(jobs);
+      continue;
+    }
+    fly(jobs, static_cast<std::size_t>(next - jobs.begin()), 1, 1);
+    const bool faulted = !dispatcher_.casualties.empty() || next->is_void;
+    const bool refused = !faulted && next->output.refusal;
+    if (refused) next->reason = *next->output.refusal;
+    reckon(jobs, faulted || refused);
+    if (refused) return &*next;
+  }
+  for (Job& job : jobs) {
+    job.system->commit();
+    job.state = State::kCommitted;
+  }
+  return nullptr;
+}
+
+void Runner::fly(std::span<Job> jobs, std::size_t first, std::size_t count, std::size_t limit) {
+  const std::span<Job> flown = jobs.subspan(first, count);
+  dispatcher_.fly(flown, limit);
+  if (!settings_.verify || !dispatcher_.casualties.empty()) return;
+  for (const Job& job : flown) {
+    if (job.state == State::kAnswered) compare(job, jobs);
+  }
+}
+
+// A quarantined plugin that is only asked needs no process: the answer is that there is none.
+bool Runner::are_prepared(std::span<const Job> jobs) {
+  return std::ranges::all_of(jobs, [](const Job& job) {
+    return !is_waiting(job) || (job.system->seat().is_prepared() &&
+                                std::ranges::all_of(job.system->seats, [](const Seat* seat) {
+                                  return seat->is_prepared() || seat->is_quarantined();
+                                }));
+  });
+}
+
+void Runner::prepare(std::span<Job> jobs) {
+  for (Job& job : jobs) {
+    if (!is_waiting(job)) continue;
+    Seat& own = job.system->seat();
+    if (own.is_quarantined()) {
+      job.state = State::kSkipped;
+      job.reason = own.plugin->name() + " is quarantined";
+    } else if (++job.repeats > kMostRepeats) {
+      skip(job, *job.system,
+           absl::StrCat(job.system->name(), " at tick ", state_.tick, " was held up by ",
+                        kMostRepeats, " faults in a row"));
+    } else {
+      for (Seat* seat : job.system->seats) prepare(*seat);
+    }
+  }
+}
+
+bool Runner::prepare(Seat& seat) {
+  // One job for all the hooks, so that they share its attempts.
+  Job job{};
+  while (!seat.is_prepared() && !seat.is_quarantined()) {
+    if (seat.plugin->state() == Plugin::State::kDown) seat.plugin->start();
+    if (seat.plugin->state() == Plugin::State::kStarting) tend(Instant::max());
+    if (seat.plugin->state() != Plugin::State::kReady) continue;
+
+    std::vector<BoundSystem*> hooks = seat.hooks(ecs::Trigger::kCreate);
+    if (seat.saved_state)
+      std::ranges::copy(seat.hooks(ecs::Trigger::kLoad), std::back_inserter(hooks));
+    const bool all_ran = std::ranges::all_of(hooks, [&](BoundSystem* hook) {
+      job.system = hook;
+      job.random = hook->random();
+      job.state = State::kWaiting;
+      dispatcher_.fly({&job, 1}, 1);
+      reckon({&job, 1});
+      return job.state == State::kAnswered && seat.plugin->state() == Plugin::State::kReady;
+    });
+    seat.plugin->progress.is_prepared = all_ran;
+    if (!all_ran && (job.state == State::kSkipped || ++job.repeats > kMostRepeats))
+      quarantine(seat);
+  }
+  note_quarantines();
+  return seat.is_prepared();
+}
+
+void Runner::tend(Instant deadline) {
+  dispatcher_.tend(deadline);
+  reckon({});
+}
+
+void Runner::fail(Seat& seat, std::string cause) {
+  dispatcher_.fail(seat, std::move(cause));
+  reckon({});
+}
+
+ecs::TypeSet Runner::tainted_by(const Casualty& casualty) const {
+  ecs::TypeSet tainted;
+  const Fault& fault = casualty.fault;
+  for (ecs::TypeId type = 0; fault.had_segments && type < state_.world.registry().size(); ++type) {
+    const bool reachable =
+        fault.overreached || std::ranges::binary_search(casualty.seat->writes, type);
+    if (reachable && state_.world.can_roll_back(type)) tainted.push_back(type);
+  }
+  return tainted;
+}
+
+void Runner::reckon(std::span<Job> jobs, bool undo_all, bool was_parallel) {
+  const std::vector<Casualty> casualties = std::exchange(dispatcher_.casualties, {});
+  std::vector<ecs::TypeSet> tainted;
+  ecs::TypeSet undone;
+  for (const Casualty& casualty : casualties) {
+    for (const ecs::TypeId type : tainted.emplace_back(tainted_by(casualty)))
+      ecs::insert(undone, type);
+  }
+  // No other run of a wave touches what a run writes, so undoing one spreads no further.
+  for (Job& job : jobs) {
+    const ecs::Footprint& footprint = job.system->footprint();
+    if (job.state == State::kLost) job.state = State::kWaiting;
+    if (job.state != State::kAnswered ||
+        !(undo_all || job.is_void || ecs::intersect(footprint.touches, undone)))
+      continue;
+    for (const ecs::TypeId type : footprint.writes) ecs::insert(undone, type);
+    job.output = {};
+    job.state = State::kWaiting;
+  }
+  for (const ecs::TypeId type : undone) state_.world.roll_back(type);
+
+  // A run that may have read another plugin's stray writes is not to blame.
+  for (std::size_t i = 0; i < casualties.size(); ++i) {
+    bool excused = casualties[i].was_misled;
+    for (std::size_t other = 0; casualties[i].job != nullptr && other < casualties.size();
+         ++other) {
+      const bool independent = other != i && (was_parallel || casualties[other].job == nullptr);
+      excused |=
+          independent && ecs::intersect(casualties[i].culprit->footprint().touches, tainted[other]);
+    }
+    judge(casualties[i], excused);
+  }
+  note_quarantines();
+}
+
+void Runner::judge(const Casualty& casualty, bool excused) {
+  if (casualty.job == nullptr) {
+    host_.console.report(absl::StrCat(casualty.seat->plugin->name(), " ", casualty.fault.cause,
+                                      " between runs, at tick ", state_.tick));
+    return;
+  }
+  BoundSystem& system = *casualty.culprit;
+  int& failures = casualty.job->failures[&system];
+  if (!excused) failures += casualty.fault.missed_deadline ? Job::kAttempts : 1;
+  const std::string message = absl::StrCat(
+      system.name(), " at tick ", state_.tick, " ", casualty.fault.cause,
+      state_.world.has_rollback() ? "; rolled back" : "; its writes stay (rollback is off)");
+  if (failures < Job::kAttempts) {
+    host_.console.report(message + ", trying again");
+  } else {
+    skip(*casualty.job, system, message);
+  }
+}
+
+// If the system was only asked, the job goes on without its answer.
+void Runner::skip(Job& job, BoundSystem& system, std::string message) {
+  if (&system == job.system) {
+    job.state = State::kSkipped;
+    job.reason = message;
+  }
+  has_given_up_ = true;
+  message += ", and the run is skipped";
+  if (const std::uint64_t lost = system.skip(); lost > 0) {
+    lost_events += lost;
+    absl::StrAppend(&message, "; ", lost, lost == 1 ? " event is" : " events are", " lost");
+  }
+  host_.console.report(message);
+  if (system.skips_in_a_row >= kSkipsToQuarantine) quarantine(system.seat());
+}
+
+void Runner::quarantine(Seat& seat) {
+  seat.plugin->quarantine();
+  note_quarantines();
+}
+
+void Runner::note_quarantines() {
+  for (Seat& seat : seats_) {
+    if (std::exchange(seat.quarantine_is_reported, seat.is_quarantined()) || !seat.is_quarantined())
+      continue;
+    has_given_up_ = true;
+    const std::string& name = seat.plugin->name();
+    host_.console.report(absl::StrCat(
+        name, " is quarantined: its data stays, and its systems do not run until `holm restart ",
+        name, "`"));
+  }
+}
+
+void Runner::report_once(const std::string& message) {
+  if (reported_.insert(message).second) host_.console.report(message);
+}
+
+}  // namespace holm::kernel

@@ -1,0 +1,84 @@
+// Takes a group of runs from the first call to the commit, through whatever fails on the way.
+//
+// Whenever no call is in flight there is a *reckoning*: everything that a failed plugin could write
+// is rolled back, with the runs that touched it. In a wave the other runs are then committed, and
+// after a fault the rest go one at a time, so that a further fault has only one possible cause. In
+// a transaction nothing is committed before the last call, and any fault starts it over.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <set>
+#include <span>
+
+#include "kernel/runtime/dispatcher.hpp"
+
+namespace holm::kernel {
+
+class Runner {
+ public:
+  /// A plugin is quarantined when one of its systems is skipped this often in a row.
+  static constexpr int kSkipsToQuarantine = 3;
+  /// A run is skipped once it has been undone this often, whoever was to blame.
+  static constexpr int kMostRepeats = 20;
+
+  struct Settings {
+    std::size_t most_at_once;
+    bool verify;
+  };
+
+  Runner(Host& host, GameState& state, std::deque<Seat>& seats, Trace& trace, Settings settings);
+
+  /// Leaves each job committed or skipped. Its commands are still to be applied.
+  void run_wave(std::span<Job> jobs);
+  /// Commits all the jobs, and returns null; or else none, and returns the one that refused or was
+  /// skipped.
+  const Job* run_transaction(std::span<Job> jobs);
+
+  /// Waits for a process, and runs its `create` and `load` hooks. False if the plugin is
+  /// quarantined.
+  bool prepare(Seat& seat);
+
+  /// With no run due: waits for something to happen, at most until `deadline`, and deals with
+  /// plugins that have died or are starting.
+  void tend(Instant deadline);
+  /// With no run due: ends a plugin's process for a cause that the caller has found.
+  void fail(Seat& seat, std::string cause);
+  void quarantine(Seat& seat);
+  std::optional<v1::Frame> take_frame() { return std::exchange(dispatcher_.frame, std::nullopt); }
+
+  void report_once(const std::string& message);
+
+  /// Whether a run was ever skipped, or a plugin quarantined.
+  [[nodiscard]] bool has_given_up() const { return has_given_up_; }
+  /// Whether `verify` has found anything.
+  [[nodiscard]] bool has_findings() const { return !suspects_.empty(); }
+
+  std::uint64_t lost_events = 0;
+
+ private:
+  [[nodiscard]] static bool are_prepared(std::span<const Job> jobs);
+  void prepare(std::span<Job> jobs);
+  void fly(std::span<Job> jobs, std::size_t first, std::size_t count, std::size_t limit);
+  [[nodiscard]] ecs::TypeSet tainted_by(const Casualty& casualty) const;
+  void reckon(std::span<Job> jobs, bool undo_all = false, bool was_parallel = false);
+  void judge(const Casualty& casualty, bool excused);
+  void skip(Job& job, BoundSystem& system, std::string message);
+  void note_quarantines();
+
+  // These are in runner_verify.cpp.
+  void rehearse(std::span<Job> jobs);
+  void compare(const Job& job, std::span<const Job> group);
+  [[nodiscard]] std::string digest(const Job& job) const;
+
+  Host& host_;
+  GameState& state_;
+  std::deque<Seat>& seats_;
+  Settings settings_;
+  Dispatcher dispatcher_;
+  std::set<std::string> reported_;
+  std::set<std::string> suspects_;
+  bool has_given_up_ = false;
+};
+
+}  // namespace holm::kernel

@@ -1,0 +1,116 @@
+// `verify`: before each run, a fresh process of the same plugin does it too, and is undone. A
+// system whose results differ would not survive a crash unchanged.
+#include <algorithm>
+#include <map>
+
+#include "absl/strings/str_cat.h"
+#include "kernel/runtime/runner.hpp"
+#include "kernel/world/hash.hpp"
+
+namespace holm::kernel {
+namespace {
+
+bool differs_from_committed(ecs::ColumnRef ref) {
+  const ecs::ColumnStore* store = ref.table->store(ref.column);
+  return store != nullptr && std::ranges::any_of(ref.table->chunks(), [&](const auto& chunk) {
+           const ecs::Bytes values = ref.table->values(ref.column, chunk);
+           return std::memcmp(values.data(), store->committed(chunk.columns[ref.column]),
+                              values.size()) != 0;
+         });
+}
+
+}  // namespace
+
+void Runner::rehearse(std::span<Job> jobs) {
+  prepare(jobs);
+  if (!are_prepared(jobs) || std::ranges::count(jobs, Job::State::kSkipped, &Job::state) > 0)
+    return;
+
+  std::vector<Job> doubles;
+  std::map<Seat*, std::unique_ptr<Plugin>> originals;
+  for (const Job& job : jobs) {
+    doubles.push_back({job.system, job.lane, job.random, job.argument});
+    Seat& seat = job.system->seat();
+    if (originals.contains(&seat)) continue;
+    originals[&seat] =
+        std::exchange(seat.plugin, std::make_unique<Plugin>(seat.plugin->spec(), host_));
+    seat.plugin->set_welcome(seat.welcome);
+    seat.grant(state_.world);
+  }
+  prepare(doubles);
+
+  // After a fault there is nothing to compare. The real run meets it again, if it is the system's.
+  for (std::size_t i = 0;
+       i < doubles.size() && doubles[i].state == Job::State::kWaiting && are_prepared(doubles);
+       ++i) {
+    dispatcher_.fly({&doubles[i], 1}, 1);
+    if (!dispatcher_.casualties.empty() || doubles[i].is_void) break;
+    jobs[i].rehearsal = digest(doubles[i]);
+    if (doubles[i].output.refusal) break;
+  }
+  for (Casualty& casualty : dispatcher_.casualties) casualty.was_misled = true;
+  reckon(doubles, true);
+  for (auto& [seat, plugin] : originals) {
+    seat->plugin = std::move(plugin);
+    for (const ecs::TypeId type : seat->writes) state_.world.roll_back(type);
+  }
+  // What the long-lived processes sent meanwhile is still to be taken in.
+  tend(Instant());
+}
+
+std::string Runner::digest(const Job& job) const {
+  const ecs::Registry& registry = state_.world.registry();
+  ecs::Hasher hasher(state_.world.heap());
+  const auto add_text = [&](const std::string& text) {
+    hasher.add(text.size());
+    hasher.add_bytes(text.data(), text.size());
+  };
+  hasher.add(job.output.refusal.has_value());
+  if (job.output.refusal) return hasher.finish();
+
+  for (const ecs::ColumnRef ref : job.system->written()) {
+    for (const ecs::Table::Chunk& chunk : ref.table->chunks()) {
+      hasher.add_values(registry.layout(ref.type()), ref.table->values(ref.column, chunk));
+    }
+  }
+  job.output.commands.add_to(hasher, registry);
+  for (const v1::Transaction& transaction : job.output.transactions)
+    add_text(transaction.SerializeAsString());
+  if (const auto answer = job.system->declaration().answer) {
+    hasher.add_values(registry.layout(*answer), ecs::bytes_of(job.output.bytes));
+  }
+  return hasher.finish();
+}
+
+void Runner::compare(const Job& job, std::span<const Job> group) {
+  const auto accuse = [&](const std::string& finding) {
+    const std::string& name = job.system->name();
+    if (suspects_.insert(name + finding).second) {
+      host_.console.report(absl::StrCat("verify: ", name, " at tick ", state_.tick, " ", finding));
+    }
+  };
+  if (job.rehearsal && *job.rehearsal != digest(job)) {
+    accuse(
+        "gives another result in a fresh process; it depends on something outside the world, such "
+        "as a variable of its own, the time or an address");
+  }
+
+  const auto is_uncommitted = [&](ecs::ColumnRef ref) {
+    return std::ranges::any_of(group, [&](const Job& each) {
+      return each.state == Job::State::kAnswered &&
+             std::ranges::count(each.system->written(), ref) > 0;
+    });
+  };
+  state_.world.settle();
+  for (const ecs::TypeId type : job.system->seat().writes) {
+    for (const ecs::ColumnRef ref : state_.world.columns_of(type)) {
+      if (is_uncommitted(ref) || !differs_from_committed(ref)) continue;
+      accuse("writes to " + state_.world.registry().type(type).name +
+             " where its declaration does not reach");
+      // As without `verify` the write stays, and so no later run is blamed for it.
+      state_.world.commit(ref);
+    }
+  }
+}
+
+}  // namespace holm::kernel

@@ -1,0 +1,133 @@
+#include "kernel/world/scene.hpp"
+
+#include <algorithm>
+#include <deque>
+
+namespace holm::ecs {
+
+absl::Status damaged(const std::string& what) {
+  return absl::DataLossError("it is damaged: " + what);
+}
+
+std::vector<EntityId> entities_in(const std::string& bytes) {
+  std::vector<EntityId> entities(bytes.size() / sizeof(EntityId));
+  std::copy_n(bytes.data(), entities.size() * sizeof(EntityId),
+              reinterpret_cast<char*>(entities.data()));
+  return entities;
+}
+
+absl::StatusOr<TypeId> type_at(const Registry& registry, const Snapshot& snapshot,
+                               std::uint32_t position, Role role) {
+  if (position >= snapshot.types.size()) return damaged("it refers to a type that it lacks");
+  if (snapshot.types[position].role != role) return damaged("a type is used in the wrong role");
+  return registry.find_like(snapshot.types[position]);
+}
+
+absl::Status check_values(const ValueLayout& layout, const Snapshot& snapshot,
+                          const std::string& values, std::uint64_t rows) {
+  if (rows > EntityIndex::kMaxSlots || values.size() != rows * layout.size) {
+    return damaged("some values have the wrong length");
+  }
+  const absl::Status status = check_local(layout, values, snapshot.heap);
+  return status.ok() ? status : damaged("it has " + std::string(status.message()));
+}
+
+absl::StatusOr<Scene> Scene::compile(const Registry& registry, Snapshot& snapshot) {
+  Scene scene;
+  const auto take = [&](std::uint32_t position, Role role, std::string& values, std::uint64_t rows,
+                        std::vector<Column>& columns) {
+    const absl::StatusOr<TypeId> type = type_at(registry, snapshot, position, role);
+    if (!type.ok()) return type.status();
+    if (std::ranges::count(columns, *type, &Column::type) > 0)
+      return damaged("it has a type twice");
+    absl::Status status = check_values(registry.layout(*type), snapshot, values, rows);
+    scene.bytes_ += values.size();
+    columns.push_back({*type, std::move(values)});
+    return status;
+  };
+
+  for (Snapshot::Table& table : snapshot.tables) {
+    if (table.entities.size() % sizeof(EntityId) != 0 ||
+        table.columns.size() != table.types.size()) {
+      return damaged("a table has the wrong size");
+    }
+    Rows& rows = scene.tables_.emplace_back(Rows{entities_in(table.entities), {}});
+    scene.entities_.insert(scene.entities_.end(), rows.entities.begin(), rows.entities.end());
+    for (std::size_t i = 0; i < table.types.size(); ++i) {
+      const absl::Status status = take(table.types[i], Role::kComponent, table.columns[i],
+                                       rows.entities.size(), rows.columns);
+      if (!status.ok()) return status;
+    }
+  }
+  for (Snapshot::Resource& resource : snapshot.resources) {
+    const absl::Status status =
+        take(resource.type, Role::kResource, resource.value, 1, scene.resources_);
+    if (!status.ok()) return status;
+  }
+
+  std::ranges::sort(scene.entities_);
+  if (std::ranges::adjacent_find(scene.entities_) != scene.entities_.end() ||
+      std::ranges::binary_search(scene.entities_, layout::kNullEntity)) {
+    return damaged("an entity is null, or there twice");
+  }
+  scene.heap_ = snapshot.heap;
+  return scene;
+}
+
+Renaming Scene::renaming(std::span<const EntityId> claimed) const {
+  return [this, claimed](EntityId old) {
+    const auto found = std::ranges::lower_bound(entities_, old);
+    const bool known = found != entities_.end() && *found == old;
+    return known ? claimed[found - entities_.begin()] : layout::kNullEntity;
+  };
+}
+
+void Scene::spawn(World& world, std::span<const EntityId> claimed) const {
+  place(world, renaming(claimed), false);
+}
+
+absl::Status Scene::add_to(World& world) const {
+  const std::uint64_t count = size();
+  if (!world.index().can_claim(0, 1, count) ||
+      world.column_bytes() + bytes_ > World::kMaxColumnBytes) {
+    return absl::ResourceExhaustedError("the world has no room for it");
+  }
+  place(world, renaming(world.index().claim({&count, 1}).front()), true);
+  world.tidy();
+  return absl::OkStatus();
+}
+
+void Scene::restore(World& world) const { place(world, nullptr, true); }
+
+void Scene::place(World& world, const Renaming& rename, bool with_resources) const {
+  Adoption adoption(world.heap(), bytes_of(heap_), rename);
+  std::deque<std::string> copies;
+  const auto adopt = [&](const Column& column) {
+    const ValueLayout& layout = world.registry().layout(column.type);
+    if (!layout.has_handles && !(rename && layout.has_entities)) {
+      return Values{column.type, bytes_of(column.values).data()};
+    }
+    const std::span copy = writable_bytes_of(copies.emplace_back(column.values));
+    // Only a full heap can refuse now, and a handle that it leaves local reads as empty.
+    adoption.adopt(layout, copy).IgnoreError();
+    return Values{column.type, copy.data()};
+  };
+
+  std::vector<EntityId> children;
+  for (const Rows& rows : tables_) {
+    std::vector<EntityId> entities = rows.entities;
+    if (rename) std::ranges::transform(entities, entities.begin(), rename);
+    std::vector<Values> columns;
+    std::ranges::transform(rows.columns, std::back_inserter(columns), adopt);
+    world.spawn(entities, columns);
+    if (std::ranges::count(columns, kParent, &Values::type) > 0) {
+      children.insert(children.end(), entities.begin(), entities.end());
+    }
+    copies.clear();
+  }
+  world.link(children);
+  if (!with_resources) return;
+  for (const Column& resource : resources_) world.set_resource(resource.type, adopt(resource).data);
+}
+
+}  // namespace holm::ecs

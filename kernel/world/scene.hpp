@@ -1,0 +1,67 @@
+// The entities and resources of a snapshot, checked once and ready to go into a world many times.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "kernel/world/snapshot.hpp"
+
+namespace holm::ecs {
+
+class Scene {
+ public:
+  /// Takes the snapshot's tables and resources, and leaves the rest of it.
+  static absl::StatusOr<Scene> compile(const Registry& registry, Snapshot& snapshot);
+
+  /// The entities get `claimed` as their ids, in the order of their own. Entity fields follow, and
+  /// one that names nothing in the scene becomes null.
+  void spawn(World& world, std::span<const EntityId> claimed) const;
+
+  /// Claims ids, spawns, and sets the resources. After an error nothing has changed.
+  absl::Status add_to(World& world) const;
+
+  /// The entities keep their ids, which the world's index has room for; the resources are set.
+  void restore(World& world) const;
+
+  /// Sorted, and no two equal.
+  [[nodiscard]] const std::vector<EntityId>& entities() const { return entities_; }
+  [[nodiscard]] std::size_t size() const { return entities_.size(); }
+  [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
+
+ private:
+  struct Column {
+    TypeId type;
+    std::string values;
+  };
+  struct Rows {
+    std::vector<EntityId> entities;
+    std::vector<Column> columns;
+  };
+
+  [[nodiscard]] Renaming renaming(std::span<const EntityId> claimed) const;
+  void place(World& world, const Renaming& rename, bool with_resources) const;
+
+  std::vector<Rows> tables_;
+  std::vector<Column> resources_;
+  std::string heap_;
+  std::vector<EntityId> entities_;
+  std::uint64_t bytes_ = 0;
+};
+
+// For the readers of snapshots, which may be damaged in any way.
+
+absl::Status damaged(const std::string& what);
+std::vector<EntityId> entities_in(const std::string& bytes);
+
+/// The registry's id for a position in the snapshot's types.
+absl::StatusOr<TypeId> type_at(const Registry& registry, const Snapshot& snapshot,
+                               std::uint32_t position, Role role);
+
+/// Whether `values` are `rows` sound values, with their strings and lists in the snapshot.
+absl::Status check_values(const ValueLayout& layout, const Snapshot& snapshot,
+                          const std::string& values, std::uint64_t rows);
+
+}  // namespace holm::ecs
