@@ -1,27 +1,21 @@
-// The plugin's side of the stream in holm/v1/plugin.proto. This is the SDK's only file that
-// includes gRPC.
-#include <absl/strings/escaping.h>
-#include <absl/synchronization/mutex.h>
-#include <google/protobuf/arena.h>
-#include <grpcpp/client_context.h>
-#include <grpcpp/create_channel_posix.h>
-#include <sys/socket.h>
-#include <sys/un.h>
+// A plugin's main(): the handshake of holm/v1/plugin.proto, and then the Runner.
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
-#include <memory>
 #include <string>
-#include <vector>
+#include <system_error>
 
+#include "backend.hpp"
 #include "catalogue.hpp"
 #include "crash_report.hpp"
+#include "failure.hpp"
 #include "hello.hpp"
 #include "holm/plugin.hpp"
-#include "holm/v1/plugin.grpc.pb.h"
+#include "holm/v1/plugin.pb.h"
+#include "link.hpp"
+#include "posts.hpp"
 #include "registry.hpp"
 #include "runner.hpp"
 #include "type_names.hpp"
@@ -30,82 +24,6 @@ namespace holm::detail {
 namespace {
 
 constexpr std::uint32_t kProtocolVersion = 1;
-
-/// The descriptor of a connected socket, or -1 with errno set.
-int dial(const char* path) {
-  sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
-  if (std::strlen(path) >= sizeof(address.sun_path)) {
-    errno = ENAMETOOLONG;
-    return -1;
-  }
-  std::memcpy(address.sun_path, path, std::strlen(path) + 1);
-  const int descriptor = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  if (descriptor < 0 ||
-      connect(descriptor, reinterpret_cast<const sockaddr*>(&address), sizeof(address)) == 0) {
-    return descriptor;
-  }
-  const int cause = errno;
-  close(descriptor);
-  errno = cause;
-  return -1;
-}
-
-/// A channel over a socket that is already connected has no resolver, balancer or retries, which
-/// makes both the start and each message cheaper.
-std::shared_ptr<grpc::Channel> open_channel(int descriptor) {
-  // Distributions build Abseil with this check, which takes a stack trace at many of gRPC's locks.
-  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  grpc::ChannelArguments arguments;
-  arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY, "localhost");
-  arguments.SetMaxReceiveMessageSize(-1);
-  arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
-  arguments.SetInt(GRPC_ARG_ENABLE_CHANNELZ, 0);
-  return grpc::CreateCustomInsecureChannelFromFd("holm", descriptor, arguments);
-}
-
-/// The message of the exception that is being handled, as text that protobuf will carry.
-std::string current_reason() {
-  std::string reason;
-  try {
-    throw;
-  } catch (const std::exception& error) {
-    reason = error.what();
-  } catch (const char* text) {
-    reason = text;
-  } catch (const std::string& text) {
-    reason = text;
-  } catch (...) {
-    reason = "an exception that is not a std::exception";
-  }
-  const google::protobuf::LogSilencer silence;
-  v1::Failed probe;
-  probe.set_reason(reason);
-  const bool is_utf8 = probe.ParseFromString(probe.SerializeAsString());
-  return is_utf8 ? reason : absl::CHexEscape(reason);
-}
-
-/// Each call blocks, and polls the socket on the calling thread.
-class Stream {
- public:
-  explicit Stream(int descriptor)
-      : stub_(v1::Plugins::NewStub(open_channel(descriptor))), stream_(stub_->Attach(&context_)) {}
-
-  bool send(const v1::FromPlugin& message) { return stream_->Write(message); }
-  bool receive(v1::ToPlugin& message) { return stream_->Read(&message); }
-
-  /// Waits for the kernel to end the stream.
-  grpc::Status finish() {
-    stream_->WritesDone();
-    for (v1::ToPlugin ignored; receive(ignored);) {
-    }
-    return stream_->Finish();
-  }
-
- private:
-  std::unique_ptr<v1::Plugins::Stub> stub_;
-  grpc::ClientContext context_;
-  std::unique_ptr<grpc::ClientReaderWriter<v1::FromPlugin, v1::ToPlugin>> stream_;
-};
 
 v1::FromPlugin make_hello(const char* package, const char* token, const TypeNames& names) {
   v1::FromPlugin message;
@@ -116,21 +34,6 @@ v1::FromPlugin make_hello(const char* package, const char* token, const TypeName
   hello.set_language("C++");
   describe_types(package, names, hello);
   return message;
-}
-
-void answer_runs(Stream& stream, Runner& runner) {
-  // Parsing into a used message frees and allocates all its parts. An arena just starts over.
-  std::vector<char> block(std::size_t{64} << 10U);
-  google::protobuf::Arena arena(block.data(), block.size());
-  v1::FromPlugin answer;
-  while (true) {
-    auto& message = *google::protobuf::Arena::CreateMessage<v1::ToPlugin>(&arena);
-    if (!stream.receive(message)) return;
-    if (!message.has_run()) throw std::runtime_error("the kernel sent something other than a run");
-    runner.run(message.run(), *answer.mutable_done());
-    if (!stream.send(answer)) return;
-    arena.Reset();
-  }
 }
 
 }  // namespace
@@ -151,48 +54,45 @@ int serve(void (*declare)(Plugin&)) {
   }
   report_crashes(package);
 
-  const int descriptor = dial(socket_path);
-  if (descriptor < 0) {
+  // These are never destroyed: the plugin's threads may post until the process ends, and shutting
+  // gRPC down would only delay that.
+  static Link* link = nullptr;
+  static const Catalogue* catalogue = nullptr;
+  static v1::ToPlugin& welcome = *new v1::ToPlugin();
+  try {
+    link = new Link(socket_path);
+  } catch (const std::system_error& error) {
     std::fprintf(stderr, "%s cannot reach the game at %s: %s\n", package, socket_path,
-                 std::strerror(errno));
+                 error.what());
     return 1;
   }
-  // Never destroyed: shutting gRPC down would only delay the end of the process.
-  static Stream& stream = *new Stream(descriptor);
 
   bool greeted = false;
   try {
     const TypeNames names(package);
-    v1::ToPlugin welcome;
-    greeted = stream.send(make_hello(package, token, names));
-    if (!greeted || !stream.receive(welcome)) {
-      const grpc::Status status = stream.finish();
-      std::fprintf(stderr, "the game ended the handshake%s%s\n", status.ok() ? "" : ": ",
-                   status.error_message().c_str());
+    greeted = link->send(make_hello(package, token, names));
+    if (!greeted || !link->receive(welcome)) {
+      const std::string reason = link->finish();
+      std::fprintf(stderr, "the game ended the handshake%s%s\n", reason.empty() ? "" : ": ",
+                   reason.c_str());
       return 1;
     }
-    const Catalogue catalogue(package, welcome.welcome());
-    for (TypeEntry* type : registered_types()) type->id = catalogue.id_of(names.of(*type->shape));
+    catalogue = new Catalogue(package, welcome.welcome());
+    for (TypeEntry* type : registered_types()) type->id = catalogue->id_of(names.of(*type->shape));
+    open_posts(*link, *catalogue);
 
-    Runner runner(catalogue);
-    Plugin plugin(catalogue, runner);
+    Backend backend(*link);
+    Runner runner(*link, *catalogue, backend);
+    Plugin plugin(*catalogue, runner, backend);
     declare(plugin);
-    v1::FromPlugin declaration;
-    runner.declare(*declaration.mutable_declare());
-    if (stream.send(declaration)) answer_runs(stream, runner);
+    runner.serve();
     return 0;
   } catch (...) {
-    note_idle();
-    std::fflush(stdout);
-
-    if (!greeted) {  // The kernel cannot tell whose stream this is.
+    if (greeted) {
+      report_failure(*link);
+    } else {  // The kernel cannot tell whose stream this is.
       std::fprintf(stderr, "%s\n", current_reason().c_str());
-      return 1;
     }
-    v1::FromPlugin failure;
-    failure.mutable_failed()->set_reason(current_reason());
-    stream.send(failure);
-    stream.finish();
     return 1;
   }
 }

@@ -13,6 +13,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <string_view>
 
 namespace holm::detail {
 namespace {
@@ -59,6 +60,12 @@ void take_symbol(void* trace, std::uintptr_t /*pc*/, const char* name, std::uint
   static_cast<Trace*>(trace)->symbol = name;
 }
 
+bool calls_the_plugin(std::string_view function) {
+  return function.starts_with("holm::detail::Run::call") ||
+         function.starts_with("holm::detail::Run::execute") ||
+         function.starts_with("holm::detail::Backend::");
+}
+
 /// Returns nonzero to end the trace. It is called for inlined functions too.
 int print_frame(void* data, std::uintptr_t pc, const char* file, int line, const char* function) {
   Trace& trace = *static_cast<Trace*>(data);
@@ -74,7 +81,7 @@ int print_frame(void* data, std::uintptr_t pc, const char* file, int line, const
   if (absl::debugging_internal::Demangle(function, readable, sizeof(readable))) function = readable;
 
   // What called the plugin's code is the same in every crash.
-  if (trace.frames > 0 && std::strcmp(function, "holm::detail::Runner::run()") == 0) return 1;
+  if (trace.frames > 0 && calls_the_plugin(function)) return 1;
   if (trace.frames == kMaxFrames) {
     print("  ... and more than these %d frames\n", kMaxFrames);
     return 1;

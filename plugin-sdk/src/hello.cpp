@@ -1,13 +1,12 @@
 #include "hello.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "holm/layout/command.hpp"
 #include "holm/v1/plugin.pb.h"
+#include "packing.hpp"
 #include "registry.hpp"
 #include "type_names.hpp"
 
@@ -16,7 +15,7 @@ namespace {
 
 static_assert(static_cast<int>(Kind::kBool) == v1::KIND_BOOL &&
               static_cast<int>(Kind::kList) == v1::KIND_LIST &&
-              static_cast<int>(Role::kEvent) == v1::ROLE_EVENT);
+              static_cast<int>(Role::kOptions) == v1::ROLE_OPTIONS);
 
 template <class Message>
 void add_attributes(const Shape& shape, std::string_view field, Message& message) {
@@ -35,19 +34,21 @@ std::vector<Field> fields_by_offset(const Shape& shape) {
   return fields;
 }
 
-void describe_shape(const Shape& shape, const TypeNames& names, v1::Shape& message) {
+/// Without `names`, just the layout.
+void describe_shape(const Shape& shape, const TypeNames* names, v1::Shape& message) {
   message.set_kind(static_cast<v1::Kind>(shape.kind));
   message.set_size(shape.size);
   message.set_count(shape.count);
-  if (!shape.name.empty()) message.set_name(names.of(shape));
+  if (names != nullptr && !shape.name.empty()) message.set_name(names->of(shape));
   if (shape.element != nullptr) describe_shape(*shape.element, names, *message.mutable_element());
   for (const Field& field : fields_by_offset(shape)) {
     v1::Field& added = *message.add_fields();
     added.set_name(std::string(field.name));
     added.set_offset(field.offset);
     describe_shape(*field.shape, names, *added.mutable_shape());
-    add_attributes(shape, field.name, added);
+    if (names != nullptr) add_attributes(shape, field.name, added);
   }
+  if (names == nullptr) return;
   for (const Enumerator& enumerator : shape.enumerators) {
     v1::Enumerator& added = *message.add_enumerators();
     added.set_name(std::string(enumerator.name));
@@ -55,49 +56,17 @@ void describe_shape(const Shape& shape, const TypeNames& names, v1::Shape& messa
   }
 }
 
-/// Copies a value but not its padding, and moves its strings and lists to `heap`.
-void copy_value(const Shape& shape, const std::byte* from, char* to, std::string& heap) {
-  const auto copy_elements = [&](const std::byte* source, char* target, std::size_t size) {
-    for (std::size_t at = 0; at < size; at += shape.element->size) {
-      copy_value(*shape.element, source + at, target + at, heap);
-    }
-  };
-  if (shape.kind == Kind::kStruct) {
-    for (const Field& field : shape.fields) {
-      copy_value(*field.shape, from + field.offset, to + field.offset, heap);
-    }
-  } else if (shape.kind == Kind::kArray) {
-    copy_elements(from, to, shape.size);
-  } else if (shape.kind == Kind::kString || shape.kind == Kind::kList) {
-    layout::Handle handle;
-    std::memcpy(&handle, from, sizeof(handle));
-    if (handle.size == 0) return;
-    std::string bytes(layout::padded(handle.size), '\0');
-    if (shape.kind == Kind::kString) {
-      std::memcpy(bytes.data(), resolve(handle), handle.size);
-    } else {
-      copy_elements(resolve(handle), bytes.data(), handle.size);
-    }
-    handle = layout::local_handle(heap.size(), handle.size);
-    heap += bytes;
-    std::memcpy(to, &handle, sizeof(handle));
-  } else {
-    std::memcpy(to, from, shape.size);
-  }
-}
-
 void describe_default(const TypeEntry& type, v1::Values& values) {
-  struct alignas(64) Line {
-    std::byte bytes[64];
-  };
-  std::vector<Line> storage((type.shape->size / sizeof(Line)) + 1);
+  ValueStorage storage(type.shape->size);
   type.make_default(storage.data());
-  values.mutable_data()->assign(type.shape->size, '\0');
-  copy_value(*type.shape, reinterpret_cast<const std::byte*>(storage.data()),
-             values.mutable_data()->data(), *values.mutable_heap());
+  values.set_data(pack_value(*type.shape, storage.data(), *values.mutable_heap()));
 }
 
 }  // namespace
+
+void describe_layout(const Shape& shape, v1::Shape& message) {
+  describe_shape(shape, nullptr, message);
+}
 
 void describe_types(std::string_view package, const TypeNames& names, v1::Hello& hello) {
   std::map<std::string, const TypeEntry*> by_name;
@@ -108,7 +77,7 @@ void describe_types(std::string_view package, const TypeNames& names, v1::Hello&
     v1::Type& message = own ? *hello.add_types() : *hello.add_imports();
     message.set_name(name);
     message.set_role(static_cast<v1::Role>(type->role));
-    describe_shape(*type->shape, names, *message.mutable_shape());
+    describe_shape(*type->shape, &names, *message.mutable_shape());
     message.mutable_shape()->clear_name();
     if (!own) continue;
     if (type->shape->size > 0) describe_default(*type, *message.mutable_default_value());

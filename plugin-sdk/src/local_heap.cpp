@@ -1,55 +1,91 @@
 #include "local_heap.hpp"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <cstring>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
 #include "holm/detail/heap.hpp"
 #include "holm/layout/command.hpp"
 #include "holm/string.hpp"
+#include "post_heap.hpp"
 
 namespace holm {
 namespace detail {
 namespace {
 
+constexpr std::size_t kArrayAlignment = 64;
+
 // Constant-initialised, since a plugin's globals may make strings before main() begins. Pages that
 // are never touched cost nothing.
 alignas(layout::kHandleUnit) std::byte constants[std::size_t{16} << 20U];
-std::size_t constants_size = 0;
+std::atomic<std::size_t> constants_size = sizeof(constants);  // Shrinks to fit at the first run.
+std::byte* base = constants;
 std::size_t capacity = sizeof(constants);
 std::atomic<std::size_t> used = 0;
 
+thread_local std::optional<bool> thread_uses_it;
+
 std::string mebibytes(std::size_t size) { return std::to_string(size >> 20U) + " MiB"; }
+
+std::size_t take(std::size_t size) {
+  const std::size_t offset = used.fetch_add(layout::padded(size), std::memory_order_relaxed);
+  if (offset + size > capacity) {
+    used.fetch_sub(layout::padded(size), std::memory_order_relaxed);
+    throw std::length_error(
+        base == constants
+            ? "new strings and lists may take " + mebibytes(capacity) + " before the first run"
+            : "new strings, lists, arguments, answers and saved state may take " +
+                  mebibytes(capacity) + " in one run");
+  }
+  return offset;
+}
 
 }  // namespace
 
 const std::byte* kernel_heap = nullptr;
-std::byte* local_heap = constants;
 
-void begin_local_heap(std::span<std::byte> room, const std::byte* heap) {
-  if (local_heap == constants) constants_size = used;
-  std::memcpy(room.data(), constants, constants_size);
-  local_heap = room.data();
-  kernel_heap = heap;
+const std::byte* resolve_local(layout::Handle handle) {
+  if (is_for_posts(handle)) return resolve_for_posts(handle);
+  const std::size_t offset = layout::offset_of(handle);
+  return (offset < constants_size.load(std::memory_order_relaxed) ? constants : base) + offset;
+}
+
+void begin_local_heap(std::span<std::byte> room) {
+  if (base == constants) constants_size = used.load();
+  const std::size_t size = constants_size.load(std::memory_order_relaxed);
+  std::memcpy(room.data(), constants, size);
+  base = room.data();
   capacity = room.size();
-  used.store(constants_size, std::memory_order_relaxed);
+  used.store(size, std::memory_order_relaxed);
 }
 
 Allocation allocate(std::size_t size) {
-  if (size == 0) return {{}, local_heap};
+  if (size == 0) return {{}, constants};
   if (size > layout::kMaxHandleSize) {
     throw std::length_error("a string or list of " + std::to_string(size) +
                             " bytes is over the limit of " + mebibytes(layout::kMaxHandleSize));
   }
-  const std::size_t offset = used.fetch_add(layout::padded(size), std::memory_order_relaxed);
-  if (offset + size > capacity) {
-    used.fetch_sub(layout::padded(size), std::memory_order_relaxed);
-    throw std::length_error("new strings and lists may take " + mebibytes(capacity) +
-                            (local_heap == constants ? " before the first run" : " in one run"));
-  }
-  return {layout::local_handle(offset, static_cast<std::uint32_t>(size)), local_heap + offset};
+  if (!thread_uses_it) thread_uses_it = gettid() == getpid();
+  if (!*thread_uses_it) return allocate_for_posts(size);
+  const std::size_t offset = take(size);
+  return {layout::local_handle(offset, static_cast<std::uint32_t>(size)), base + offset};
 }
+
+Array allocate_array(std::size_t size) {
+  if (size == 0) return {0, base};
+  const std::size_t offset =
+      (take(size + kArrayAlignment) + kArrayAlignment - 1) / kArrayAlignment * kArrayAlignment;
+  return {offset, base + offset};
+}
+
+LocalHeapMark::LocalHeapMark() : used_(used) {}
+LocalHeapMark::~LocalHeapMark() { used = used_; }
+
+void use_local_heap(bool wanted) { thread_uses_it = wanted; }
 
 }  // namespace detail
 

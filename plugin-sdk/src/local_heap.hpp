@@ -1,7 +1,8 @@
-// The room for the strings and lists that this process makes.
+// The room for the strings and lists that runs make, and for the arrays that they pass.
 //
-// Those made before the first run, such as constants and defaults, wait in private memory. Every
-// run begins by copying them to the start of its room, so their handles stay good.
+// Those made before the first run, such as constants, defaults and options, stay in private memory,
+// where any thread can read them. Every run begins by copying them to the start of its room, so
+// that their handles are good for the kernel too.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +10,31 @@
 
 namespace holm::detail {
 
-/// `room` starts at the start of the outbox. `heap` is the kernel's.
-void begin_local_heap(std::span<std::byte> room, const std::byte* heap);
+/// `room` starts at the start of the outbox.
+void begin_local_heap(std::span<std::byte> room);
+
+struct Array {
+  std::size_t offset;  ///< In the outbox; a multiple of 64.
+  std::byte* bytes;
+};
+
+/// Lasts until the run ends. Throws std::length_error when the run's room is used up.
+Array allocate_array(std::size_t size);
+
+/// Frees what the run allocates while it lives.
+class LocalHeapMark {
+ public:
+  LocalHeapMark();
+  LocalHeapMark(const LocalHeapMark&) = delete;
+  LocalHeapMark& operator=(const LocalHeapMark&) = delete;
+  ~LocalHeapMark();
+
+ private:
+  std::size_t used_;
+};
+
+/// Whether the calling thread's strings and lists go here, and not to the post heap. The main
+/// thread begins with true, and every other with false.
+void use_local_heap(bool wanted);
 
 }  // namespace holm::detail

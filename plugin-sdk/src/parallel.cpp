@@ -64,7 +64,8 @@ void refuse_in_parallel(const char* what) {
                          ": the result would depend on the timing of threads; use each");
 }
 
-void clear_watches() { watches.clear(); }
+Watches::Watches() : earlier_(watches.size()) {}
+Watches::~Watches() { watches.resize(earlier_); }
 
 void watch_in_parallel(std::span<const std::byte> bytes, std::string_view what) {
   watches.push_back({bytes, what});

@@ -8,9 +8,19 @@
 
 namespace holm::detail {
 
-void clear_watches();
+/// The watches of one run, which end with it. Those of a run that waits for it stay.
+class Watches {
+ public:
+  Watches();
+  Watches(const Watches&) = delete;
+  Watches& operator=(const Watches&) = delete;
+  ~Watches();
 
-/// Until clear_watches(), a par_each that changes `bytes` throws, naming `what`.
+ private:
+  std::size_t earlier_;
+};
+
+/// From now on, a par_each that changes `bytes` throws, naming `what`.
 void watch_in_parallel(std::span<const std::byte> bytes, std::string_view what);
 
 }  // namespace holm::detail

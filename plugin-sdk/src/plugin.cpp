@@ -1,14 +1,21 @@
 #include "holm/plugin.hpp"
 
 #include <algorithm>
-#include <stdexcept>
+#include <string>
 
+#include "backend.hpp"
 #include "catalogue.hpp"
 #include "runner.hpp"
 
 namespace holm {
 
 std::string_view Plugin::name() const { return catalogue_->package(); }
+
+std::uint32_t Plugin::tick_rate() const { return catalogue_->tick_rate(); }
+
+bool Plugin::has_scene(std::string_view scene_name) const {
+  return catalogue_->has_scene(scene_name);
+}
 
 std::span<const Type> Plugin::types() const { return catalogue_->types(); }
 
@@ -31,18 +38,30 @@ const SystemOptions& Plugin::defaults() {
   return options;
 }
 
-std::string Plugin::next_start_name() {
-  return ++starts_ == 1 ? "start" : "start-" + std::to_string(starts_);
+void Plugin::add_system(std::string_view name, const SystemOptions& options,
+                        const detail::Body& body) {
+  runner_->add(name, options, body);
 }
 
-void Plugin::add(std::string_view name, detail::Trigger trigger, const SystemOptions& options,
-                 const detail::Body& body) {
-  if (runner_->declared()) {
-    body.destroy(body.function);
-    throw std::logic_error("the system \"" + std::string(name) +
-                           "\" is declared too late; declare it in HOLM_PLUGIN's block");
-  }
-  runner_->add(name, trigger, options, body);
+void Plugin::add_manual(std::string_view name, const SystemOptions& options,
+                        const detail::Body& body) {
+  SystemOptions manual = options;
+  manual.tick = Manual();
+  if (name.starts_with(catalogue_->package() + ".")) name.remove_prefix(name.find('.') + 1);
+  runner_->add(name, manual, body);
 }
+
+void Plugin::add_hook(detail::Trigger trigger, const detail::Body& body) {
+  static constexpr const char* kNames[] = {"start", "create", "save", "load", "reset", "dispose"};
+  std::string name = kNames[static_cast<int>(trigger) - static_cast<int>(detail::Trigger::kStart)];
+  if (const std::size_t earlier = runner_->count(trigger); earlier > 0) {
+    name += "-" + std::to_string(earlier + 1);
+  }
+  runner_->add(name, {.tick = {trigger}}, body);
+}
+
+void Plugin::set_backend(const detail::Body& body) { backend_->set(body); }
+
+const void* Plugin::options_of(const Shape& shape) const { return catalogue_->options(shape); }
 
 }  // namespace holm

@@ -24,14 +24,14 @@ void Recorder::begin(std::span<std::byte> room) {
   open_ = nullptr;
 }
 
-void Recorder::add_record(const Signature& signature, std::size_t rows) {
+void Recorder::add_record(const Signature& signature, std::size_t rows, std::uint32_t scene) {
   if (rows > layout::kMaxRowsPerRun) {
     throw std::length_error("a batch of " + std::to_string(rows) + " is over the limit of " +
                             std::to_string(layout::kMaxRowsPerRun) + " in one run");
   }
   open(signature, rows);
   rows_ = rows;
-  close();
+  close(scene);
 }
 
 std::size_t Recorder::finish() {
@@ -98,11 +98,11 @@ void Recorder::resize(std::size_t capacity) {
   open_size_ = size;
 }
 
-void Recorder::close() {
+void Recorder::close(std::uint32_t scene) {
   if (open_ != nullptr && rows_ > 0) {
     resize(rows_);
     const layout::CommandHeader header{open_->op, static_cast<std::uint32_t>(rows_),
-                                       static_cast<std::uint32_t>(open_->types.size()), 0};
+                                       static_cast<std::uint32_t>(open_->types.size()), scene};
     std::byte* next = room_.data() + closed_size_;
     std::memcpy(next, &header, sizeof(header));
     next += sizeof(header);

@@ -1,183 +1,124 @@
 #include "runner.hpp"
 
-#include <cstring>
-#include <string>
+#include <absl/strings/str_cat.h>
+#include <google/protobuf/arena.h>
 
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "backend.hpp"
 #include "catalogue.hpp"
-#include "crash_report.hpp"
+#include "declaration.hpp"
+#include "failure.hpp"
 #include "holm/v1/plugin.pb.h"
-#include "local_heap.hpp"
-#include "parallel.hpp"
+#include "link.hpp"
 
 namespace holm::detail {
-namespace {
 
-static_assert(static_cast<int>(Access::kWithout) == v1::ACCESS_WITHOUT &&
-              static_cast<int>(Filter::kChanged) == v1::FILTER_CHANGED &&
-              static_cast<int>(Trigger::kStart) == v1::TRIGGER_START);
-
-/// New strings and lists have the outbox up to here, and commands and events the rest.
-constexpr std::size_t kCommandsOffset = layout::kOutboxSize / 4;
-
-void declare_system(const System& system, std::span<const Type> types, v1::System& message) {
-  const auto name_of = [types](std::uint32_t type) { return std::string(types[type].name); };
-  message.set_name(system.name);
-  message.set_trigger(static_cast<v1::Trigger>(system.trigger));
-  message.set_stage(system.options.stage);
-  for (const std::string& other : system.options.before) message.add_before(other);
-  for (const std::string& other : system.options.after) message.add_after(other);
-  for (const SystemAttribute& attribute : system.options.attributes) {
-    v1::Attribute& added = *message.add_attributes();
-    added.set_name(attribute.name);
-    added.set_value(attribute.value);
+void Runner::add(std::string_view name, const SystemOptions& options, const Body& body) {
+  if (declared_) {
+    body.destroy(body.function);
+    throw std::logic_error("the system \"" + std::string(name) +
+                           "\" is declared too late; declare it in HOLM_PLUGIN's block");
   }
-
-  for (const BoundQuery& query : system.queries) {
-    v1::Query& terms = *message.add_queries();
-    for (const ResolvedTerm& term : query.declared_terms()) {
-      v1::Term& added = *terms.add_terms();
-      added.set_type(name_of(term.type));
-      added.set_access(static_cast<v1::Access>(term.access));
-      added.set_optional(term.optional);
-      added.set_filter(static_cast<v1::Filter>(term.filter));
-    }
-  }
-  for (const System::ResourceUse& resource : system.resources) {
-    v1::ResourceAccess& added = *message.add_resources();
-    added.set_type(name_of(resource.type));
-    added.set_access(static_cast<v1::Access>(resource.access));
-  }
-  for (const std::uint32_t type : system.receives) message.add_receives(name_of(type));
-  for (const System::Sending& sending : system.sends) message.add_sends(name_of(sending.type->id));
-  for (const std::uint32_t type : system.removals) message.add_removals(name_of(type));
-  message.set_commands(system.commands);
+  systems_.emplace_back(*catalogue_, name, options, body);
 }
 
-template <class T>
-const T* at(const std::byte* segment, std::uint64_t offset = 0) {
-  return reinterpret_cast<const T*>(segment + offset);
+std::size_t Runner::count(Trigger trigger) const {
+  return std::count_if(systems_.begin(), systems_.end(),
+                       [trigger](const System& system) { return system.trigger() == trigger; });
 }
 
-}  // namespace
-
-void Runner::declare(v1::Declare& message) {
-  declared_ = true;
+void Runner::check_call(std::string_view callee, const TypeEntry* argument,
+                        std::optional<const TypeEntry*> answer) const {
+  const auto name_of = [this](const TypeEntry* type) {
+    return type == nullptr ? "nothing" : std::string(catalogue_->types()[type->id].name);
+  };
   for (const System& system : systems_) {
-    declare_system(system, catalogue_->types(), *message.add_systems());
+    if (system.full_name != callee || system.trigger() != Trigger::kManual) continue;
+    if (system.argument != argument) {
+      throw std::logic_error(absl::StrCat(system.full_name, " takes ", name_of(system.argument),
+                                          ", but is called with ", name_of(argument)));
+    }
+    if (answer && system.body.answer != *answer) {
+      throw std::logic_error(absl::StrCat(system.full_name, " answers ",
+                                          name_of(system.body.answer), ", but is asked for ",
+                                          name_of(*answer)));
+    }
   }
 }
 
-void Runner::run(const v1::Run& run, v1::Done& done) {
-  System& system = systems_.at(run.system());
-  note_run(system.full_name.c_str(), run.tick());
-  begin(run);
-
-  int index = 0;
-  for (BoundQuery& query : system.queries) bind_query(query, run.queries(index++));
-  arguments_.clear();
-  for (std::size_t parameter = 0; parameter < system.places.size(); ++parameter) {
-    arguments_.push_back(bind(system, parameter, run));
+bool Runner::declare() {
+  declared_ = true;
+  v1::FromPlugin message;
+  v1::Declare& declaration = *message.mutable_declare();
+  for (const System& system : systems_) {
+    for (const Callee* callee : system.asks) {
+      check_call(catalogue_->full_name(callee->name), callee->argument, callee->answer);
+    }
+    declare_system(system, *catalogue_, *declaration.add_systems());
   }
-
-  system.body.run(system.function.get(), arguments_.data());
-
-  record_events(system);
-  const std::size_t size = commands_.recorder_.finish();
-  done.set_id(run.id());
-  done.set_commands_offset(size == 0 ? 0 : kCommandsOffset);
-  done.set_commands_size(size);
-  note_idle();
+  declaration.set_backend(backend_->declare());
+  return link_->send(message);
 }
 
-void Runner::begin(const v1::Run& run) {
-  for (const v1::Segment& segment : run.segments()) {
-    segments_.update(segment.id(), segment.path(), segment.size(), segment.writable());
+void Runner::serve() {
+  if (!declare()) return;
+  // Parsing into a used message frees and allocates all its parts. An arena just starts over.
+  std::vector<char> block(std::size_t{64} << 10U);
+  google::protobuf::Arena arena(block.data(), block.size());
+  v1::FromPlugin reply;
+  while (true) {
+    auto& message = *google::protobuf::Arena::CreateMessage<v1::ToPlugin>(&arena);
+    if (!link_->receive(message)) return;
+    if (message.has_run()) {
+      if (!answer(message.run(), reply)) return;
+      segments_.drop_old_mappings();
+    } else if (message.has_frame_request()) {
+      backend_->note(message.frame_request());
+    } else {
+      throw std::runtime_error("the kernel sent a message out of turn");
+    }
+    backend_->answer();
+    arena.Reset();
   }
-  const std::span outbox(segments_.base(v1::SEGMENT_OUTBOX), layout::kOutboxSize);
-  begin_local_heap(outbox.first(kCommandsOffset), segments_.base(v1::SEGMENT_HEAP));
-
-  context_.dt_ = run.dt();
-  context_.tick_ = run.tick();
-  context_.rng_ = Random(run.random());
-  context_.slots_ = {at<layout::Slot>(segments_.base(v1::SEGMENT_SLOTS)), run.slots()};
-
-  commands_.recorder_.begin(outbox.subspan(kCommandsOffset));
-  commands_.spawned_ = 0;
-  commands_.offer_ = {
-      .free = {at<layout::EntityId>(segments_.base(v1::SEGMENT_FREE)), run.spawning().free()},
-      .slots = run.slots(),
-      .lane = run.spawning().lane(),
-      .lanes = run.spawning().lanes()};
-
-  clear_watches();
-  watch_in_parallel(std::as_bytes(std::span(&context_.rng_, 1)), "ctx.rng()");
 }
 
-void Runner::bind_query(BoundQuery& query, const v1::Matches& matches) {
-  bases_.clear();
-  for (const ResolvedTerm& term : query.terms()) {
-    bases_.push_back(segments_.base(v1::SEGMENT_FIRST_TYPE + term.type));
-  }
-  const std::byte* entities = segments_.base(v1::SEGMENT_ENTITIES);
-  const std::byte* inbox = segments_.base(v1::SEGMENT_INBOX);
-
-  query.begin(matches.chunks_size());
-  for (const v1::Chunk& chunk : matches.chunks()) {
-    query.add_chunk(chunk.id(), chunk.rows(), at<Entity>(entities, chunk.entities()),
-                    chunk.has_mask() ? at<std::uint64_t>(inbox, chunk.mask()) : nullptr, bases_,
-                    {chunk.columns().data(), static_cast<std::size_t>(chunk.columns_size())});
-  }
-  query.end(context_.slots_);
+bool Runner::answer(const v1::Run& request, v1::FromPlugin& reply) {
+  if (depth_ == runs_.size()) runs_.emplace_back(*this, /*nested=*/depth_ > 0);
+  segments_.update(request.segments());
+  runs_[depth_++].execute(systems_.at(request.system()), request, *reply.mutable_done());
+  --depth_;
+  return link_->send(reply);
 }
 
-Argument Runner::bind(System& system, std::size_t parameter, const v1::Run& run) {
-  const std::size_t place = system.places[parameter];
-  switch (system.body.parameters[parameter].kind) {
-    case ParameterKind::kContext:
-      return {&context_};
-    case ParameterKind::kCommands:
-      return {&commands_};
-    case ParameterKind::kQuery:
-      return {&system.queries[place].matches()};
-    case ParameterKind::kUntypedQuery:
-      return {&system.untyped[place]};
-    case ParameterKind::kUntypedQueries:
-      return {system.untyped.data(), system.untyped.size()};
-    case ParameterKind::kResource: {
-      const Argument value = bind_view(run.resources(static_cast<int>(place)));
-      if (system.resources[place].access == Access::kWrite) {
-        const Type& type = catalogue_->types()[system.resources[place].type];
-        watch_in_parallel({static_cast<std::byte*>(value.data), type.shape->size}, type.name);
+void Runner::ask(const v1::FromPlugin& question, v1::ToPlugin& reply) {
+  int exit_status = 0;
+  try {
+    v1::FromPlugin done;
+    for (bool open = link_->send(question); open && link_->receive(reply);) {
+      if (reply.has_answer()) {
+        segments_.update(reply.answer().segments());
+        return;
       }
-      return value;
+      if (reply.has_run()) {
+        open = answer(reply.run(), done);
+      } else if (reply.has_frame_request()) {
+        backend_->note(reply.frame_request());
+      } else {
+        throw std::runtime_error("the kernel sent a message out of turn");
+      }
     }
-    case ParameterKind::kReader:
-      return bind_view(run.receives(static_cast<int>(place)));
-    case ParameterKind::kWriter:
-      return {&system.sends[place].buffer};
-    case ParameterKind::kRemoved:
-      return bind_view(run.removals(static_cast<int>(place)));
+  } catch (...) {
+    report_failure(*link_);
+    exit_status = 1;
   }
-  return {};
-}
-
-Argument Runner::bind_view(const v1::View& view) const {
-  // A type with no fields may have no segment, but C++ wants an address for each of its values.
-  std::byte* segment = segments_.base(view.segment());
-  return {segment == nullptr ? segments_.base(v1::SEGMENT_OUTBOX) : segment + view.offset(),
-          view.rows()};
-}
-
-void Runner::record_events(System& system) {
-  for (System::Sending& sending : system.sends) {
-    EventBuffer& buffer = sending.buffer;
-    if (buffer.count == 0) continue;
-    commands_.recorder_.add_record(sending.signature, buffer.count);
-    if (const std::size_t size = buffer.count * sending.type->shape->size; size > 0) {
-      std::memcpy(commands_.recorder_.column(0), buffer.bytes.data(), size);
-    }
-    buffer.count = 0;
-  }
+  std::fflush(stdout);
+  std::_Exit(exit_status);
 }
 
 }  // namespace holm::detail

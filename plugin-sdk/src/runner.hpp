@@ -1,58 +1,66 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <deque>
-#include <span>
-#include <vector>
+#include <optional>
+#include <string_view>
 
-#include "holm/commands.hpp"
-#include "holm/context.hpp"
+#include "run.hpp"
 #include "segments.hpp"
 #include "system.hpp"
 
 namespace holm::v1 {
-class Declare;
-class Done;
-class Matches;
-class Run;
-class View;
+class FromPlugin;
+class ToPlugin;
 }  // namespace holm::v1
 
 namespace holm::detail {
 
-/// Holds the plugin's systems, and turns a Run into a call of one.
+class Link;
+
+/// Holds the plugin's systems, and answers the kernel's messages.
+///
+/// Runs nest: while one waits for an answer, the kernel may have this process run another.
 class Runner {
  public:
-  explicit Runner(const Catalogue& catalogue) : catalogue_(&catalogue) {}
+  Runner(Link& link, const Catalogue& catalogue, Backend& backend)
+      : link_(&link), catalogue_(&catalogue), backend_(&backend) {}
 
-  void add(std::string_view name, Trigger trigger, const SystemOptions& options, const Body& body) {
-    systems_.emplace_back(*catalogue_, name, trigger, options, body);
-  }
+  /// Takes over body.function. Throws std::logic_error if the declaration makes no sense.
+  void add(std::string_view name, const SystemOptions& options, const Body& body);
+  [[nodiscard]] std::size_t count(Trigger trigger) const;
 
-  /// After this, no system can be added.
-  void declare(v1::Declare& message);
+  /// Declares the systems, after which none can be added, and answers until the stream ends. Throws
+  /// what a system throws.
+  void serve();
   [[nodiscard]] bool declared() const { return declared_; }
 
-  /// Throws what the system throws.
-  void run(const v1::Run& run, v1::Done& done);
+  /// Sends an Ask, and answers other runs until `reply` is its Answer. If one of those fails, or
+  /// the stream ends, so does the process: an exception could be caught by the system that asked.
+  void ask(const v1::FromPlugin& question, v1::ToPlugin& reply);
+
+  /// Throws std::logic_error if `callee` is one of these systems, and has other messages than
+  /// these. `answer` is left out where the caller never sees one.
+  void check_call(std::string_view callee, const TypeEntry* argument,
+                  std::optional<const TypeEntry*> answer) const;
+
+  [[nodiscard]] const Catalogue& catalogue() const { return *catalogue_; }
+  [[nodiscard]] Segments& segments() { return segments_; }
 
  private:
-  void begin(const v1::Run& run);
-  void bind_query(BoundQuery& query, const v1::Matches& matches);
-  Argument bind(System& system, std::size_t parameter, const v1::Run& run);
-  [[nodiscard]] Argument bind_view(const v1::View& view) const;
-  void record_events(System& system);
+  bool declare();
+  bool answer(const v1::Run& request, v1::FromPlugin& reply);
 
+  Link* link_;
   const Catalogue* catalogue_;
+  Backend* backend_;
   std::deque<System> systems_;
   bool declared_ = false;
   Segments segments_;
 
-  Context context_;
-  Commands commands_;
-  std::vector<Argument> arguments_;
-  std::vector<std::byte*> bases_;
+  /// By depth. They are used again, so that a run allocates nothing.
+  std::deque<Run> runs_;
+  std::size_t depth_ = 0;
 };
 
 }  // namespace holm::detail

@@ -4,6 +4,10 @@
 #include <boost/interprocess/file_mapping.hpp>
 #include <boost/interprocess/mapped_region.hpp>
 #include <stdexcept>
+#include <utility>
+
+#include "holm/detail/heap.hpp"
+#include "holm/v1/plugin.pb.h"
 
 namespace holm::detail {
 namespace {
@@ -38,6 +42,7 @@ void Segments::update(std::uint32_t id, const std::string& path, std::uint64_t s
   const ipc::mode_t mode = writable ? ipc::read_write : ipc::read_only;
   try {
     const ipc::file_mapping file(path.c_str(), mode);
+    if (mapping.region) old_mappings_.push_back(std::move(mapping.region));
     mapping.region = std::make_unique<ipc::mapped_region>(file, mode, 0, length);
   } catch (const ipc::interprocess_exception& error) {
     throw std::runtime_error("cannot map the shared memory at " + path + ": " + error.what());
@@ -45,6 +50,9 @@ void Segments::update(std::uint32_t id, const std::string& path, std::uint64_t s
   mapping.base = static_cast<std::byte*>(mapping.region->get_address());
   mapping.path = path;
   mapping.writable = writable;
+  if (id == v1::SEGMENT_HEAP) kernel_heap = mapping.base;
 }
+
+void Segments::drop_old_mappings() { old_mappings_.clear(); }
 
 }  // namespace holm::detail

@@ -21,8 +21,13 @@ class Segments {
   Segments();
   ~Segments();
 
-  /// Takes note of a new or grown segment, which may move. Throws std::runtime_error on failure.
-  void update(std::uint32_t id, const std::string& path, std::uint64_t size, bool writable);
+  /// Takes note of a message's new or grown segments. One that moves stays at its old address too,
+  /// until drop_old_mappings(). Throws std::runtime_error on failure.
+  template <class Messages>
+  void update(const Messages& segments) {
+    for (const auto& one : segments) update(one.id(), one.path(), one.size(), one.writable());
+  }
+  void drop_old_mappings();
 
   /// Null if the kernel has not sent the segment.
   [[nodiscard]] std::byte* base(std::uint32_t id) const {
@@ -37,7 +42,10 @@ class Segments {
     bool writable = false;
   };
 
+  void update(std::uint32_t id, const std::string& path, std::uint64_t size, bool writable);
+
   std::vector<Mapping> mappings_;
+  std::vector<std::unique_ptr<boost::interprocess::mapped_region>> old_mappings_;
 };
 
 }  // namespace holm::detail

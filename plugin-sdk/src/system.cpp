@@ -9,10 +9,13 @@
 namespace holm::detail {
 namespace {
 
-std::size_t add_once(std::vector<std::uint32_t>& types, std::uint32_t type) {
+constexpr std::string_view kPlayer = "player.Player";
+
+template <class T>
+std::size_t add_once(std::vector<T>& items, T item) {
   const auto place =
-      static_cast<std::size_t>(std::find(types.begin(), types.end(), type) - types.begin());
-  if (place == types.size()) types.push_back(type);
+      static_cast<std::size_t>(std::find(items.begin(), items.end(), item) - items.begin());
+  if (place == items.size()) items.push_back(item);
   return place;
 }
 
@@ -25,11 +28,10 @@ void EventBuffer::grow(std::size_t size) {
   bytes.resize(std::max<std::size_t>(2 * size, 4096));
 }
 
-System::System(const Catalogue& catalogue, std::string_view its_name, Trigger its_trigger,
-               SystemOptions its_options, const Body& its_body)
+System::System(const Catalogue& catalogue, std::string_view its_name, SystemOptions its_options,
+               const Body& its_body)
     : name(its_name),
       full_name(catalogue.package() + "." + name),
-      trigger(its_trigger),
       options(std::move(its_options)),
       body(its_body),
       function(body.function, body.destroy) {
@@ -38,6 +40,9 @@ System::System(const Catalogue& catalogue, std::string_view its_name, Trigger it
     for (const Parameter& parameter : body.parameters) {
       places.push_back(add_parameter(catalogue, parameter));
     }
+    check_timing();
+    period = period_of(options.tick);
+    if (options.per_player) add_roster(catalogue);
     if (untyped_taken_ > untyped.size() ||
         (untyped_taken_ < untyped.size() && !takes_all_untyped_)) {
       throw std::logic_error("it takes " + std::to_string(untyped_taken_) +
@@ -46,6 +51,46 @@ System::System(const Catalogue& catalogue, std::string_view its_name, Trigger it
     }
   } catch (const std::logic_error& error) {
     throw std::logic_error(full_name + ": " + error.what());
+  }
+}
+
+void System::check_timing() const {
+  if (trigger() != Trigger::kManual) {
+    if (argument == nullptr && body.answer == nullptr) return;
+    throw std::logic_error(
+        "only a manual system takes or returns a message; give it `.tick = holm::Manual()`");
+  }
+  if (body.event_only) {
+    throw std::logic_error("a handler cannot be manual; give it holm::Fixed, Every or Frame");
+  }
+  if (options.per_player) {
+    throw std::logic_error("a manual system cannot be per_player; name the player in its argument");
+  }
+}
+
+void System::add_roster(const Catalogue& catalogue) {
+  const Type* player = catalogue.find(kPlayer);
+  if (player == nullptr) {
+    throw std::logic_error(
+        "per_player needs the package `player`; add `player = \"*\"` to [deps] in this package's "
+        "manifest.toml");
+  }
+  const std::span<const Field> fields = player->shape->fields;
+  if (fields.empty() || fields[0].name != "number" || fields[0].offset != 0 ||
+      fields[0].shape->kind != Kind::kU32) {
+    throw std::logic_error("per_player needs player.Player to begin with the u32 field `number`");
+  }
+  // A query of its own would be refused beside one that writes the players.
+  const std::uint32_t id = catalogue.id_of(kPlayer);
+  for (BoundQuery& query : queries) {
+    if (query.terms().size() != 1) continue;
+    const ResolvedTerm& term = query.terms()[0];
+    if (term.type == id && term.has_value() && !term.optional && term.filter == Filter::kNone) {
+      roster = &query;
+    }
+  }
+  if (roster == nullptr) {
+    roster = &queries.emplace_back(std::vector<ResolvedTerm>{{id}}, catalogue.types());
   }
 }
 
@@ -62,6 +107,8 @@ void System::add_untyped_queries(const Catalogue& catalogue) {
 std::size_t System::add_parameter(const Catalogue& catalogue, const Parameter& parameter) {
   switch (parameter.kind) {
     case ParameterKind::kContext:
+    case ParameterKind::kStateIn:
+    case ParameterKind::kStateOut:
       break;
     case ParameterKind::kCommands:
       commands = true;
@@ -87,6 +134,12 @@ std::size_t System::add_parameter(const Catalogue& catalogue, const Parameter& p
       return add_sending(parameter.subject.type);
     case ParameterKind::kRemoved:
       return add_once(removals, parameter.subject.type->id);
+    case ParameterKind::kMessage:
+      argument = parameter.subject.type;
+      argument_parameter = places.size();
+      break;
+    case ParameterKind::kAsk:
+      return add_once(asks, parameter.callee);
   }
   return 0;
 }

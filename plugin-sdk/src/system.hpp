@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "bound_query.hpp"
 #include "holm/detail/recorder.hpp"
 #include "holm/plugin.hpp"
+#include "period.hpp"
 
 namespace holm::detail {
 
@@ -29,13 +31,15 @@ struct System {
   };
 
   /// Takes over body.function. Throws std::logic_error if the declaration makes no sense.
-  System(const Catalogue& catalogue, std::string_view its_name, Trigger its_trigger,
-         SystemOptions its_options, const Body& its_body);
+  System(const Catalogue& catalogue, std::string_view its_name, SystemOptions its_options,
+         const Body& its_body);
+
+  [[nodiscard]] Trigger trigger() const { return options.tick.trigger; }
 
   std::string name;
   std::string full_name;  ///< "package.system".
-  Trigger trigger;
   SystemOptions options;
+  std::optional<Period> period;
   Body body;
   std::unique_ptr<void, void (*)(void*)> function;
 
@@ -46,7 +50,14 @@ struct System {
   std::vector<std::uint32_t> receives;
   std::deque<Sending> sends;
   std::vector<std::uint32_t> removals;
+  std::vector<const Callee*> asks;
   bool commands = false;
+
+  /// If it is per_player: the one of `queries` that has every player, in its first column.
+  BoundQuery* roster = nullptr;
+  /// If it is manual and takes an argument: the type, and which parameter gets it.
+  const TypeEntry* argument = nullptr;
+  std::size_t argument_parameter = 0;
 
   /// For each parameter, its place in the list above that goes with its kind.
   std::vector<std::size_t> places;
@@ -56,6 +67,8 @@ struct System {
   std::size_t add_parameter(const Catalogue& catalogue, const Parameter& parameter);
   std::size_t add_resource(const Catalogue& catalogue, const TypedTerm& subject);
   std::size_t add_sending(const TypeEntry* type);
+  void add_roster(const Catalogue& catalogue);
+  void check_timing() const;
 
   std::size_t untyped_taken_ = 0;
   bool takes_all_untyped_ = false;

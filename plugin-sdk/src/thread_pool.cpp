@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "crash_report.hpp"
+#include "local_heap.hpp"
 
 namespace holm::detail {
 
@@ -30,6 +31,7 @@ void ThreadPool::run(std::size_t count, const std::function<void(std::size_t)>& 
 
 void ThreadPool::serve() {
   give_thread_a_signal_stack();
+  use_local_heap(true);
   std::uint64_t seen = 0;
   std::unique_lock lock(mutex_);
   while (true) {

@@ -100,6 +100,10 @@ std::string layout_key(const v1::Shape& shape) {
   return StrCat(key, shape.has_element() ? layout_key(shape.element()) : "", ")");
 }
 
+std::string guard(const std::string& space, const std::string& own) {
+  return StrCat("HOLM_DEPS_", space.size(), space, "_", own);
+}
+
 class Header {
  public:
   explicit Header(const v1::Declarations& declarations) : package_(declarations.package()) {
@@ -108,12 +112,16 @@ class Header {
       scopes_[package_].reserve(type.name().substr(type.name().find('.') + 1));
     }
     for (const auto& [name, type] : types_) named_type(type->shape(), name);
+    for (const v1::System& system : declarations.systems()) {
+      if (system.trigger() == v1::TRIGGER_MANUAL) define_call(system);
+    }
   }
 
   [[nodiscard]] std::string text() const {
-    std::string text = StrCat("// The types of the package `", package_,
+    std::string text = StrCat("// The types and manual systems of the package `", package_,
                               "`. Holm generates this file.\n#pragma once\n\n"
-                              "#include <holm/declare.hpp>\n#include <holm/parent.hpp>\n");
+                              "#include <holm/call.hpp>\n#include <holm/declare.hpp>\n"
+                              "#include <holm/parent.hpp>\n#include <holm/transaction.hpp>\n");
     for (const auto& [package, scope] : scopes_) {
       if (package == package_) continue;
       text +=
@@ -159,7 +167,7 @@ class Header {
 
   /// Defines the type, after those of its fields, unless that is done.
   std::string named_type(const v1::Shape& shape, const std::string& name) {
-    if (name == "holm.Parent") return "::holm::Parent";
+    if (name.starts_with("holm.")) return "::holm::" + name.substr(name.find('.') + 1);
     const std::string layout = layout_key(shape);
     if (const auto found = defined_.find({name, layout}); found != defined_.end())
       return found->second;
@@ -174,16 +182,37 @@ class Header {
     const std::string body = shape.kind() == v1::KIND_ENUM ? define_enum(shape, name, own)
                                                            : define_struct(shape, name, own, type);
     definitions_ += Substitute(
-        "\n#ifndef HOLM_DEPS_$0$1_$2\n#define HOLM_DEPS_$0$1_$2\nnamespace deps::$1 "
-        "{\n$3}\n#endif\n"
-        "static_assert(sizeof($4) == $5);\n",
-        space.size(), space, own, body, qualified, std::max(shape.size(), 1U));
+        "\n#ifndef $0\n#define $0\nnamespace deps::$1 "
+        "{\n$2}\n#endif\n"
+        "static_assert(sizeof($3) == $4);\n",
+        guard(space, own), space, body, qualified, std::max(shape.size(), 1U));
     const std::vector<std::string> members = member_names(shape.fields());
     for (int i = 0; i < shape.fields_size(); ++i) {
       definitions_ += Substitute("static_assert(offsetof($0, $1) == $2);\n", qualified, members[i],
                                  shape.fields(i).offset());
     }
     return qualified;
+  }
+
+  /// The types come first, so it is a system that gives way where both have one name.
+  void define_call(const v1::System& system) {
+    // A package has no declarations of the messages that it borrows, only their names.
+    std::string needed = "1";
+    const auto message = [&](const std::string& name) -> std::string {
+      if (name.empty()) return "void";
+      if (types_.contains(name)) return named_type(types_.at(name)->shape(), name);
+      const std::string package = name.substr(0, name.find('.'));
+      scopes_.try_emplace(package);
+      const std::string own = cpp_identifier(name.substr(package.size() + 1));
+      StrAppend(&needed, " && defined(", guard(cpp_identifier(package), own), ")");
+      return StrCat("::deps::", cpp_identifier(package), "::", own);
+    };
+    const std::string argument = message(system.argument());
+    const std::string answer = message(system.answer());
+    definitions_ += Substitute(
+        "\n#if $0\nnamespace deps::$1 {\nusing $2 = ::holm::Call<$3, $4, $5>;\n}\n#endif\n", needed,
+        cpp_identifier(package_), scopes_[package_].take(system.name()),
+        text_literal(StrCat(package_, ".", system.name())), argument, answer);
   }
 
   std::string define_enum(const v1::Shape& shape, const std::string& name, const std::string& own) {
@@ -228,7 +257,8 @@ class Header {
 
   static std::string describe(const char* member, v1::Role role, const std::string& name,
                               const std::string& own, const std::string& members) {
-    static constexpr const char* kRoles[] = {"kNone", "kComponent", "kResource", "kEvent"};
+    static constexpr const char* kRoles[] = {"kNone",  "kComponent", "kResource",
+                                             "kEvent", "kMessage",   "kOptions"};
     return Substitute(
         "constexpr auto holm_describe(::holm::detail::Tag<$0>) {\n"
         "  return ::holm::detail::describe<::holm::$1>(\n      ::holm::Role::$2, $3$4);\n}\n",

@@ -4,50 +4,22 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <span>
+#include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include "holm/detail/callable.hpp"
 #include "holm/detail/parameter.hpp"
 #include "holm/detail/recorder.hpp"
 #include "holm/entity.hpp"
-#include "holm/layout/entity.hpp"
 #include "holm/parent.hpp"
+#include "holm/spawned.hpp"
+#include "holm/transaction.hpp"
 
 namespace holm {
 namespace detail {
-
-class Runner;
-
-/// The ids that a run's spawns receive.
-struct Offer {
-  std::span<const layout::EntityId> free;
-  std::uint32_t slots = 0;
-  std::uint32_t lane = 0;
-  std::uint32_t lanes = 1;
-
-  Entity operator[](std::uint64_t nth) const {
-    return Entity(layout::entity_on_offer(free, slots, layout::spawn_position(lane, lanes, nth)));
-  }
-};
-
-}  // namespace detail
-
-/// The entities of one spawn_batch. It expires when the run ends; the ids do not.
-class Batch {
- public:
-  [[nodiscard]] std::size_t size() const { return size_; }
-  Entity operator[](std::size_t index) const { return (*offer_)[first_ + index]; }
-
- private:
-  friend class Commands;
-  Batch(const detail::Offer* offer, std::uint64_t first, std::size_t size)
-      : offer_(offer), first_(first), size_(size) {}
-
-  const detail::Offer* offer_;
-  std::uint64_t first_;
-  std::size_t size_;
-};
+class Run;
+}
 
 /// A system parameter, taken by reference: changes which entities and components exist.
 ///
@@ -84,6 +56,17 @@ class Commands {
     return spawn_each(count, init, detail::parameter_list<Init>());
   }
 
+  /// Spawns a copy of a scene or prefab. The components are added to its first entity, or replace
+  /// that entity's own. Throws std::logic_error if the game has no scene of this name.
+  template <class... Components>
+  SpawnedScene spawn_scene(std::string_view name, const Components&... components) {
+    const SpawnedScene scene =
+        add_scene(name, detail::SignatureOf<layout::Op::kSpawnScene, Components...>::kValue);
+    [[maybe_unused]] std::size_t column = 0;
+    (put(recorder_.column(column++), 0, components), ...);
+    return scene;
+  }
+
   /// Its descendants go too.
   void despawn(Entity entity) {
     const std::size_t row = add_row<layout::Op::kDespawn>();
@@ -111,9 +94,21 @@ class Commands {
   void set_parent(Entity child, Entity parent) { add(child, Parent{parent}); }
   void clear_parent(Entity child) { remove<Parent>(child); }
 
+  /// Queues calls of manual systems, which commit together or not at all once this run's commands
+  /// have applied. Returns the id that its TransactionOutcome will have, which is the same when the
+  /// run is repeated.
+  template <class... Calls>
+  std::uint64_t transact(const Calls&... calls) {
+    Transaction transaction;
+    return transact(std::as_const(transaction.add(calls...)));
+  }
+  std::uint64_t transact(const Transaction& transaction);
+
  private:
-  friend detail::Runner;
-  Commands() = default;
+  friend detail::Run;
+  explicit Commands(detail::Run& run) : run_(&run) {}
+
+  SpawnedScene add_scene(std::string_view name, const detail::Signature& signature);
 
   template <layout::Op TheOp, class... Components>
   std::size_t add_row() {
@@ -157,6 +152,7 @@ class Commands {
     for (std::size_t row = 0; row < rows; ++row) put(column, row, value);
   }
 
+  detail::Run* run_;
   detail::Recorder recorder_;
   detail::Offer offer_;
   std::uint64_t spawned_ = 0;

@@ -19,8 +19,14 @@
 /// Data of which the world has exactly one.
 #define HOLM_RESOURCE(T, ...) HOLM_DETAIL_DECLARE(kResource, T, __VA_ARGS__)
 
-/// A message that each reader sees once.
+/// News that each reader sees once.
 #define HOLM_EVENT(T, ...) HOLM_DETAIL_DECLARE(kEvent, T, __VA_ARGS__)
+
+/// The argument of a manual system, or its answer.
+#define HOLM_MESSAGE(T, ...) HOLM_DETAIL_DECLARE(kMessage, T, __VA_ARGS__)
+
+/// What a game can set for this package, which has at most one such type; see Plugin::options.
+#define HOLM_OPTIONS(T, ...) HOLM_DETAIL_DECLARE(kOptions, T, __VA_ARGS__)
 
 /// A struct that is only ever a field of other types.
 #define HOLM_STRUCT(T, ...) HOLM_DETAIL_IMPORT(kNone, #T, T, __VA_ARGS__)

@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <new>
 #include <span>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -43,6 +44,20 @@ class List {
   const T& operator[](std::size_t index) const { return data()[index]; }
   [[nodiscard]] const T& front() const { return data()[0]; }
   [[nodiscard]] const T& back() const { return data()[size() - 1]; }
+
+  /// In a list of structs that have a field `name`: the first of that name, or null.
+  [[nodiscard]] const T* find(std::string_view name) const {
+    for (const T& element : *this) {
+      if (element.name == name) return &element;
+    }
+    return nullptr;
+  }
+  /// The same by value, and the default of T if there is none.
+  template <std::convertible_to<std::string_view> Text>
+  T operator[](const Text& name) const {
+    const T* found = find(name);
+    return found == nullptr ? T() : *found;
+  }
 
   friend bool operator==(const List& left, const List& right) {
     if (left.size() != right.size()) return false;

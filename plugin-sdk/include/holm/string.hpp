@@ -15,7 +15,9 @@ namespace holm {
 /// copying one copies no text.
 ///
 /// A String that a run read or made is good until that run ends; keep a std::string for longer.
-/// One made before the first run is good for the life of the process.
+/// One made in HOLM_PLUGIN's block or before it is good for the life of the process. One made on a
+/// thread of your own, or in a backend, is for posts: it is good until that thread has posted and
+/// then makes another.
 class String {
  public:
   constexpr String() = default;

@@ -34,6 +34,8 @@ enum class Role : std::uint8_t {
   kComponent,
   kResource,
   kEvent,
+  kMessage,  ///< The argument or the answer of a manual system.
+  kOptions,
 };
 
 /// A label that only packages interpret, such as `replicated`.
@@ -73,7 +75,7 @@ struct Shape {
   [[nodiscard]] const Field* field(std::string_view field_name) const;
 };
 
-/// A component, resource or event of the game.
+/// A type of the game.
 struct Type {
   std::string_view name;  ///< "package.Name".
   Role role = Role::kNone;

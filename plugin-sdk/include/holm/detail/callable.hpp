@@ -28,6 +28,18 @@ constexpr auto parameter_list() {
   }
 }
 
+/// A function with the parameters of `method`, which calls it on what `holder` holds at the time.
+template <class Holder, class Method, class... Parameters>
+auto bind_method(Holder* holder, Method method, TypeList<Parameters...>) {
+  return [holder, method](Parameters... values) -> decltype(auto) {
+    if constexpr (std::is_member_function_pointer_v<Method>) {
+      return (holder->value().*method)(values...);
+    } else {
+      return method(values...);
+    }
+  };
+}
+
 template <class T, class... Types>
 inline constexpr int occurrences = (0 + ... + static_cast<int>(std::is_same_v<T, Types>));
 

@@ -158,7 +158,7 @@ constexpr bool has_hole(const std::array<Field, N>& fields) {
   return gap_after(0) > 0;
 }
 
-/// Makes a component, resource or event known to the SDK before main() begins.
+/// Makes a type of the game known to the SDK before main() begins.
 struct TypeEntry {
   TypeEntry(const Shape& its_shape, Role its_role, void (*its_default)(void*));
 
@@ -188,7 +188,7 @@ constexpr Role role_of() {
   }
 }
 
-/// The entry of a type that is used as a component, a resource or an event.
+/// The entry of a type that is used in the role `Wanted`.
 template <class T, Role Wanted>
 constexpr const TypeEntry* entry_as() {
   constexpr Role kActual = role_of<T>();
@@ -204,6 +204,10 @@ constexpr const TypeEntry* entry_as() {
   } else if constexpr (Wanted == Role::kResource) {
     static_assert(kActual == Wanted,
                   "holm: this type is not a resource; declare it with HOLM_RESOURCE");
+  } else if constexpr (Wanted == Role::kMessage) {
+    static_assert(kActual == Wanted,
+                  "holm: the argument and the answer of a manual system are messages; declare this "
+                  "type with HOLM_MESSAGE");
   } else {
     static_assert(kActual == Wanted, "holm: this type is not an event; declare it with HOLM_EVENT");
   }

@@ -7,12 +7,13 @@
 
 namespace holm::detail {
 
-/// What the kernel's handles and local handles count from. Neither moves during a run.
+/// What the kernel's handles count from. What it pointed at stays mapped until the run ends.
 extern const std::byte* kernel_heap;
-extern std::byte* local_heap;
+
+const std::byte* resolve_local(layout::Handle handle);
 
 inline const std::byte* resolve(layout::Handle handle) {
-  return (layout::is_local(handle) ? local_heap : kernel_heap) + layout::offset_of(handle);
+  return layout::is_local(handle) ? resolve_local(handle) : kernel_heap + layout::offset_of(handle);
 }
 
 struct Allocation {
@@ -20,7 +21,7 @@ struct Allocation {
   std::byte* bytes;
 };
 
-/// Room that lasts until the run ends or, before the first run, for good. Any thread may call it.
+/// Room that lasts as long as holm::String says. Any thread may call it.
 /// Throws std::length_error past layout::kMaxHandleSize, or when the run's room is used up.
 Allocation allocate(std::size_t size);
 

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "holm/detail/describe.hpp"
 #include "holm/term.hpp"
@@ -32,12 +33,24 @@ enum class ParameterKind : std::uint8_t {
   kReader,          ///< The events.
   kWriter,          ///< Its EventBuffer.
   kRemoved,         ///< The entities.
+  kMessage,         ///< The argument of this call of a manual system.
+  kAsk,             ///< The Run, with a position in the system's asks as the count.
+  kStateIn,         ///< The bytes of the saved state.
+  kStateOut,        ///< The Run.
+};
+
+/// A manual system, as its caller expects it. A message that it lacks is null.
+struct Callee {
+  std::string_view name;
+  const TypeEntry* argument;
+  const TypeEntry* answer;
 };
 
 struct Parameter {
   ParameterKind kind;
-  TypedTerm subject = {};                 ///< Of a resource, reader, writer or removal.
+  TypedTerm subject = {};                 ///< Of a resource, reader, writer, removal or message.
   std::span<const TypedTerm> terms = {};  ///< Of a query.
+  const Callee* callee = nullptr;         ///< Of an Ask.
 };
 
 struct Argument {
@@ -52,5 +65,12 @@ struct Argument {
 
 template <class T>
 struct Bind;
+
+template <class T>
+  requires(role_of<T>() == Role::kMessage)
+struct Bind<T> {
+  static constexpr Parameter kParameter{ParameterKind::kMessage, {&entry<T>}};
+  static const T& make(Argument argument) { return *static_cast<const T*>(argument.data); }
+};
 
 }  // namespace holm::detail

@@ -46,7 +46,7 @@ class Recorder {
   }
 
   /// Adds a whole record, whose columns stay where they are for the rest of the run.
-  void add_record(const Signature& signature, std::size_t rows);
+  void add_record(const Signature& signature, std::size_t rows, std::uint32_t scene = 0);
 
   /// Of the last record: its entities, if it has any, then the values of each type, if it has any.
   [[nodiscard]] std::byte* column(std::size_t index) const { return columns_[index].values; }
@@ -63,7 +63,7 @@ class Recorder {
   void make_room(const Signature& signature);
   void open(const Signature& signature, std::size_t capacity);
   void resize(std::size_t capacity);
-  void close();
+  void close(std::uint32_t scene = 0);
 
   std::span<std::byte> room_;
   std::size_t closed_size_ = 0;

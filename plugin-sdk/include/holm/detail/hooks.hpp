@@ -1,0 +1,131 @@
+// The bodies of hooks, and the forms that private state may take.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "holm/detail/body.hpp"
+
+namespace holm::detail {
+
+/// Parameters that the SDK adds to a save hook and to a load hook.
+struct StateOut {
+  void* run;
+  void write(std::span<const std::byte> bytes) const;
+  void write(const Shape& shape, const void* value) const;
+};
+
+struct StateIn {
+  std::span<const std::byte> bytes;
+  /// Throws std::runtime_error if the state was saved with another layout.
+  void read(const Shape& shape, void* value) const;
+};
+
+template <>
+struct Bind<StateOut> {
+  static constexpr Parameter kParameter{ParameterKind::kStateOut};
+  static StateOut make(Argument argument) { return {argument.data}; }
+};
+
+template <>
+struct Bind<StateIn> {
+  static constexpr Parameter kParameter{ParameterKind::kStateIn};
+  static StateIn make(Argument argument) { return {argument.as_span<const std::byte>()}; }
+};
+
+constexpr bool only_reads(const Parameter& parameter) {
+  for (const TypedTerm& term : parameter.terms) {
+    if (term.access == Access::kWrite || term.filter != Filter::kNone) return false;
+  }
+  return parameter.kind == ParameterKind::kContext || parameter.kind == ParameterKind::kQuery ||
+         (parameter.kind == ParameterKind::kResource && parameter.subject.access == Access::kRead);
+}
+
+template <class... Parameters>
+constexpr bool check_reading_hook() {
+  if constexpr (check_parameters<Parameters...>()) {
+    constexpr bool kReads = (only_reads(Bind<std::remove_cvref_t<Parameters>>::kParameter) && ...);
+    static_assert(kReads,
+                  "holm: this hook only reads the world, with holm::Context&, Query<const T> and "
+                  "Resource<const T>; change the world in plugin.start or in a system");
+    return kReads;
+  } else {
+    return false;
+  }
+}
+
+template <class Fn, class... Parameters>
+Body reading_body(Fn fn, TypeList<Parameters...> list) {
+  if constexpr (check_reading_hook<Parameters...>()) {
+    return system_body(std::move(fn), list);
+  } else {
+    return {};
+  }
+}
+
+template <class T>
+concept Bytes = requires(const T& bytes) {
+  requires sizeof(*bytes.data()) == 1;
+  bytes.size();
+};
+
+template <class Fn, class... Parameters>
+Body save_body(Fn fn, TypeList<Parameters...>) {
+  if constexpr (check_reading_hook<Parameters...>()) {
+    auto save = [fn = std::move(fn)](StateOut out, auto&... rest) mutable {
+      using State = std::remove_cvref_t<decltype(fn(rest...))>;
+      if constexpr (Described<State>) {
+        const State& state = fn(rest...);
+        out.write(shape_of<State>, &state);
+      } else if constexpr (Bytes<State>) {
+        const State& state = fn(rest...);
+        out.write({reinterpret_cast<const std::byte*>(state.data()), state.size()});
+      } else {
+        static_assert(sizeof(Fn) == 0,
+                      "holm: the save hook returns the state: a std::string, a vector of bytes, or "
+                      "a struct declared with HOLM_STRUCT");
+      }
+    };
+    return erase<decltype(save), StateOut, std::remove_cvref_t<Parameters>...>(std::move(save));
+  } else {
+    return {};
+  }
+}
+
+template <class T>
+concept Loadable = Described<T> ||
+                   (Bytes<T> && requires(const typename T::value_type* first) { T(first, first); });
+
+template <class Fn, class First, class... Parameters>
+  requires Loadable<std::remove_cvref_t<First>>
+Body load_body(Fn fn, TypeList<First, Parameters...>) {
+  if constexpr (check_reading_hook<Parameters...>()) {
+    auto load = [fn = std::move(fn)](StateIn in, auto&... rest) mutable {
+      using State = std::remove_cvref_t<First>;
+      if constexpr (Described<State>) {
+        State state{};
+        in.read(shape_of<State>, &state);
+        fn(state, rest...);
+      } else {
+        const auto* first = reinterpret_cast<const typename State::value_type*>(in.bytes.data());
+        fn(State(first, first + in.bytes.size()), rest...);
+      }
+    };
+    return erase<decltype(load), StateIn, std::remove_cvref_t<Parameters>...>(std::move(load));
+  } else {
+    return {};
+  }
+}
+
+template <class Fn, class List>
+Body load_body(Fn, List) {
+  static_assert(sizeof(List) == 0,
+                "holm: the first parameter of the load hook is the state: a std::string_view, a "
+                "std::span<const std::byte>, or the struct that the save hook returns");
+  return {};
+}
+
+}  // namespace holm::detail

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "holm/answer.hpp"
+
+namespace holm::v1 {
+class FromPlugin;
+class PostRequest;
+class ToPlugin;
+}  // namespace holm::v1
+
+namespace holm::detail {
+
+/// The connection to the kernel: the stream of holm/v1/plugin.proto, and Control.Post. Each call
+/// blocks, and polls the socket on the calling thread.
+class Link {
+ public:
+  /// Throws std::system_error if nothing listens at the socket.
+  explicit Link(const char* socket_path);
+  ~Link();
+
+  /// Any thread may send and post. One receives.
+  bool send(const v1::FromPlugin& message);
+  bool receive(v1::ToPlugin& message);
+  Answer<> post(const v1::PostRequest& request);
+
+  /// Waits for the kernel to end the stream, and returns its reason if it gives one.
+  std::string finish();
+
+ private:
+  struct Grpc;
+  std::unique_ptr<Grpc> grpc_;
+};
+
+}  // namespace holm::detail
