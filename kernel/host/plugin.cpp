@@ -162,7 +162,7 @@ Fault Plugin::fail(std::string cause) {
   Fault fault{.cause = std::move(cause), .had_segments = progress.has_segments};
   end_process();
   state_ = State::kDown;
-  deadline_ = fault.had_segments ? started_ : started_ + kPauseAfterEarlyDeath;
+  deadline_ = started_ + kPauseAfterEarlyDeath;
   return fault;
 }
 

@@ -57,7 +57,7 @@ class Plugin {
   void set_welcome(const v1::ToPlugin& welcome);
 
   /// Acts on whatever has happened to the process and its stream. A plugin that is down starts
-  /// again by itself, after a pause if its last process died young and idle.
+  /// again by itself, after a pause if its last process died young.
   Event poll(Instant now);
   /// When poll() must be called even if nothing happens.
   [[nodiscard]] Instant next_deadline() const { return deadline_; }

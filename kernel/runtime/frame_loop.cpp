@@ -68,7 +68,7 @@ class FrameLoop {
     frame->set_ticks(
         static_cast<std::uint32_t>(std::min<std::uint64_t>(frame->ticks(), ticks_left_)));
     play(*frame);
-    game_.take_steering();
+    steer();
   }
 
   void play_live() {
@@ -159,6 +159,11 @@ class FrameLoop {
 
   void steer() {
     for (const v1::Steering& steering : game_.take_steering()) {
+      // The recording has what came of it.
+      if (game_.replay()) continue;
+      if (steering.paused() && !direction_.paused && game_.backend() == nullptr) {
+        game_.console().report("the game has paused itself; `holm resume` lets it go on");
+      }
       if (steering.has_paused()) direction_.paused = steering.paused();
       if (steering.has_time_scale()) direction_.time_scale = steering.time_scale();
       if (!steering.save().empty()) {

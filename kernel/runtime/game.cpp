@@ -81,6 +81,7 @@ void Game::tick() {
 void Game::wait(Instant deadline) {
   const bool was_asked = control_.serve();
   runner_->tend(was_asked || stopping_ ? Instant() : deadline);
+  runner_->prepare_restarted();
   control_.serve();
 }
 

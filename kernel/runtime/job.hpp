@@ -28,7 +28,7 @@ struct Job {
   bool is_void = false;
   /// Of its own system, and of each that it asks.
   std::map<const BoundSystem*, int> failures;
-  /// For any cause, its own failures included.
+  /// Times that it was next in line and had to wait for a new process.
   int repeats = 0;
   /// Why it was skipped.
   std::string reason;

@@ -87,13 +87,16 @@ bool Runner::are_prepared(std::span<const Job> jobs) {
 }
 
 void Runner::prepare(std::span<Job> jobs) {
+  // Only the run that is next in line can be said to make no progress.
+  const auto next = std::ranges::find_if(jobs, is_waiting);
+  if (next != jobs.end()) ++next->repeats;
   for (Job& job : jobs) {
     if (!is_waiting(job)) continue;
     Seat& own = job.system->seat();
     if (own.is_quarantined()) {
       job.state = State::kSkipped;
       job.reason = own.plugin->name() + " is quarantined";
-    } else if (++job.repeats > kMostRepeats) {
+    } else if (job.repeats > kMostRepeats) {
       skip(job, *job.system,
            absl::StrCat(job.system->name(), " at tick ", state_.tick, " was held up by ",
                         kMostRepeats, " faults in a row"));
@@ -104,7 +107,7 @@ void Runner::prepare(std::span<Job> jobs) {
 }
 
 bool Runner::prepare(Seat& seat) {
-  // One job for all the hooks, so that they share its attempts.
+  // One job throughout, so that failures add up from one process to the next.
   Job job{};
   while (!seat.is_prepared() && !seat.is_quarantined()) {
     if (seat.plugin->state() == Plugin::State::kDown) seat.plugin->start();
@@ -133,6 +136,12 @@ bool Runner::prepare(Seat& seat) {
 void Runner::tend(Instant deadline) {
   dispatcher_.tend(deadline);
   reckon({});
+}
+
+void Runner::prepare_restarted() {
+  for (Seat& seat : seats_) {
+    if (seat.plugin->state() == Plugin::State::kReady && !seat.is_prepared()) prepare(seat);
+  }
 }
 
 void Runner::fail(Seat& seat, std::string cause) {

@@ -19,7 +19,7 @@ class Runner {
  public:
   /// A plugin is quarantined when one of its systems is skipped this often in a row.
   static constexpr int kSkipsToQuarantine = 3;
-  /// A run is skipped once it has been undone this often, whoever was to blame.
+  /// A run is skipped once this many faults have held it up, whoever was to blame.
   static constexpr int kMostRepeats = 20;
 
   struct Settings {
@@ -38,6 +38,9 @@ class Runner {
   /// Waits for a process, and runs its `create` and `load` hooks. False if the plugin is
   /// quarantined.
   bool prepare(Seat& seat);
+
+  /// Prepares the plugins that have restarted by themselves, though no run has needed them yet.
+  void prepare_restarted();
 
   /// With no run due: waits for something to happen, at most until `deadline`, and deals with
   /// plugins that have died or are starting.

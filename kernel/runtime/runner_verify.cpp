@@ -22,6 +22,8 @@ bool differs_from_committed(ecs::ColumnRef ref) {
 }  // namespace
 
 void Runner::rehearse(std::span<Job> jobs) {
+  // The hooks that only read are there for their effects outside the world.
+  if (jobs.empty() || jobs.front().system->declaration().trigger > ecs::Trigger::kStart) return;
   prepare(jobs);
   if (!are_prepared(jobs) || std::ranges::count(jobs, Job::State::kSkipped, &Job::state) > 0)
     return;
