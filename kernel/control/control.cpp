@@ -45,7 +45,7 @@ class Control::Service final : public v1::Control::Service {
     const std::size_t size = request->ByteSizeLong() + kOverhead;
     const std::shared_ptr<void> share(nullptr,
                                       [this, size](void*) { waiting_post_bytes_ -= size; });
-    if ((waiting_post_bytes_ += size) > kMostWaiting) {
+    if (waiting_post_bytes_.fetch_add(size) + size > kMostWaiting) {
       return {grpc::RESOURCE_EXHAUSTED, "64 MiB of posts are waiting for a frame"};
     }
     if (request->wait()) return ask(*request, *reply);
@@ -84,9 +84,12 @@ class Control::Service final : public v1::Control::Service {
             }));
     try {
       Result result = future.get();
-      if (result.ok()) message = *std::move(result);
-      return {static_cast<grpc::StatusCode>(result.status().code()),
-              std::string(result.status().message())};
+      if (!result.ok()) {
+        return {static_cast<grpc::StatusCode>(result.status().code()),
+                std::string(result.status().message())};
+      }
+      message = *std::move(result);
+      return grpc::Status::OK;
     } catch (const std::future_error&) {
       return {grpc::UNAVAILABLE, "the game has ended"};
     }

@@ -54,14 +54,13 @@ absl::StatusOr<Scene> Scene::compile(const Registry& registry, Snapshot& snapsho
     Rows& rows = scene.tables_.emplace_back(Rows{entities_in(table.entities), {}});
     scene.entities_.insert(scene.entities_.end(), rows.entities.begin(), rows.entities.end());
     for (std::size_t i = 0; i < table.types.size(); ++i) {
-      const absl::Status status = take(table.types[i], Role::kComponent, table.columns[i],
-                                       rows.entities.size(), rows.columns);
+      absl::Status status = take(table.types[i], Role::kComponent, table.columns[i],
+                                 rows.entities.size(), rows.columns);
       if (!status.ok()) return status;
     }
   }
   for (Snapshot::Resource& resource : snapshot.resources) {
-    const absl::Status status =
-        take(resource.type, Role::kResource, resource.value, 1, scene.resources_);
+    absl::Status status = take(resource.type, Role::kResource, resource.value, 1, scene.resources_);
     if (!status.ok()) return status;
   }
 
