@@ -1,12 +1,17 @@
-holm_test_plugin(sdk_scenarios scenarios/effects.cpp scenarios/queries.cpp)
+holm_test_plugin(sdk_scenarios scenarios/effects.cpp scenarios/queries.cpp scenarios/scenario.cpp)
+holm_test_plugin(sdk_composition scenarios/calls.cpp scenarios/outside.cpp scenarios/scenario.cpp
+                 scenarios/timing.cpp)
+foreach(step IN ITEMS 1 2 3)
+  holm_test_plugin(sdk_rain_${step} lifecycle/rain_${step}.cpp)
+endforeach()
 holm_test_plugin(sdk_manual manual.cpp)
 
 # The files in samples/ need generated headers, so the tests themselves compile them.
 holm_test(
   sdk_test
-  SOURCES compiler_test.cpp scenario_test.cpp
+  SOURCES compiler_test.cpp composition_test.cpp scenario_test.cpp
   LIBRARIES holm_bindings holm_harness
-  NEEDS sdk_manual sdk_scenarios)
+  NEEDS sdk_composition sdk_manual sdk_rain_1 sdk_rain_2 sdk_rain_3 sdk_scenarios)
 target_compile_definitions(
   sdk_test
   PRIVATE HOLM_SOURCE="${PROJECT_SOURCE_DIR}" HOLM_COMPILER="${CMAKE_CXX_COMPILER}"

@@ -84,6 +84,8 @@ constexpr const char* kTypes = R"(
   struct A { int x; };  HOLM_COMPONENT(A, x);
   struct E { int x; };  HOLM_EVENT(E, x);
   struct Plain { int x; };
+  struct M { int x; };  HOLM_MESSAGE(M, x);
+  struct R { int x; float f; };  HOLM_RESOURCE(R, x, f);
 )";
 
 constexpr Misuse kMisuses[] = {
@@ -116,6 +118,26 @@ constexpr Misuse kMisuses[] = {
      "by reference"},
     {"UnknownParameter", R"(HOLM_PLUGIN(p) { p.system("s", [](A&) {}); })",
      "a system's parameters are"},
+    {"AnswerIsNoMessage", R"(HOLM_PLUGIN(p) { p.system("s", [] { return 1; }); })",
+     "declare this type with HOLM_MESSAGE"},
+    {"TwoArguments", R"(HOLM_PLUGIN(p) { p.system("s", [](M, M) {}); })", "takes one argument"},
+    {"WritableArgument", R"(HOLM_PLUGIN(p) { p.system("s", [](M&) {}); })", "is read-only"},
+    {"OtherSignature", R"(HOLM_PLUGIN(p) { p.manual<holm::Call<"s", M, M>>([](M) {}); })",
+     "does not return the answer"},
+    {"AskOfAMessage", "void f(holm::Ask<M>) {}", "Ask takes the name of a manual system"},
+    {"AskWithoutArgument", R"(void f(holm::Ask<holm::Call<"s", M>> ask) { ask(); })",
+     "needs an argument"},
+    {"TransactionOfAMessage", "void f(holm::Commands& c) { c.transact(M{}); }", "made of calls"},
+    {"ConditionOnAComponent", "auto c = holm::Is(&A::x, 1);", "not a resource"},
+    {"ConditionOnAFloat", "auto c = holm::Is(&R::f, 1.0F);", "a bool, an integer or an enum"},
+    {"ConditionOfAnotherType", "auto c = holm::IsNot(&R::x, 0.5);", "values of its field's type"},
+    {"UndeclaredOptions", "HOLM_PLUGIN(p) { (void)p.options<A>(); }", "with HOLM_OPTIONS"},
+    {"HookThatWrites", "HOLM_PLUGIN(p) { p.create([](holm::Query<A>) {}); }", "only reads"},
+    {"SaveOfAnything", "HOLM_PLUGIN(p) { p.save([] { return Plain{}; }); }", "returns the state"},
+    {"LoadWithoutState", "HOLM_PLUGIN(p) { p.load([](holm::Context&) {}); }", "is the state"},
+    {"LoopWithoutUpdate", "HOLM_PLUGIN(p) { p.loop<Plain>(); }", "called `update`"},
+    {"BackendWithAQuery", "HOLM_PLUGIN(p) { p.backend([](holm::Query<A>) {}); }", "NextFrame&"},
+    {"PostOfAComponent", "void f() { holm::post(A{}); }", "not an event"},
 };
 
 class SdkMisuse : public testing::TestWithParam<int> {};
@@ -228,24 +250,80 @@ TEST(SdkBindings, KeepTheLayoutAndDefaultsOfAnyLanguage) {
                           "clock 12, buoy 7 8 inf 3 1 1 text 3", "tag 1"));
 }
 
+TEST(SdkBindings, NameTheManualSystemsOfADependencyThatMayBeAbsent) {
+  const Workshop workshop;
+  v1::GameSpec game = default_game();
+  workshop.add_sample(game, "bank");
+  workshop.add_dependency(declarations_of(game).at(0));
+  workshop.add_sample(game, "tavern");
+
+  Kernel kernel(game);
+  kernel.wait_for_output("a letter says: last orders");
+  kernel.wait_for_tick(5);
+  const Ending ending = kernel.stop();
+  EXPECT_EQ(ending.exit_status, 0) << ending.errors;
+  EXPECT_THAT(lines(ending),
+              testing::IsSupersetOf({"the guests have 16 coins", "the guests have 1 coins"}));
+  EXPECT_THAT(lines(ending), testing::Contains("no ale: not enough coins"));
+  EXPECT_THAT(values<std::uint32_t>(ending.world(), "bank.Purse"), ElementsAre(0, 1));
+  EXPECT_THAT(values<std::uint32_t>(ending.world(), "tavern.Guest"), ElementsAre(2, 1));
+
+  v1::GameSpec alone = default_game();
+  const Workshop without_bank;
+  without_bank.add_sample(alone, "tavern");
+  EXPECT_THAT(values<std::uint32_t>(play(alone, 5).world(), "tavern.Guest"), ElementsAre(5, 5));
+}
+
+TEST(SdkBindings, NameSystemsThatBorrowAMessageOrShareAName) {
+  const Workshop workshop;
+  v1::Declarations toll;
+  ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(
+      R"(package: "toll"
+         types { name: "toll.gate" role: ROLE_MESSAGE shape { kind: KIND_STRUCT } }
+         systems { name: "gate" trigger: TRIGGER_MANUAL argument: "toll.gate" }
+         systems { name: "what-time" trigger: TRIGGER_MANUAL answer: "clock.Now" }
+         systems { name: "delete" trigger: TRIGGER_MANUAL })",
+      &toll));
+  workshop.add_dependency(toll);
+  const std::string code = R"(
+    #include <deps/toll.hpp>
+    static_assert(std::is_same_v<deps::toll::gate_, holm::Call<"toll.gate", deps::toll::gate>>);
+    static_assert(deps::toll::delete_::kName == "toll.delete");
+  )";
+  EXPECT_EQ(workshop.check(code).text, "");
+
+  v1::Declarations clock;
+  clock.set_package("clock");
+  *clock.add_types() = toll.types(0);
+  clock.mutable_types(0)->set_name("clock.Now");
+  workshop.add_dependency(clock);
+  EXPECT_EQ(workshop.check(code + "deps::clock::Now now = deps::toll::what_time::Answer();").text,
+            "");
+}
+
 TEST(SdkManual, ShowsOnlyCodeThatIsBuilt) {
   const auto squeeze = [](std::string text) {
     std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\n'; });
     return text;
   };
-  const std::string built =
-      squeeze(read_file(sample("motion.cpp")) + read_file(sample("bounce.cpp")) +
-              read_file(source("tests/plugin-sdk/manual.cpp")));
-  const std::string manual = read_file(source("docs/cpp.md"));
-  int blocks = 0;
-  for (std::size_t at = manual.find("```cpp\n"); at != std::string::npos;
-       at = manual.find("```cpp\n", at)) {
-    at += std::string_view("```cpp\n").size();
-    const std::string block = manual.substr(at, manual.find("```", at) - at);
-    EXPECT_NE(built.find(squeeze(block)), std::string::npos) << block;
-    ++blocks;
+  std::string built;
+  for (const char* file : {"samples/motion", "samples/bounce", "samples/bank", "samples/tavern",
+                           "manual", "scenarios/outside", "scenarios/timing", "lifecycle/rain_1",
+                           "lifecycle/rain_2", "lifecycle/rain_3"}) {
+    built += squeeze(read_file(source("tests/plugin-sdk/").append(file).append(".cpp")));
   }
-  EXPECT_GT(blocks, 0);
+  for (const char* page : {"docs/cpp.md", "docs/calls.md", "docs/lifecycle.md"}) {
+    const std::string manual = read_file(source(page));
+    int blocks = 0;
+    for (std::size_t at = manual.find("```cpp\n"); at != std::string::npos;
+         at = manual.find("```cpp\n", at)) {
+      at += std::string_view("```cpp\n").size();
+      const std::string block = manual.substr(at, manual.find("```", at) - at);
+      EXPECT_NE(built.find(squeeze(block)), std::string::npos) << block;
+      ++blocks;
+    }
+    EXPECT_GT(blocks, 0) << page;
+  }
 }
 
 TEST(SdkManual, ItsPluginPlays) {

@@ -13,9 +13,9 @@
 namespace holm::harness {
 
 /// A game of the package `test`, which plays one of the scenarios in scenarios/.
-inline v1::GameSpec scenario(const std::string& name) {
+inline v1::GameSpec scenario(const std::string& name, const char* program = "sdk_scenarios") {
   v1::GameSpec game = default_game();
-  add_plugin(game, "test", "sdk_scenarios", {"SCENARIO=" + name});
+  add_plugin(game, "test", program, {"SCENARIO=" + name});
   return game;
 }
 

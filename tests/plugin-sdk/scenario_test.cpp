@@ -50,9 +50,9 @@ TEST(SdkDeclarations, SystemsFollowFromParametersAndOptions) {
             R"(resources { type: "test.Total" access: ACCESS_READ } sends: "test.Bell" )"
             R"(removals: "test.Odd" attributes { name: "cost" value: "high" })");
   EXPECT_EQ(one_line(declared.systems(1)),
-            R"(name: "second" trigger: TRIGGER_EVENT after: "test.first" )"
+            R"(name: "second" trigger: TRIGGER_FIXED after: "test.first" )"
             R"(resources { type: "test.Total" access: ACCESS_WRITE } receives: "test.Bell" )"
-            R"(commands: true)");
+            R"(commands: true event_only: true)");
   EXPECT_EQ(one_line(declared.systems(2)), R"(name: "start" trigger: TRIGGER_START)");
   EXPECT_EQ(declared.systems(3).name(), "start-2");
 }
@@ -189,6 +189,10 @@ TEST(SdkStrings, LastFromRunToRunWhereverTheyWereMade) {
   EXPECT_THAT(said("strings", 4), ElementsAre("label unnamed . 0 0 0", "label Ann . 1 1 0",
                                               "label made before main /made in/the block. 0 0 1",
                                               "label  /the block/made before main. 0 1 0"));
+}
+
+TEST(SdkLists, FindElementsByName) {
+  EXPECT_THAT(said("named_elements", 1), ElementsAre("stops 8 1 1 1 7"));
 }
 
 TEST(SdkSegments, FollowGrowthPastTheFirstMapping) {

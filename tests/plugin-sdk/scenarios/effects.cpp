@@ -218,3 +218,9 @@ SCENARIO(crash) {
     all.each([&](Number& number) { misbehave(how, number); });
   });
 }
+
+SCENARIO(named_elements) {
+  const holm::List<Stop> route = {Stop{7, "Seven"}, Stop{8, "Eight"}};
+  say("stops", route["Eight"].platform, route["Nine"].platform, route.find("Seven") == route.data(),
+      route.find("Nine") == nullptr, route[0].platform);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdio>
+#include <exception>
 #include <holm/holm.hpp>
 #include <string>
 #include <string_view>
@@ -37,6 +38,17 @@ void say(const char* first, const Words&... words) {
   std::string line = first;
   (line.append(" ").append(word(words)), ...);
   std::puts(line.c_str());
+}
+
+/// Prints the message of what `attempt` throws.
+template <class Attempt>
+void say_error(Attempt attempt) {
+  try {
+    attempt();
+    say("no error");
+  } catch (const std::exception& error) {
+    say(error.what());
+  }
 }
 
 /// Spawns the Numbers 0 to count - 1. Odd ones have Odd, and multiples of three a Weight.
