@@ -161,10 +161,12 @@ class FrameLoop {
     for (const v1::Steering& steering : game_.take_steering()) {
       // The recording has what came of it.
       if (game_.replay()) continue;
-      if (steering.paused() && !direction_.paused && game_.backend() == nullptr) {
-        game_.console().report("the game has paused itself; `holm resume` lets it go on");
+      if (steering.has_paused() && steering.paused() != direction_.paused) {
+        direction_.paused = direction_.paused_itself = steering.paused();
+        if (direction_.paused && game_.backend() == nullptr) {
+          game_.console().report("the game has paused itself; `holm resume` lets it go on");
+        }
       }
-      if (steering.has_paused()) direction_.paused = steering.paused();
       if (steering.has_time_scale()) direction_.time_scale = steering.time_scale();
       if (!steering.save().empty()) {
         game_.save(steering.save(), [&console = game_.console()](const auto& result) {

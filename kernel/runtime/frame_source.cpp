@@ -25,20 +25,27 @@ class HeadlessClock final : public FrameSource {
     if (now < due()) return std::nullopt;
 
     const nanoseconds elapsed = now - std::exchange(last_frame_, now);
-    const nanoseconds one_tick = nanoseconds(std::chrono::seconds(1)) / game_.clock().rate();
     v1::Frame frame;
-    frame.set_nanoseconds((is_flat_out(game_) ? one_tick : elapsed).count());
+    frame.set_nanoseconds((is_flat_out(game_) ? one_tick() : elapsed).count());
     return frame;
   }
 
  private:
-  [[nodiscard]] bool is_standing() const { return game_.direction().paused && !is_flat_out(game_); }
+  [[nodiscard]] nanoseconds one_tick() const {
+    return nanoseconds(std::chrono::seconds(1)) / game_.clock().rate();
+  }
+
+  // Frames that came with real time would make what a tool steps through differ from run to run.
+  [[nodiscard]] bool is_standing() const {
+    return game_.direction().paused && !game_.direction().paused_itself && !is_flat_out(game_);
+  }
 
   [[nodiscard]] Instant due() const {
     constexpr std::chrono::milliseconds kLongestWaitOfPost{100};
     const Direction& direction = game_.direction();
     if (is_flat_out(game_)) return {};
     if (is_standing()) return direction.posted.empty() ? Instant::max() : Instant();
+    if (direction.paused) return last_frame_ + one_tick();
     const nanoseconds wait = game_.clock().until_next_tick(direction.time_scale);
     return last_frame_ +
            (direction.posted.empty() ? wait : std::min<nanoseconds>(wait, kLongestWaitOfPost));

@@ -30,6 +30,8 @@ struct Direction {
   };
 
   bool paused = false;
+  /// A run paused it, not a tool. It needs frames to be able to go on by itself.
+  bool paused_itself = false;
   double time_scale = 1;
   std::vector<Posted> posted;
   std::deque<Steps> steps;

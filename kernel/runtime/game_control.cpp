@@ -103,6 +103,7 @@ void Game::answer(const v1::PaceRequest& request, const Reply<v1::TimeReply>& re
   time.set_tick(ticks());
   if (request.has_paused()) {
     direction_.paused = request.paused();
+    direction_.paused_itself = false;
     for (const Direction::Steps& steps : std::exchange(direction_.steps, {})) steps.reply(time);
   }
   reply(time);
@@ -110,6 +111,7 @@ void Game::answer(const v1::PaceRequest& request, const Reply<v1::TimeReply>& re
 
 void Game::answer(const v1::StepRequest& request, const Reply<v1::TimeReply>& reply) {
   direction_.paused = true;
+  direction_.paused_itself = false;
   direction_.steps.push_back({request.ticks(), reply});
 }
 
