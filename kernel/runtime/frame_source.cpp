@@ -26,7 +26,8 @@ class HeadlessClock final : public FrameSource {
 
     const nanoseconds elapsed = now - std::exchange(last_frame_, now);
     v1::Frame frame;
-    frame.set_nanoseconds((is_flat_out(game_) ? one_tick() : elapsed).count());
+    const bool is_real = !is_flat_out(game_) && (game_.spec().paced() || was_standing);
+    frame.set_nanoseconds((is_real ? elapsed : one_tick()).count());
     return frame;
   }
 
