@@ -128,7 +128,6 @@ SCENARIO(other_state) {
 }
 
 SCENARIO(steering) {
-  plugin.backend([](holm::NextFrame& frame) { frame.set_dt(0); });
   plugin.system("play", [](Context& ctx) {
     static bool again = false;
     say("tick", ctx.tick());
