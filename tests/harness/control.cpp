@@ -13,6 +13,7 @@ namespace {
 
 using google::protobuf::Empty;
 using google::protobuf::UnknownFieldSet;
+using Stub = v1::Control::Stub;
 
 struct Call : grpc::ClientContext {
   Call() { set_deadline(std::chrono::system_clock::now() + kPatience); }
@@ -20,6 +21,19 @@ struct Call : grpc::ClientContext {
 
 void check(const grpc::Status& status) {
   if (!status.ok()) throw ControlError(status.error_code(), status.error_message());
+}
+
+v1::PostRequest request_for(const std::vector<v1::Post>& posts, bool wait) {
+  v1::PostRequest request;
+  request.mutable_posts()->Add(posts.begin(), posts.end());
+  request.set_wait(wait);
+  return request;
+}
+
+v1::PaceRequest pausing(bool paused) {
+  v1::PaceRequest request;
+  request.set_paused(paused);
+  return request;
 }
 
 // The payloads of the length-delimited fields with this number.
@@ -37,7 +51,16 @@ std::vector<std::string> fields_of(const std::string& message, int number) {
 
 struct Control::Connection {
   std::shared_ptr<grpc::Channel> channel;
-  std::unique_ptr<v1::Control::Stub> stub = v1::Control::NewStub(channel);
+  std::unique_ptr<Stub> stub = v1::Control::NewStub(channel);
+
+  template <class Request, class Reply>
+  Reply call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Reply*),
+             const Request& request) const {
+    Call context;
+    Reply reply;
+    check((*stub.*method)(&context, request, &reply));
+    return reply;
+  }
 };
 
 Control::Control(const std::string& socket) {
@@ -50,35 +73,56 @@ Control::Control(const std::string& socket) {
 
 Control::~Control() = default;
 
-v1::GameStatus Control::status() {
-  Call call;
-  v1::GameStatus reply;
-  check(connection_->stub->Status(&call, {}, &reply));
-  return reply;
-}
+v1::GameStatus Control::status() { return connection_->call(&Stub::Status, {}); }
 
 v1::Snapshot Control::query(const std::vector<std::string>& types) {
-  Call call;
   v1::QueryRequest request;
   for (const std::string& type : types) request.add_types(type);
-  v1::Snapshot reply;
-  check(connection_->stub->Query(&call, request, &reply));
-  return reply;
+  return connection_->call(&Stub::Query, request);
 }
 
 v1::PluginStatus Control::restart(const std::string& plugin) {
-  Call call;
   v1::RestartRequest request;
   request.set_plugin(plugin);
-  v1::RestartReply reply;
-  check(connection_->stub->Restart(&call, request, &reply));
-  return reply.plugin();
+  return connection_->call(&Stub::Restart, request).plugin();
 }
 
-void Control::stop() {
-  Call call;
-  v1::StopReply reply;
-  check(connection_->stub->Stop(&call, {}, &reply));
+void Control::stop() { connection_->call(&Stub::Stop, {}); }
+
+v1::Description Control::describe() { return connection_->call(&Stub::Describe, {}); }
+
+v1::PostReply Control::post(const std::vector<v1::Post>& posts) {
+  return connection_->call(&Stub::Post, request_for(posts, true));
+}
+
+v1::PostReply::Result Control::post(const v1::Post& one) {
+  return post(std::vector{one}).results().at(0);
+}
+
+void Control::post_without_waiting(const std::vector<v1::Post>& posts) {
+  connection_->call(&Stub::Post, request_for(posts, false));
+}
+
+std::uint64_t Control::pause() { return connection_->call(&Stub::Pace, pausing(true)).tick(); }
+
+std::uint64_t Control::resume() { return connection_->call(&Stub::Pace, pausing(false)).tick(); }
+
+std::uint64_t Control::set_time_scale(double scale) {
+  v1::PaceRequest request;
+  request.set_time_scale(scale);
+  return connection_->call(&Stub::Pace, request).tick();
+}
+
+std::uint64_t Control::step(std::uint64_t ticks) {
+  v1::StepRequest request;
+  request.set_ticks(ticks);
+  return connection_->call(&Stub::Step, request).tick();
+}
+
+std::uint64_t Control::save(const std::string& path) {
+  v1::SaveRequest request;
+  request.set_path(path);
+  return connection_->call(&Stub::Save, request).tick();
 }
 
 // Distributions ship no stubs for reflection, so its messages travel as unknown fields of Empty.

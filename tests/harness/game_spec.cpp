@@ -11,6 +11,11 @@ v1::GameSpec default_game() {
     stage.set_name(name);
     stage.set_is_default(stage.name() == "activities");
   }
+  for (const char* name : {"animation", "camera", "effects", "render"}) {
+    v1::StageSpec& stage = *game.add_frame_stages();
+    stage.set_name(name);
+    stage.set_is_default(stage.name() == "effects");
+  }
   game.mutable_faults()->set_deadline_seconds(60);
   game.mutable_faults()->set_startup_seconds(60);
   game.set_return_world(true);

@@ -2,22 +2,31 @@ add_library(promises_trap OBJECT plugins/trap.cpp)
 target_compile_options(promises_trap PRIVATE -O0)
 target_include_directories(promises_trap PUBLIC "${PROJECT_SOURCE_DIR}")
 
-set(plugins colony gate neighbour structure tally visitor)
+set(plugins clockwork colony gate market neighbour structure tally visitor)
 foreach(plugin IN LISTS plugins)
   holm_test_plugin(promises_${plugin} plugins/${plugin}.cpp)
   target_link_libraries(promises_${plugin} PRIVATE promises_trap)
 endforeach()
 list(TRANSFORM plugins PREPEND promises_)
 
-# It links the protocol and no SDK.
-add_executable(promises_raw plugins/raw.cpp plugins/raw_handshake.cpp plugins/raw_stream.cpp)
-target_compile_options(promises_raw PRIVATE -O0)
-target_link_libraries(promises_raw PRIVATE promises_trap holm::proto)
-set_target_properties(promises_raw PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${holm_test_plugins}")
+# These link the protocol and no SDK.
+add_library(promises_stream STATIC plugins/raw_stream.cpp)
+target_link_libraries(promises_stream PUBLIC promises_trap holm::proto)
+add_executable(promises_raw plugins/raw.cpp plugins/raw_handshake.cpp)
+add_executable(promises_backend plugins/backend.cpp)
+foreach(plugin promises_raw promises_backend)
+  target_link_libraries(${plugin} PRIVATE promises_stream)
+  set_target_properties(${plugin} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${holm_test_plugins}")
+  list(APPEND plugins ${plugin})
+endforeach()
+set_property(TARGET promises_stream promises_raw promises_backend APPEND PROPERTY COMPILE_OPTIONS -O0)
 
+pkg_check_modules(jsoncpp REQUIRED IMPORTED_TARGET jsoncpp)
 holm_test(
   promises_test
-  SOURCES access_test.cpp determinism_test.cpp expectations.cpp lifetime_test.cpp recovery_test.cpp
-          rigged_game.cpp rollback_test.cpp structure_test.cpp
-  LIBRARIES holm_harness
-  NEEDS ${plugins} promises_raw)
+  SOURCES access_test.cpp calls_test.cpp determinism_test.cpp driven_game.cpp expectations.cpp
+          hooks_test.cpp input_test.cpp lifetime_test.cpp panel.cpp recovery_test.cpp replay_test.cpp
+          rigged_game.cpp rollback_test.cpp saves_test.cpp structure_test.cpp time_test.cpp
+  LIBRARIES holm_harness PkgConfig::jsoncpp
+  NEEDS ${plugins})
+target_compile_definitions(promises_test PRIVATE HOLM_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")

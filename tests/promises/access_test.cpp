@@ -78,6 +78,15 @@ TEST(Protocol, ARawClientIsAFullPlugin) {
   EXPECT_EQ(cells_by_value, (std::map<std::uint64_t, int>{{0, 1}, {1, 1}, {2, 1}, {3, 100}}));
 }
 
+TEST(Protocol, ARawClientAsksAndAnswers) {
+  const RiggedGame game({"tally", "raw"});
+  game.set_trap({"raw.work", 1}, "ask");
+  const Ending ending = game.play(3);
+
+  EXPECT_THAT(ending.output, HasSubstr("[raw] the answer is 21 and a raw note"));
+  expect_only_casualty(ending, "");
+}
+
 TEST(Protocol, PluginsThatListTypesInOppositeOrdersSeeTheSameColumns) {
   RiggedGame game({"raw", "tally", "mirror"});
   game.plugin("mirror").add_environment("REVERSED=1");
@@ -108,7 +117,7 @@ class Nonsense : public testing::TestWithParam<Misdeed> {};
 
 TEST_P(Nonsense, FailsItsSenderAloneAndChangesNothing) {
   const RiggedGame game({"tally", "raw", "reader"});
-  const bool is_passive = GetParam().action == "undeclared_commands";
+  const bool is_passive = GetParam().action.ends_with("undeclared_commands");
   game.set_trap({is_passive ? "raw.passive" : "raw.work", 2}, GetParam().action);
   const Ending ending = game.play(5);
 
@@ -146,6 +155,22 @@ const std::vector<Misdeed> kNonsense{
     {"stretched_handle_in_column", "handle"},
     {"map_undeclared", "mapped tally.Totals"},
     {"map_for_writing", "mapped tally.Count for writing"},
+    {"ask_for_wrong_run", "another run"},
+    {"ask_undeclared", "an ask that it did not declare"},
+    {"ask_past_the_outbox", "outbox"},
+    {"ask_with_rows_that_wrap", "more than 16777216 arguments"},
+    {"ask_with_wild_handle", "handle"},
+    {"ask_and_answer_past_the_outbox", "serve[^\n]*outbox"},
+    {"ask_and_answer_wild_handle", "serve[^\n]*handle"},
+    {"ask_and_finish_the_asker", "another run"},
+    {"transaction_with_short_argument", "wrong size for raw.serve"},
+    {"transaction_with_wild_handle", "handle"},
+    {"transaction_too_long", "more than 1024 calls"},
+    {"transaction_with_undeclared_commands", "did not declare commands"},
+    {"refusal", "only a manual system"},
+    {"speed_of_zero", "speed of 0"},
+    {"frame_unasked", "out of turn"},
+    {"unknown_scene", "scene"},
 };
 INSTANTIATE_TEST_SUITE_P(Protocol, Nonsense, testing::ValuesIn(kNonsense),
                          testing::PrintToStringParamName());
@@ -182,22 +207,37 @@ TEST_P(BadHandshake, IsRefusedWithItsCause) {
   game.set_trap({"raw.handshake"}, GetParam().action, RiggedGame::kAlways);
   const Ending ending = game.play(3);
 
-  EXPECT_EQ(ending.exit_status, 1) << ending.errors;
-  EXPECT_FALSE(ending.outcome.has_status());
+  expect_refusal(ending, GetParam().report);
   EXPECT_THAT(ending.errors, HasSubstr("raw"));
-  EXPECT_THAT(ending.errors, HasSubstr(GetParam().report));
 }
 
 const std::vector<Misdeed> kBadHandshakes{
-    {"wrong_version", "version 9041"},       {"wrong_token", "raw cannot start"},
-    {"declare_first", "raw cannot start"},   {"import_retyped", "tally.Count.value"},
-    {"import_with_extra_field", "bonus"},    {"import_unknown", "tally.Missing"},
-    {"field_past_the_end", "raw.Cell.note"}, {"overlapping_fields", "raw.Cell.note"},
-    {"unknown_kind", "raw.Cell.note"},       {"list_without_element", "raw.Cell.note"},
-    {"huge_type", "2147483648 bytes"},       {"short_default", "default"},
-    {"foreign_type", "tally.Cell"},          {"aliasing_queries", "raw.Cell twice"},
-    {"unknown_term", "tally.Absent"},        {"unknown_stage", "teatime"},
-    {"writes_parent", "holm.Parent"},        {"system_twice", "raw.work"},
+    {"wrong_version", "version 9041"},
+    {"wrong_token", "raw cannot start"},
+    {"declare_first", "raw cannot start"},
+    {"import_retyped", "tally.Count.value"},
+    {"import_with_extra_field", "bonus"},
+    {"import_unknown", "tally.Missing"},
+    {"field_past_the_end", "raw.Cell.note"},
+    {"overlapping_fields", "raw.Cell.note"},
+    {"unknown_kind", "raw.Cell.note"},
+    {"list_without_element", "raw.Cell.note"},
+    {"huge_type", "2147483648 bytes"},
+    {"short_default", "default"},
+    {"foreign_type", "tally.Cell"},
+    {"aliasing_queries", "raw.Cell twice"},
+    {"unknown_term", "tally.Absent"},
+    {"unknown_stage", "teatime"},
+    {"writes_parent", "holm.Parent"},
+    {"system_twice", "raw.work"},
+    {"unknown_callee", "tally.ghost"},
+    {"fixed_callee", "cannot ask tally.count"},
+    {"component_as_argument", "raw.Cell"},
+    {"manual_with_events", "raw.serve"},
+    {"period_of_zero", "period"},
+    {"period_below_a_tick", "raw.work"},
+    {"condition_on_unknown_field", "laps"},
+    {"hook_with_commands", "raw.create"},
 };
 INSTANTIATE_TEST_SUITE_P(Protocol, BadHandshake, testing::ValuesIn(kBadHandshakes),
                          testing::PrintToStringParamName());

@@ -65,36 +65,35 @@ TEST(Determinism, TwoRunsOfOneWaveMayBothFail) {
   expect_same_world(ending, RiggedGame(kColony).play(kShortGame));
 }
 
-std::size_t occurrences(const std::string& text, const std::string& part) {
-  std::size_t count = 0;
-  for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++count;
-  return count;
-}
+struct Comparison {
+  Ending calm;
+  Ending killed;
+};
 
-// The test kills from outside, at any instruction. The gate keeps the game from outrunning it, and
-// begins each round with quiet ticks, so that no run meets more than the two kills of one round.
-TEST(Determinism, ThreeHundredKillsAtRandomMomentsChangeNothing) {
-  constexpr int kRounds = 250;
+// The test kills from outside, at any instruction: once in each round, and twice in every fifth.
+// The gate keeps the game from outrunning it, and begins each round with quiet ticks, so that no
+// run meets more than the two kills of one round.
+Comparison kill_at_random(const std::vector<std::string>& victims, int rounds) {
   constexpr int kRoundsPerSecondKill = 5;
   constexpr int kTicksBeforeKill = 5;
   constexpr int kTicksBeforeSecondKill = 4;
   constexpr int kQuietTicks = 3;
-  constexpr int kTicks = kRounds * (kTicksBeforeKill + kTicksBeforeSecondKill + kQuietTicks);
   constexpr std::chrono::milliseconds kRestart{25};
-  static_assert(kTicks == 3000);
-  const std::vector<std::string> packages{"gate", "colony", "wind", "scribe"};
+  const int ticks = rounds * (kTicksBeforeKill + kTicksBeforeSecondKill + kQuietTicks);
+  std::vector<std::string> packages{"gate"};
+  packages.insert(packages.end(), victims.begin(), victims.end());
 
   RiggedGame calm(packages);
   const Gate open(calm);
-  open.allow(kTicks);
+  open.allow(ticks);
   const auto began = steady_clock::now();
-  const Ending expected = calm.play(kTicks);
-  const auto tick_time = (steady_clock::now() - began) / kTicks;
-  ASSERT_EQ(expected.exit_status, 0) << expected.errors;
+  const Ending expected = calm.play(ticks);
+  const auto tick_time = (steady_clock::now() - began) / ticks;
+  EXPECT_EQ(expected.exit_status, 0) << expected.errors;
 
   RiggedGame game(packages);
   const Gate gate(game);
-  game.spec.set_ticks(kTicks);
+  game.spec.set_ticks(ticks);
   harness::Kernel kernel(game.spec);
   std::mt19937 random(2024);
   const auto kill_within = [&](const std::string& victim, steady_clock::duration time) {
@@ -104,8 +103,8 @@ TEST(Determinism, ThreeHundredKillsAtRandomMomentsChangeNothing) {
     kernel.wait_until([&] { return game.launches(victim).size() > launches.size(); }, "a restart");
   };
 
-  for (int round = 0; round < kRounds; ++round) {
-    const std::string& victim = kColony[random() % kColony.size()];
+  for (int round = 0; round < rounds; ++round) {
+    const std::string& victim = victims[random() % victims.size()];
     gate.allow(kQuietTicks);
     kernel.wait_until([&] { return gate.is_used_up(); }, "the quiet ticks");
     gate.allow(kTicksBeforeKill);
@@ -116,14 +115,25 @@ TEST(Determinism, ThreeHundredKillsAtRandomMomentsChangeNothing) {
   }
   const Ending ending = kernel.wait();
 
-  expect_same_world(ending, expected);
   std::uint64_t restarts = 0;
   for (const v1::PluginStatus& plugin : ending.status().plugins()) restarts += plugin.restarts();
-  EXPECT_EQ(restarts, 300U);
+  EXPECT_EQ(restarts, rounds + (rounds / kRoundsPerSecondKill));
   EXPECT_GT(occurrences(ending.errors, "rolled back"), 0U);
   EXPECT_GT(occurrences(ending.errors, "between runs"), 0U);
-  RecordProperty("kills_in_a_run", static_cast<int>(occurrences(ending.errors, "rolled back")));
-  RecordProperty("kills_in_a_start", static_cast<int>(occurrences(ending.errors, "did not start")));
+  return {expected, ending};
+}
+
+TEST(Determinism, ThreeHundredKillsAtRandomMomentsChangeNothing) {
+  const auto [calm, killed] = kill_at_random(kColony, 250);
+  expect_same_world(killed, calm);
+  RecordProperty("kills_in_a_run", static_cast<int>(occurrences(killed.errors, "rolled back")));
+  RecordProperty("kills_in_a_start", static_cast<int>(occurrences(killed.errors, "did not start")));
+}
+
+TEST(Determinism, KillsAtRandomMomentsAmongQuestionsAndTransactionsChangeNothing) {
+  const auto [calm, killed] = kill_at_random({"tally", "wallet", "bag", "shop"}, 100);
+  EXPECT_EQ(killed.exit_status, 0) << killed.errors;
+  EXPECT_EQ(killed.hash(), calm.hash()) << killed.errors;
 }
 
 }  // namespace

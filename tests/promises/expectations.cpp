@@ -42,4 +42,25 @@ tally::Notes notes_of(const v1::Snapshot& world, const std::string& package) {
   return resource<tally::Notes>(world, package + ".Notes");
 }
 
+void expect_refusal(const harness::Ending& ending, const std::string& report) {
+  EXPECT_EQ(ending.exit_status, 1) << ending.errors;
+  EXPECT_FALSE(ending.outcome.has_status());
+  EXPECT_THAT(ending.errors, testing::HasSubstr(report));
+}
+
+harness::ControlError error_of(const std::function<void()>& request) {
+  try {
+    request();
+    return {0, ""};
+  } catch (const harness::ControlError& error) {
+    return error;
+  }
+}
+
+std::size_t occurrences(const std::string& text, const std::string& part) {
+  std::size_t count = 0;
+  for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++count;
+  return count;
+}
+
 }  // namespace holm::promises

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
+#include <functional>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -26,6 +27,14 @@ void expect_only_casualty(const harness::Ending& ending, const std::string& pack
 std::string undisturbed_hash(const RiggedGame& game, std::uint64_t ticks);
 
 tally::Notes notes_of(const v1::Snapshot& world, const std::string& package);
+
+/// The game did not start, and the kernel said this.
+void expect_refusal(const harness::Ending& ending, const std::string& report);
+
+/// How the kernel refuses a control request; the code is 0 if it does not.
+harness::ControlError error_of(const std::function<void()>& request);
+
+std::size_t occurrences(const std::string& text, const std::string& part);
 
 /// The parameter of a test that tries many actions: one, and what the kernel must say of it.
 struct Misdeed {

@@ -22,12 +22,7 @@ v1::GameStatus wait_for_quarantine(Kernel& kernel, const std::string& package) {
 }
 
 int code_of_restart(Kernel& kernel, const std::string& package) {
-  try {
-    kernel.control().restart(package);
-    return 0;
-  } catch (const ControlError& error) {
-    return error.code;
-  }
+  return error_of([&] { kernel.control().restart(package); }).code;
 }
 
 TEST(Recovery, ARunIsTriedInThreeProcessesAndThenSkipped) {

@@ -14,9 +14,11 @@ namespace {
 
 std::string program_of(const std::string& package) {
   static const std::map<std::string, std::string> kShared{
-      {"bystander", "neighbour"}, {"reader", "neighbour"}, {"booster", "neighbour"},
-      {"scribbler", "neighbour"}, {"wind", "visitor"},     {"scribe", "visitor"},
-      {"mirror", "raw"}};
+      {"bystander", "neighbour"}, {"reader", "neighbour"},  {"booster", "neighbour"},
+      {"scribbler", "neighbour"}, {"wind", "visitor"},      {"scribe", "visitor"},
+      {"mirror", "raw"},          {"wallet", "market"},     {"bag", "market"},
+      {"shop", "market"},         {"rates", "clockwork"},   {"panel", "clockwork"},
+      {"keeper", "clockwork"},    {"hoarder", "clockwork"}, {"rival", "backend"}};
   const auto found = kShared.find(package);
   return "promises_" + (found == kShared.end() ? package : found->second);
 }
@@ -41,6 +43,7 @@ void check(bool succeeded, const char* call) {
 
 RiggedGame::RiggedGame(const std::vector<std::string>& packages,
                        const std::vector<std::string>& environment) {
+  spec.set_directory(folder.path());
   for (const std::string& package : packages) {
     harness::add_plugin(spec, package, program_of(package), environment)
         .add_environment("TRAPS=" + folder.path());

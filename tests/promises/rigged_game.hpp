@@ -24,7 +24,8 @@ class RiggedGame {
  public:
   static constexpr int kAlways = 1'000'000'000;
 
-  /// A package's name says which executable plays it. `environment` is for all of them.
+  /// A package's name says which executable plays it. `environment` is for all of them. The
+  /// spec's paths are relative to `folder`.
   explicit RiggedGame(const std::vector<std::string>& packages,
                       const std::vector<std::string>& environment = {});
 

@@ -65,8 +65,10 @@ void declare_scribbler(holm::Plugin& plugin) {
                 [](Writing counts) { counts.each([](Count& count) { kept = &count; }); });
   plugin.system("scribble", {.stage = "combat"}, [](holm::Context& ctx, Notes notes) {
     ++notes->runs;
-    if (trap("scribble", ctx.tick()) != "scribble") return;
+    const std::string action = trap("scribble", ctx.tick());
+    if (action.empty() || kept == nullptr) return;
     kept->value += 123456;
+    if (action == "get_away_with_it") return;
     announce("scribbled");
     await("seen");
     // Most often the other run's answer now reaches the kernel before this death.

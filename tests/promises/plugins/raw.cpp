@@ -25,6 +25,9 @@ constexpr std::string_view kNote = "a raw note";
 // In the outbox, well past the commands.
 constexpr std::uint64_t kNoteOffset = 1U << 20U;
 constexpr layout::Handle kNoteHandle = layout::local_handle(kNoteOffset, kNote.size());
+constexpr std::uint64_t kArgumentOffset = 2U << 20U;
+constexpr std::uint64_t kAnswerOffset = 3U << 20U;
+constexpr layout::Handle kWildHandle{0x7fff0000, 12};
 
 template <class T>
 std::string padded_bytes(const std::vector<T>& values) {
@@ -63,6 +66,7 @@ class RawPlugin {
     if (run.system() == kWork) {
       mistake = trap("work", run.tick());
       work(run, mistake);
+      if (mistake.starts_with("ask")) ask(run.id(), mistake);
       commands = spawn(1, kNoteHandle) + ping();
     }
     commands += bad_record(mistake);
@@ -94,7 +98,7 @@ class RawPlugin {
     for (const v1::Chunk& chunk : run.queries(0).chunks()) {
       const std::span cells = column<Cell>(chunk, 0, own("Cell"));
       for (Cell& cell : cells) ++cell.value;
-      if (mistake == "wild_handle_in_column") cells.back().note = {0x7fff0000, 12};
+      if (mistake == "wild_handle_in_column") cells.back().note = kWildHandle;
       if (mistake == "stretched_handle_in_column") cells.back().note.size += 4096;
     }
     std::uint64_t counts = 0;
@@ -108,12 +112,59 @@ class RawPlugin {
               << std::flush;
   }
 
+  // Asks this plugin's own manual system, whose run therefore comes before the answer.
+  void ask(std::uint64_t run, const std::string& mistake) {
+    *stream_.at<Cell>(v1::SEGMENT_OUTBOX, kArgumentOffset) = {
+        20, mistake == "ask_with_wild_handle" ? kWildHandle : kNoteHandle};
+    v1::FromPlugin message;
+    v1::Ask& ask = *message.mutable_ask();
+    ask.set_id(mistake == "ask_for_wrong_run" ? run + 1000 : run);
+    ask.set_system(mistake == "ask_undeclared" ? 1 : 0);
+    ask.set_arguments_offset(mistake == "ask_past_the_outbox" ? layout::kOutboxSize
+                                                              : kArgumentOffset);
+    ask.set_rows(mistake == "ask_with_rows_that_wrap" ? std::uint64_t{1} << 60U : 1);
+    stream_.send(message);
+
+    serve(stream_.receive().run(), mistake);
+    const v1::View answers = stream_.receive().answer().answers();
+    const Cell& word = *stream_.at<Cell>(answers.segment(), answers.offset());
+    const std::string_view note(stream_.at<char>(v1::SEGMENT_HEAP, layout::offset_of(word.note)),
+                                word.note.size);
+    std::cout << "the answer is " << word.value << " and " << note << '\n' << std::flush;
+  }
+
+  void serve(const v1::Run& run, const std::string& mistake) {
+    Cell word = *stream_.at<Cell>(run.arguments().segment(), run.arguments().offset());
+    ++word.value;
+    if (mistake == "ask_and_answer_wild_handle") word.note = kWildHandle;
+    *stream_.at<Cell>(v1::SEGMENT_OUTBOX, kAnswerOffset) = word;
+    v1::FromPlugin message;
+    v1::Done& done = *message.mutable_done();
+    done.set_id(mistake == "ask_and_finish_the_asker" ? run.id() - 1 : run.id());
+    done.set_answers_offset(mistake == "ask_and_answer_past_the_outbox" ? layout::kOutboxSize - 8
+                                                                        : kAnswerOffset);
+    stream_.send(message);
+  }
+
+  static void add_transaction(v1::Done& done, const std::string& mistake) {
+    v1::Transaction& transaction = *done.add_transactions();
+    std::string argument = padded_bytes(std::vector{
+        Cell{0, mistake == "transaction_with_wild_handle" ? kWildHandle : kNoteHandle}});
+    if (mistake == "transaction_with_short_argument") argument.pop_back();
+    for (int i = 0; i < (mistake == "transaction_too_long" ? 1025 : 1); ++i) {
+      v1::Transaction::Call& call = *transaction.add_calls();
+      call.set_system(own("serve"));
+      call.set_argument(argument);
+    }
+  }
+
   [[nodiscard]] std::string bad_record(const std::string& mistake) const {
     if (mistake.empty()) return {};
     const std::uint32_t cell = id(own("Cell"));
     const std::map<std::string, std::string> records{
         {"unknown_command", record(static_cast<Op>(77), 0, {})},
         {"unknown_type", record(Op::kSpawn, 1, {4000000}, {0})},
+        {"unknown_scene", record(Op::kSpawnScene, 1, {})},
         {"type_twice", record(Op::kSpawn, 1, {cell, cell}, {0, 0, 0, 0})},
         {"rows_missing", record(Op::kSpawn, 0xffffffff, {cell})},
         {"too_many_spawns", record(Op::kSpawn, layout::kMaxRowsPerRun + 1, {})},
@@ -121,7 +172,7 @@ class RawPlugin {
         {"resource_as_component", record(Op::kSpawn, 1, {id("tally.Totals")}, {0, 0})},
         {"undeclared_event", record(Op::kSend, 1, {id("tally.Tock")}, {0})},
         {"undeclared_commands", spawn(1, {})},
-        {"wild_handle", spawn(1, {0x7fff0000, 12})},
+        {"wild_handle", spawn(1, kWildHandle)},
         {"handle_past_the_outbox", spawn(1, layout::local_handle(layout::kOutboxSize - 8, 64))},
         {"huge_string", spawn(1, layout::local_handle(0, layout::kMaxHandleSize + 1))},
     };
@@ -169,6 +220,10 @@ class RawPlugin {
     if (mistake == "offset_past_the_outbox") done.set_commands_offset(layout::kOutboxSize);
     if (mistake == "offset_that_wraps") done.set_commands_offset(-size);
     if (mistake == "size_past_the_outbox") done.set_commands_size(~std::uint64_t{0});
+    if (mistake.starts_with("transaction")) add_transaction(done, mistake);
+    if (mistake == "refusal") done.set_refusal("not me");
+    if (mistake == "speed_of_zero") done.mutable_steering()->set_time_scale(0);
+    if (mistake == "frame_unasked") message.mutable_frame();
     if (mistake == "empty_message") message.Clear();
     if (mistake == "hello_again") message = raw_hello("");
     if (mistake == "failed") message.mutable_failed()->set_reason("out of ideas");

@@ -74,6 +74,7 @@ v1::FromPlugin raw_hello(const std::string& mistake) {
   add_field(cell, "note", v1::KIND_STRING);
   spoil_type(cell, mistake);
   describe(*hello.add_types(), own("Ping"), v1::ROLE_EVENT);
+  add_field(describe(*hello.add_types(), own("Word"), v1::ROLE_MESSAGE), "note", v1::KIND_STRING);
   spoil_import(describe(*hello.add_imports(), "tally.Count", v1::ROLE_COMPONENT), mistake);
   describe(*hello.add_imports(), "tally.Stock", v1::ROLE_COMPONENT);
 
@@ -92,6 +93,7 @@ v1::FromPlugin raw_declare(const std::string& mistake) {
   v1::System& work = add_system(declare, "work", v1::TRIGGER_FIXED);
   work.set_stage(mistake == "unknown_stage" ? "teatime" : "combat");
   work.set_commands(true);
+  work.add_asks("serve");
   work.add_sends(own("Ping"));
   add_term(*work.add_queries(), own("Cell"), v1::ACCESS_WRITE);
   v1::Query& tallies = *work.add_queries();
@@ -102,6 +104,26 @@ v1::FromPlugin raw_declare(const std::string& mistake) {
   if (mistake == "writes_parent") add_term(tallies, "holm.Parent", v1::ACCESS_WRITE);
 
   add_system(declare, mistake == "system_twice" ? "work" : "passive", v1::TRIGGER_FIXED);
+  v1::System& serve = add_system(declare, "serve", v1::TRIGGER_MANUAL);
+  serve.set_argument(own(mistake == "component_as_argument" ? "Cell" : "Word"));
+  serve.set_answer(own("Word"));
+
+  if (mistake == "unknown_callee") work.add_asks("tally.ghost");
+  if (mistake == "fixed_callee") work.add_asks("tally.count");
+  if (mistake == "manual_with_events") serve.add_receives(own("Ping"));
+  if (mistake == "period_of_zero") work.mutable_period()->set_numerator(1);
+  if (mistake == "period_below_a_tick") {
+    work.mutable_period()->set_numerator(1);
+    work.mutable_period()->set_denominator(61);
+  }
+  if (mistake == "condition_on_unknown_field") {
+    v1::Condition& condition = *work.add_conditions();
+    condition.set_resource("tally.Totals");
+    condition.set_field("laps");
+    condition.add_values(1);
+  }
+  if (mistake == "hook_with_commands")
+    add_system(declare, "create", v1::TRIGGER_CREATE).set_commands(true);
   if (mistake == "another_system") add_system(declare, "newcomer", v1::TRIGGER_FIXED);
   return message;
 }

@@ -14,13 +14,13 @@ struct Cell {
   layout::Handle note;
 };
 
-/// Declares the component Cell and the event Ping, and imports tally.Count and tally.Stock. With
-/// $REVERSED set, each pair is in the other order.
+/// Declares the component Cell, the event Ping and the message Word, which is laid out as a Cell,
+/// and imports tally.Count and tally.Stock. With $REVERSED set, each pair is in the other order.
 v1::FromPlugin raw_hello(const std::string& mistake);
 
 /// The systems, by id. kWork has one query that writes Cell, and one that reads Count and Stock.
-/// kPassive declares nothing.
-enum RawSystem : std::uint32_t { kStart, kWork, kPassive };
+/// kPassive declares nothing. kWork may ask kServe, which takes and gives a Word.
+enum RawSystem : std::uint32_t { kStart, kWork, kPassive, kServe };
 
 v1::FromPlugin raw_declare(const std::string& mistake);
 

@@ -37,7 +37,8 @@ void RawStream::finish_sending() { connection_->stream->WritesDone(); }
 v1::ToPlugin RawStream::receive() {
   v1::ToPlugin message;
   if (!connection_->stream->Read(&message)) std::_Exit(0);
-  for (const v1::Segment& segment : message.run().segments()) {
+  for (const v1::Segment& segment :
+       message.has_run() ? message.run().segments() : message.answer().segments()) {
     Mapping& mapping = segments_[segment.id()];
     if (mapping.data != nullptr) ::munmap(mapping.data, mapping.size);
     mapping = {map_shared(segment.path(), segment.size(), segment.writable()), segment.size(),

@@ -21,7 +21,7 @@ class RawStream {
   void send(const v1::FromPlugin& message);
   void finish_sending();
 
-  /// Maps the segments of a Run. The process exits when the stream ends.
+  /// Maps the segments of a Run or an Answer. The process exits when the stream ends.
   v1::ToPlugin receive();
 
   template <class T>

@@ -8,6 +8,7 @@
 #include <string>
 #include <thread>
 
+#include "tests/promises/plugins/order.hpp"
 #include "tests/promises/plugins/tally_types.hpp"
 #include "tests/promises/plugins/trap.hpp"
 
@@ -26,6 +27,7 @@ HOLM_EVENT(Tock, tick);
 HOLM_RESOURCE(Totals, starts, runs);
 HOLM_RESOURCE(Heard, tocks, ticks);
 HOLM_RESOURCE(Label, text, carrier);
+HOLM_MESSAGE(Order, value, note);
 
 namespace {
 
