@@ -73,15 +73,6 @@ static void chase(holm::Context& ctx, holm::Query<Hawk, const Position, Velocity
   });
 }
 
-static void report(holm::Context& ctx, holm::Resource<const Tally> tally,
-                   holm::Query<holm::With<Bird>> birds) {
-  const auto ticks_per_second = static_cast<std::uint64_t>(std::lround(1 / ctx.dt()));
-  const std::uint64_t ticks = ctx.tick() + 1;
-  if (ticks % ticks_per_second != 0) return;
-  std::printf("%3.0f s: %zu birds, %u catches\n", static_cast<double>(ticks) * ctx.dt(),
-              birds.count(), tally->catches);
-}
-
 HOLM_PLUGIN(plugin) {
   plugin.system("chase", {.stage = "combat"}, chase);
 
@@ -92,5 +83,11 @@ HOLM_PLUGIN(plugin) {
         ++tally->catches;
       });
 
-  plugin.system("report", {.stage = "cleanup"}, report);
+  plugin.system("report", {.tick = holm::Every(1), .stage = "cleanup"},
+                [rate = plugin.tick_rate()](holm::Context& ctx, holm::Resource<const Tally> tally,
+                                            holm::Query<holm::With<Bird>> birds) {
+                  const auto seconds = static_cast<unsigned>((ctx.tick() + 1) / rate);
+                  std::printf("%3u s: %zu birds, %u catches\n", seconds, birds.count(),
+                              tally->catches);
+                });
 }
