@@ -14,6 +14,7 @@
 #include "holm/v1/game.pb.h"
 #include "tools/game/input_script_posts.hpp"
 #include "tools/game/json_text.hpp"
+#include "tools/os/error.hpp"
 
 namespace holm::tools {
 namespace {
@@ -35,7 +36,7 @@ bool is_quoted(std::string_view word) {
   return word.size() > 1 && word.starts_with('"') && word.ends_with('"');
 }
 
-/// What is left of one line. Its first mistake ends it, as a ScriptMistake.
+/// What is left of one line. Its first mistake ends it, as an Error.
 class Words {
  public:
   explicit Words(absl::string_view line)
@@ -45,7 +46,7 @@ class Words {
 
   /// `wanted` says what to write if the line has ended.
   std::string next(const char* wanted) {
-    if (empty()) throw ScriptMistake(absl::StrCat("the line ends too soon; add ", wanted));
+    if (empty()) throw Error(absl::StrCat("the line ends too soon; add ", wanted));
     std::string word(
         rest_.substr(0, rest_[0] == '{' ? rest_.size() : find_unquoted(rest_, " \t{")));
     rest_ = absl::StripLeadingAsciiWhitespace(rest_.substr(word.size()));
@@ -60,7 +61,7 @@ class Words {
 
 class ScriptReader {
  public:
-  ScriptReader(ScriptPosts& posts, std::uint32_t tick_rate)
+  ScriptReader(const ScriptPosts& posts, std::uint32_t tick_rate)
       : posts_(posts), tick_rate_(tick_rate) {}
 
   void read(Words words) {
@@ -75,8 +76,8 @@ class ScriptReader {
     }
     act(verb, words);
     if (!words.empty()) {
-      throw ScriptMistake(absl::StrCat("there is more than ", quote(verb), " takes: ",
-                                       quote(words.rest()), "; remove it, or put # before it"));
+      throw Error(absl::StrCat("there is more than ", quote(verb), " takes: ", quote(words.rest()),
+                               "; remove it, or put # before it"));
     }
   }
 
@@ -106,8 +107,8 @@ class ScriptReader {
       send(tick_, "player.Leave", absl::StrCat(R"({"number":)", player_.value_or(1), "}"));
     } else if (verb == "send" || verb == "call") {
       if (player_) {
-        throw ScriptMistake(absl::StrCat(quote(verb), R"( is not for one player; remove "player )",
-                                         *player_, R"(", and give the number as a field)"));
+        throw Error(absl::StrCat(quote(verb), R"( is not for one player; remove "player )",
+                                 *player_, R"(", and give the number as a field)"));
       }
       const std::string name = words.next(verb == "send" ? "an event" : "a manual system");
       add(tick_,
@@ -116,8 +117,8 @@ class ScriptReader {
       static const std::vector<std::string> kVerbs{"press", "release",     "tap",   "hold",
                                                    "axis",  "release-all", "join",  "leave",
                                                    "send",  "call",        "player"};
-      throw ScriptMistake(absl::StrCat("a script cannot ", quote(verb), "; ",
-                                       suggest_or_list(verb, kVerbs, "words after a time")));
+      throw Error(absl::StrCat("a script cannot ", quote(verb), "; ",
+                               suggest_or_list(verb, kVerbs, "words after a time")));
     }
   }
 
@@ -131,7 +132,7 @@ class ScriptReader {
       absl::StrAppend(&json, R"(,"kind":"action","action":)",
                       is_quoted(name) ? name : json_string(name));
     } else {
-      throw ScriptMistake(absl::StrCat("no action or control ", quote(name), "; ", way_to(name)));
+      throw Error(absl::StrCat("no action or control ", quote(name), "; ", way_to(name)));
     }
     send(tick, "input.Signal", json + "}");
   }
@@ -162,12 +163,11 @@ class ScriptReader {
       count = std::round(absl::ToDoubleSeconds(time * tick_rate_));
     }
     if (count < 0) {
-      throw ScriptMistake(absl::StrCat(quote(word),
-                                       " is not a time; write a whole number of ticks, ",
-                                       "such as 30, or a time with a unit, such as 0.5s or 250ms"));
+      throw Error(absl::StrCat(quote(word), " is not a time; write a whole number of ticks, ",
+                               "such as 30, or a time with a unit, such as 0.5s or 250ms"));
     }
     if (count > kLatestTick) {
-      throw ScriptMistake(
+      throw Error(
           absl::StrCat(quote(word), " is too long a time; the limit is ", kLatestTick, " ticks"));
     }
     return static_cast<std::uint64_t>(count);
@@ -176,16 +176,16 @@ class ScriptReader {
   static std::uint32_t player(const std::string& word) {
     std::uint32_t number = 0;
     if (absl::SimpleAtoi(word, &number) && number > 0) return number;
-    throw ScriptMistake(quote(word) + " is not a player's number; write 1 for the first player");
+    throw Error(quote(word) + " is not a player's number; write 1 for the first player");
   }
 
   static float value(const std::string& word) {
     float number = 0;
     if (absl::SimpleAtof(word, &number) && std::isfinite(number)) return number;
-    throw ScriptMistake(quote(word) + " is not a value; write a number, such as -0.5");
+    throw Error(quote(word) + " is not a value; write a number, such as -0.5");
   }
 
-  ScriptPosts& posts_;
+  const ScriptPosts& posts_;
   std::uint32_t tick_rate_;
   std::uint64_t tick_ = 0;               ///< Of the line in hand.
   std::optional<std::uint32_t> player_;  ///< If that line names one.
@@ -198,14 +198,16 @@ void compile_input_script(const TextFile& file, std::span<const v1::Declarations
                           v1::GameSpec& game) {
   Mistakes mistakes;
   Place place{file.name, 0};
-  ScriptPosts posts(packages, game, place, mistakes);
+  const ScriptPosts posts(packages, game);
   ScriptReader reader(posts, game.tick_rate() == 0 ? 60 : game.tick_rate());
   for (const absl::string_view line : absl::StrSplit(file.text, '\n')) {
     ++place.line;
     try {
       if (const Words words(line); !words.empty()) reader.read(words);
-    } catch (const ScriptMistake& mistake) {
-      mistakes.add(place, mistake.what());
+    } catch (const Error& mistake) {
+      for (const absl::string_view cause : absl::StrSplit(mistake.what(), '\n')) {
+        mistakes.add(place, std::string(cause));
+      }
     }
   }
   mistakes.raise();

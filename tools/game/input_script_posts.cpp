@@ -1,6 +1,5 @@
 #include "tools/game/input_script_posts.hpp"
 
-#include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
@@ -8,7 +7,9 @@
 
 #include "holm/layout/handle.hpp"
 #include "holm/v1/game.pb.h"
-#include "tools/game/value_reader.hpp"
+#include "tools/game/mistakes.hpp"
+#include "tools/game/typed_values.hpp"
+#include "tools/os/error.hpp"
 
 namespace holm::tools {
 namespace {
@@ -50,36 +51,23 @@ std::size_t choose(const std::string& name, const std::vector<std::string>& full
     if (full == name || full.substr(full.find('.') + 1) == name) meanings.push_back(full);
   }
   if (meanings.empty()) {
-    throw ScriptMistake(absl::StrCat("no ", kind, " ", quote(name), "; ",
-                                     suggest_or_list(name, full_names, kind + "s")));
+    throw Error(absl::StrCat("no ", kind, " ", quote(name), "; ",
+                             suggest_or_list(name, full_names, kind + "s")));
   }
   if (meanings.size() > 1) {
-    throw ScriptMistake(
-        absl::StrCat(quote(name), " is ambiguous; write one of ", quote_all(meanings)));
+    throw Error(absl::StrCat(quote(name), " is ambiguous; write one of ", quote_all(meanings)));
   }
   return std::ranges::find(full_names, meanings[0]) - full_names.begin();
 }
 
-layout::EntityId read_entity(const JsonFile& file, const Json::Value& json, Mistakes& mistakes) {
-  const std::string id = json.isString() ? json.asString() : "";
-  const std::size_t letter = id.find('v');
-  std::uint32_t index = 0;
-  std::uint32_t generation = 0;
-  if (letter != std::string::npos && absl::SimpleAtoi(id.substr(0, letter), &index) &&
-      absl::SimpleAtoi(id.substr(letter + 1), &generation)) {
-    return layout::make_entity(index, generation);
-  }
-  mistakes.add(file.place(json), file.describe(json) +
-                                     R"( is not an entity; write null, or an id )"
-                                     R"(that `holm query` prints, such as "12v1")");
-  return layout::kNullEntity;
+v1::Values encode(const v1::Type& type, const std::string& json) {
+  return read_argument(type, json.empty() ? "{}" : json);
 }
 
 }  // namespace
 
-ScriptPosts::ScriptPosts(std::span<const v1::Declarations> packages, const v1::GameSpec& game,
-                         const Place& line, Mistakes& mistakes)
-    : packages_(packages), line_(line), mistakes_(mistakes) {
+ScriptPosts::ScriptPosts(std::span<const v1::Declarations> packages, const v1::GameSpec& game)
+    : packages_(packages) {
   const v1::Type* signal = find_type("input.Signal");
   if (const v1::Field* control = signal ? find_field(signal->shape(), "control") : nullptr) {
     for (const v1::Enumerator& one : control->shape().enumerators()) {
@@ -97,11 +85,11 @@ ScriptPosts::ScriptPosts(std::span<const v1::Declarations> packages, const v1::G
 
 void ScriptPosts::require(const std::string& package) const {
   if (std::ranges::count(packages_, package, &v1::Declarations::package) > 0) return;
-  throw ScriptMistake(absl::StrCat("this needs the package ", quote(package),
-                                   R"(; add it to "plugins" in game.toml)"));
+  throw Error(absl::StrCat("this needs the package ", quote(package),
+                           R"(; add it to "plugins" in game.toml)"));
 }
 
-v1::Post ScriptPosts::send(const std::string& event, const std::string& json) {
+v1::Post ScriptPosts::send(const std::string& event, const std::string& json) const {
   std::vector<std::string> names;
   for (const v1::Declarations& package : packages_) {
     for (const v1::Type& type : package.types()) {
@@ -116,7 +104,7 @@ v1::Post ScriptPosts::send(const std::string& event, const std::string& json) {
   return post;
 }
 
-v1::Post ScriptPosts::call(const std::string& system, const std::string& json) {
+v1::Post ScriptPosts::call(const std::string& system, const std::string& json) const {
   std::vector<std::string> names;
   std::vector<std::string> arguments;
   for (const v1::Declarations& package : packages_) {
@@ -135,7 +123,7 @@ v1::Post ScriptPosts::call(const std::string& system, const std::string& json) {
     call.set_argument(values.data());
     post.mutable_transact()->set_heap(values.heap());
   } else if (!json.empty()) {
-    throw ScriptMistake(absl::StrCat(names[chosen], " takes no argument; remove ", quote(json)));
+    throw Error(absl::StrCat(names[chosen], " takes no argument; remove ", quote(json)));
   }
   return post;
 }
@@ -147,19 +135,6 @@ const v1::Type* ScriptPosts::find_type(const std::string& name) const {
     }
   }
   return nullptr;
-}
-
-v1::Values ScriptPosts::encode(const v1::Type& type, const std::string& json) {
-  v1::Values values;
-  const TextFile text{.name = line_.file, .text = json.empty() ? "{}" : json, .origins = {line_}};
-  if (const std::optional<JsonFile> file = JsonFile::parse(text, mistakes_)) {
-    ValueReader reader(
-        *file, [&](const Json::Value& id) { return read_entity(*file, id, mistakes_); },
-        *values.mutable_heap(), mistakes_);
-    values.set_data(reader.default_of(type));
-    reader.read(type, file->root(), *values.mutable_data());
-  }
-  return values;
 }
 
 }  // namespace holm::tools

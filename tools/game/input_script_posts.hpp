@@ -2,34 +2,22 @@
 #pragma once
 
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <vector>
-
-#include "tools/game/mistakes.hpp"
 
 namespace holm::v1 {
 class Declarations;
 class GameSpec;
 class Post;
 class Type;
-class Values;
 }  // namespace holm::v1
 
 namespace holm::tools {
 
-/// "cause; way out", about the line in hand.
-class ScriptMistake : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
-/// A wrong name throws a ScriptMistake. Wrong fields, of which there may be many, go to `mistakes`.
+/// A wrong name or field throws an Error, whose lines read "cause; way out".
 class ScriptPosts {
  public:
-  /// `line` follows the line in hand.
-  ScriptPosts(std::span<const v1::Declarations> packages, const v1::GameSpec& game,
-              const Place& line, Mistakes& mistakes);
+  ScriptPosts(std::span<const v1::Declarations> packages, const v1::GameSpec& game);
 
   /// The enumerators of input.Control.
   [[nodiscard]] const std::vector<std::string>& controls() const { return controls_; }
@@ -39,16 +27,13 @@ class ScriptPosts {
   void require(const std::string& package) const;
 
   /// A name may lack its package where that is unambiguous. `json` may be empty, for the default.
-  v1::Post send(const std::string& event, const std::string& json);
-  v1::Post call(const std::string& system, const std::string& json);
+  [[nodiscard]] v1::Post send(const std::string& event, const std::string& json) const;
+  [[nodiscard]] v1::Post call(const std::string& system, const std::string& json) const;
 
  private:
   [[nodiscard]] const v1::Type* find_type(const std::string& name) const;
-  v1::Values encode(const v1::Type& type, const std::string& json);
 
   std::span<const v1::Declarations> packages_;
-  const Place& line_;
-  Mistakes& mistakes_;
   std::vector<std::string> controls_;
   std::vector<std::string> actions_;
 };
