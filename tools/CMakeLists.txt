@@ -1,12 +1,12 @@
-# Dependencies point one way: os <- game <- packages <- cli.
+# Dependencies point one way: os <- game <- packages <- plan <- cli.
 pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(jsoncpp REQUIRED IMPORTED_TARGET jsoncpp)
 find_package(CLI11 CONFIG REQUIRED)
 
 add_subdirectory(bindings)
 
-add_library(holm_os STATIC os/file.cpp os/installation.cpp os/kernel_process.cpp
-                           os/output_file.cpp os/process.cpp)
+add_library(holm_os STATIC os/consultation.cpp os/file.cpp os/installation.cpp
+                           os/kernel_process.cpp os/output_file.cpp os/process.cpp)
 target_include_directories(holm_os PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(holm_os PUBLIC holm::proto absl::strings)
 file(RELATIVE_PATH source_from_programs "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" "${PROJECT_SOURCE_DIR}")
@@ -18,14 +18,22 @@ set_property(
 add_library(
   holm_game STATIC
   game/game_file.cpp
+  game/input_script.cpp
+  game/input_script_posts.cpp
   game/json_file.cpp
   game/json_text.cpp
   game/mistakes.cpp
+  game/options.cpp
+  game/scene_assembly.cpp
   game/scene_reader.cpp
   game/scene_writer.cpp
   game/settings.cpp
   game/stages.cpp
+  game/system_changes.cpp
   game/text_file.cpp
+  game/type_names.cpp
+  game/typed_values.cpp
+  game/value_copy.cpp
   game/value_reader.cpp)
 target_link_libraries(
   holm_game
@@ -40,8 +48,11 @@ add_library(
   packages/digest.cpp
   packages/folders.cpp
   packages/manifest.cpp
+  packages/presets.cpp
+  packages/ready_game.cpp
   packages/recipe.cpp
   packages/resolve.cpp
+  packages/scene_library.cpp
   packages/toolchain.cpp
   packages/version.cpp)
 target_link_libraries(
@@ -49,9 +60,15 @@ target_link_libraries(
   PUBLIC holm_game
   PRIVATE holm_bindings PkgConfig::xxhash Threads::Threads)
 
-add_executable(holm cli/control.cpp cli/main.cpp cli/play.cpp cli/run_record.cpp
-                    cli/signal_relay.cpp cli/status_text.cpp)
-target_link_libraries(holm PRIVATE holm_packages absl::str_format absl::synchronization CLI11::CLI11)
+add_library(holm_plan STATIC plan/dot.cpp plan/json.cpp plan/outline.cpp plan/text.cpp)
+target_link_libraries(
+  holm_plan
+  PUBLIC holm_packages
+  PRIVATE absl::str_format)
+
+add_executable(holm cli/control.cpp cli/main.cpp cli/manual_call.cpp cli/play.cpp cli/run_files.cpp
+                    cli/run_record.cpp cli/signal_relay.cpp cli/status_text.cpp)
+target_link_libraries(holm PRIVATE holm_plan absl::str_format absl::synchronization CLI11::CLI11)
 add_dependencies(holm holm-kernel holm_sdk)
 # Optimising CLI11 takes many seconds and saves microseconds.
 set_source_files_properties(

@@ -22,10 +22,21 @@ struct RunOptions {
   std::optional<double> seconds;
   std::uint64_t seed = 0;
   std::uint32_t jobs = 0;  ///< 0 means no limit.
+  bool headless = false;
+  bool paused = false;
+  bool verify = false;
+  std::optional<std::filesystem::path> load;
+  std::optional<std::filesystem::path> input;
+  std::optional<std::filesystem::path> save;
+  std::optional<std::filesystem::path> record;
+  std::optional<std::filesystem::path> trace;
   std::optional<std::filesystem::path> dump;
   std::optional<std::filesystem::path> report;
 };
 
+enum class PlanForm { kText, kJson, kDot };
+
+void show_plan(const std::filesystem::path& game, PlanForm form);
 void build_game(const std::filesystem::path& game, bool json);
 ExitStatus run_game(const std::filesystem::path& game, const RunOptions& options);
 
@@ -39,5 +50,16 @@ void show_status(const Target& target, bool json);
 void show_query(const Target& target, const std::vector<std::string>& types, bool json);
 void restart_plugin(const Target& target, const std::string& plugin, bool json);
 void stop_game(const Target& target);
+
+void set_paused(const Target& target, bool paused, bool json);
+void set_speed(const Target& target, double factor, bool json);
+void step_game(const Target& target, std::uint64_t ticks, bool json);
+void save_game(const Target& target, const std::filesystem::path& file, bool json);
+void reset_game(const Target& target, std::optional<std::uint64_t> seed);
+/// With no entity, `field` is that of a resource.
+void set_field(const Target& target, const std::optional<std::string>& entity,
+               const std::string& field, const std::string& value);
+ExitStatus call_system(const Target& target, const std::string& system,
+                       const std::optional<std::string>& argument, bool json);
 
 }  // namespace holm::tools

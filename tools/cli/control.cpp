@@ -7,9 +7,12 @@
 #include "holm/v1/control.grpc.pb.h"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
+#include "tools/cli/manual_call.hpp"
+#include "tools/cli/run_files.hpp"
 #include "tools/cli/run_record.hpp"
 #include "tools/cli/status_text.hpp"
 #include "tools/game/scene.hpp"
+#include "tools/game/typed_values.hpp"
 
 namespace holm::tools {
 namespace {
@@ -54,6 +57,23 @@ Reply call(const Target& target,
   return reply;
 }
 
+void show_tick(const v1::TimeReply& reply, const std::string& deed, bool json) {
+  print(json ? absl::StrCat("{\"tick\": ", reply.tick(), "}\n")
+             : absl::StrCat(deed, " at tick ", reply.tick(), "\n"));
+}
+
+std::vector<v1::Type> types_in(const v1::Description& game) {
+  return {game.types().begin(), game.types().end()};
+}
+
+void apply(const Target& target, v1::PostRequest& request) {
+  request.set_wait(true);
+  const v1::PostReply reply = call(target, &Stub::Post, request);
+  for (const v1::PostReply::Result& result : reply.results()) {
+    if (result.kind() != v1::PostReply::Result::KIND_APPLIED) throw Error(result.reason());
+  }
+}
+
 }  // namespace
 
 void show_status(const Target& target, bool json) {
@@ -87,6 +107,60 @@ void stop_game(const Target& target) {
     throw Error(absl::StrCat("the game does not answer (", status.error_message(),
                              "); end it with `kill ", game.pid, "`"));
   }
+}
+
+void set_paused(const Target& target, bool paused, bool json) {
+  v1::PaceRequest request;
+  request.set_paused(paused);
+  show_tick(call(target, &Stub::Pace, request), paused ? "paused" : "resumed", json);
+}
+
+void set_speed(const Target& target, double factor, bool json) {
+  v1::PaceRequest request;
+  request.set_time_scale(factor);
+  show_tick(call(target, &Stub::Pace, request), absl::StrCat("speed set to ", factor), json);
+}
+
+void step_game(const Target& target, std::uint64_t ticks, bool json) {
+  v1::StepRequest request;
+  request.set_ticks(ticks);
+  show_tick(call(target, &Stub::Step, request), "paused", json);
+}
+
+void save_game(const Target& target, const fs::path& file, bool json) {
+  v1::SaveRequest request;
+  request.set_path(kernel_path(file));
+  show_tick(call(target, &Stub::Save, request), "saved " + file.string(), json);
+}
+
+void reset_game(const Target& target, std::optional<std::uint64_t> seed) {
+  v1::PostRequest request;
+  v1::Post::Reset& reset = *request.add_posts()->mutable_reset();
+  if (seed) reset.set_seed(*seed);
+  apply(target, request);
+}
+
+void set_field(const Target& target, const std::optional<std::string>& entity,
+               const std::string& field, const std::string& value) {
+  const std::vector<v1::Type> types =
+      types_in(call(target, &Stub::Describe, v1::DescribeRequest()));
+  v1::PostRequest request;
+  for (v1::Post::Set& change : read_assignment(TypeNames(types), entity, field, value)) {
+    *request.add_posts()->mutable_set() = std::move(change);
+  }
+  apply(target, request);
+}
+
+ExitStatus call_system(const Target& target, const std::string& system,
+                       const std::optional<std::string>& argument, bool json) {
+  const v1::Description game = call(target, &Stub::Describe, v1::DescribeRequest());
+  const ManualCall manual(game, system);
+  const v1::PostReply::Result result =
+      call(target, &Stub::Post, manual.request(argument)).results().at(0);
+  const bool committed = result.kind() == v1::PostReply::Result::KIND_APPLIED;
+  print(json ? manual.result_json(result) : manual.answer_text(result));
+  if (!committed) say(manual.complaint(result));
+  return committed ? kFine : kWrongInput;
 }
 
 }  // namespace holm::tools

@@ -1,9 +1,11 @@
 // The command line.
+#include <absl/strings/str_cat.h>
 #include <fcntl.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <array>
 #include <charconv>
 #include <csignal>
 
@@ -19,6 +21,8 @@ constexpr const char* kFooter =
     "Exit status: 0 fine, 1 the game or input is wrong, 2 the command line is wrong,\n"
     "3 the game ran but a run was skipped.";
 
+constexpr std::uint64_t kMost = std::numeric_limits<std::uint64_t>::max();
+
 // CLI11's own conversions would wrap "-1" around, and read "010" as octal.
 template <typename Number, typename Destination>
 CLI::Option* add_number(CLI::App& command, const std::string& name, Destination& destination,
@@ -30,23 +34,31 @@ CLI::Option* add_number(CLI::App& command, const std::string& name, Destination&
     if (error != std::errc() || end != text.data() + text.size() || !in_range) {
       throw CLI::ValidationError(name + " cannot be " + quote(text) + "; write a " +
                                  (std::is_integral_v<Number> ? "whole " : "") + "number from " +
-                                 std::to_string(static_cast<std::uint64_t>(least)) + " to " +
-                                 std::to_string(static_cast<std::uint64_t>(most)));
+                                 absl::StrCat(least, " to ", static_cast<std::uint64_t>(most)));
     }
     destination = value;
   };
   return command.add_option_function<std::string>(name, convert, help)->type_name("N");
 }
 
-void add_file(CLI::App& command, const std::string& name, std::optional<fs::path>& destination,
-              const std::string& help) {
-  const auto convert = [name, &destination](const std::string& text) {
-    if (text.empty() || text.starts_with("--")) {
-      throw CLI::ValidationError(name + " needs a file's name, or - for standard output");
+// `stream` is what "-" stands for, if it is allowed.
+CLI::Option* add_file(CLI::App& command, const std::string& name,
+                      std::optional<fs::path>& destination, const std::string& help,
+                      const std::string& stream = "") {
+  const auto convert = [=, &destination](const std::string& text) {
+    if (text.empty() || text.starts_with("--") || (text == "-" && stream.empty())) {
+      throw CLI::ValidationError(name + " needs a file's name" +
+                                 (stream.empty() ? "" : ", or - for " + stream));
     }
     destination = text;
   };
-  command.add_option_function<std::string>(name, convert, help)->type_name("FILE");
+  return command.add_option_function<std::string>(name, convert, help)->type_name("FILE");
+}
+
+CLI::Option* add_word(CLI::App& command, const std::string& name,
+                      std::optional<std::string>& destination, const std::string& help) {
+  const auto keep = [&destination](const std::string& text) { destination = text; };
+  return command.add_option_function<std::string>(name, keep, help)->type_name("");
 }
 
 class CommandLine {
@@ -62,12 +74,15 @@ class CommandLine {
     add_run();
     add_json(add("build", "Build what is stale, and check the game's files",
                  [this] { build_game(target_.game, json_); }));
+    add_plan();
     add_json(add_live("status", "Show the running game's tick, hash and plugins",
                       [this] { show_status(target_, json_); }));
     add_json(add_live("query", "Show the running game's entities that have all of some components",
                       [this] { show_query(target_, types_, json_); }))
         .add_option("TYPE", types_, "Components and resources (default: everything)")
         ->type_name("");
+    add_set_and_call();
+    add_steering();
     add_json(add_live("restart", "Give a plugin a new process, and lift its quarantine",
                       [this] { restart_plugin(target_, plugin_, json_); }))
         .add_option("PLUGIN", plugin_, "The name of its package")
@@ -116,10 +131,11 @@ class CommandLine {
   }
 
   void add_run() {
-    constexpr std::uint64_t kMost = std::numeric_limits<std::uint64_t>::max();
     CLI::App& run = add("run", "Build what is stale, and play the game",
                         [this] { status_ = run_game(target_.game, run_); });
-    run.add_flag("--headless")->description("Open no window; a game without a backend never does");
+    run.add_flag("--headless", run_.headless,
+                 "Take frames from the clock, even if the game has a backend");
+    run.add_flag("--paused", run_.paused, "Start paused; go on with `holm step` or `holm resume`");
     CLI::Option* ticks = add_number<std::uint64_t>(run, "--ticks", run_.ticks, 0, kMost,
                                                    "Run N ticks as fast as possible, then exit");
     add_number(run, "--seconds", run_.seconds, 0.0, 1e9,
@@ -128,8 +144,70 @@ class CommandLine {
     add_number<std::uint64_t>(run, "--seed", run_.seed, 0, kMost, "The random seed (default: 0)");
     add_number<std::uint32_t>(run, "--jobs", run_.jobs, 1, 1U << 16U,
                               "The most runs at a time (default: no limit)");
-    add_file(run, "--dump", run_.dump, "At exit, write the world as a scene");
-    add_file(run, "--report", run_.report, "At exit, write what `status --json` prints");
+    add_file(run, "--load", run_.load, "Start from a save");
+    add_file(run, "--save", run_.save, "At exit, write a save");
+    add_file(run, "--record", run_.record, "Record the frames");
+    add_file(run, "--input", run_.input, "Play a recording or an input script", "standard input");
+    add_file(run, "--dump", run_.dump, "At exit, write the world as a scene", "standard output");
+    add_file(run, "--report", run_.report, "At exit, write what `status --json` prints",
+             "standard output");
+    add_file(run, "--trace", run_.trace, "Write a trace of every run, for Perfetto");
+    run.add_flag("--verify", run_.verify,
+                 "Repeat each run in a fresh process, and name systems that differ");
+  }
+
+  void add_plan() {
+    CLI::App& plan = add_json(
+        add("plan", "Show the packages, and every system's timing, order and access", [this] {
+          const PlanForm form = json_ ? PlanForm::kJson : PlanForm::kText;
+          show_plan(target_.game, dot_ ? PlanForm::kDot : form);
+        }));
+    plan.add_flag("--dot", dot_, "Print a graph for Graphviz")->excludes("--json");
+  }
+
+  void add_set_and_call() {
+    // The words fill from the left, so for a resource each is one place early.
+    CLI::App& set =
+        add_live("set", "Change a field of a component or resource in the running game", [this] {
+          const auto& [first, second, third] = words_;
+          if (!second)
+            throw UsageError(
+                "set needs ENTITY TYPE.FIELD VALUE, or TYPE.FIELD VALUE for a resource");
+          third ? set_field(target_, first, *second, *third)
+                : set_field(target_, {}, *first, *second);
+        });
+    add_word(set, "ENTITY", words_[0],
+             "As `holm query` shows it, such as 12v1; left out for a resource");
+    add_word(set, "TYPE.FIELD", words_[1], "Such as Position.x or motion.Path.points[2]");
+    add_word(set, "VALUE", words_[2], "A number, a word, any text, or JSON");
+
+    CLI::App& call = add_json(
+        add_live("call", "Run a manual system in the running game, and print its answer",
+                 [this] { status_ = call_system(target_, *words_[0], words_[1], json_); }));
+    add_word(call, "SYSTEM", words_[0], "Such as shop.buy")->required();
+    add_word(call, "JSON", words_[1], "Fields of its argument; the rest take their defaults");
+  }
+
+  void add_steering() {
+    add_json(add_live("pause", "Stop the running game's ticks",
+                      [this] { set_paused(target_, true, json_); }));
+    CLI::App& step = add_json(add_live("step", "Run some ticks, and pause",
+                                       [this] { step_game(target_, steps_, json_); }));
+    add_number<std::uint64_t>(step, "N", steps_, 0, kMost, "How many (default: 1)")->type_name("");
+    add_json(add_live("resume", "Let a paused game go on",
+                      [this] { set_paused(target_, false, json_); }));
+    CLI::App& speed = add_json(add_live("speed", "Make game time pass faster or slower",
+                                        [this] { set_speed(target_, speed_, json_); }));
+    add_number(speed, "FACTOR", speed_, 0.001, 100.0, "Seconds of game time in a real second")
+        ->type_name("")
+        ->required();
+    CLI::App& save = add_json(
+        add_live("save", "Save the running game", [this] { save_game(target_, *file_, json_); }));
+    add_file(save, "FILE", file_, "Replaced whole or not at all")->type_name("")->required();
+    CLI::App& reset = add_live("reset", "Begin a new world in the running game",
+                               [this] { reset_game(target_, seed_); });
+    add_number<std::uint64_t>(reset, "--seed", seed_, 0, kMost,
+                              "The random seed (default: as it is)");
   }
 
   [[nodiscard]] std::string explain(const CLI::ParseError& error) const {
@@ -145,6 +223,9 @@ class CommandLine {
     const std::string word = extras[0].substr(0, extras[0].find('='));
     std::vector<std::string> known;
     if (word.starts_with('-')) {
+      if (command.get_name() == "set" && !word.starts_with("--")) {
+        return "a value that looks like an option needs -- before it; " + see_help;
+      }
       if (command.get_option_no_throw(word) != nullptr) {
         return word + " belongs to the command; put it after " + quote(command.get_name());
       }
@@ -166,7 +247,13 @@ class CommandLine {
   RunOptions run_;
   std::vector<std::string> types_;
   std::string plugin_;
+  std::array<std::optional<std::string>, 3> words_;
+  std::optional<fs::path> file_;
+  std::optional<std::uint64_t> seed_;
+  std::uint64_t steps_ = 1;
+  double speed_ = 1;
   bool json_ = false;
+  bool dot_ = false;
   ExitStatus status_ = kFine;
 };
 
@@ -186,6 +273,9 @@ int main(int argc, char** argv) {
   reset_inherited_state();
   try {
     return CommandLine().run(argc, argv);
+  } catch (const UsageError& error) {
+    say(std::string("holm: ") + error.what());
+    return kWrongUsage;
   } catch (const Error& error) {
     say(error.what());
   } catch (const std::exception& error) {

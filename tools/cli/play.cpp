@@ -1,4 +1,4 @@
-// `holm build` and `holm run`.
+// `holm build`, `holm plan` and `holm run`.
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
@@ -6,54 +6,43 @@
 
 #include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
+#include "tools/cli/run_files.hpp"
 #include "tools/cli/run_record.hpp"
 #include "tools/cli/signal_relay.hpp"
 #include "tools/cli/status_text.hpp"
+#include "tools/game/input_script.hpp"
 #include "tools/game/json_text.hpp"
 #include "tools/game/scene.hpp"
 #include "tools/os/kernel_process.hpp"
-#include "tools/os/output_file.hpp"
-#include "tools/packages/builder.hpp"
+#include "tools/packages/ready_game.hpp"
+#include "tools/plan/outline.hpp"
 
 namespace holm::tools {
 namespace {
 
-struct ReadyGame {
-  std::string name;
-  std::vector<Build> builds;  ///< Holding them keeps other commands from pruning them.
-  v1::GameSpec spec;
-};
-
 ReadyGame prepare(const fs::path& folder, const Installation& holm) {
-  Mistakes mistakes;
-  const GameFile file = read_game_file(folder, mistakes);
-  const Composition composition = resolve(file, holm.shipped_packages, mistakes);
-  mistakes.raise();
-
-  ReadyGame game{.name = file.name,
-                 .builds = build_packages(file, composition, holm, say),
-                 .spec = spec_without_plugins(file, composition)};
-  std::vector<v1::Type> types;
-  for (const Build& build : game.builds) {
-    if (!build.has_code()) continue;
-    *game.spec.add_plugins() = build.plugin;
-    types.insert(types.end(), build.declarations.types().begin(), build.declarations.types().end());
-  }
-  if (file.world) {
-    auto text = TextFile::read(*file.world, folder, kLargestSceneFile, mistakes);
-    mistakes.raise();
-    *game.spec.mutable_scene() = read_scene(std::move(*text), types);
-  }
+  ReadyGame game = prepare_game(folder, holm, say);
+  for (const std::string& warning : game.warnings) say("warning: " + warning);
   return game;
 }
 
-void apply(const RunOptions& options, v1::GameSpec& spec) {
+void apply(const RunOptions& options, const RunFiles& files, ReadyGame& game) {
+  v1::GameSpec& spec = game.spec;
   if (options.ticks) spec.set_ticks(*options.ticks);
   if (options.seconds) spec.set_ticks(std::llround(*options.seconds * spec.tick_rate()));
   spec.set_paced(!options.ticks);
   spec.set_seed(options.seed);
   spec.set_jobs(options.jobs);
-  spec.set_return_world(options.dump.has_value());
+  spec.set_headless(options.headless);
+  spec.set_paused(options.paused);
+  spec.set_verify(options.verify);
+  files.add_to(spec);
+  if (!files.script) return;
+  std::vector<v1::Declarations> declarations;
+  for (const Build& build : game.builds) {
+    if (build.has_code()) declarations.push_back(build.declarations);
+  }
+  compile_input_script(*files.script, declarations, spec);
 }
 
 // One file that cannot be written does not cost the other.
@@ -69,8 +58,22 @@ bool try_write(const OutputFile& file, const std::string& text) {
 
 }  // namespace
 
+void show_plan(const fs::path& game, PlanForm form) {
+  const Installation holm = Installation::of_this_program();
+  ReadyGame ready = prepare_game(game, holm, say);
+  Outline outline(ready.file, ready.composition, plan_of(ready, holm));
+  outline.warnings.insert(outline.warnings.end(), ready.warnings.begin(), ready.warnings.end());
+  if (form == PlanForm::kDot) {
+    for (const std::string& warning : outline.warnings) say("warning: " + warning);
+    return print(plan_dot(outline));
+  }
+  print(form == PlanForm::kJson ? plan_json(outline) : plan_text(outline));
+}
+
 void build_game(const fs::path& game, bool json) {
-  const ReadyGame ready = prepare(game, Installation::of_this_program());
+  const Installation holm = Installation::of_this_program();
+  ReadyGame ready = prepare(game, holm);
+  plan_of(ready, holm);
   std::vector<std::string> entries;
   std::size_t built = 0;
   std::size_t current = 0;
@@ -81,27 +84,20 @@ void build_game(const fs::path& game, bool json) {
         ", \"folder\": ", build.has_code() ? json_string(build.stored.folder.string()) : "null",
         ", \"built\": ", build.is_new ? "true" : "false", "}"));
   }
-  print(json ? absl::StrCat("{\n  \"name\": ", json_string(ready.name), ",\n  \"packages\": {\n",
-                            absl::StrJoin(entries, ",\n"), "\n  }\n}\n")
-             : absl::StrCat(ready.name, ": ", built, " built, ", current, " up to date\n"));
+  print(json ? absl::StrCat("{\n  \"name\": ", json_string(ready.file.name),
+                            ",\n  \"packages\": {\n", absl::StrJoin(entries, ",\n"), "\n  }\n}\n")
+             : absl::StrCat(ready.file.name, ": ", built, " built, ", current, " up to date\n"));
 }
 
 ExitStatus run_game(const fs::path& game, const RunOptions& options) {
-  std::optional<OutputFile> dump;
-  std::optional<OutputFile> report;
-  if (options.dump) dump.emplace(*options.dump);
-  if (options.report) report.emplace(*options.report);
-  if (dump && report && dump->replaces(*report)) {
-    say("--dump and --report name the same file; give each its own");
-    return kWrongUsage;
-  }
+  const RunFiles files(options);
   const Installation holm = Installation::of_this_program();
   ReadyGame ready = prepare(game, holm);
-  apply(options, ready.spec);
+  apply(options, files, ready);
 
   SignalRelay signals;
   KernelProcess kernel(holm.kernel, ready.spec);
-  ready.spec.clear_scene();
+  ready.spec = v1::GameSpec();  // Its scenes may be large.
   kernel.watch(signals.descriptor(), [&] { signals.relay_to(kernel); });
   // It outlives the writing of the files, since `holm stop` waits for it to go.
   std::optional<RunRecord> record;
@@ -116,9 +112,10 @@ ExitStatus run_game(const fs::path& game, const RunOptions& options) {
   }
   if (!outcome.has_status()) return kWrongInput;
 
-  bool written = !dump || try_write(*dump, write_scene(outcome.world(), Extent::kWhole));
-  if (report && !try_write(*report, status_json(outcome.status()))) written = false;
-  say(absl::StrCat(ready.name, " ended: ", status_summary(outcome.status())));
+  bool written =
+      !files.dump || try_write(*files.dump, write_scene(outcome.world(), Extent::kWhole));
+  if (files.report && !try_write(*files.report, status_json(outcome.status()))) written = false;
+  say(absl::StrCat(ready.file.name, " ended: ", status_summary(outcome.status())));
   return written && ended_in_order ? static_cast<ExitStatus>(exit.status) : kWrongInput;
 }
 

@@ -40,6 +40,9 @@ std::string status_json(const v1::GameStatus& status) {
                    ",\n  \"dropped_commands\": ", status.dropped_commands(),
                    ",\n  \"lost_events\": ", status.lost_events(), ",\n  \"dropped_seconds\": ");
   append_json_number(out, status.dropped_seconds());
+  absl::StrAppend(&out, ",\n  \"paused\": ", status.paused() ? "true" : "false",
+                  ",\n  \"speed\": ");
+  append_json_number(out, status.time_scale());
   out += ",\n  \"plugins\": {";
   for (const v1::PluginStatus& plugin : status.plugins()) {
     absl::StrAppend(&out, out.back() == '{' ? "\n    " : ",\n    ", json_string(plugin.name()),
@@ -54,7 +57,9 @@ std::string status_summary(const v1::GameStatus& status) {
 }
 
 std::string status_table(const v1::GameStatus& status) {
-  std::string out = status_summary(status) + '\n';
+  std::string out =
+      absl::StrCat(status_summary(status), "\n", status.paused() ? "paused" : "playing", ", speed ",
+                   status.time_scale(), "\n");
   if (status.dropped_commands() > 0 || status.lost_events() > 0 || status.dropped_seconds() > 0) {
     absl::StrAppendFormat(&out, "dropped commands: %d, lost events: %d, dropped time: %.2f s\n",
                           status.dropped_commands(), status.lost_events(),

@@ -35,6 +35,20 @@ void read_faults(const Setting& faults, GameFile& game) {
   if (const Setting* value = faults.find("rollback")) game.rollback = value->flag().value_or(true);
 }
 
+// A table that is named after a package installs it, with those options.
+void read_shorthand(const Setting& table, GameFile& game, Mistakes& mistakes) {
+  const std::string& package = table.key();
+  if (!table.is_table()) return table.refuse(absl::StrCat("a table, as under [", package, "]"));
+  for (const OptionTable& other : game.options) {
+    if (other.package.text != package) continue;
+    mistakes.add(other.package.place,
+                 absl::StrCat("[", package, "] on line ", table.place().line,
+                              " sets these options too; move them all to one of the two"));
+  }
+  game.plugins.push_back({package, table.place()});
+  game.options.emplace_back(table, package);
+}
+
 }  // namespace
 
 fs::path find_game(const fs::path& folder) {
@@ -52,7 +66,11 @@ GameFile read_game_file(const fs::path& folder, Mistakes& mistakes) {
   GameFile game{.folder = folder};
   const std::optional<Setting> file = Setting::read(folder / kFileName, folder, mistakes);
   if (!file) return game;
-  file->allow_only({"name", "world", "plugins", "tick_rate", "stages", "faults"});
+  const std::size_t before = mistakes.count();
+  file->allow_only({"name", "world", "plugins", "tick_rate", "player", "options", "systems",
+                    "stages", "faults"});
+  if (const Setting* value = file->find("plugins")) game.plugins = value->words();
+  game.lists_plugins_rightly = mistakes.count() == before;
 
   const Setting* name = file->find("name");
   const std::optional<Word> given = name != nullptr ? name->word() : Word{"", file->place()};
@@ -65,11 +83,13 @@ GameFile read_game_file(const fs::path& folder, Mistakes& mistakes) {
   if (const Setting* value = file->find("world")) {
     if (const auto world = value->word()) game.world = find_scene(folder, *world, mistakes);
   }
-  if (const Setting* value = file->find("plugins")) game.plugins = value->words();
   if (const Setting* value = file->find("tick_rate")) {
     game.tick_rate = value->integer(1, kFastestTickRate).value_or(game.tick_rate);
   }
   if (const Setting* value = file->find("faults")) read_faults(*value, game);
+  game.options = read_options(*file);
+  if (const Setting* value = file->find("player")) read_shorthand(*value, game, mistakes);
+  game.systems = read_system_changes(*file, mistakes);
   game.stages = read_stages(*file, mistakes);
   return game;
 }

@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "tools/game/options.hpp"
 #include "tools/game/stages.hpp"
+#include "tools/game/system_changes.hpp"
 
 namespace holm::tools {
 
@@ -14,9 +16,14 @@ struct GameFile {
   fs::path folder;  ///< Absolute.
   std::string name;
   std::optional<fs::path> world;  ///< Absolute.
+  /// These two include what a shorthand such as [player] stands for.
   std::vector<Word> plugins;
+  std::vector<OptionTable> options;
+  std::vector<SystemChange> systems;
+  /// False after a mistake that may hide packages: in the syntax, a key at the top, or `plugins`.
+  bool lists_plugins_rightly = false;
   std::uint32_t tick_rate = 60;
-  StageList stages;
+  StageTable stages;
 
   double deadline_seconds = 0;  ///< 0 leaves it to the kernel, as for `startup_seconds`.
   double startup_seconds = 0;

@@ -18,12 +18,15 @@ constexpr std::size_t kMostListed = 12;
 std::string Place::text() const { return absl::StrCat(file, ":", line); }
 
 void Mistakes::add(const Place& place, const std::string& message) {
-  std::string line = absl::StrCat(place.text(), ": ", message);
+  add_report(place.file.empty() ? message : absl::StrCat(place.text(), ": ", message));
+}
+
+void Mistakes::add_report(std::string lines) {
   if (lines_.size() == kMost) {
     lines_.push_back(absl::StrCat("there are more mistakes; these are the first ", kMost));
     raise();
   }
-  lines_.push_back(std::move(line));
+  lines_.push_back(std::move(lines));
 }
 
 void Mistakes::raise() const {

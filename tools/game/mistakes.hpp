@@ -9,7 +9,8 @@
 namespace holm::tools {
 
 struct Place {
-  std::string file;  ///< Relative to the game's folder, if it is inside.
+  /// Relative to the game's folder, if it is inside. Empty for what was typed on the command line.
+  std::string file;
   std::size_t line = 1;
 
   /// "file:line".
@@ -23,6 +24,8 @@ class Mistakes {
   static constexpr std::size_t kMost = 30;
 
   void add(const Place& place, const std::string& message);
+  /// Lines that name their own places, such as a compiler's. They count as one mistake.
+  void add_report(std::string lines);
   [[nodiscard]] std::size_t count() const { return lines_.size(); }
 
   /// Throws the report as an Error, unless there is no mistake.

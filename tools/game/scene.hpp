@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 
 #include "tools/game/text_file.hpp"
@@ -10,6 +9,7 @@
 namespace holm::v1 {
 class Snapshot;
 class Type;
+class Values;
 }  // namespace holm::v1
 
 namespace holm::tools {
@@ -19,12 +19,11 @@ inline constexpr std::uint64_t kLargestSceneFile = std::uint64_t{512} << 20U;
 inline constexpr std::uint64_t kMostSceneEntities = std::uint64_t{1} << 24U;
 inline constexpr std::uint64_t kLargestSceneColumns = std::uint64_t{1} << 30U;
 inline constexpr std::uint64_t kLargestSceneHeap = std::uint64_t{512} << 20U;
+/// The ids in a larger scene are of use only in its own file.
+inline constexpr std::uint64_t kMostNamedEntities = std::uint64_t{1} << 16U;
 
 /// The kernel's own component, which a scene spells as an entry's "parent".
 inline constexpr const char* kParentType = "holm.Parent";
-
-/// Entities get rising ids, in the order of the file. Throws an Error that lists the mistakes.
-v1::Snapshot read_scene(TextFile file, std::span<const v1::Type> types);
 
 /// How much of a world a snapshot holds.
 enum class Extent {
@@ -37,5 +36,8 @@ std::string write_scene(const v1::Snapshot& snapshot, Extent extent);
 
 /// The same for reading in a terminal: a line for each resource and entity.
 std::string write_listing(const v1::Snapshot& snapshot, Extent extent);
+
+/// One value, on one line with no line break.
+std::string write_value(const v1::Type& type, const v1::Values& value);
 
 }  // namespace holm::tools

@@ -1,11 +1,12 @@
+#include "tools/game/scene_reader.hpp"
+
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
-#include <map>
+#include <set>
 #include <unordered_map>
 
-#include "holm/v1/snapshot.pb.h"
-#include "tools/game/scene.hpp"
+#include "tools/game/scene_assembly.hpp"
 #include "tools/game/value_reader.hpp"
 
 namespace holm::tools {
@@ -36,19 +37,17 @@ const Json::Value* member(const Json::Value& object, std::string_view key) {
 
 class SceneReader {
  public:
-  SceneReader(const JsonFile& file, std::span<const v1::Type> types, Mistakes& mistakes)
+  SceneReader(const JsonFile& file, const TypeNames& types, const FindPrefab& find_prefab,
+              Mistakes& mistakes)
       : file_(file),
+        types_(types),
+        find_prefab_(find_prefab),
         mistakes_(mistakes),
         values_(
-            file, [this](const Json::Value& id) { return entity_of(find_entry(id)); },
-            *snapshot_.mutable_heap(), mistakes) {
-    for (const v1::Type& type : types) {
-      names_[type.name()].push_back(&type);
-      names_[type.name().substr(type.name().find('.') + 1)].push_back(&type);
-    }
-  }
+            file, [this](const Json::Value& id) { return find_target(id).entity; },
+            *assembly_.snapshot().mutable_heap(), mistakes) {}
 
-  v1::Snapshot read() {
+  CompiledScene read() {
     const Json::Value& root = file_.root();
     if (!expect(root.isObject(), root, "a scene", R"({ "entities": [...] })")) return {};
     static const std::vector<std::string> kKeys{"entities", "resources"};
@@ -58,48 +57,62 @@ class SceneReader {
       for (const Json::Value& json : entities) number(json);
     }
     for (Entry& entry : entries_) encode(entry);
-    for (auto& [type, value] : read_values(root, "resources", v1::ROLE_RESOURCE)) {
-      v1::Snapshot::Resource& resource = *snapshot_.add_resources();
+    Values resources;
+    read_values(root, "resources", v1::ROLE_RESOURCE, resources);
+    for (auto& [type, value] : resources) {
+      v1::Snapshot::Resource& resource = *assembly_.snapshot().add_resources();
       resource.set_type(type);
       resource.set_value(std::move(value));
     }
     refuse_cycles();
     // Only now does `count` cost anything, so a scene with a mistake is refused quickly.
     mistakes_.raise();
-    for (const Entry& entry : entries_) expand(entry);
-    return std::move(snapshot_);
+    for (const Entry& entry : entries_) {
+      if (assembly_.add(entry.values, entry.stencil, entry.first, entry.size(), entry.count))
+        continue;
+      stop(*entry.json,
+           absl::StrCat("the strings and lists take too much room; the limit for a scene is ",
+                        kLargestSceneHeap >> 20U, " MiB"));
+    }
+    return {std::move(assembly_.snapshot()), static_cast<std::uint32_t>(entities_), names()};
   }
 
  private:
-  /// By position in Snapshot.types.
-  using Values = std::map<std::uint32_t, std::string>;
+  using Values = SceneAssembly::Values;
 
   struct Entry {
     const Json::Value* json = nullptr;
     std::uint32_t first = 0;  ///< The index of its first entity.
     std::uint32_t count = 1;
+    const CompiledScene* prefab = nullptr;
+    const SceneAssembly::Stencil* stencil = nullptr;
     std::size_t parent = kNoEntry;
-    Values values;
+    Values values;  ///< With a prefab, those of its root.
+
+    /// The entities in each of its `count` copies.
+    [[nodiscard]] std::uint32_t size() const { return prefab != nullptr ? prefab->size : 1; }
   };
 
-  struct UsedType {
-    std::uint32_t position = 0;
-    std::string default_value;
+  /// What an id names.
+  struct Target {
+    std::size_t entry = kNoEntry;
+    layout::EntityId entity = layout::kNullEntity;
   };
 
   // Gives the entry its entities, so that entries above it can refer to it too.
   void number(const Json::Value& json) {
     if (!expect(json.isObject(), json, "an entry", R"({ "components": {...} })")) return;
-    static const std::vector<std::string> kKeys{"id", "parent", "count", "components"};
+    static const std::vector<std::string> kKeys{"id", "parent", "prefab", "count", "components"};
     allow_only(json, kKeys);
-    Entry entry{.json = &json, .first = entities_};
+    Entry entry{.json = &json, .first = static_cast<std::uint32_t>(entities_)};
     if (const Json::Value* count = member(json, "count")) {
       const auto value = whole_number(file_, *count, kMostSceneEntities);
       expect(value.has_value(), *count, R"("count")",
              absl::StrCat("a whole number from 0 to ", kMostSceneEntities).c_str());
       entry.count = value.value_or(1);
     }
-    entities_ += entry.count;
+    if (const Json::Value& name = json["prefab"]; !name.isNull()) entry.prefab = find_prefab(name);
+    entities_ += std::uint64_t{entry.count} * entry.size();
     if (entities_ > kMostSceneEntities) {
       stop(json, absl::StrCat("too many entities; the limit for a scene is ", kMostSceneEntities));
     }
@@ -114,11 +127,32 @@ class SceneReader {
     entries_.push_back(std::move(entry));
   }
 
+  const CompiledScene* find_prefab(const Json::Value& name) {
+    if (!expect(name.isString(), name, R"("prefab")", "a prefab's name in double quotes"))
+      return nullptr;
+    const auto [scene, fault] = find_prefab_(name.asString());
+    if (scene != nullptr && scene->size > 0) return scene;
+    // A level may use one prefab a thousand times.
+    if (bad_prefabs_.insert(name.asString()).second) {
+      mistakes_.add(file_.place(name), scene == nullptr
+                                           ? fault
+                                           : absl::StrCat("the prefab ", quote(name.asString()),
+                                                          " has no entity; give it one"));
+    }
+    return nullptr;
+  }
+
   void encode(Entry& entry) {
-    entry.values = read_values(*entry.json, "components", v1::ROLE_COMPONENT);
-    if (const Json::Value& parent = (*entry.json)["parent"]; !parent.isNull()) {
-      entry.parent = find_entry(parent);
-      entry.values[use(parent_).position] = bytes_of(entity_of(entry.parent));
+    if (entry.prefab != nullptr) {
+      entry.stencil = &assembly_.stencil_of(entry.prefab->snapshot);
+      entry.values = entry.stencil->root;
+      column_bytes_ += entry.stencil->rest_bytes * entry.count;
+    }
+    read_values(*entry.json, "components", v1::ROLE_COMPONENT, entry.values);
+    if (const Json::Value& id = (*entry.json)["parent"]; !id.isNull()) {
+      const Target parent = find_target(id);
+      entry.parent = parent.entry;
+      entry.values[assembly_.use(parent_)] = bytes_of(parent.entity);
     }
     for (const auto& [type, value] : entry.values) column_bytes_ += value.size() * entry.count;
     if (column_bytes_ > kLargestSceneColumns) {
@@ -127,93 +161,88 @@ class SceneReader {
     }
   }
 
-  Values read_values(const Json::Value& owner, const std::string& key, v1::Role role) {
-    Values values;
+  // Lays what `owner` has under `key` over `values`.
+  void read_values(const Json::Value& owner, const std::string& key, v1::Role role,
+                   Values& values) {
     const Json::Value& json = owner[key];
-    if (json.isNull()) return values;
-    if (!expect(json.isObject(), json, key.c_str(), R"({ "Type": {...}, ... })")) return values;
+    if (json.isNull() || !expect(json.isObject(), json, key.c_str(), R"({ "Type": {...}, ... })"))
+      return;
+    seen_.clear();
     for (auto item = json.begin(); item != json.end(); ++item) {
-      const v1::Type* type = find_type(item.name(), role, *item);
-      if (type == nullptr) continue;
-      const UsedType& used = use(*type);
-      const auto [value, added] = values.emplace(used.position, used.default_value);
-      if (!added)
+      const v1::Type* type = types_.find(item.name(), {role});
+      if (type == nullptr) {
+        mistakes_.add(file_.place_of_key(*item), explain_type(item.name(), role));
+        continue;
+      }
+      if (std::ranges::count(seen_, type) > 0) {
         mistakes_.add(file_.place_of_key(*item), type->name() + " is here twice; keep one");
-      values_.read(*type, *item, value->second);
-    }
-    return values;
-  }
-
-  const v1::Type* find_type(const std::string& name, v1::Role role, const Json::Value& json) {
-    const auto named = names_.find(name);
-    const auto fits = [&](const v1::Type* type) { return type->role() == role; };
-    if (named != names_.end() && std::ranges::count_if(named->second, fits) == 1) {
-      return *std::ranges::find_if(named->second, fits);
-    }
-    mistakes_.add(file_.place_of_key(json), explain_type(name, role));
-    return nullptr;
-  }
-
-  std::string explain_type(const std::string& name, v1::Role role) const {
-    std::vector<std::string> known;
-    std::vector<std::string> meanings;
-    for (const auto& [spelling, types] : names_) {
-      for (const v1::Type* type : types) {
-        if (type->role() != role) continue;
-        known.push_back(spelling);
-        if (spelling == name) meanings.push_back(type->name());
+      }
+      seen_.push_back(type);
+      const std::uint32_t position = assembly_.use(*type);
+      if (item->isNull() && owner.isMember("prefab")) {
+        values.erase(position);
+      } else {
+        values_.read(*type, *item,
+                     values.try_emplace(position, assembly_.default_of(position)).first->second);
       }
     }
-    if (!meanings.empty()) {
-      return absl::StrCat(quote(name), " is ambiguous; write one of ", quote_all(meanings));
+  }
+
+  [[nodiscard]] std::string explain_type(const std::string& name, v1::Role role) const {
+    const bool wants_component = role == v1::ROLE_COMPONENT;
+    if (const v1::Type* type = types_.find(name, {v1::ROLE_COMPONENT, v1::ROLE_RESOURCE})) {
+      return type->name() + (wants_component
+                                 ? R"( is a resource; move it to the scene's "resources")"
+                                 : R"( is a component; move it to an entry's "components")");
     }
-    if (const auto named = names_.find(name); named != names_.end()) {
-      const v1::Type& type = *named->second.front();
-      if (type.role() == v1::ROLE_EVENT) return type.name() + " is an event; a scene holds none";
-      return type.name() + (role == v1::ROLE_COMPONENT
-                                ? R"( is a resource; move it to the scene's "resources")"
-                                : R"( is a component; move it to an entry's "components")");
-    }
-    if (name == kParentType || name == "Parent") {
+    if (types_.meanings(name).empty() && (name == kParentType || name == "Parent")) {
       return R"(a parent is not written as a component; give the entry "parent": "ID")";
     }
-    return absl::StrCat(role == v1::ROLE_COMPONENT ? "no component " : "no resource ", quote(name),
-                        "; ",
-                        suggest(name, known, "add the package that declares it to game.toml"));
+    return types_.explain(name, {role});
   }
 
-  const UsedType& use(const v1::Type& type) {
-    const auto [used, added] = used_.try_emplace(&type);
-    if (added) {
-      used->second = {static_cast<std::uint32_t>(snapshot_.types_size()), values_.default_of(type)};
-      *snapshot_.add_types() = type;
-    }
-    return used->second;
-  }
-
-  std::size_t find_entry(const Json::Value& id) {
-    if (!expect_id(id)) return kNoEntry;
+  Target find_target(const Json::Value& id) {
+    if (!expect_id(id)) return {};
     const std::string name = id.asString();
-    const auto found = ids_.find(name);
-    if (found != ids_.end() && entries_[found->second].count == 1) return found->second;
+    const auto found =
+        ids_.contains(name) ? ids_.find(name) : ids_.find(name.substr(0, name.find('/')));
     if (found != ids_.end()) {
-      mistakes_.add(file_.place(id),
-                    absl::StrCat("the id ", quote(name), " names ", entries_[found->second].count,
-                                 R"( entities; refer to an entry that has no "count")"));
-      return kNoEntry;
+      const Entry& entry = entries_[found->second];
+      if (entry.count != 1) {
+        mistakes_.add(file_.place(id),
+                      absl::StrCat("the id ", quote(found->first), " names ", entry.count,
+                                   R"( entities; refer to an entry that has no "count")"));
+        return {};
+      }
+      if (found->first == name) return {found->second, layout::make_entity(entry.first, 1)};
+      const std::string inner = name.substr(found->first.size() + 1);
+      if (entry.prefab != nullptr && entry.prefab->names.contains(inner)) {
+        return {found->second, layout::make_entity(entry.first + entry.prefab->names.at(inner), 1)};
+      }
     }
     std::vector<std::string> known;
     known.reserve(ids_.size());
     for (const auto& [other, entry] : ids_) known.push_back(other);
+    for (const auto& [other, index] : names()) known.push_back(other);
     std::ranges::sort(known);
     mistakes_.add(file_.place(id),
                   absl::StrCat("no entity has the id ", quote(name), "; ",
                                suggest(name, known, R"(give an entry that "id")")));
-    return kNoEntry;
+    return {};
   }
 
-  layout::EntityId entity_of(std::size_t entry) const {
-    return entry == kNoEntry ? layout::kNullEntity : layout::make_entity(entries_[entry].first, 1);
+  [[nodiscard]] std::map<std::string, std::uint32_t> names() const {
+    std::map<std::string, std::uint32_t> names;
+    if (entities_ > kMostNamedEntities) return names;
+    for (const auto& [id, position] : ids_) {
+      const Entry& entry = entries_[position];
+      if (entry.count != 1) continue;
+      names[id] = entry.first;
+      if (entry.prefab == nullptr) continue;
+      for (const auto& [inner, index] : entry.prefab->names)
+        names.emplace(absl::StrCat(id, "/", inner), entry.first + index);
+    }
+    return names;
   }
 
   void refuse_cycles() {
@@ -228,29 +257,6 @@ class SceneReader {
       mistakes_.add(file_.place(json["parent"]),
                     quote(json["id"].asString()) +
                         R"( is its own ancestor; remove one "parent" from the cycle)");
-    }
-  }
-
-  void expand(const Entry& entry) {
-    if (entry.count == 0) return;
-    std::vector<std::uint32_t> types;
-    types.reserve(entry.values.size());
-    for (const auto& [type, value] : entry.values) types.push_back(type);
-    v1::Snapshot::Table*& table = tables_[types];
-    if (table == nullptr) {
-      table = snapshot_.add_tables();
-      for (const std::uint32_t type : types) {
-        table->add_types(type);
-        table->add_columns();
-      }
-    }
-    for (std::uint32_t row = 0; row < entry.count; ++row) {
-      table->mutable_entities()->append(bytes_of(layout::make_entity(entry.first + row, 1)));
-    }
-    int position = 0;
-    for (const auto& [type, value] : entry.values) {
-      std::string& column = *table->mutable_columns(position++);
-      for (std::uint32_t row = 0; row < entry.count; ++row) column += value;
     }
   }
 
@@ -282,26 +288,27 @@ class SceneReader {
   }
 
   const JsonFile& file_;
+  const TypeNames& types_;
+  const FindPrefab& find_prefab_;
   Mistakes& mistakes_;
-  v1::Snapshot snapshot_;
+  SceneAssembly assembly_;
   ValueReader values_;
   const v1::Type parent_ = parent_type();
-  std::map<std::string, std::vector<const v1::Type*>> names_;  ///< Full and short.
-  std::unordered_map<const v1::Type*, UsedType> used_;
   std::vector<Entry> entries_;
   std::unordered_map<std::string, std::size_t> ids_;
-  std::map<std::vector<std::uint32_t>, v1::Snapshot::Table*> tables_;
-  std::uint32_t entities_ = 0;
+  std::set<std::string> bad_prefabs_;
+  std::vector<const v1::Type*> seen_;  ///< In the object at hand.
+  std::uint64_t entities_ = 0;
   std::uint64_t column_bytes_ = 0;
 };
 
 }  // namespace
 
-v1::Snapshot read_scene(TextFile file, std::span<const v1::Type> types) {
+CompiledScene read_scene(TextFile file, const TypeNames& types, const FindPrefab& find_prefab) {
   Mistakes mistakes;
   const std::optional<JsonFile> json = JsonFile::parse(std::move(file), mistakes);
   mistakes.raise();
-  v1::Snapshot scene = SceneReader(*json, types, mistakes).read();
+  CompiledScene scene = SceneReader(*json, types, find_prefab, mistakes).read();
   mistakes.raise();
   return scene;
 }

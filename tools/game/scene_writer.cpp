@@ -49,7 +49,8 @@ class SceneWriter {
     }
     std::ranges::sort(rows_, {}, &Row::index);
     for (const v1::Snapshot::Resource& resource : snapshot.resources()) {
-      resources_.push_back({&snapshot.types(resource.type()), resource.value().data()});
+      const v1::Type& type = snapshot.types(resource.type());
+      if (type.role() == v1::ROLE_RESOURCE) resources_.push_back({&type, resource.value().data()});
     }
     sort_by_name(resources_);
   }
@@ -96,6 +97,11 @@ class SceneWriter {
       }
       out_ += '\n';
     }
+    return std::move(out_);
+  }
+
+  std::string value(const v1::Shape& shape, const char* bytes) && {
+    write(shape, bytes);
     return std::move(out_);
   }
 
@@ -248,6 +254,12 @@ std::string write_scene(const v1::Snapshot& snapshot, Extent extent) {
 
 std::string write_listing(const v1::Snapshot& snapshot, Extent extent) {
   return SceneWriter(snapshot, extent).listing();
+}
+
+std::string write_value(const v1::Type& type, const v1::Values& value) {
+  v1::Snapshot heap;
+  heap.set_heap(value.heap());
+  return SceneWriter(heap, Extent::kPart).value(type.shape(), value.data().data());
 }
 
 }  // namespace holm::tools

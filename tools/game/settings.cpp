@@ -6,8 +6,9 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <sstream>
 
-#include "tools/game/text_file.hpp"
+#include "tools/game/json_text.hpp"
 
 namespace holm::tools {
 namespace {
@@ -52,6 +53,7 @@ class SettingConverter {
     setting.key_ = key;
     setting.place_ = {file_, std::max<std::size_t>(line, 1)};
     if (depth > kDeepest) {
+      setting.text_ = "null";
       mistakes_.add(setting.place_,
                     absl::StrCat("nested too deeply; the limit is ", kDeepest, " levels"));
     } else if (const toml::table* table = node.as_table()) {
@@ -74,13 +76,19 @@ class SettingConverter {
     } else if (const auto* number = node.as_integer()) {
       setting.kind_ = Kind::kInteger;
       setting.number_ = number->get();
-      setting.found_ = std::to_string(setting.number_);
+      setting.found_ = setting.text_ = std::to_string(setting.number_);
     } else if (const auto* flag = node.as_boolean()) {
       setting.kind_ = Kind::kBoolean;
       setting.number_ = flag->get() ? 1 : 0;
-      setting.found_ = flag->get() ? "true" : "false";
+      setting.found_ = setting.text_ = flag->get() ? "true" : "false";
+    } else if (const auto* real = node.as_floating_point()) {
+      append_json_number(setting.text_, real->get());
+      setting.found_ = "a number with a fraction";
     } else {
-      setting.found_ = node.is_floating_point() ? "a number with a fraction" : "a date or time";
+      std::ostringstream date;
+      date << toml::node_view<const toml::node>(node);
+      setting.text_ = json_string(date.str());
+      setting.found_ = "a date or time";
     }
     return setting;
   }
@@ -149,7 +157,7 @@ std::optional<std::int64_t> Setting::integer(std::int64_t least, std::int64_t mo
   const std::string wanted = absl::StrCat("a whole number from ", least, " to ", most);
   if (!expect(Kind::kInteger, wanted)) return std::nullopt;
   if (number_ >= least && number_ <= most) return number_;
-  mistakes_->add(place_, absl::StrCat(quote(key_), " cannot be ", found_, "; write ", wanted));
+  refuse(wanted);
   return std::nullopt;
 }
 
@@ -161,13 +169,39 @@ std::optional<double> Setting::seconds() const {
       duration >= absl::Milliseconds(1) && duration <= absl::Hours(24)) {
     return absl::ToDoubleSeconds(duration);
   }
-  mistakes_->add(place_, absl::StrCat(quote(key_), " cannot be ", found_, "; write ", wanted));
+  refuse(wanted);
   return std::nullopt;
+}
+
+TextFile Setting::json() const {
+  TextFile out{.name = place_.file, .origins = {place_}};
+  append_json(out);
+  return out;
+}
+
+// Every value starts a line, so that each has a place of its own.
+void Setting::append_json(TextFile& out) const {
+  if (kind_ != Kind::kList && !is_table()) {
+    out.text += kind_ == Kind::kString ? json_string(text_) : text_;
+    return;
+  }
+  out.text += is_table() ? '{' : '[';
+  for (const Setting& child : children_) {
+    out.text += &child == children_.data() ? "\n" : ",\n";
+    out.origins.push_back(child.place_);
+    if (is_table()) absl::StrAppend(&out.text, json_string(child.key_), ": ");
+    child.append_json(out);
+  }
+  out.text += is_table() ? '}' : ']';
+}
+
+void Setting::refuse(const std::string& wanted) const {
+  mistakes_->add(place_, absl::StrCat(quote(key_), " cannot be ", found_, "; write ", wanted));
 }
 
 bool Setting::expect(Kind kind, const std::string& wanted) const {
   if (kind_ == kind) return true;
-  mistakes_->add(place_, absl::StrCat(quote(key_), " cannot be ", found_, "; write ", wanted));
+  refuse(wanted);
   return false;
 }
 

@@ -7,8 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/game/mistakes.hpp"
-#include "tools/os/file.hpp"
+#include "tools/game/text_file.hpp"
 
 namespace holm::tools {
 
@@ -43,18 +42,25 @@ class Setting {
   /// From a string such as "5s" or "250ms".
   [[nodiscard]] std::optional<double> seconds() const;
 
+  /// The same value as JSON, whose places are those of the TOML. A date becomes a string.
+  [[nodiscard]] TextFile json() const;
+
+  /// Records the mistake `"key" cannot be <this>; write <wanted>`.
+  void refuse(const std::string& wanted) const;
+
  private:
   enum class Kind { kString, kInteger, kBoolean, kList, kTable, kOther };
   friend class SettingConverter;
 
   [[nodiscard]] bool expect(Kind kind, const std::string& wanted) const;
+  void append_json(TextFile& out) const;
 
   Mistakes* mistakes_ = nullptr;
   std::string key_;
   Place place_;
   Kind kind_ = Kind::kOther;
   std::string found_;  ///< What it is, for messages.
-  std::string text_;
+  std::string text_;   ///< A string itself; any other single value as JSON.
   std::int64_t number_ = 0;
   std::vector<Setting> children_;
 };

@@ -91,43 +91,72 @@ class Merger {
   std::map<std::string, Stage> stages_;
 };
 
-}  // namespace
-
-StageList read_stages(const Setting& file, Mistakes& mistakes) {
+StageList read_list(const Setting* names, const Setting* default_stage, Mistakes& mistakes) {
   StageList list;
-  const Setting* table = file.find("stages");
-  if (table == nullptr) return list;
-  table->allow_only({"fixed", "default"});
-  if (const Setting* value = table->find("default")) list.default_stage = value->word();
-  if (const Setting* value = table->find("fixed")) {
-    for (Word& word : value->words()) {
-      if (!is_stage_name(word.text)) {
-        mistakes.add(word.place,
-                     quote(word.text) + " is not a stage name; use letters, digits, '-' and '_'");
-      } else if (std::ranges::count(list.fixed, word.text, &Word::text) > 0) {
-        mistakes.add(word.place,
-                     absl::StrCat("the stage ", quote(word.text), " is listed twice; keep one"));
-      } else {
-        list.fixed.push_back(std::move(word));
-      }
+  if (default_stage != nullptr) list.default_stage = default_stage->word();
+  if (names == nullptr) return list;
+  for (Word& word : names->words()) {
+    if (!is_stage_name(word.text)) {
+      mistakes.add(word.place,
+                   quote(word.text) + " is not a stage name; use letters, digits, '-' and '_'");
+    } else if (std::ranges::count(list.names, word.text, &Word::text) > 0) {
+      mistakes.add(word.place,
+                   absl::StrCat("the stage ", quote(word.text), " is listed twice; keep one"));
+    } else {
+      list.names.push_back(std::move(word));
     }
   }
   return list;
 }
 
-Stages merge_stages(std::span<const StageList> lists, Mistakes& mistakes) {
-  Merger merger(mistakes);
-  for (const StageList& list : lists) merger.add(list.fixed);
-  Stages stages{.fixed = merger.sorted()};
-  for (const StageList& list : lists) {
-    if (!list.default_stage) continue;
-    const auto& [name, place] = *list.default_stage;
-    if (std::ranges::count(stages.fixed, name) > 0) {
-      stages.default_stage = name;
-    } else {
-      mistakes.add(place, absl::StrCat("no stage ", quote(name), "; ",
-                                       suggest_or_list(name, stages.fixed, "stages")));
-    }
+// A name belongs to the kind of stage that had it first.
+std::vector<Word> claim(std::vector<Word> names, const std::string& kind,
+                        std::map<std::string, std::string>& kinds, Mistakes& mistakes) {
+  std::erase_if(names, [&](const Word& word) {
+    const std::string& first = kinds.emplace(word.text, kind).first->second;
+    if (first == kind) return false;
+    mistakes.add(word.place,
+                 absl::StrCat(quote(word.text), " is a ", first, " stage; move it to ",
+                              quote(first), ", or give the ", kind, " stage another name"));
+    return true;
+  });
+  return names;
+}
+
+void choose_default(const StageList& list, const std::string& kind, StageOrder& order,
+                    Mistakes& mistakes) {
+  if (!list.default_stage) return;
+  const auto& [name, place] = *list.default_stage;
+  if (std::ranges::count(order.names, name) > 0) {
+    order.default_stage = name;
+  } else {
+    mistakes.add(place, absl::StrCat("no ", kind, " stage ", quote(name), "; ",
+                                     suggest_or_list(name, order.names, kind + " stages")));
+  }
+}
+
+}  // namespace
+
+StageTable read_stages(const Setting& file, Mistakes& mistakes) {
+  const Setting* table = file.find("stages");
+  if (table == nullptr) return {};
+  table->allow_only({"fixed", "default", "frame", "frame_default"});
+  return {.fixed = read_list(table->find("fixed"), table->find("default"), mistakes),
+          .frame = read_list(table->find("frame"), table->find("frame_default"), mistakes)};
+}
+
+Stages merge_stages(std::span<const StageTable> tables, Mistakes& mistakes) {
+  Merger fixed(mistakes);
+  Merger frame(mistakes);
+  std::map<std::string, std::string> kinds;
+  for (const StageTable& table : tables) {
+    fixed.add(claim(table.fixed.names, "fixed", kinds, mistakes));
+    frame.add(claim(table.frame.names, "frame", kinds, mistakes));
+  }
+  Stages stages{.fixed = {fixed.sorted()}, .frame = {frame.sorted()}};
+  for (const StageTable& table : tables) {
+    choose_default(table.fixed, "fixed", stages.fixed, mistakes);
+    choose_default(table.frame, "frame", stages.frame, mistakes);
   }
   return stages;
 }

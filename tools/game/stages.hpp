@@ -10,22 +10,33 @@
 
 namespace holm::tools {
 
-/// One [stages] table.
+/// What one [stages] table says about the tick, or about the frame.
 struct StageList {
-  std::vector<Word> fixed;
+  std::vector<Word> names;
   std::optional<Word> default_stage;
 };
 
-struct Stages {
-  std::vector<std::string> fixed;
+struct StageTable {
+  StageList fixed;
+  StageList frame;
+};
+
+struct StageOrder {
+  std::vector<std::string> names;
   std::string default_stage;
 };
 
+/// No name is in both.
+struct Stages {
+  StageOrder fixed;
+  StageOrder frame;
+};
+
 /// Reads the [stages] table of `file`, if it has one.
-StageList read_stages(const Setting& file, Mistakes& mistakes);
+StageTable read_stages(const Setting& file, Mistakes& mistakes);
 
 /// The result keeps the order of every list. A new stage follows the one before it in its list,
 /// or else precedes the first known one, or else goes last. The last default wins.
-Stages merge_stages(std::span<const StageList> lists, Mistakes& mistakes);
+Stages merge_stages(std::span<const StageTable> tables, Mistakes& mistakes);
 
 }  // namespace holm::tools

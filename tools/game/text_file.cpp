@@ -44,7 +44,8 @@ std::optional<TextFile> TextFile::read(const fs::path& path, const fs::path& gam
 
 Place TextFile::place(std::size_t offset) const {
   const std::string_view before = std::string_view(text).substr(0, offset);
-  return {name, static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1};
+  const auto lines = static_cast<std::size_t>(std::ranges::count(before, '\n'));
+  return origins.empty() ? Place{name, lines + 1} : origins[std::min(lines, origins.size() - 1)];
 }
 
 }  // namespace holm::tools

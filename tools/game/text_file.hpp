@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "tools/game/mistakes.hpp"
 #include "tools/os/file.hpp"
@@ -12,6 +13,8 @@ namespace holm::tools {
 struct TextFile {
   std::string name;  ///< For messages.
   std::string text;
+  /// If the text was made from another, where each line comes from. The last is for the rest too.
+  std::vector<Place> origins;
 
   /// Takes `bytes` as an editor saved them.
   static std::optional<TextFile> decode(std::string name, std::string bytes, Mistakes& mistakes);

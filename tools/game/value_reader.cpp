@@ -8,11 +8,11 @@
 #include <cstring>
 #include <limits>
 
-#include "holm/layout/command.hpp"
 #include "holm/layout/handle.hpp"
 #include "holm/v1/types.pb.h"
 #include "tools/game/json_text.hpp"
 #include "tools/game/scene.hpp"
+#include "tools/game/value_copy.hpp"
 
 namespace holm::tools {
 namespace {
@@ -63,15 +63,15 @@ std::string ValueReader::Path::text() const {
                          : absl::StrCat(parent->text(), "[", index, "]");
 }
 
-std::string ValueReader::default_of(const v1::Type& type) {
-  std::string value = type.default_value().data();
-  value.resize(type.shape().size());
-  adopt(type.shape(), type.default_value().heap(), value.data());
-  return value;
-}
+std::string ValueReader::default_of(const v1::Type& type) { return default_in(heap_, type); }
 
 void ValueReader::read(const v1::Type& type, const Json::Value& json, std::string& value) {
-  read(type.shape(), json, {.name = &type.name()}, value.data());
+  read(type.name(), type.shape(), json, value);
+}
+
+void ValueReader::read(const std::string& name, const v1::Shape& shape, const Json::Value& json,
+                       std::string& value) {
+  read(shape, json, {.name = &name}, value.data());
 }
 
 void ValueReader::read(const v1::Shape& shape, const Json::Value& json, const Path& path,
@@ -195,7 +195,7 @@ void ValueReader::read_string(const Json::Value& json, const Path& path, char* o
   if (!json.isString()) return refuse(json, path, "text in double quotes");
   const std::string text = json.asString();
   if (utf8_length(text) < text.size()) return refuse(json, path, "whole Unicode characters");
-  if (has_room(text.size(), json, path)) store(text, out);
+  if (has_room(text.size(), json, path)) store_in(heap_, text, out);
 }
 
 void ValueReader::read_list(const v1::Shape& shape, const Json::Value& json, const Path& path,
@@ -205,7 +205,7 @@ void ValueReader::read_list(const v1::Shape& shape, const Json::Value& json, con
   if (!has_room(size, json, path)) return;
   std::string items(size, '\0');
   read_items(shape.element(), json, path, items.data());
-  store(items, out);
+  store_in(heap_, items, out);
 }
 
 bool ValueReader::has_room(std::uint64_t size, const Json::Value& json, const Path& path) {
@@ -215,32 +215,6 @@ bool ValueReader::has_room(std::uint64_t size, const Json::Value& json, const Pa
                              layout::kMaxHandleSize >> 20U, " MiB for one string or list, and ",
                              kLargestSceneHeap >> 20U, " MiB for all of a scene's"));
   return false;
-}
-
-void ValueReader::store(std::string_view bytes, char* out) {
-  if (bytes.empty()) return put(out, layout::Handle{});
-  put(out, layout::local_handle(heap_.size(), bytes.size()));
-  heap_ += bytes;
-  heap_.resize(layout::padded(heap_.size()));
-}
-
-void ValueReader::adopt(const v1::Shape& shape, std::string_view old_heap, char* value) {
-  const auto adopt_items = [&](char* items, std::size_t size) {
-    for (std::size_t at = 0; at < size; at += shape.element().size()) {
-      adopt(shape.element(), old_heap, items + at);
-    }
-  };
-  for (const v1::Field& field : shape.fields()) {
-    adopt(field.shape(), old_heap, value + field.offset());
-  }
-  if (shape.kind() == v1::KIND_ARRAY) adopt_items(value, shape.size());
-  if (shape.kind() == v1::KIND_STRING || shape.kind() == v1::KIND_LIST) {
-    layout::Handle handle;
-    std::memcpy(&handle, value, sizeof handle);
-    std::string bytes(handle.size > 0 ? old_heap.substr(offset_of(handle), handle.size) : "");
-    if (shape.kind() == v1::KIND_LIST) adopt_items(bytes.data(), bytes.size());
-    store(bytes, value);
-  }
 }
 
 void ValueReader::refuse(const Json::Value& json, const Path& path, const std::string& wanted) {

@@ -34,6 +34,9 @@ class ValueReader {
 
   /// Overwrites the parts of `value` that `json` gives.
   void read(const v1::Type& type, const Json::Value& json, std::string& value);
+  /// The same for any shape. Messages call the value `name`.
+  void read(const std::string& name, const v1::Shape& shape, const Json::Value& json,
+            std::string& value);
 
  private:
   /// The way from the type to the value in hand, for messages.
@@ -56,8 +59,6 @@ class ValueReader {
   void read_list(const v1::Shape& shape, const Json::Value& json, const Path& path, char* out);
 
   bool has_room(std::uint64_t size, const Json::Value& json, const Path& path);
-  void store(std::string_view bytes, char* out);
-  void adopt(const v1::Shape& shape, std::string_view old_heap, char* value);
   void refuse(const Json::Value& json, const Path& path, const std::string& wanted);
 
   const JsonFile& file_;

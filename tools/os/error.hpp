@@ -13,6 +13,12 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The command line is wrong.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// "<what>: <the system's words for `number`>".
 inline Error os_error(const std::string& what, int number = errno) {
   return Error{what + ": " + std::generic_category().message(number)};

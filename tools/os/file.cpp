@@ -29,7 +29,7 @@ std::optional<std::string> Descriptor::read(std::size_t limit) const {
 bool Descriptor::try_lock(int operation) const {
   while (::flock(get(), operation) != 0) {
     if (errno == EWOULDBLOCK) return false;
-    if (errno != EINTR) throw os_error("cannot lock a file in the game's build folder");
+    if (errno != EINTR) throw os_error("cannot lock a file in a build folder");
   }
   return true;
 }

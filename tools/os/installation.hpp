@@ -11,6 +11,8 @@ struct Installation {
   std::filesystem::path sdk_library;
   std::vector<std::filesystem::path> sdk_includes;
   std::filesystem::path shipped_packages;
+  /// Where those are built, once for all games. It may not exist yet.
+  std::filesystem::path shipped_builds;
 
   /// Found from this program's own place, so that a checkout can move with its build folder.
   static Installation of_this_program();

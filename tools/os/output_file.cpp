@@ -62,6 +62,13 @@ void OutputFile::write(std::string_view bytes) const {
   }
 }
 
+bool OutputFile::replaces(const fs::path& other) const {
+  if (target_.empty() || other == "-") return false;
+  std::error_code ignored;
+  return fs::equivalent(target_, other, ignored) ||
+         target_ == fs::weakly_canonical(fs::absolute(other), ignored);
+}
+
 fs::path OutputFile::temporary() const {
   return target_.parent_path() / (".holm-" + std::to_string(::getpid()) + ".tmp");
 }

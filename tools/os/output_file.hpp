@@ -16,10 +16,8 @@ class OutputFile {
 
   void write(std::string_view bytes) const;
 
-  /// Whether writing one would destroy what was written to the other.
-  [[nodiscard]] bool replaces(const OutputFile& other) const {
-    return !target_.empty() && target_ == other.target_;
-  }
+  /// Whether writing it would destroy that file, which need not exist yet.
+  [[nodiscard]] bool replaces(const fs::path& other) const;
 
  private:
   [[nodiscard]] fs::path temporary() const;

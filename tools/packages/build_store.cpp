@@ -3,7 +3,10 @@
 #include <absl/strings/str_split.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#include <algorithm>
 
 #include "tools/os/error.hpp"
 #include "tools/packages/folders.hpp"
@@ -12,15 +15,15 @@ namespace holm::tools {
 namespace {
 
 constexpr const char* kInputs = "inputs";
+constexpr std::size_t kShippedBuildsKept = 8;
 
 StoredBuild pin(const fs::path& folder) {
   Descriptor pin = Descriptor::open(folder, O_RDONLY | O_DIRECTORY);
   if (!pin) throw os_error("cannot open " + folder.string());
   pin.lock(LOCK_SH);
+  ::futimens(pin.get(), nullptr);  // For last_use().
   return {folder, std::move(pin)};
 }
-
-}  // namespace
 
 fs::path build_folder(const fs::path& game_folder) {
   fs::path folder = game_folder / "build";
@@ -30,12 +33,39 @@ fs::path build_folder(const fs::path& game_folder) {
   return folder;
 }
 
+fs::file_time_type last_use(const fs::path& folder) {
+  std::error_code ignored;
+  return fs::last_write_time(folder, ignored);
+}
+
+}  // namespace
+
 BuildStore::BuildStore(const fs::path& game_folder, const std::function<void()>& on_wait)
-    : game_folder_(game_folder),
+    : base_(game_folder),
       root_(build_folder(game_folder)),
-      // The compilers of a killed build may live on, so no two builds stage in the same place.
-      staging_(root_ / "staging" / std::to_string(::getpid())),
-      lock_(Descriptor::open(root_ / "lock", O_RDWR | O_CREAT)) {
+      staging_(root_ / "staging" / std::to_string(::getpid())) {
+  take_turn(root_ / "lock", on_wait);
+}
+
+BuildStore::BuildStore(const Installation& holm, const std::string& package,
+                       const std::function<void()>& on_wait)
+    : base_(holm.shipped_packages.parent_path()),
+      root_(holm.shipped_builds),
+      packages_(package),
+      kept_(kShippedBuildsKept),
+      staging_(root_ / "staging" / package / std::to_string(::getpid())) {
+  std::error_code error;
+  fs::create_directories(root_ / "locks", error);
+  if (error) {
+    throw Error(
+        os_error("cannot build the shipped packages in " + root_.string(), error.value()).what() +
+        std::string("; set HOLM_CACHE to a folder that you can write"));
+  }
+  take_turn(root_ / "locks" / package, on_wait);
+}
+
+void BuildStore::take_turn(const fs::path& lock, const std::function<void()>& on_wait) {
+  lock_ = Descriptor::open(lock, O_RDWR | O_CREAT);
   if (!lock_) throw os_error("cannot write in " + root_.string());
   if (!lock_.try_lock(LOCK_EX | LOCK_NB)) {
     on_wait();
@@ -84,7 +114,10 @@ StoredBuild BuildStore::publish(const std::string& package, const fs::path& stag
 }
 
 void BuildStore::prune() const {
-  for (const fs::path& folder : match_folders(root_ / "packages", "*/*")) {
+  std::vector<fs::path> builds = match_folders(root_ / "packages", packages_ + "/*");
+  std::ranges::sort(builds, {}, last_use);
+  builds.resize(builds.size() - std::min(kept_, builds.size()));
+  for (const fs::path& folder : builds) {
     if (folder.filename().string().size() != Digest::kDigits) continue;
     const Descriptor probe = Descriptor::open(folder, O_RDONLY | O_DIRECTORY);
     if (!probe || !probe.try_lock(LOCK_EX | LOCK_NB)) continue;
@@ -100,7 +133,7 @@ void BuildStore::prune() const {
 
 std::string BuildStore::hash(Digest recipe, const std::string& inputs) const {
   const std::vector<std::string> paths = absl::StrSplit(inputs, '\n', absl::SkipEmpty());
-  for (const std::string& path : paths) recipe.add(path).add_file(game_folder_ / path);
+  for (const std::string& path : paths) recipe.add(path).add_file(base_ / path);
   return recipe.hex();
 }
 

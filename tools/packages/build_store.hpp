@@ -1,4 +1,4 @@
-// A game's builds, in build/packages/NAME/HASH.
+// Builds, in packages/NAME/HASH under a game's build/ or under the folder that all games share.
 //
 // HASH covers the build's *recipe*, all that is known before building, and the content of its
 // *inputs*, the files that the compiler turned out to read. A build lists its inputs, so the check
@@ -11,6 +11,7 @@
 #include <string>
 
 #include "tools/os/file.hpp"
+#include "tools/os/installation.hpp"
 #include "tools/packages/digest.hpp"
 
 namespace holm::tools {
@@ -21,18 +22,21 @@ struct StoredBuild {
   Descriptor pin;
 };
 
-/// Makes the folder if it is missing.
-fs::path build_folder(const fs::path& game_folder);
-
-/// Only one at a time exists for a game, over all processes. Threads may share it if they work on
-/// different packages.
+/// Only one at a time exists for a game, or for a shipped package, over all processes. Each
+/// constructor calls `on_wait` first if it has to wait for another process.
 class BuildStore {
  public:
-  /// Calls `on_wait` first if it has to wait for another process.
+  /// For a game's own packages. Threads may share it if they work on different ones.
   BuildStore(const fs::path& game_folder, const std::function<void()>& on_wait);
+  /// For one shipped package.
+  BuildStore(const Installation& holm, const std::string& package,
+             const std::function<void()>& on_wait);
   BuildStore(const BuildStore&) = delete;
   BuildStore& operator=(const BuildStore&) = delete;
   ~BuildStore();
+
+  /// The folder that the compiler runs in.
+  [[nodiscard]] const fs::path& base() const { return base_; }
 
   [[nodiscard]] std::optional<StoredBuild> find(const std::string& package,
                                                 const Digest& recipe) const;
@@ -43,18 +47,25 @@ class BuildStore {
   /// A folder that keeps what speeds up a package's next build.
   [[nodiscard]] fs::path workspace(const std::string& package) const;
 
-  /// `inputs` are absolute, or relative to the game's folder.
+  /// `inputs` are absolute, or relative to base().
   [[nodiscard]] StoredBuild publish(const std::string& package, const fs::path& staged,
                                     const Digest& recipe, const std::set<fs::path>& inputs) const;
 
-  /// Removes every build that no StoredBuild holds, in this process or another.
+  /// Removes every build that no StoredBuild holds, in this process or another. Games with
+  /// other flags or other optional packages need other builds of a shipped package, so the most
+  /// recently used of those stay too.
   void prune() const;
 
  private:
   [[nodiscard]] std::string hash(Digest recipe, const std::string& inputs) const;
 
-  fs::path game_folder_;
+  void take_turn(const fs::path& lock, const std::function<void()>& on_wait);
+
+  fs::path base_;
   fs::path root_;
+  std::string packages_ = "*";  ///< A pattern for those that the lock is for.
+  std::size_t kept_ = 0;
+  /// The compilers of a killed build may live on, so no two processes stage in the same place.
   fs::path staging_;
   Descriptor lock_;
 };

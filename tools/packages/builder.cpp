@@ -1,15 +1,14 @@
 #include "tools/packages/builder.hpp"
 
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_join.h>
 
 #include <algorithm>
 #include <future>
 #include <map>
 
 #include "tools/bindings/cpp_header.hpp"
+#include "tools/os/consultation.hpp"
 #include "tools/os/error.hpp"
-#include "tools/os/kernel_process.hpp"
 #include "tools/packages/recipe.hpp"
 
 namespace holm::tools {
@@ -32,30 +31,33 @@ class Builder {
         store_(game.folder, [&] { progress("Waiting for another build of this game"); }),
         builds_(composition.packages.size()) {}
 
-  std::vector<Build> build_all() {
-    // Each says whether its package was built. One whose dependency failed is not even tried.
-    std::vector<std::shared_future<bool>> done;
+  std::vector<Build> build_all(Mistakes& mistakes) {
+    std::vector<std::shared_future<void>> done;
     std::vector<std::string> failures(builds_.size());
     done.reserve(builds_.size());
     for (std::size_t i = 0; i < builds_.size(); ++i) {
       done.push_back(std::async(std::launch::async, [this, i, earlier = done, &failures] {
         const Package& package = composition_.packages[i];
-        if (!std::ranges::all_of(package.needs, [&](std::size_t j) { return earlier[j].get(); })) {
-          return false;
-        }
+        builds_[i].package = package.manifest.name;
+        const auto becomes_ready = [&](std::size_t j) {
+          earlier[j].wait();
+          return builds_[j].is_ready;
+        };
+        if (!package.is_resolved || !std::ranges::all_of(package.needs, becomes_ready)) return;
         try {
           builds_[i] = build(package);
-          return true;
         } catch (const std::exception& error) {
           failures[i] = error.what();
-          return false;
         }
       }));
     }
     for (const auto& result : done) result.wait();
     std::erase(failures, "");
-    if (!failures.empty()) throw Error(absl::StrJoin(failures, "\n"));
-    store_.prune();
+    for (std::string& failure : failures) mistakes.add_report(std::move(failure));
+    std::ranges::sort(commands_, {}, &CompileCommand::file);
+    write_file(game_.folder / "build/compile_commands.json", compilation_database(commands_));
+    // After a mistake, a build that is not in use now may be needed once it is put right.
+    if (mistakes.count() == 0) store_.prune();
     return std::move(builds_);
   }
 
@@ -68,11 +70,18 @@ class Builder {
 
   Build build(const Package& package) {
     const Manifest& manifest = package.manifest;
-    Build build{.package = manifest.name, .version = manifest.version->text};
+    Build build{.package = manifest.name, .version = manifest.version->text, .is_ready = true};
     if (!Recipe(manifest).has_code()) return build;
 
+    std::optional<BuildStore> shared;
+    if (package.is_shipped) {
+      shared.emplace(toolchain_.holm(), manifest.name,
+                     [&] { say("Waiting for another game to build " + manifest.name); });
+    }
+    const BuildStore& store = shared ? *shared : store_;
+    note_commands(manifest, store);
     const Imports imports = imports_of(package);
-    std::optional<StoredBuild> stored = store_.find(manifest.name, describe(manifest, imports));
+    std::optional<StoredBuild> stored = store.find(manifest.name, describe(manifest, imports));
     build.is_new = !stored;
     for (int attempt = 0; !stored; ++attempt) {
       if (attempt == kMostAttempts) {
@@ -80,8 +89,9 @@ class Builder {
                                  " keep changing while it is built; have its build write only to "
                                  "the working directory"));
       }
-      stored = make(manifest, imports);
+      stored = make(manifest, imports, store);
     }
+    if (shared && build.is_new) shared->prune();
     build.stored = std::move(*stored);
     build.plugin = plugin_in(build.stored.folder, manifest);
     const std::optional<std::string> bytes = read_file(build.stored.folder / kDeclarations);
@@ -90,6 +100,19 @@ class Builder {
       throw Error(shorten(build.stored.folder, game_.folder).string() + " is damaged; remove it");
     }
     return build;
+  }
+
+  static BuildSite site_of(const Manifest& manifest, const BuildStore& store) {
+    return {.base = store.base(),
+            .workspace = store.workspace(manifest.name),
+            .bindings = store.workspace(manifest.name) / "include"};
+  }
+
+  // Before the build, since an editor needs them most while the package does not compile.
+  void note_commands(const Manifest& manifest, const BuildStore& store) {
+    const auto commands = Recipe(manifest).compile_commands(site_of(manifest, store), toolchain_);
+    const std::lock_guard lock(mutex_);
+    commands_.insert(commands_.end(), commands.begin(), commands.end());
   }
 
   Imports imports_of(const Package& package) const {
@@ -113,16 +136,15 @@ class Builder {
   }
 
   // Empty if a file changed on the way, since the build might then not match its hash.
-  std::optional<StoredBuild> make(const Manifest& manifest, const Imports& imports) {
+  std::optional<StoredBuild> make(const Manifest& manifest, const Imports& imports,
+                                  const BuildStore& store) {
     say("Building " + manifest.name);
-    const fs::path staged = store_.stage(manifest.name);
+    const fs::path staged = store.stage(manifest.name);
     const fs::file_time_type started = fs::file_time_type::clock::now();
     const Digest recipe = describe(manifest, imports);
-    const BuildSite site{.game_folder = game_.folder,
-                         .output = staged / kFiles,
-                         .scratch = staged / "scratch",
-                         .workspace = store_.workspace(manifest.name),
-                         .bindings = store_.workspace(manifest.name) / "include"};
+    BuildSite site = site_of(manifest, store);
+    site.output = staged / kFiles;
+    site.scratch = staged / "scratch";
     fs::create_directory(site.output);
     fs::create_directory(site.scratch);
     write_bindings(site.bindings / "deps", imports);
@@ -140,15 +162,15 @@ class Builder {
 
     std::set<fs::path> inputs;
     for (const fs::path& spelling : log.inputs) {
-      const fs::path path = game_.folder / spelling;
+      const fs::path path = site.base / spelling;
       if (shorten(path, site.workspace) != path) continue;  // Generated from the recipe.
       std::error_code ignored;
       const fs::file_time_type changed = fs::last_write_time(path, ignored);
       if (changed > started && changed <= fs::file_time_type::clock::now()) return std::nullopt;
-      inputs.insert(shorten(path, game_.folder));
+      inputs.insert(shorten(path, site.base));
     }
     if (describe(manifest, imports).hex() != recipe.hex()) return std::nullopt;
-    return store_.publish(manifest.name, staged, recipe, inputs);
+    return store.publish(manifest.name, staged, recipe, inputs);
   }
 
   static void write_bindings(const fs::path& folder, const Imports& imports) {
@@ -164,16 +186,10 @@ class Builder {
     v1::GameSpec spec = imports.spec;
     spec.set_declare_only(true);
     *spec.add_plugins() = plugin_in(folder, manifest);
-    const Transcript transcript;
-    KernelProcess kernel(toolchain_.holm().kernel, spec, transcript.descriptor());
-    v1::Outcome outcome;
-    kernel.wait_until_listening();
-    const Exit exit = kernel.wait_until_ended(outcome);
-    if (exit.ok() && outcome.declarations_size() == 1) return outcome.declarations(0);
-    const std::string output = transcript.text();
-    throw Error(absl::StrCat(output.empty() ? "the kernel ended with " + exit.describe() : output,
-                             "\n", manifest.place.text(), ": ", quote(manifest.name),
-                             " does not start; see above"));
+    const Consultation answer = consult_kernel(toolchain_.holm().kernel, spec);
+    if (answer.outcome.declarations_size() == 1) return answer.outcome.declarations(0);
+    throw Error(absl::StrCat(answer.refusal, "\n", manifest.place.text(), ": ",
+                             quote(manifest.name), " does not start; see above"));
   }
 
   v1::PluginSpec plugin_in(const fs::path& folder, const Manifest& manifest) const {
@@ -191,14 +207,15 @@ class Builder {
   }
 
   void say(const std::string& text) {
-    const std::lock_guard lock(progress_mutex_);
+    const std::lock_guard lock(mutex_);
     progress_(text);
   }
 
   const GameFile& game_;
   const Composition& composition_;
   const Progress& progress_;
-  std::mutex progress_mutex_;
+  std::mutex mutex_;  ///< For `progress_` and `commands_`.
+  std::vector<CompileCommand> commands_;
   Toolchain toolchain_;
   BuildStore store_;
   std::vector<Build> builds_;  ///< Each is written by one thread, before its dependents start.
@@ -208,11 +225,15 @@ class Builder {
 
 v1::GameSpec spec_without_plugins(const GameFile& game, const Composition& composition) {
   v1::GameSpec spec;
-  for (const std::string& name : composition.stages.fixed) {
-    v1::StageSpec& stage = *spec.add_stages();
-    stage.set_name(name);
-    stage.set_is_default(name == composition.stages.default_stage);
-  }
+  const auto add_stages = [](const StageOrder& order, auto& stages) {
+    for (const std::string& name : order.names) {
+      v1::StageSpec& stage = *stages.Add();
+      stage.set_name(name);
+      stage.set_is_default(name == order.default_stage);
+    }
+  };
+  add_stages(composition.stages.fixed, *spec.mutable_stages());
+  add_stages(composition.stages.frame, *spec.mutable_frame_stages());
   for (const std::string& name : composition.absent) spec.add_absent_packages(name);
   spec.mutable_faults()->set_deadline_seconds(game.deadline_seconds);
   spec.mutable_faults()->set_startup_seconds(game.startup_seconds);
@@ -222,8 +243,9 @@ v1::GameSpec spec_without_plugins(const GameFile& game, const Composition& compo
 }
 
 std::vector<Build> build_packages(const GameFile& game, const Composition& composition,
-                                  const Installation& holm, const Progress& progress) {
-  return Builder(game, composition, holm, progress).build_all();
+                                  const Installation& holm, const Progress& progress,
+                                  Mistakes& mistakes) {
+  return Builder(game, composition, holm, progress).build_all(mistakes);
 }
 
 }  // namespace holm::tools

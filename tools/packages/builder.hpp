@@ -14,10 +14,11 @@ namespace holm::tools {
 /// Takes one or more lines of progress, from one thread at a time.
 using Progress = std::function<void(const std::string&)>;
 
-/// For a package without code, all but `package` and `version` is empty.
+/// For a package without code, or one that is not ready, the rest is empty.
 struct Build {
   std::string package;
   std::string version;
+  bool is_ready = false;  ///< It is resolved and built, and so is all that it needs.
   StoredBuild stored;
   bool is_new = false;  ///< Made just now.
   v1::PluginSpec plugin;
@@ -29,9 +30,10 @@ struct Build {
 /// The part of a GameSpec that holds whichever of the game's plugins are started.
 v1::GameSpec spec_without_plugins(const GameFile& game, const Composition& composition);
 
-/// A current build of each package, in the same order. Builds what is stale, side by side where
-/// dependencies allow, and throws one Error for all that fail.
+/// A current build of each package, in the same order. Builds what is resolved and stale, side by
+/// side where dependencies allow. Each that fails is a mistake.
 std::vector<Build> build_packages(const GameFile& game, const Composition& composition,
-                                  const Installation& holm, const Progress& progress);
+                                  const Installation& holm, const Progress& progress,
+                                  Mistakes& mistakes);
 
 }  // namespace holm::tools

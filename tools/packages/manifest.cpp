@@ -110,7 +110,7 @@ Manifest read_manifest(const fs::path& folder, const fs::path& game_folder, Mist
   const std::optional<Setting> file = Setting::read(path, game_folder, mistakes);
   if (!file) return manifest;
   file->allow_only(
-      {"name", "version", "description", "conflicts", "build", "run", "deps", "stages"});
+      {"name", "version", "description", "conflicts", "build", "run", "deps", "options", "stages"});
   read_identity(*file, manifest, mistakes);
 
   if (const Setting* value = file->find("conflicts")) {
@@ -130,6 +130,7 @@ Manifest read_manifest(const fs::path& folder, const fs::path& game_folder, Mist
     mistakes.add(build->place(),
                  R"("build" is set but "run" is not; add run = [...] to start what it builds)");
   }
+  manifest.presets = read_options(*file);
   manifest.stages = read_stages(*file, mistakes);
   return manifest;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/game/options.hpp"
 #include "tools/game/stages.hpp"
 #include "tools/packages/version.hpp"
 
@@ -31,7 +32,8 @@ struct Manifest {
   std::vector<Requirement> conflicts;
   std::vector<std::string> build;
   std::vector<std::string> run;
-  StageList stages;
+  StageTable stages;
+  std::vector<OptionTable> presets;
 };
 
 /// Reads "name" or "name@range".

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <future>
 
+#include "tools/game/json_text.hpp"
 #include "tools/os/error.hpp"
 #include "tools/packages/cmake_build.hpp"
 #include "tools/packages/folders.hpp"
@@ -23,29 +24,23 @@ std::vector<std::string> include_folders(const BuildSite& site, const Installati
   return folders;
 }
 
-// The compiler runs in the game's folder, so that its messages name files as Holm's do.
-BuildLog compile_sources(const Manifest& manifest, const std::vector<fs::path>& sources,
+BuildLog compile_sources(const Manifest& manifest, const std::vector<CompileCommand>& commands,
                          const BuildSite& site, Toolchain& toolchain) {
   if (find_program(toolchain.compiler()[0]).empty()) {
     throw Error(absl::StrCat("no C++ compiler ", quote(toolchain.compiler()[0]),
                              "; install g++, or set CXX to another"));
   }
   const Installation& holm = toolchain.holm();
-  const fs::path folder = shorten(manifest.folder, site.game_folder);
   std::vector<std::string> link = toolchain.compiler();
   append(link, toolchain.compile_flags());
-  std::vector<std::string> compile = link;
-  for (const std::string& path : include_folders(site, holm)) append(compile, {"-I", path});
-  append(compile, {"-iquote", folder});
 
   std::vector<std::string> objects;
   std::vector<std::future<std::string>> steps;
-  for (const fs::path& source : sources) {
+  for (const CompileCommand& command : commands) {
     const std::string& object =
         objects.emplace_back(site.scratch / absl::StrCat(steps.size(), ".o"));
-    Launch step{.command = compile, .directory = site.game_folder};
-    append(step.command,
-           {"-MMD", "-MT", "object", "-MF", object + ".d", "-c", folder / source, "-o", object});
+    Launch step{.command = command.arguments, .directory = command.directory};
+    append(step.command, {"-MMD", "-MT", "object", "-MF", object + ".d", "-o", object});
     steps.push_back(std::async(std::launch::async, &Toolchain::run, &toolchain, std::move(step)));
   }
 
@@ -61,7 +56,7 @@ BuildLog compile_sources(const Manifest& manifest, const std::vector<fs::path>& 
   append(link, {holm.sdk_library, "-Xlinker", "-rpath", "-Xlinker", holm.sdk_library.parent_path(),
                 "-o", site.output / manifest.name});
   append(link, toolchain.link_flags());
-  warnings.push_back(toolchain.run({.command = link, .directory = site.game_folder}));
+  warnings.push_back(toolchain.run({.command = link, .directory = site.base}));
   std::erase(warnings, "");
   log.warnings = absl::StrJoin(warnings, "\n");
   return log;
@@ -120,7 +115,8 @@ BuildLog Recipe::build(const BuildSite& site, Toolchain& toolchain) const {
       fs::copy_file(manifest_.folder / file, site.output / file);
     }
   }
-  if (method_ == Method::kSources) return compile_sources(manifest_, sources_, site, toolchain);
+  if (method_ == Method::kSources)
+    return compile_sources(manifest_, compile_commands(site, toolchain), site, toolchain);
   if (method_ == Method::kCMake) return build_with_cmake(manifest_, site, toolchain);
   if (method_ == Method::kCommand) {
     const Installation& holm = toolchain.holm();
@@ -131,6 +127,37 @@ BuildLog Recipe::build(const BuildSite& site, Toolchain& toolchain) const {
                          "HOLM_SDK_LIBRARY=" + holm.sdk_library.string()}});
   }
   return {};
+}
+
+// The compiler runs in the site's base, so that its messages name files as Holm's do.
+std::vector<CompileCommand> Recipe::compile_commands(const BuildSite& site,
+                                                     const Toolchain& toolchain) const {
+  std::vector<CompileCommand> commands;
+  if (method_ != Method::kSources) return commands;
+  const fs::path folder = shorten(manifest_.folder, site.base);
+  std::vector<std::string> compile = toolchain.compiler();
+  append(compile, toolchain.compile_flags());
+  for (const std::string& path : include_folders(site, toolchain.holm()))
+    append(compile, {"-I", path});
+  append(compile, {"-iquote", folder});
+  commands.reserve(sources_.size());
+  for (const fs::path& source : sources_) {
+    commands.push_back({site.base, manifest_.folder / source, compile});
+    append(commands.back().arguments, {"-c", folder / source});
+  }
+  return commands;
+}
+
+std::string compilation_database(const std::vector<CompileCommand>& commands) {
+  const auto add_entry = [](std::string* out, const CompileCommand& command) {
+    const auto add_word = [](std::string* list, const std::string& word) {
+      append_json_string(*list, word);
+    };
+    absl::StrAppend(out, "\n  {\"directory\": ", json_string(command.directory.string()),
+                    ", \"file\": ", json_string(command.file.string()), ", \"arguments\": [",
+                    absl::StrJoin(command.arguments, ", ", add_word), "]}");
+  };
+  return absl::StrCat("[", absl::StrJoin(commands, ",", add_entry), "\n]\n");
 }
 
 std::vector<std::string> read_depfile(const std::string& text) {

@@ -12,7 +12,7 @@ namespace holm::tools {
 
 /// Where one build is made. All paths are absolute.
 struct BuildSite {
-  fs::path game_folder;
+  fs::path base;       ///< The game's folder, or Holm's for a shipped package.
   fs::path output;     ///< Empty at first; becomes the part of the build that runs.
   fs::path scratch;    ///< Empty at first; thrown away.
   fs::path workspace;  ///< Kept from one build of the package to the next.
@@ -23,6 +23,15 @@ struct BuildLog {
   std::set<fs::path> inputs;  ///< What the compiler read, as it spelt them.
   std::string warnings;
 };
+
+struct CompileCommand {
+  fs::path directory;
+  fs::path file;
+  std::vector<std::string> arguments;  ///< Without those that name the outputs.
+};
+
+/// The text of a compile_commands.json.
+std::string compilation_database(const std::vector<CompileCommand>& commands);
 
 class Recipe {
  public:
@@ -36,6 +45,10 @@ class Recipe {
 
   /// Leaves a program named after the package, or else whatever the manifest's `run` needs.
   BuildLog build(const BuildSite& site, Toolchain& toolchain) const;
+
+  /// One for each source, if Holm itself compiles them. Uses only `base` and `bindings` of `site`.
+  [[nodiscard]] std::vector<CompileCommand> compile_commands(const BuildSite& site,
+                                                             const Toolchain& toolchain) const;
 
  private:
   enum class Method { kNothing, kSources, kCMake, kCommand };

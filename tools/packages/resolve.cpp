@@ -26,12 +26,17 @@ bool looks_like_a_package(const fs::path& folder) {
   });
 }
 
+bool admits(const Requirement& wanted, const Manifest& found) {
+  return !found.version || wanted.range.contains(*found.version);
+}
+
 class Resolver {
  public:
   Resolver(const GameFile& game, const fs::path& shipped, Mistakes& mistakes)
       : game_(game), shipped_(shipped), mistakes_(mistakes) {}
 
   Composition resolve() {
+    const std::size_t before = mistakes_.count();
     // Whatever is given by path is loaded before any name is looked up, so that it wins.
     std::vector<std::vector<std::string>> listed{{load(shipped_ / "core").name}};
     for (const Word& entry : game_.plugins) {
@@ -43,6 +48,7 @@ class Resolver {
       const std::optional<Requirement> wanted = read_requirement(game_.plugins[i], mistakes_);
       if (wanted && require(*wanted)) listed[i + 1] = {wanted->name};
     }
+    result_.has_every_entry = game_.lists_plugins_rightly && mistakes_.count() == before;
     for (std::size_t i = 0; i < loaded_.size(); ++i) {  // It grows on the way.
       for (const Requirement& dependency : loaded_[i].deps) {
         if (!dependency.optional && !dependency.path) require(dependency);
@@ -52,7 +58,7 @@ class Resolver {
     for (const auto& names : listed) {
       for (const std::string& name : names) place(*by_name_.at(name));
     }
-    std::vector<StageList> stages;
+    std::vector<StageTable> stages;
     for (const Package& package : result_.packages) {
       check_conflicts(package.manifest);
       stages.push_back(package.manifest.stages);
@@ -71,6 +77,7 @@ class Resolver {
     if (std::error_code error; !fs::equivalent(spelling, folder, error)) {
       spelling = fs::canonical(folder);
     }
+    const std::size_t before = mistakes_.count();
     Manifest manifest = read_manifest(spelling, game_.folder, mistakes_);
     if (const auto twin = by_name_.find(manifest.name); twin != by_name_.end()) {
       mistakes_.add(manifest.place,
@@ -80,6 +87,7 @@ class Resolver {
     }
     known = &loaded_.emplace_back(std::move(manifest));
     by_name_[known->name] = known;
+    if (mistakes_.count() > before) misread_.insert(known->name);
     return *known;
   }
 
@@ -148,6 +156,7 @@ class Resolver {
         has_manifest(game_.folder / wanted.name)
             ? absl::StrCat("for the folder, list \"./", wanted.name, "\" in game.toml")
             : suggest(wanted.name, known, "put it in plugins/, or list its path in game.toml");
+    result_.missing.insert(wanted.name);
     mistakes_.add(wanted.place, absl::StrCat("no package ", quote(wanted.name), "; ", way_out));
     return false;
   }
@@ -174,7 +183,7 @@ class Resolver {
   }
 
   void check_version(const Requirement& wanted, const Manifest& found) {
-    if (!found.version || wanted.range.contains(*found.version)) return;
+    if (admits(wanted, found)) return;
     mistakes_.add(wanted.place,
                   absl::StrCat(quote(wanted.name), " is version ", found.version->text, " (",
                                found.place.file, "), which is not in ", quote(wanted.range.text()),
@@ -186,11 +195,15 @@ class Resolver {
       return done->second;
     }
     chain_.push_back(manifest.name);
-    std::set<std::size_t> needs;
+    std::error_code ignored;
+    Package package{.manifest = manifest,
+                    .is_shipped = fs::equivalent(manifest.folder / "..", shipped_, ignored),
+                    .is_resolved = !misread_.contains(manifest.name)};
     for (const Requirement& dependency : manifest.deps) {
       const auto found = by_name_.find(dependency.name);
       if (found == by_name_.end()) {
-        if (dependency.optional) result_.absent.insert(dependency.name);
+        (dependency.optional ? result_.absent : result_.missing).insert(dependency.name);
+        package.is_resolved &= dependency.optional;
         continue;
       }
       if (dependency.optional) check_version(dependency, *found->second);
@@ -199,15 +212,17 @@ class Resolver {
             dependency.place,
             absl::StrCat("a cycle of dependencies, ", absl::StrJoin(start, chain_.end(), " -> "),
                          " -> ", *start, "; move what they share to a package of its own"));
+        package.is_resolved = false;
         continue;
       }
       const std::size_t position = place(*found->second);
-      needs.insert(position);
-      needs.insert(result_.packages[position].needs.begin(),
-                   result_.packages[position].needs.end());
+      const Package& needed = result_.packages[position];
+      package.needs.insert(position);
+      package.needs.insert(needed.needs.begin(), needed.needs.end());
+      package.is_resolved &= needed.is_resolved && admits(dependency, needed.manifest);
     }
     chain_.pop_back();
-    result_.packages.push_back({manifest, std::move(needs)});
+    result_.packages.push_back(std::move(package));
     return positions_[manifest.name] = result_.packages.size() - 1;
   }
 
@@ -232,6 +247,7 @@ class Resolver {
   std::map<fs::path, const Manifest*> by_folder_;
   std::map<std::string, const Manifest*> by_name_;
   std::map<std::string, fs::path> available_;
+  std::set<std::string> misread_;
 
   std::vector<std::string> chain_;
   std::map<std::string, std::size_t> positions_;
@@ -242,6 +258,23 @@ class Resolver {
 
 Composition resolve(const GameFile& game, const fs::path& shipped, Mistakes& mistakes) {
   return Resolver(game, shipped, mistakes).resolve();
+}
+
+std::vector<std::string> folders_left_out(const GameFile& game, const Composition& composition) {
+  std::vector<std::string> sentences;
+  for (const fs::path& folder : match_folders(game.folder, "plugins/*")) {
+    const auto is_inside = [real = fs::canonical(folder)](const Package& package) {
+      return shorten(fs::canonical(package.manifest.folder), real).is_relative();
+    };
+    if (std::ranges::any_of(composition.packages, is_inside)) continue;
+    const std::string shown = shorten(folder, game.folder);
+    sentences.push_back(absl::StrCat(
+        shown, " is not part of the game; ",
+        has_manifest(folder)
+            ? absl::StrCat("to use it, add ", quote(shown), R"( to "plugins" in game.toml)")
+            : "it has no manifest.toml"));
+  }
+  return sentences;
 }
 
 }  // namespace holm::tools

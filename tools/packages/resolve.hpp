@@ -15,6 +15,9 @@ struct Package {
   Manifest manifest;
   /// All that it depends on, directly or not, as positions in Composition::packages.
   std::set<std::size_t> needs;
+  bool is_shipped = false;
+  /// Its manifest has no mistake and its dependencies are met, and the same holds for all it needs.
+  bool is_resolved = true;
 };
 
 struct Composition {
@@ -22,11 +25,18 @@ struct Composition {
   std::vector<Package> packages;
   /// Optional dependencies that nothing brings into the game.
   std::set<std::string> absent;
+  /// Packages that are wanted and were not found.
+  std::set<std::string> missing;
+  /// Whether game.toml could be read, and each entry of its `plugins` names what it should.
+  bool has_every_entry = true;
   Stages stages;
 };
 
-/// `shipped` is the folder of the packages that come with Holm. The result is only fit for use if
-/// there was no mistake.
+/// `shipped` is the folder of the packages that come with Holm. After a mistake, the result still
+/// has every package that was found.
 Composition resolve(const GameFile& game, const fs::path& shipped, Mistakes& mistakes);
+
+/// A sentence about each folder in the game's plugins/ that is not part of the game.
+std::vector<std::string> folders_left_out(const GameFile& game, const Composition& composition);
 
 }  // namespace holm::tools

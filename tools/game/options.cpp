@@ -1,0 +1,64 @@
+#include "tools/game/options.hpp"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
+
+#include "holm/v1/types.pb.h"
+#include "tools/game/value_reader.hpp"
+
+namespace holm::tools {
+namespace {
+
+void collect_leaves(const Setting& table, const std::string& prefix,
+                    std::map<std::string, Word>& leaves) {
+  for (const Setting& member : table.members()) {
+    const std::string key = prefix + member.key();
+    if (member.is_table()) {
+      collect_leaves(member, key + '.', leaves);
+    } else {
+      leaves[key] = {absl::StrReplaceAll(member.json().text, {{",\n", ", "}, {"\n", ""}}),
+                     member.place()};
+    }
+  }
+}
+
+}  // namespace
+
+OptionTable::OptionTable(const Setting& table, std::string heading)
+    : package{table.key(), table.place()}, heading(std::move(heading)), json(table.json()) {
+  collect_leaves(table, "", leaves);
+}
+
+std::vector<OptionTable> read_options(const Setting& file) {
+  std::vector<OptionTable> tables;
+  const Setting* options = file.find("options");
+  if (options == nullptr) return tables;
+  for (const Setting& table : options->members()) {
+    if (table.is_table()) {
+      tables.emplace_back(table, "options." + table.key());
+    } else {
+      table.refuse("it under [options.PACKAGE], with the name of the package that it is for");
+    }
+  }
+  return tables;
+}
+
+v1::Values compile_options(const v1::Type& type, std::span<const OptionTable* const> tables,
+                           Mistakes& mistakes) {
+  v1::Values values = type.default_value();
+  values.mutable_data()->resize(type.shape().size());
+  for (const OptionTable* table : tables) {
+    const std::optional<JsonFile> json = JsonFile::parse(table->json, mistakes);
+    if (!json) continue;
+    const auto no_entity = [&](const Json::Value& id) {
+      mistakes.add(json->place(id),
+                   "an option cannot name an entity, since none exists yet; leave it out");
+      return layout::kNullEntity;
+    };
+    ValueReader(*json, no_entity, *values.mutable_heap(), mistakes)
+        .read(table->heading, type.shape(), json->root(), *values.mutable_data());
+  }
+  return values;
+}
+
+}  // namespace holm::tools

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "holm/v1/types.pb.h"
+
+namespace holm::tools {
+
+/// A game's types by the names that people write: in full, or without the package.
+class TypeNames {
+ public:
+  /// `types` must outlive it.
+  explicit TypeNames(std::span<const v1::Type> types);
+
+  /// Every type that `name` could mean, whatever its role.
+  [[nodiscard]] std::span<const v1::Type* const> meanings(const std::string& name) const;
+
+  /// Null unless `name` means exactly one type of those roles.
+  [[nodiscard]] const v1::Type* find(const std::string& name,
+                                     std::initializer_list<v1::Role> roles) const;
+
+  /// Why find() gives null, and the way out.
+  [[nodiscard]] std::string explain(const std::string& name,
+                                    std::initializer_list<v1::Role> roles) const;
+
+ private:
+  std::map<std::string, std::vector<const v1::Type*>> names_;
+};
+
+}  // namespace holm::tools

@@ -1,0 +1,112 @@
+#include "tools/packages/ready_game.hpp"
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+
+#include "tools/os/consultation.hpp"
+#include "tools/os/error.hpp"
+#include "tools/packages/presets.hpp"
+#include "tools/packages/scene_library.hpp"
+
+namespace holm::tools {
+namespace {
+
+void set_options(Build& build, const std::vector<const OptionTable*>& tables, Mistakes& mistakes) {
+  const auto& types = build.declarations.types();
+  const auto type = std::find_if(types.begin(), types.end(), [](const v1::Type& each) {
+    return each.role() == v1::ROLE_OPTIONS;
+  });
+  if (type != types.end()) {
+    *build.plugin.mutable_options() = compile_options(*type, tables, mistakes);
+    return;
+  }
+  for (const OptionTable* table : tables) {
+    if (table->leaves.empty()) continue;
+    mistakes.add(table->package.place,
+                 absl::StrCat(quote(build.package), " has no options; ",
+                              build.has_code() ? "remove them"
+                                               : "set those of the packages that it brings"));
+  }
+}
+
+void add_override(const SystemChange& change, v1::GameSpec& spec) {
+  v1::SystemOverride& added = *spec.add_overrides();
+  added.set_system(change.system.text);
+  added.set_origin(change.system.place.text());
+  added.set_disabled(!change.enabled);
+  added.set_stage(change.stage);
+  if (change.before)
+    added.mutable_before()->mutable_names()->Assign(change.before->begin(), change.before->end());
+  if (change.after)
+    added.mutable_after()->mutable_names()->Assign(change.after->begin(), change.after->end());
+}
+
+// The scenes keep only their names, which a plugin may look for as it starts.
+Consultation consult_on_plan(v1::GameSpec& game, const std::set<std::string>& scenes,
+                             const Installation& holm) {
+  v1::GameSpec heavy;
+  const auto swap_scenes = [&] {
+    heavy.mutable_scene()->Swap(game.mutable_scene());
+    heavy.mutable_scenes()->Swap(game.mutable_scenes());
+  };
+  swap_scenes();
+  v1::GameSpec spec = game;
+  swap_scenes();
+  for (const std::string& name : scenes) spec.add_scenes()->set_name(name);
+  spec.set_plan_only(true);
+  return consult_kernel(holm.kernel, spec);
+}
+
+}  // namespace
+
+ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const Progress& progress) {
+  Mistakes mistakes;
+  ReadyGame game{.file = read_game_file(folder, mistakes)};
+  game.composition = resolve(game.file, holm.shipped_packages, mistakes);
+  const OptionLayers layers = layer_options(game.file, game.composition, mistakes);
+  game.builds = build_packages(game.file, game.composition, holm, progress, mistakes);
+
+  v1::GameSpec& spec = game.spec = spec_without_plugins(game.file, game.composition);
+  spec.set_directory(folder);
+  for (const SystemChange& change : game.file.systems) add_override(change, spec);
+  std::set<std::string> lacking = game.composition.missing;
+  std::vector<v1::Type> types;
+  for (Build& build : game.builds) {
+    if (!build.is_ready) {
+      lacking.insert(build.package);
+      continue;
+    }
+    if (layers.contains(build.package)) set_options(build, layers.at(build.package), mistakes);
+    if (!build.has_code()) continue;
+    *spec.add_plugins() = build.plugin;
+    types.insert(types.end(), build.declarations.types().begin(), build.declarations.types().end());
+  }
+
+  // Without all the types, a sound scene would seem full of mistakes.
+  const std::vector<SceneFile> files = find_scene_files(game.file, game.composition);
+  if (lacking.empty() && game.composition.has_every_entry) {
+    game.warnings = compile_scenes(game.file, files, types, spec, mistakes);
+  }
+  if (mistakes.count() == 0) return game;
+
+  for (const std::string& package : lacking) spec.add_absent_packages(package);
+  std::set<std::string> scenes;
+  for (const SceneFile& file : files) scenes.insert(file.name);
+  if (!spec.plugins().empty() || !spec.overrides().empty()) {
+    const std::string refusal = consult_on_plan(spec, scenes, holm).refusal;
+    if (!refusal.empty()) mistakes.add_report(refusal);
+  }
+  mistakes.raise();
+  return game;
+}
+
+v1::Plan plan_of(ReadyGame& game, const Installation& holm) {
+  std::set<std::string> scenes;
+  for (const v1::SceneSpec& scene : game.spec.scenes()) scenes.insert(scene.name());
+  const Consultation answer = consult_on_plan(game.spec, scenes, holm);
+  if (!answer.refusal.empty()) throw Error(answer.refusal);
+  return answer.outcome.plan();
+}
+
+}  // namespace holm::tools

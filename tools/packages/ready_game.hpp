@@ -1,0 +1,29 @@
+// From a game's folder to the message that starts its kernel.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tools/packages/builder.hpp"
+
+namespace holm::tools {
+
+struct ReadyGame {
+  GameFile file;
+  Composition composition;
+  std::vector<Build> builds;  ///< Holding them keeps other commands from pruning them.
+  v1::GameSpec spec;
+  std::vector<std::string> warnings;
+};
+
+/// Resolves, builds, and compiles options and scenes.
+///
+/// It goes as far as it can past a mistake, and throws one Error for them all. That includes what
+/// the kernel has against the plan of the packages that could be built. If there is no mistake,
+/// the plan has not been checked.
+ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const Progress& progress);
+
+/// Starts the plugins to hear their systems. Throws what the kernel has against them.
+v1::Plan plan_of(ReadyGame& game, const Installation& holm);
+
+}  // namespace holm::tools
