@@ -22,8 +22,16 @@ Runner::Runner(Host& host, GameState& state, std::deque<Seat>& seats, Trace& tra
       dispatcher_(host, state, seats, trace) {}
 
 void Runner::run_wave(std::span<Job> jobs) {
-  for (std::size_t i = 0; settings_.verify && i < jobs.size(); ++i) rehearse(jobs.subspan(i, 1));
-  std::size_t limit = settings_.verify ? 1 : settings_.most_at_once;
+  if (!settings_.verify) return complete(jobs);
+  // Each right after its rehearsal, so that both see any stray write of the runs before.
+  for (Job& job : jobs) {
+    rehearse({&job, 1});
+    complete({&job, 1});
+  }
+}
+
+void Runner::complete(std::span<Job> jobs) {
+  std::size_t limit = settings_.most_at_once;
   while (std::ranges::any_of(jobs, is_waiting)) {
     if (!are_prepared(jobs)) {
       prepare(jobs);

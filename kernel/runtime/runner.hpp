@@ -61,6 +61,7 @@ class Runner {
 
  private:
   [[nodiscard]] static bool are_prepared(std::span<const Job> jobs);
+  void complete(std::span<Job> jobs);
   void prepare(std::span<Job> jobs);
   void fly(std::span<Job> jobs, std::size_t first, std::size_t count, std::size_t limit);
   [[nodiscard]] ecs::TypeSet tainted_by(const Casualty& casualty) const;
