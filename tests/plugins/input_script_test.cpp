@@ -46,6 +46,7 @@ TEST(InputScript, NamesEveryMistakeWithItsLineAndAWayOut) {
       {"1 press teleport", R"(no action or control "teleport"; add it to the bindings)"},
       {"1 perss jump", R"(a script cannot "perss"; did you mean "press"?)"},
       {"0.5 press jump", R"("0.5" is not a time; write a whole number of ticks)"},
+      {"1\u00A0press jump", "there is a no-break space here"},
       {"-1s press jump", R"("-1s" is not a time)"},
       {"press jump", R"("press" is not a time)"},
       {"99999999999999999999 press jump", R"("99999999999999999999" is too long a time)"},

@@ -49,6 +49,9 @@ class Words {
     if (empty()) throw Error(absl::StrCat("the line ends too soon; add ", wanted));
     std::string word(
         rest_.substr(0, rest_[0] == '{' ? rest_.size() : find_unquoted(rest_, " \t{")));
+    if (word[0] != '{' && word[0] != '"' && word.find("\u00A0") != std::string::npos) {
+      throw Error("there is a no-break space here; type an ordinary one");
+    }
     rest_ = absl::StripLeadingAsciiWhitespace(rest_.substr(word.size()));
     return word;
   }
