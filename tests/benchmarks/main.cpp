@@ -23,8 +23,8 @@ int main(int argc, char** argv) try {
 
   print_heading();
   bool all_met = true;
-  for (const auto trial :
-       {time_empty_system, time_motion, time_emptied_archetypes, time_recovery, time_build}) {
+  for (const auto trial : {time_empty_system, time_motion, time_emptied_archetypes, time_recovery,
+                           time_saves, time_build, time_hour}) {
     for (const Result& result : trial()) {
       print(result);
       all_met &= result.is_met();

@@ -1,13 +1,14 @@
-// The kernel runs in this process, so that its ticks can take turns with a baseline. Its plugins
-// are real processes. Game::tick returns only when the private copy is up to date.
+// Ticks take turns with a baseline. Game::tick returns only when the private copy is up to date.
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <chrono>
 
-#include "kernel/runtime/game.hpp"
+#include "kernel/host/wire.hpp"
 #include "kernel/world/descriptor.hpp"
+#include "kernel/world/snapshot.hpp"
 #include "tests/benchmarks/bare_stream.hpp"
+#include "tests/benchmarks/embedded_game.hpp"
 #include "tests/benchmarks/plain_loop.hpp"
 #include "tests/benchmarks/trials.hpp"
 #include "tests/harness/game_spec.hpp"
@@ -25,10 +26,7 @@ std::unique_ptr<Game> start(const std::string& package, const std::vector<std::s
   spec.mutable_faults()->set_no_rollback(!rollback);
   harness::add_plugin(spec, package, package == "motion" ? "bench_motion" : "bench_trials",
                       environment);
-  auto game = std::make_unique<Game>(std::move(spec));
-  const absl::Status status = game->start();
-  require(status.ok(), status.ToString());
-  return game;
+  return benchmarks::start(std::move(spec));
 }
 
 void require_restarts(Game& game, std::uint64_t restarts) {
@@ -37,9 +35,9 @@ void require_restarts(Game& game, std::uint64_t restarts) {
 }
 
 void require_positions(Game& game, const std::string& type, const PlainLoop& expected) {
-  require(
-      harness::values<bodies::Position>(game.query({type}).value(), type) == expected.positions(),
-      type + " differs from the plain loop's");
+  const v1::Snapshot world = kernel::to_wire(ecs::select(game.world(), {}));
+  require(harness::values<bodies::Position>(world, type) == expected.positions(),
+          type + " differs from the plain loop's");
 }
 
 /// Keeps the kernel's reports of intended crashes out of the table.

@@ -11,6 +11,8 @@ std::vector<Result> time_empty_system();
 std::vector<Result> time_motion();
 std::vector<Result> time_emptied_archetypes();
 std::vector<Result> time_recovery();
+std::vector<Result> time_saves();
 std::vector<Result> time_build();
+std::vector<Result> time_hour();
 
 }  // namespace holm::benchmarks

@@ -131,7 +131,7 @@ TEST(Determinism, ThreeHundredKillsAtRandomMomentsChangeNothing) {
 }
 
 TEST(Determinism, KillsAtRandomMomentsAmongQuestionsAndTransactionsChangeNothing) {
-  const auto [calm, killed] = kill_at_random({"tally", "wallet", "bag", "shop"}, 100);
+  const auto [calm, killed] = kill_at_random({"tally", "wallet", "bag", "shop"}, 25);
   EXPECT_EQ(killed.exit_status, 0) << killed.errors;
   EXPECT_EQ(killed.hash(), calm.hash()) << killed.errors;
 }

@@ -252,7 +252,7 @@ TEST(Scenes, ReferencesPointWithinEachCopyThatIsSpawnedIntoAFullWorld) {
   std::multiset<std::uint64_t> numbers;
   for (const auto& [entity, link] : links) {
     const std::string name = harness::text(ending.world(), link.name);
-    if (name == "stray") EXPECT_EQ(link.other, layout::kNullEntity);
+    EXPECT_EQ(link.other == layout::kNullEntity, name == "stray");
     if (name != "left") continue;
     EXPECT_EQ(harness::text(ending.world(), links.at(link.other).name), "right");
     EXPECT_EQ(links.at(link.other).other, entity);

@@ -1,4 +1,5 @@
 // The other plugins of the benchmarks. The package's name chooses the systems.
+#include <array>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
@@ -15,6 +16,12 @@ using bodies::Velocity;
 
 HOLM_COMPONENT(Position, x, y, z);
 HOLM_COMPONENT(Velocity, x, y, z);
+
+struct Freight {
+  std::array<float, 10> amounts{};
+};
+HOLM_COMPONENT(Freight, amounts);
+static_assert(sizeof(Position) + sizeof(Velocity) + sizeof(Freight) == 64);
 
 namespace {
 
@@ -56,10 +63,28 @@ void declare_fragile(holm::Plugin& plugin) {
   });
 }
 
+// Entities of 64 bytes. They are random, so that a save gains little from compression.
+void declare_cargo(holm::Plugin& plugin) {
+  plugin.start([](holm::Context& ctx, holm::Commands& commands) {
+    const auto any = [&] { return ctx.rng().between(-1000, 1000); };
+    commands.spawn_batch(
+        std::stoul(std::getenv("BODIES")),
+        [&](std::size_t, Position& position, Velocity& velocity, Freight& freight) {
+          position = {any(), any(), any()};
+          velocity = {any(), any(), any()};
+          for (float& amount : freight.amounts) amount = any();
+        });
+  });
+  plugin.system("spoil", [](holm::Query<Freight> all) {
+    all.each([](Freight& freight) { --freight.amounts[0]; });
+  });
+}
+
 }  // namespace
 
 HOLM_PLUGIN(plugin) {
   if (plugin.name() == "empty") declare_empty(plugin);
   if (plugin.name() == "archetypes") declare_archetypes(plugin);
+  if (plugin.name() == "cargo") declare_cargo(plugin);
   if (plugin.name() == "fragile") declare_fragile(plugin);
 }
