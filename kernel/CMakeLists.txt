@@ -20,7 +20,6 @@ add_library(
   world/segment.cpp
   world/snapshot_loading.cpp
   world/snapshot_taking.cpp
-  world/suggestion.cpp
   world/table.cpp
   world/value_layout.cpp
   world/world.cpp

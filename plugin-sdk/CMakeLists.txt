@@ -35,13 +35,12 @@ add_library(
   src/type.cpp
   src/type_names.cpp
   src/untyped_query.cpp
-  src/value.cpp
-  "${PROJECT_SOURCE_DIR}/kernel/world/suggestion.cpp")
+  src/value.cpp)
 add_library(holm::sdk ALIAS holm_sdk)
 set_target_properties(holm_sdk PROPERTIES OUTPUT_NAME holm-sdk VISIBILITY_INLINES_HIDDEN ON)
 target_compile_features(holm_sdk PUBLIC cxx_std_20)
 target_compile_options(holm_sdk PRIVATE -fno-semantic-interposition INTERFACE -ffp-contract=off)
-target_include_directories(holm_sdk PUBLIC include PRIVATE "${PROJECT_SOURCE_DIR}")
+target_include_directories(holm_sdk PUBLIC include)
 target_include_directories(holm_sdk SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/libbacktrace")
 target_link_options(holm_sdk PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)
 target_link_libraries(

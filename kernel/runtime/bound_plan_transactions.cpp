@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "holm/suggestion.hpp"
 #include "kernel/runtime/bound_plan.hpp"
-#include "kernel/world/suggestion.hpp"
 
 namespace holm::kernel {
 namespace {
@@ -21,7 +21,7 @@ PostResult no_such_system(const std::string& name, const GameState& state) {
   names.reserve(state.manual_systems.size());
   for (const auto& [known, system] : state.manual_systems) names.push_back(known);
   return result_of(PostResult::KIND_FAILED, name,
-                   "no manual system \"" + name + '"' + ecs::suggestion(name, names));
+                   "no manual system \"" + name + '"' + suggestion(name, names));
 }
 
 }  // namespace

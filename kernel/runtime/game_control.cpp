@@ -2,10 +2,10 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "holm/suggestion.hpp"
 #include "kernel/host/wire.hpp"
 #include "kernel/runtime/game.hpp"
 #include "kernel/world/hash.hpp"
-#include "kernel/world/suggestion.hpp"
 
 namespace holm::kernel {
 namespace {
@@ -57,8 +57,7 @@ void Game::answer(const v1::RestartRequest& request, const Reply<v1::RestartRepl
   for (const Seat& seat : seats_) names.push_back(seat.plugin->name());
   const auto found = std::ranges::find(names, plugin);
   if (found == names.end())
-    return reply(
-        absl::NotFoundError("no plugin \"" + plugin + '"' + ecs::suggestion(plugin, names)));
+    return reply(absl::NotFoundError("no plugin \"" + plugin + '"' + suggestion(plugin, names)));
 
   Seat& seat = seats_[found - names.begin()];
   for (BoundSystem* system : seat.systems) system->skips_in_a_row = 0;

@@ -4,8 +4,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "holm/suggestion.hpp"
 #include "kernel/schedule/precedence.hpp"
-#include "kernel/world/suggestion.hpp"
 
 namespace holm::ecs {
 namespace {

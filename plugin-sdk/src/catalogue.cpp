@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
+#include "holm/suggestion.hpp"
 #include "holm/v1/plugin.pb.h"
-#include "kernel/world/suggestion.hpp"
 #include "registry.hpp"
 
 namespace holm::detail {
@@ -14,7 +14,7 @@ std::string quoted_with_advice(std::string_view name, const Map& by_name) {
   std::vector<std::string> known;
   known.reserve(by_name.size());
   for (const auto& entry : by_name) known.push_back(entry.first);
-  return "\"" + std::string(name) + "\"" + ecs::suggestion(name, known);
+  return "\"" + std::string(name) + "\"" + suggestion(name, known);
 }
 
 }  // namespace

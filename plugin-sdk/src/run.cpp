@@ -43,8 +43,8 @@ void Run::execute(System& system, const v1::Run& request, v1::Done& done) {
 
   try {
     call();
-  } catch (
-      const Refusal&) {  // NOLINT(bugprone-empty-catch): refuse() has put the reason in `done`.
+  } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch)
+    // refuse() has put the reason in `done`.
   }
 
   record_events();

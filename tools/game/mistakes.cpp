@@ -3,7 +3,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include "kernel/world/suggestion.hpp"
+#include "holm/suggestion.hpp"
 #include "tools/game/json_text.hpp"
 #include "tools/os/error.hpp"
 
@@ -52,7 +52,7 @@ std::string quote_all(const std::vector<std::string>& words) {
 std::string suggest(std::string_view word, const std::vector<std::string>& known,
                     const std::string& fallback) {
   if (word.size() < 2) return fallback;  // One letter is close to every other.
-  const std::string clause = ecs::suggestion(word, known);
+  const std::string clause = holm::suggestion(word, known);
   return clause.empty() ? fallback : clause.substr(clause.find(' ') + 1);
 }
 

@@ -1,20 +1,23 @@
-#include "kernel/world/suggestion.hpp"
+// The "did you mean" at the end of a message about an unknown name. It is here because the kernel,
+// the SDK and the tools all use it, and share nothing else.
+#pragma once
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
+#include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
-#include "absl/strings/ascii.h"
-
-namespace holm::ecs {
-namespace {
-
-constexpr std::size_t kLongestName = 256;
+namespace holm {
+namespace detail {
 
 // Two neighbouring letters that changed places count as one edit.
-std::size_t edit_distance(std::string_view from, std::string_view to) {
+inline std::size_t edit_distance(std::string_view from, std::string_view to) {
   const auto same = [&](std::size_t i, std::size_t j) {
-    return absl::ascii_tolower(from[i - 1]) == absl::ascii_tolower(to[j - 1]);
+    return std::tolower(static_cast<unsigned char>(from[i - 1])) ==
+           std::tolower(static_cast<unsigned char>(to[j - 1]));
   };
   std::vector<std::vector<std::size_t>> costs(from.size() + 1,
                                               std::vector<std::size_t>(to.size() + 1));
@@ -32,15 +35,18 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return costs.back().back();
 }
 
-}  // namespace
+}  // namespace detail
 
-std::string suggestion(std::string_view typed, std::span<const std::string> known) {
+/// `; did you mean "physics"?` for the nearest of `known`, or nothing if none is near.
+inline std::string suggestion(std::string_view typed, std::span<const std::string> known) {
+  constexpr std::size_t kLongestName = 256;
   if (typed.size() > kLongestName) return "";
   const std::string* nearest = nullptr;
   std::size_t least = std::clamp<std::size_t>(typed.size() / 3, 1, 3) + 1;
   for (const std::string& name : known) {
     const std::string_view bare = std::string_view(name).substr(name.find('.') + 1);
-    const std::size_t distance = std::min(edit_distance(typed, name), edit_distance(typed, bare));
+    const std::size_t distance =
+        std::min(detail::edit_distance(typed, name), detail::edit_distance(typed, bare));
     if (distance < least) {
       least = distance;
       nearest = &name;
@@ -49,4 +55,4 @@ std::string suggestion(std::string_view typed, std::span<const std::string> know
   return nearest == nullptr ? "" : "; did you mean \"" + *nearest + "\"?";
 }
 
-}  // namespace holm::ecs
+}  // namespace holm
