@@ -19,10 +19,16 @@ std::string reason_for(const Member& first, const Member& second, const ecs::Reg
     return phrase("writes", *type, "reads");
   if (const auto type = ecs::intersect(first.footprint.touches, its.writes))
     return phrase("reads", *type, "writes");
-  if (const auto type = ecs::intersect(first.footprint.sends, its.receives))
+  if (const auto type = ecs::intersect(first.footprint.sends, its.receives)) {
+    if (*type == ecs::kTransactionOutcome)
+      return "may queue transactions, whose outcomes it receives";
     return phrase("sends", *type, "receives");
-  if (const auto type = ecs::intersect(first.footprint.receives, its.sends))
+  }
+  if (const auto type = ecs::intersect(first.footprint.receives, its.sends)) {
+    if (*type == ecs::kTransactionOutcome)
+      return "receives the outcomes of transactions, which it may queue";
     return phrase("receives", *type, "sends");
+  }
   return "is put ahead of it by `before` or `after`";
 }
 
