@@ -2,7 +2,15 @@ holm_test_plugin(specimen specimen.cpp)
 
 holm_test(
   tools_test
-  SOURCES game_folder.cpp game/scene_test.cpp packages/resolve_test.cpp cli/build_test.cpp
+  SOURCES game_folder.cpp
+          game/sample_types.cpp
+          game/scene_test.cpp
+          game/typed_values_test.cpp
+          packages/presets_test.cpp
+          packages/resolve_test.cpp
+          packages/scene_library_test.cpp
+          cli/build_test.cpp
+          cli/plan_test.cpp
           cli/run_test.cpp
   LIBRARIES holm_packages holm_harness rapidcheck
   NEEDS holm specimen)

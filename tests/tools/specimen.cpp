@@ -56,19 +56,70 @@ struct Dice {
 };
 HOLM_RESOURCE(Dice, roll, dt);
 
+struct Options {
+  std::uint64_t stride = 1;
+  holm::String greeting = "hello";
+};
+HOLM_OPTIONS(Options, stride, greeting);
+
+struct Guest {
+  holm::String name = "stranger";
+  std::uint8_t years = 0;
+};
+HOLM_MESSAGE(Guest, name, years);
+
+struct Welcome {
+  holm::String text;
+};
+HOLM_MESSAGE(Welcome, text);
+
+struct Weather {
+  Mood mood = Mood::kCalm;
+};
+HOLM_RESOURCE(Weather, mood);
+
+struct Born {};
+HOLM_EVENT(Born);
+
+namespace {
+
+// What the same program declares when its package is called "mod".
+void declare_mod(holm::Plugin& plugin) {
+  plugin.system("spare", {.replaces = "specimen.reap"}, [] {});
+  plugin.system("first", {.tick = holm::Fixed(7), .stage = "ai"},
+                [](holm::Query<Age>, holm::Writer<Born>) {});
+  plugin.system("second", {.tick = holm::Every(2.5), .stage = "ai"}, [](holm::Query<const Age>) {});
+  plugin.system("aside", {.stage = "ai"}, [] {});
+  plugin.on<Born>("hear", [](const Born&) {});
+  plugin.system("draw", {.tick = holm::Frame(), .when = {holm::IsNot(&Weather::mood, Mood::kSad)}},
+                [](holm::Query<const Age>) {});
+  plugin.start([](holm::Commands& commands) { commands.spawn_scene("litter"); });
+  plugin.dispose([] {});
+}
+
+}  // namespace
+
 HOLM_PLUGIN(plugin) {
+  if (plugin.name() == "mod") return declare_mod(plugin);
+  const Options& options = plugin.options<Options>();
   if (game_has("crash-at-start")) {
     std::fputs("my last words\n", stderr);
     std::abort();
   }
   plugin.system("age", {.tick = holm::Fixed()},
-                [](holm::Context& ctx, holm::Query<Age> ages, holm::Resource<Dice> dice) {
+                [&options](holm::Context& ctx, holm::Query<Age> ages, holm::Resource<Dice> dice) {
                   if (game_has("crash-in-run")) std::abort();
                   if (std::rename(in_game("hang").c_str(), in_game("hanging").c_str()) == 0)
                     ::pause();
-                  ages.each([](Age& age) { ++age.ticks; });
+                  ages.each([&](Age& age) { age.ticks += options.stride; });
                   dice->roll = ctx.rng().next();
                   dice->dt = ctx.dt();
+                });
+  plugin.system("greet", {.tick = holm::Manual()},
+                [&options](const Guest& guest, holm::Context& ctx) {
+                  if (guest.years > 99) ctx.refuse("nobody is that old");
+                  return Welcome{std::string(options.greeting.view()) + ", " +
+                                 std::string(guest.name.view())};
                 });
   plugin.system("reap", {.tick = holm::Fixed()},
                 [](holm::Query<holm::With<Doomed>> doomed, holm::Commands& commands) {

@@ -66,11 +66,12 @@ std::vector<v1::Type> types_in(const v1::Description& game) {
   return {game.types().begin(), game.types().end()};
 }
 
-void apply(const Target& target, v1::PostRequest& request) {
+void apply(const Target& target, v1::PostRequest& request, const std::string& subject) {
   request.set_wait(true);
   const v1::PostReply reply = call(target, &Stub::Post, request);
   for (const v1::PostReply::Result& result : reply.results()) {
-    if (result.kind() != v1::PostReply::Result::KIND_APPLIED) throw Error(result.reason());
+    if (result.kind() != v1::PostReply::Result::KIND_APPLIED)
+      throw Error(absl::StrCat(subject, ": ", result.reason()));
   }
 }
 
@@ -137,7 +138,7 @@ void reset_game(const Target& target, std::optional<std::uint64_t> seed) {
   v1::PostRequest request;
   v1::Post::Reset& reset = *request.add_posts()->mutable_reset();
   if (seed) reset.set_seed(*seed);
-  apply(target, request);
+  apply(target, request, "reset");
 }
 
 void set_field(const Target& target, const std::optional<std::string>& entity,
@@ -148,7 +149,7 @@ void set_field(const Target& target, const std::optional<std::string>& entity,
   for (v1::Post::Set& change : read_assignment(TypeNames(types), entity, field, value)) {
     *request.add_posts()->mutable_set() = std::move(change);
   }
-  apply(target, request);
+  apply(target, request, entity.value_or(field));
 }
 
 ExitStatus call_system(const Target& target, const std::string& system,

@@ -61,8 +61,7 @@ bool try_write(const OutputFile& file, const std::string& text) {
 void show_plan(const fs::path& game, PlanForm form) {
   const Installation holm = Installation::of_this_program();
   ReadyGame ready = prepare_game(game, holm, say);
-  Outline outline(ready.file, ready.composition, plan_of(ready, holm));
-  outline.warnings.insert(outline.warnings.end(), ready.warnings.begin(), ready.warnings.end());
+  const Outline outline(ready, plan_of(ready, holm));
   if (form == PlanForm::kDot) {
     for (const std::string& warning : outline.warnings) say("warning: " + warning);
     return print(plan_dot(outline));

@@ -71,7 +71,7 @@ ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const P
   spec.set_directory(folder);
   for (const SystemChange& change : game.file.systems) add_override(change, spec);
   std::set<std::string> lacking = game.composition.missing;
-  std::vector<v1::Type> types;
+  std::vector<v1::Type>& types = game.types;
   for (Build& build : game.builds) {
     if (!build.is_ready) {
       lacking.insert(build.package);

@@ -12,6 +12,7 @@ struct ReadyGame {
   GameFile file;
   Composition composition;
   std::vector<Build> builds;  ///< Holding them keeps other commands from pruning them.
+  std::vector<v1::Type> types;
   v1::GameSpec spec;
   std::vector<std::string> warnings;
 };

@@ -78,7 +78,6 @@ std::string plan_dot(const Outline& outline) {
   node [shape=box, style="rounded,filled", fillcolor=white, fontname=Helvetica, fontsize=11];
   edge [fontname=Helvetica, fontsize=9];
 )");
-  for (const Outline::Sequence& sequence : outline.sequences) add_sequence(out, outline, sequence);
   std::string rest;
   std::string edges;
   for (const Outline::System& system : outline.systems) {
@@ -92,6 +91,11 @@ std::string plan_dot(const Outline& outline) {
   }
   if (!rest.empty())
     absl::StrAppend(&out, "  subgraph cluster_rest {\n    label=\"in no wave\";\n", rest, "  }\n");
+  // Graphviz stacks the rows from the bottom up.
+  for (auto sequence = outline.sequences.rbegin(); sequence != outline.sequences.rend();
+       ++sequence) {
+    add_sequence(out, outline, *sequence);
+  }
   return absl::StrCat(out, edges, "}\n");
 }
 

@@ -2,8 +2,11 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -79,6 +82,27 @@ std::vector<std::pair<std::string, Names>> access_of(const v1::Plan::Entry& entr
   return access;
 }
 
+// The kernel has checked that the resource has the field.
+std::string describe(const v1::Condition& condition, const std::vector<v1::Type>& types) {
+  const v1::Shape* shape =
+      &std::ranges::find(types, condition.resource(), &v1::Type::name)->shape();
+  for (const std::string& step : Names(absl::StrSplit(condition.field(), '.'))) {
+    const auto& fields = shape->fields();
+    const auto field = std::find_if(fields.begin(), fields.end(),
+                                    [&](const v1::Field& each) { return each.name() == step; });
+    shape = field != fields.end() ? &field->shape() : &shape->element();
+  }
+  std::map<std::int64_t, std::string> words;
+  if (shape->kind() == v1::KIND_BOOL) words = {{0, "false"}, {1, "true"}};
+  for (const v1::Enumerator& each : shape->enumerators()) words.emplace(each.value(), each.name());
+  const auto add_word = [&](std::string* out, std::int64_t value) {
+    *out += words.contains(value) ? words[value] : std::to_string(value);
+  };
+  return absl::StrCat(condition.resource(), ".", condition.field(),
+                      condition.negated() ? " is not " : " is ",
+                      absl::StrJoin(condition.values(), " or ", add_word));
+}
+
 void locate(Outline::System& system, const Outline::Sequence& sequence) {
   for (std::size_t i = 0; i < sequence.waves.size(); ++i) {
     Names others(sequence.waves[i].systems().begin(), sequence.waves[i].systems().end());
@@ -105,24 +129,25 @@ std::string Outline::System::pace() const {
   return 100 % period.denominator() == 0 ? absl::StrCat(interval, " (", rate, ")") : rate;
 }
 
-Outline::Outline(const GameFile& game, const Composition& composition, const v1::Plan& plan)
-    : name(game.name),
-      tick_rate(game.tick_rate),
+Outline::Outline(const ReadyGame& game, const v1::Plan& plan)
+    : name(game.file.name),
+      tick_rate(game.file.tick_rate),
       backend(plan.backend()),
-      stages(composition.stages),
+      stages(game.composition.stages),
       sequences{{"start", {plan.start().begin(), plan.start().end()}},
                 {"tick", {plan.tick().begin(), plan.tick().end()}},
                 {"frame", {plan.frame().begin(), plan.frame().end()}}},
       warnings(plan.warnings().begin(), plan.warnings().end()) {
-  for (const auto& package : composition.packages) {
+  for (const auto& package : game.composition.packages) {
     const Manifest& manifest = package.manifest;
-    packages.push_back(
-        {.name = manifest.name,
-         .version = manifest.version.value_or(Version()).text,
-         .source = package.is_shipped ? "shipped" : shorten(manifest.folder, game.folder).string(),
-         .description = manifest.description});
+    packages.push_back({.name = manifest.name,
+                        .version = manifest.version.value_or(Version()).text,
+                        .source = package.is_shipped
+                                      ? "shipped"
+                                      : shorten(manifest.folder, game.file.folder).string(),
+                        .description = manifest.description});
     for (const Requirement& dependency : manifest.deps) {
-      if (!composition.absent.contains(dependency.name))
+      if (!game.composition.absent.contains(dependency.name))
         packages.back().needs.push_back(dependency.name);
     }
   }
@@ -133,11 +158,15 @@ Outline::Outline(const GameFile& game, const Composition& composition, const v1:
                        .period = period_of(entry.declaration(), tick_rate),
                        .access = access_of(entry)});
     for (const Sequence& sequence : sequences) locate(systems.back(), sequence);
+    for (const v1::Condition& condition : entry.declaration().conditions()) {
+      systems.back().conditions.push_back(describe(condition, game.types));
+    }
   }
   std::ranges::stable_sort(systems, {}, [](const System& system) {
     return std::tuple(system.channel, seconds(system.period), system.wave);
   });
-  std::ranges::move(folders_left_out(game, composition), std::back_inserter(warnings));
+  std::ranges::move(folders_left_out(game.file, game.composition), std::back_inserter(warnings));
+  warnings.insert(warnings.end(), game.warnings.begin(), game.warnings.end());
 }
 
 }  // namespace holm::tools

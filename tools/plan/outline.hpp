@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "holm/v1/plan.pb.h"
-#include "tools/packages/resolve.hpp"
+#include "tools/packages/ready_game.hpp"
 
 namespace holm::tools {
 
@@ -33,6 +33,7 @@ struct Outline {
     std::string stage;
     std::size_t wave = 0;
     Names beside;
+    Names conditions;  ///< Such as "rules.State.mode is playing or over".
     /// "writes", "reads" and so on, each with types or systems. None is empty.
     std::vector<std::pair<std::string, Names>> access;
 
@@ -49,7 +50,7 @@ struct Outline {
     std::vector<v1::Plan::Wave> waves;
   };
 
-  Outline(const GameFile& game, const Composition& composition, const v1::Plan& plan);
+  Outline(const ReadyGame& game, const v1::Plan& plan);
 
   std::string name;
   std::uint32_t tick_rate;

@@ -94,11 +94,7 @@ void add_system(std::string& out, const Outline::System& system) {
   add("replaces", declared.replaces());
   if (system.channel == Outline::Channel::kFrame && declared.event_only())
     add("when", "it has events");
-  for (const v1::Condition& condition : declared.conditions()) {
-    add("when", absl::StrCat(condition.resource(), ".", condition.field(),
-                             condition.negated() ? " is not " : " is ",
-                             absl::StrJoin(condition.values(), " or ")));
-  }
+  for (const std::string& condition : system.conditions) add("when", condition);
   add("takes", declared.argument());
   add("answers", declared.answer());
   for (const auto& [label, names] : system.access) add(label, absl::StrJoin(names, ", "));

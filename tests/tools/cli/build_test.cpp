@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/tools/game_folder.hpp"
+#include "tools/packages/build_store.hpp"
 
 namespace holm::tools {
 namespace {
@@ -42,6 +43,10 @@ TEST(Build, TheSamplesPlayFromALongPathWithSpacesAndAccents) {
   ASSERT_EQ(entities.size(), 1001);
   EXPECT_NEAR(entities[0]["components"]["motion.Position"]["x"].asDouble(), 3, 1e-4);
   EXPECT_NEAR(entities[1000]["components"]["motion.Position"]["y"].asDouble(), 1, 1e-4);
+
+  const Json::Value command = game.read_json("build/compile_commands.json")[0];
+  EXPECT_EQ(command["file"], game.path("plugins/bounce/bounce.cpp").string());
+  EXPECT_THAT(command["arguments"].toStyledString(), HasSubstr("/build/work/bounce/include"));
 
   // The builds move with the game.
   const GameFolder moved;
@@ -129,6 +134,60 @@ TEST(Build, RunsAManifestsCommandsInACopyOfThePackage) {
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.errors, HasSubstr("no luck\nsh ended with exit status 7\n"));
   EXPECT_THAT(game.list("build/packages/specimen"), SizeIs(1)) << "the last good build stays";
+}
+
+TEST(Build, AShippedPackageIsBuiltOnceForAllGames) {
+  const GameFolder cache;
+  const std::vector<std::string> environment{"HOLM_CACHE=" + cache.path().string(), "CXXFLAGS=-O0"};
+  const GameFolder first;
+  const GameFolder second;
+  for (const GameFolder* game : {&first, &second})
+    game->write("game.toml", "name = 'test'\n[player]");
+  Holm rival(second, {"build", "--json"}, environment);
+  std::vector<std::string> all = built(run_holm(first, {"build", "--json"}, environment));
+  for (const std::string& name : built(rival.wait())) all.push_back(name);
+  EXPECT_THAT(all, ElementsAre("player"));
+  EXPECT_THAT(cache.list("packages/player"), SizeIs(1));
+  EXPECT_THAT(first.list("build/packages"), IsEmpty());
+  EXPECT_THAT(first.read_json("build/compile_commands.json")[0]["file"].asString(),
+              HasSubstr("/plugins/player/"));
+}
+
+TEST(Build, TheSharedStoreKeepsWhatIsHeldOrWasUsedLately) {
+  const GameFolder cache;
+  const BuildStore store({.shipped_builds = cache.path()}, "kit", [] {});
+  const auto recipe = [](int variant) { return Digest().add(std::to_string(variant)); };
+  const auto publish = [&](int variant) {
+    StoredBuild stored = store.publish("kit", store.stage("kit"), recipe(variant), {});
+    fs::last_write_time(stored.folder,
+                        fs::file_time_type::clock::now() - std::chrono::hours(100 - variant));
+    return stored;
+  };
+  const StoredBuild held = publish(0);
+  for (int variant = 1; variant < 11; ++variant) publish(variant);
+  ASSERT_TRUE(store.find("kit", recipe(1)));
+  store.prune();
+  for (int variant = 0; variant < 11; ++variant) {
+    EXPECT_EQ(store.find("kit", recipe(variant)).has_value(), variant != 2 && variant != 3)
+        << variant;
+  }
+}
+
+TEST(Build, AnOptionalDependencyHasAHeaderOnlyWhileItIsInTheGame) {
+  const GameFolder game;
+  game.use_specimen();
+  game.add_package(
+      "probe",
+      "deps.specimen = { optional = true }\nbuild = ['sh', 'make.sh']\nrun = ['" HOLM_SPECIMEN
+      "']");
+  game.write("plugins/probe/make.sh", R"(ls "${HOLM_INCLUDE_PATH%%:*}/deps" > headers)");
+  const auto headers = [&] {
+    const Json::Value probe = run_holm(game, {"build", "--json"}).json()["packages"]["probe"];
+    return game.read(probe["folder"].asString() + "/files/headers");
+  };
+  EXPECT_EQ(headers(), "specimen.hpp\n");
+  game.write("game.toml", "name = 'test'\nplugins = ['probe']");
+  EXPECT_EQ(headers(), "");
 }
 
 TEST(Build, SaysWhatItCannotBuildWith) {

@@ -29,6 +29,22 @@ class Command : public testing::Test {
 
   Result holm(const std::vector<std::string>& arguments) { return run_holm(game_, arguments); }
 
+  // As the user would from `folder`, which is not the game's.
+  Result holm_in(const GameFolder& folder, const std::vector<std::string>& arguments) {
+    return run_holm(game_, arguments, {"--chdir=" + folder.path().string()});
+  }
+
+  std::unique_ptr<Holm> start_paused() {
+    auto run = std::make_unique<Holm>(game_, std::vector<std::string>{"run", "--paused"});
+    EXPECT_TRUE(eventually([&] {
+      if (run->process().has_ended()) throw std::runtime_error(run->wait().errors);
+      return holm({"status"}).status == 0;
+    }));
+    return run;
+  }
+
+  Json::Value status() { return holm({"status", "--json"}).json(); }
+
   std::unique_ptr<Holm> start() {
     auto run = std::make_unique<Holm>(
         game_, std::vector<std::string>{"run", "--dump", game_.path("dump.json"), "--report",
@@ -65,6 +81,15 @@ TEST_F(Command, AWrongCommandLineExitsWith2) {
       {{"run", "--jobs", "0"}, "from 1 to"},
       {{"run", "--dump", game_.path("a"), "--report", game_.path("a")}, "the same file"},
       {{"--json", "status"}, R"(put it after "status")"},
+      {{"run", "--input", game_.path("start.json"), "--record", game_.path("./start.json")},
+       "the same file"},
+      {{"run", "--load", game_.path("start.json"), "--dump", game_.path("start.json")},
+       "the same file"},
+      {{"run", "--save", "-"}, "needs a file's name"},
+      {{"plan", "--json", "--dot"}, "excludes"},
+      {{"speed", "0"}, "from 0.001 to 100"},
+      {{"step", "many"}, "write a whole number"},
+      {{"set", "Dice.roll"}, "set needs ENTITY TYPE.FIELD VALUE"},
       {{"restart"}, "PLUGIN is required"},
   };
   for (const auto& [arguments, cause] : cases) {
@@ -195,6 +220,87 @@ TEST_F(Command, SteersALiveGame) {
   EXPECT_THAT(ending.output, IsEmpty());
   ASSERT_EQ(holm({"build"}).status, 0);
   EXPECT_THAT(game_.list("build/packages/specimen"), SizeIs(1));
+}
+
+TEST_F(Command, PausesStepsSavesAndResets) {
+  const std::unique_ptr<Holm> run = start_paused();
+  const Json::Value fresh = status();
+  EXPECT_EQ(fresh["paused"], true);
+  EXPECT_EQ(holm({"step"}).output, "paused at tick 1\n");
+  EXPECT_EQ(holm({"step", "9", "--json"}).json()["tick"], 10);
+  const GameFolder elsewhere;
+  EXPECT_EQ(holm_in(elsewhere, {"save", "ten.save"}).output, "saved ten.save at tick 10\n");
+  EXPECT_EQ(holm_in(elsewhere, {"save", "missing/ten.save"}).status, 1);
+  const Json::Value at_ten = status()["hash"];
+  EXPECT_EQ(holm_in(elsewhere, {"run", "--load", "ten.save", "--ticks", "0", "--report", "-"})
+                .json()["hash"],
+            at_ten);
+
+  EXPECT_EQ(holm({"reset", "--seed", "5"}).status, 0);
+  EXPECT_EQ(status()["hash"], fresh["hash"]);
+  holm({"step", "10"});
+  EXPECT_NE(status()["hash"], at_ten);
+
+  EXPECT_EQ(holm({"speed", "2.5"}).status, 0);
+  EXPECT_THAT(holm({"status"}).output, HasSubstr("\npaused, speed 2.5\n"));
+  EXPECT_EQ(holm({"resume"}).status, 0);
+  EXPECT_TRUE(eventually([&] { return status()["tick"].asInt() > 10; }));
+  const Json::Value tick = holm({"pause", "--json"}).json()["tick"];
+  EXPECT_EQ(status()["tick"], tick);
+}
+
+TEST_F(Command, SetsFieldsAndCallsSystems) {
+  game_.use_specimen(kTwoAges, std::string(kPatient) + "[options.specimen]\ngreeting = 'hi'");
+  const std::unique_ptr<Holm> run = start_paused();
+  EXPECT_EQ(holm({"set", "1v1", "Sample.low", "-5"}).errors, "");
+  EXPECT_EQ(holm({"set", "1v1", "specimen.Sample.corners[1]", R"({"y": 2})"}).errors, "");
+  EXPECT_EQ(holm({"set", "1v1", "Sample.label", "Zoë Ng"}).errors, "");
+  EXPECT_EQ(holm({"set", "Dice.roll", "6"}).errors, "");
+  EXPECT_THAT(holm({"query", "Sample", "Dice"}).output,
+              AllOf(HasSubstr(R"("low": -5)"), HasSubstr(R"({"x": 0, "y": 2}], "label": "Zoë Ng")"),
+                    HasSubstr(R"("roll": 6)")));
+  for (const char* lacking : {"0v1", "9v1"}) {
+    const Result result = holm({"set", lacking, "Sample.low", "1"});
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.errors, HasSubstr(lacking));
+  }
+
+  EXPECT_EQ(holm({"call", "specimen.greet"}).output, "{\"text\": \"hi, stranger\"}\n");
+  EXPECT_EQ(holm({"call", "greet", R"({"name": "Ada"})", "--json"}).json()["answer"]["text"],
+            "hi, Ada");
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
+      {{"call", "greet", R"({"years": 200})"}, "specimen.greet refused: nobody is that old"},
+      {{"call", "greet", R"({"yaers": 1})"}, R"(did you mean "years"?)"},
+      {{"call", "gret"}, R"(did you mean "specimen.greet"?)"},
+      {{"call", "specimen.age"}, "is not a manual system"},
+  };
+  for (const auto& [arguments, cause] : cases) {
+    const Result result = holm(arguments);
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.errors, HasSubstr(cause));
+    EXPECT_THAT(result.output, IsEmpty());
+  }
+}
+
+TEST_F(Command, SavesRecordsAndTracesInTheUsersFolder) {
+  const GameFolder here;
+  const auto hash = [&](std::vector<std::string> flags) {
+    flags.insert(flags.begin(), {"run", "--headless", "--report", "-"});
+    const Result result = holm_in(here, flags);
+    EXPECT_EQ(result.status, 0) << result.errors;
+    return result.json()["hash"];
+  };
+  const Json::Value whole =
+      hash({"--ticks", "8", "--seed", "3", "--record", "r", "--trace", "t.json"});
+  EXPECT_THAT(here.read("t.json"), HasSubstr("specimen.age"));
+  EXPECT_EQ(hash({"--input", "r"}), whole) << "the recording brings its seed and its end";
+  EXPECT_NE(hash({"--ticks", "5", "--seed", "3", "--save", "s"}), whole);
+  EXPECT_EQ(hash({"--ticks", "3", "--load", "s", "--save", "s"}), whole);
+  EXPECT_EQ(hash({"--ticks", "0", "--load", "s"}), whole);
+  EXPECT_THAT(holm_in(here, {"run", "--input", "s"}).errors, HasSubstr("give it to --load"));
+  EXPECT_THAT(holm_in(here, {"run", "--load", "none"}).errors, HasSubstr("cannot read none"));
+  here.write("script.txt", "\nnonsense");
+  EXPECT_THAT(holm_in(here, {"run", "--input", "script.txt"}).errors, HasSubstr("script.txt:2: "));
 }
 
 TEST_F(Command, AQueryMayBeLargerThanAUsualMessage) {

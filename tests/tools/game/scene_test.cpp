@@ -1,5 +1,3 @@
-#include "tools/game/scene.hpp"
-
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -7,9 +5,10 @@
 
 #include "holm/layout/entity.hpp"
 #include "holm/layout/handle.hpp"
-#include "holm/v1/snapshot.pb.h"
 #include "tests/kernel/property.hpp"
+#include "tests/tools/game/sample_types.hpp"
 #include "tests/tools/game_folder.hpp"
+#include "tools/game/scene_reader.hpp"
 #include "tools/os/error.hpp"
 
 namespace holm::tools {
@@ -19,87 +18,12 @@ using testing::EndsWith;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-v1::Shape shape(v1::Kind kind, std::uint32_t size, const v1::Shape* element = nullptr) {
-  v1::Shape result;
-  result.set_kind(kind);
-  result.set_size(size);
-  if (element != nullptr) *result.mutable_element() = *element;
-  if (kind == v1::KIND_ARRAY) result.set_count(size / element->size());
-  return result;
-}
-
-// Every field starts at a multiple of 8.
-v1::Shape record(const std::vector<std::pair<std::string, v1::Shape>>& fields) {
-  v1::Shape result = shape(v1::KIND_STRUCT, 0);
-  for (const auto& [name, field_shape] : fields) {
-    v1::Field& field = *result.add_fields();
-    field.set_name(name);
-    field.set_offset(result.size());
-    *field.mutable_shape() = field_shape;
-    result.set_size(result.size() + ((field_shape.size() + 7) / 8 * 8));
-  }
-  return result;
-}
-
-v1::Type type(const std::string& name, const v1::Shape& layout,
-              v1::Role role = v1::ROLE_COMPONENT) {
-  v1::Type result;
-  result.set_name(name);
-  result.set_role(role);
-  *result.mutable_shape() = layout;
-  return result;
-}
-
-template <typename T>
-std::string bytes_of(T value) {
-  return {reinterpret_cast<const char*>(&value), sizeof value};
-}
-
-std::vector<v1::Type> catalogue() {
-  const v1::Shape i8 = shape(v1::KIND_I8, 1);
-  const v1::Shape f32 = shape(v1::KIND_F32, 4);
-  const v1::Shape text = shape(v1::KIND_STRING, 8);
-  const v1::Shape entity = shape(v1::KIND_ENTITY, 8);
-  const v1::Shape item = record({{"name", text}, {"owner", entity}});
-  v1::Shape mood = shape(v1::KIND_ENUM, 1, &i8);
-  v1::Enumerator& sad = *mood.add_enumerators();
-  sad.set_name("gloomy");
-  sad.set_value(-1);
-
-  v1::Type named = type("a.Named", record({{"name", text}, {"level", i8}}));
-  named.mutable_default_value()->set_data(bytes_of(layout::local_handle(8, 6)) +
-                                          bytes_of(std::uint64_t{3}));
-  named.mutable_default_value()->set_heap("--------nobody");
-  return {
-      type("a.Position", record({{"x", f32}, {"y", f32}})),
-      type("a.Numbers", record({{"i8", i8},
-                                {"i16", shape(v1::KIND_I16, 2)},
-                                {"i32", shape(v1::KIND_I32, 4)},
-                                {"i64", shape(v1::KIND_I64, 8)},
-                                {"u8", shape(v1::KIND_U8, 1)},
-                                {"u16", shape(v1::KIND_U16, 2)},
-                                {"u32", shape(v1::KIND_U32, 4)},
-                                {"u64", shape(v1::KIND_U64, 8)},
-                                {"f32", f32},
-                                {"f64", shape(v1::KIND_F64, 8)}})),
-      type("a.Rest", record({{"flag", shape(v1::KIND_BOOL, 1)},
-                             {"mood", mood},
-                             {"target", entity},
-                             {"pair", shape(v1::KIND_ARRAY, 8, &f32)},
-                             {"items", shape(v1::KIND_LIST, 8, &item)}})),
-      named,
-      type("a.Tag", record({})),
-      type("b.Tag", record({})),
-      type("a.Score", record({{"points", i8}}), v1::ROLE_RESOURCE),
-      type("a.Hit", record({}), v1::ROLE_EVENT),
-  };
-}
-
 v1::Snapshot read(const std::string& text) {
   Mistakes mistakes;
   std::optional<TextFile> file = TextFile::decode("s.json", text, mistakes);
   mistakes.raise();
-  return read_scene(*file, catalogue());
+  const auto no_prefabs = [](const std::string&) { return FoundPrefab{.fault = "none here"}; };
+  return read_scene(*file, TypeNames(sample_types()), no_prefabs).snapshot;
 }
 
 std::string rewrite(const std::string& text) { return write_scene(read(text), Extent::kWhole); }
@@ -182,6 +106,8 @@ TEST(Scene, NamesTheLineAndCauseOfAMistakeInAComponent) {
       {R"("Tag": {})", R"("Tag" is ambiguous; write one of "a.Tag" and "b.Tag")"},
       {R"("Score": {})", "a.Score is a resource; move it"},
       {R"("Hit": {})", "a.Hit is an event"},
+      {R"("Order": {})", "a.Order is a message; name a component"},
+      {R"("Position": null)", "a.Position cannot be null"},
       {R"("holm.Parent": {})", R"(give the entry "parent")"},
       {R"("Position": {}, "a.Position": {})", "a.Position is here twice"},
       {R"("Position": {"z": 1})", R"(a.Position has no field "z"; the fields are "x" and "y")"},

@@ -48,9 +48,9 @@ class Resolve : public testing::Test {
 
 TEST_F(Resolve, ANameIsAllThatAGameNeeds) {
   const Composition game = compose("");
-  EXPECT_THAT(game.stages.fixed,
+  EXPECT_THAT(game.stages.fixed.names,
               ElementsAre("input", "movement", "combat", "ai", "activities", "cleanup"));
-  EXPECT_EQ(game.stages.default_stage, "activities");
+  EXPECT_EQ(game.stages.fixed.default_stage, "activities");
   EXPECT_THAT(order("plugins = ['core', 'plugins/*']"), ElementsAre("core"));
 }
 
@@ -134,6 +134,18 @@ TEST_F(Resolve, NamesTheLineAndCauseOfAMistakeInTheGameFile) {
       {"stages.default = 'combta'", R"(did you mean "combat"?)"},
       {"stages.fixed = ['ai', 'combat']", R"(the stage "combat" cannot follow "ai")"},
       {"stages.fixed = ['x', 'x']", "listed twice"},
+      {"stages.frame = ['combat']", R"("combat" is a fixed stage)"},
+      {"stages.frame_default = 'rendr'", R"(no frame stage "rendr"; did you mean "render"?)"},
+      {"ui = 'hud'", R"(unknown key "ui")"},
+      {"player = true", "write a table, as under [player]"},
+      {"options.player.x = 1\n[player]", "[player] on line 3 sets these options too"},
+      {"options.gravity = 1", "under [options.PACKAGE]"},
+      {"systems.move.enabled = false", "is not the full name of a system"},
+      {"systems.'a.b'.enable = false", R"(did you mean "enabled"?)"},
+      {"systems.'a.b'.after = 'a.c'", "write a list"},
+      {"systems.'a.b'.stage = ''", "write the name of a stage"},
+      {"systems.'a.b' = false", "write a table"},
+      {"systems = { 'a.b' = {}, a = { b = {} } }", "keep one of the two"},
       {dotted + " = 1", "the limit is 32 levels"},
   };
   for (const auto& [settings, cause] : cases) {
@@ -167,15 +179,77 @@ TEST_F(Resolve, MergesStagesAroundTheOnesItKnows) {
   game_.add_package("c", "[stages]\nfixed = ['dawn', 'input']");
   game_.add_package("d", "[stages]\nfixed = ['dusk']");
   const Stages stages = compose("plugins = ['plugins/*']").stages;
-  EXPECT_THAT(stages.fixed, ElementsAre("dawn", "input", "movement", "combat", "loot", "sell", "xp",
-                                        "ai", "activities", "cleanup", "dusk"));
-  EXPECT_EQ(stages.default_stage, "xp");
+  EXPECT_THAT(stages.fixed.names, ElementsAre("dawn", "input", "movement", "combat", "loot", "sell",
+                                              "xp", "ai", "activities", "cleanup", "dusk"));
+  EXPECT_EQ(stages.fixed.default_stage, "xp");
 
   const Stages moved =
       compose("plugins = ['a', 'b']\n[stages]\nfixed = ['xp', 'loot']\ndefault = 'ai'").stages;
-  EXPECT_THAT(moved.fixed, ElementsAre("input", "movement", "combat", "xp", "loot", "sell", "ai",
-                                       "activities", "cleanup"));
-  EXPECT_EQ(moved.default_stage, "ai");
+  EXPECT_THAT(moved.fixed.names, ElementsAre("input", "movement", "combat", "xp", "loot", "sell",
+                                             "ai", "activities", "cleanup"));
+  EXPECT_EQ(moved.fixed.default_stage, "ai");
+}
+
+TEST_F(Resolve, MergesFrameStagesApartFromFixedOnes) {
+  EXPECT_EQ(compose("").stages.frame.default_stage, "effects");
+  game_.add_package("hud", "[stages]\nframe = ['hud', 'render']");
+  const Stages stages = compose("plugins = ['hud']\nstages.frame_default = 'hud'").stages;
+  EXPECT_THAT(stages.frame.names, ElementsAre("animation", "camera", "effects", "hud", "render"));
+  EXPECT_EQ(stages.frame.default_stage, "hud");
+  EXPECT_EQ(stages.fixed.default_stage, "activities");
+}
+
+TEST_F(Resolve, APlayerTableInstallsThePackageOnce) {
+  EXPECT_THAT(order("[player]"), ElementsAre("core", "player"));
+  EXPECT_THAT(order("plugins = ['input']\n[player]"), ElementsAre("core", "player", "input"));
+  EXPECT_TRUE(compose("[player]\nmax_players = 2").packages[1].is_shipped);
+  EXPECT_EQ(file_.options.at(0).package.text, "player");
+  EXPECT_EQ(file_.options.at(0).leaves.at("max_players").text, "2");
+}
+
+TEST_F(Resolve, ReadsChangesToSystemsWithOrWithoutQuotes) {
+  compose(
+      "[systems.'b.x']\nenabled = false\n[systems.a.y]\nstage = 'ai'\nbefore = []\nafter = ['z', "
+      "'b.x']");
+  ASSERT_EQ(file_.systems.size(), 2);
+  const SystemChange& moved = file_.systems[0];
+  EXPECT_EQ(moved.system.text, "a.y");
+  EXPECT_EQ(moved.system.place.text(), "game.toml:4");
+  EXPECT_EQ(moved.stage, "ai");
+  EXPECT_THAT(moved.before, testing::Optional(testing::IsEmpty()));
+  EXPECT_THAT(moved.after, testing::Optional(ElementsAre("a.z", "b.x")));
+  EXPECT_FALSE(file_.systems[1].enabled);
+  EXPECT_FALSE(file_.systems[1].before);
+}
+
+TEST_F(Resolve, KnowsWhichPackagesCanStillBeBuilt) {
+  game_.add_package("fine", "conflicts = ['also']\ndeps.net = { optional = true }");
+  game_.add_package("also");
+  game_.add_package("lacks", "deps.nothing = '*'");
+  game_.add_package("above", "deps.lacks = '*'");
+  game_.add_package("picky", "deps.fine = '7'");
+  game_.add_package("loop", "deps.loop = '*'");
+  game_.add_package("typo", "verison = '1.0.0'");
+  game_.write("game.toml", "name = 'test'\nplugins = ['plugins/*']");
+  Mistakes mistakes;
+  const Composition game = resolve(read_game_file(game_.path(), mistakes), HOLM_SHIPPED, mistakes);
+  std::vector<std::string> resolved;
+  for (const Package& package : game.packages) {
+    if (package.is_resolved) resolved.push_back(package.manifest.name);
+  }
+  EXPECT_THAT(resolved, ElementsAre("core", "also", "fine"));
+  EXPECT_THAT(game.missing, ElementsAre("nothing"));
+}
+
+TEST_F(Resolve, FindsTheFoldersThatTheGameLeavesOut) {
+  game_.add_package("used");
+  game_.add_package("spare");
+  game_.write("plugins/group/inner/manifest.toml", "name = 'inner'");
+  game_.write("plugins/notes/todo.txt", "");
+  const Composition game = compose("plugins = ['used', 'plugins/group/*']");
+  EXPECT_THAT(folders_left_out(file_, game),
+              ElementsAre(AllOf(StartsWith("plugins/notes "), HasSubstr("no manifest.toml")),
+                          HasSubstr(R"(add "plugins/spare" to "plugins")")));
 }
 
 TEST(VersionRange, MeansWhatItDoesInCargo) {
