@@ -62,10 +62,10 @@ TEST(Build, TheSamplesPlayFromALongPathWithSpacesAndAccents) {
 TEST(Build, RebuildsExactlyWhatAChangeReaches) {
   const GameFolder game;
   game.write("game.toml", "name = 'test'\nplugins = ['top']");
-  game.write("shared/speed.hpp", "constexpr int kSpeed = 1;");
+  game.write("headers/speed.hpp", "constexpr int kSpeed = 1;");
   game.add_package("base");
   game.write("plugins/base/src/base.cpp", R"(#include <holm/holm.hpp>
-    #include "../../../shared/speed.hpp"
+    #include "../../../headers/speed.hpp"
     #include "types.hpp"
     int elsewhere();
     HOLM_PLUGIN(plugin) { elsewhere(); })");
@@ -87,7 +87,7 @@ TEST(Build, RebuildsExactlyWhatAChangeReaches) {
   fs::last_write_time(game.path("plugins/top/top.cpp"), fs::file_time_type::clock::now());
   EXPECT_THAT(build(game), IsEmpty());
 
-  game.write("shared/speed.hpp", "constexpr int kSpeed = 2;");
+  game.write("headers/speed.hpp", "constexpr int kSpeed = 2;");
   EXPECT_THAT(build(game), ElementsAre("base"));
   EXPECT_THAT(game.list("build/packages/base"), SizeIs(1));
 
