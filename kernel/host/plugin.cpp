@@ -160,9 +160,9 @@ Plugin::Event Plugin::poll_running(Instant now) {
 
 Fault Plugin::fail(std::string cause) {
   Fault fault{.cause = std::move(cause), .had_segments = progress.has_segments};
+  deadline_ = progress.has_worked ? started_ : started_ + kPauseAfterEarlyDeath;
   end_process();
   state_ = State::kDown;
-  deadline_ = started_ + kPauseAfterEarlyDeath;
   return fault;
 }
 

@@ -45,6 +45,7 @@ class Plugin {
   struct Progress {
     bool has_segments = false;
     bool is_prepared = false;  ///< Its `create` and `load` hooks have run.
+    bool has_worked = false;   ///< It has been sent a run since then.
     bool owes_frame = false;
   };
 
@@ -57,7 +58,7 @@ class Plugin {
   void set_welcome(const v1::ToPlugin& welcome);
 
   /// Acts on whatever has happened to the process and its stream. A plugin that is down starts
-  /// again by itself, after a pause if its last process died young.
+  /// again by itself, after a pause if its last process died young, before it had any work.
   Event poll(Instant now);
   /// When poll() must be called even if nothing happens.
   [[nodiscard]] Instant next_deadline() const { return deadline_; }

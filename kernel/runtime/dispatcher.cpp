@@ -64,6 +64,7 @@ void Dispatcher::start(const std::shared_ptr<Call>& call) {
   if (!std::exchange(seat.plugin->progress.has_segments, true)) state_.world.settle();
   state_.world.settle(seat.writes);
 
+  seat.plugin->progress.has_worked = seat.is_prepared();
   call->inbox_start = seat.inbox_used;
   v1::ToPlugin& message = call->system->describe_run(call->job->lane);
   v1::Run& run = *message.mutable_run();

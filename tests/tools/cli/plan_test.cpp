@@ -36,8 +36,8 @@ TEST_F(PlanCommand, ShowsEveryChannelAndWhoWaitsForWhom) {
   for (const char* part :
        {"plugins/mod       needs specimen\n", "   1  ai          mod.first, mod.aside\n",
         "\nStart, once for each world\n  mod.start\n",
-        "\nFixed, 60 Hz: every tick\n  stage ai\n    mod.aside  (wave 1)\n      beside     "
-        "mod.first\n",
+        "\nFixed, 60 Hz: every tick\n  stage ai\n    mod.aside  (wave 1)\n",
+        "mod.aside  (wave 1)\n      beside     mod.first\n",
         "\nFixed, 7 Hz\n  stage ai\n    mod.first  (wave 1)\n      writes     mod.Age\n",
         "\nFixed, every 2.5 s\n", "waits for  mod.first: ", "\nEvent-only\n",
         "\nFrame\n  stage effects\n    mod.draw", "when       mod.Weather.mood is not kSad\n",
