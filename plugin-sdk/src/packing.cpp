@@ -90,7 +90,8 @@ void unpack_value(const Shape& shape, std::string_view data, std::string_view he
     }
     return heap.data() + layout::offset_of(handle);
   };
-  copy_value(shape, std::to_address(data.begin()), static_cast<char*>(value), find, keep_in_process);
+  copy_value(shape, std::to_address(data.begin()), static_cast<char*>(value), find,
+             keep_in_process);
 }
 
 void clone_values(const Shape& shape, const void* from, void* to, std::size_t count) {
