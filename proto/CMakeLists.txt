@@ -4,7 +4,7 @@ target_include_directories(holm_layout INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 
 set(generated "${PROJECT_BINARY_DIR}/generated")
 file(MAKE_DIRECTORY "${generated}")
-set(messages types systems snapshot frame plugin plan control game files)
+set(messages types systems snapshot frame plugin plan spec control game files capsule)
 set(services plugin control)
 
 list(TRANSFORM messages REPLACE "(.+)" "${CMAKE_CURRENT_SOURCE_DIR}/holm/v1/\\1.proto"

@@ -43,6 +43,7 @@ struct Attribute {
 struct Enumerator {
   std::string name;
   std::int64_t value = 0;
+  std::vector<std::string> former_names;
 };
 
 struct Field;
@@ -62,6 +63,7 @@ struct Field {
   std::uint32_t offset = 0;
   Shape shape;
   std::vector<Attribute> attributes;
+  std::vector<std::string> former_names;
 };
 
 struct Type {
@@ -72,6 +74,7 @@ struct Type {
   std::string default_heap;   ///< What the local handles in `default_value` point into.
   bool transient = false;
   std::vector<Attribute> attributes;
+  std::vector<std::string> former_names;
 };
 
 inline constexpr std::uint32_t kMaxShapeSize = 64U << 10U;
