@@ -21,6 +21,16 @@ void write_attributes(const std::vector<ecs::Attribute>& attributes, WireAttribu
   }
 }
 
+template <class Wire>
+std::vector<std::string> former_names_of(const Wire& wire) {
+  return {wire.former_names().begin(), wire.former_names().end()};
+}
+
+template <class Wire>
+void write_former_names(const std::vector<std::string>& names, Wire& wire) {
+  wire.mutable_former_names()->Add(names.begin(), names.end());
+}
+
 ecs::Shape shape_from(const v1::Shape& wire) {
   ecs::Shape shape{.kind = static_cast<ecs::Kind>(wire.kind()),
                    .size = wire.size(),
@@ -28,11 +38,11 @@ ecs::Shape shape_from(const v1::Shape& wire) {
                    .name = wire.name()};
   for (const v1::Field& field : wire.fields()) {
     shape.fields.push_back({field.name(), field.offset(), shape_from(field.shape()),
-                            attributes_from(field.attributes())});
+                            attributes_from(field.attributes()), former_names_of(field)});
   }
   if (wire.has_element()) shape.element.push_back(shape_from(wire.element()));
   for (const v1::Enumerator& each : wire.enumerators()) {
-    shape.enumerators.push_back({each.name(), each.value()});
+    shape.enumerators.push_back({each.name(), each.value(), former_names_of(each)});
   }
   return shape;
 }
@@ -48,12 +58,14 @@ void write_shape(const ecs::Shape& shape, v1::Shape& wire) {
     out.set_offset(field.offset);
     write_shape(field.shape, *out.mutable_shape());
     write_attributes(field.attributes, *out.mutable_attributes());
+    write_former_names(field.former_names, out);
   }
   for (const ecs::Shape& element : shape.element) write_shape(element, *wire.mutable_element());
-  for (const auto& [name, value] : shape.enumerators) {
+  for (const auto& [name, value, former_names] : shape.enumerators) {
     v1::Enumerator& out = *wire.add_enumerators();
     out.set_name(name);
     out.set_value(value);
+    write_former_names(former_names, out);
   }
 }
 
@@ -66,7 +78,8 @@ ecs::Type from_wire(const v1::Type& type) {
           .default_value = type.default_value().data(),
           .default_heap = type.default_value().heap(),
           .transient = type.transient(),
-          .attributes = attributes_from(type.attributes())};
+          .attributes = attributes_from(type.attributes()),
+          .former_names = former_names_of(type)};
 }
 
 v1::Type to_wire(const ecs::Type& type) {
@@ -78,6 +91,7 @@ v1::Type to_wire(const ecs::Type& type) {
   wire.mutable_default_value()->set_heap(type.default_heap);
   wire.set_transient(type.transient);
   write_attributes(type.attributes, *wire.mutable_attributes());
+  write_former_names(type.former_names, wire);
   return wire;
 }
 
