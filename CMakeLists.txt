@@ -39,6 +39,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 add_subdirectory(proto)
 add_subdirectory(kernel)
 add_subdirectory(plugin-sdk)
+add_subdirectory(bridges/python)
 add_subdirectory(tools)
 
 if(HOLM_TESTS)

@@ -1,0 +1,1 @@
+"""Plugins and tools in Python for the Holm game engine."""
