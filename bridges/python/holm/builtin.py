@@ -1,0 +1,35 @@
+"""The kernel's own types."""
+
+from enum import IntEnum
+
+from holm.declare import component, enum, event
+from holm.fields import Entity, u32, u64
+
+
+@component
+class Parent:
+    """Queries read it; `set_parent` and `clear_parent` change it."""
+
+    entity: Entity
+
+
+@enum(u32)
+class TransactionResult(IntEnum):
+    committed = 0
+    refused = 1
+    failed = 2
+
+
+@event
+class TransactionOutcome:
+    """The end of one transaction, whoever queued it."""
+
+    id: u64
+    result: TransactionResult
+    caller: str
+    system: str
+    reason: str
+
+    @property
+    def committed(self) -> bool:
+        return self.result == TransactionResult.committed
