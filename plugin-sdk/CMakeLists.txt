@@ -31,6 +31,8 @@ add_library(
   src/saved_state.cpp
   src/segments.cpp
   src/system.cpp
+  src/test_game.cpp
+  src/test_kernel.cpp
   src/thread_pool.cpp
   src/type.cpp
   src/type_names.cpp

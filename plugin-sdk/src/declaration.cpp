@@ -12,7 +12,7 @@ namespace {
 static_assert(static_cast<int>(Access::kWithout) == v1::ACCESS_WITHOUT &&
               static_cast<int>(Filter::kChanged) == v1::FILTER_CHANGED &&
               static_cast<int>(Trigger::kManual) == v1::TRIGGER_MANUAL &&
-              static_cast<int>(Trigger::kDispose) == v1::TRIGGER_DISPOSE);
+              static_cast<int>(Trigger::kMigrate) == v1::TRIGGER_MIGRATE);
 
 /// "a.b", for the innermost field that holds the byte at `offset`.
 std::string field_path(const Shape& shape, std::uint32_t offset) {

@@ -26,6 +26,13 @@ void add_attributes(const Shape& shape, std::string_view field, Message& message
   }
 }
 
+template <class Message>
+void add_former_names(const Shape& shape, std::string_view member, Message& message) {
+  for (const std::string_view name : former_names_of(shape, member)) {
+    message.add_former_names(std::string(name));
+  }
+}
+
 /// A macro may list the fields in any order.
 std::vector<Field> fields_by_offset(const Shape& shape) {
   std::vector<Field> fields(shape.fields.begin(), shape.fields.end());
@@ -46,13 +53,16 @@ void describe_shape(const Shape& shape, const TypeNames* names, v1::Shape& messa
     added.set_name(std::string(field.name));
     added.set_offset(field.offset);
     describe_shape(*field.shape, names, *added.mutable_shape());
-    if (names != nullptr) add_attributes(shape, field.name, added);
+    if (names == nullptr) continue;
+    add_attributes(shape, field.name, added);
+    add_former_names(shape, field.name, added);
   }
   if (names == nullptr) return;
   for (const Enumerator& enumerator : shape.enumerators) {
     v1::Enumerator& added = *message.add_enumerators();
     added.set_name(std::string(enumerator.name));
     added.set_value(enumerator.value);
+    add_former_names(shape, enumerator.name, added);
   }
 }
 
@@ -83,6 +93,10 @@ void describe_types(std::string_view package, const TypeNames& names, v1::Hello&
     if (type->shape->size > 0) describe_default(*type, *message.mutable_default_value());
     message.set_transient(is_transient(*type->shape));
     add_attributes(*type->shape, "", message);
+    add_former_names(*type->shape, "", message);
+    for (std::string& former : *message.mutable_former_names()) {
+      if (former.find('.') == std::string::npos) former.insert(0, std::string(package) + ".");
+    }
   }
 }
 

@@ -13,7 +13,8 @@ namespace holm::detail {
 
 class TypeNames;
 
-/// A shape without what only labels it: the names of types and enumerators, and attributes.
+/// A shape without what only labels it: the names of types and enumerators, attributes and
+/// former names.
 void describe_layout(const Shape& shape, v1::Shape& message);
 
 /// Adds the registered types to `hello`, as the package's own or as imports. One build gives the

@@ -1,4 +1,4 @@
-// This is the SDK's only file that includes gRPC.
+// Few of the SDK's files include gRPC, which is slow to compile.
 #include "link.hpp"
 
 #include <absl/synchronization/mutex.h>

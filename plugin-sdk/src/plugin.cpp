@@ -17,9 +17,13 @@ bool Plugin::has_scene(std::string_view scene_name) const {
   return catalogue_->has_scene(scene_name);
 }
 
-std::span<const Type> Plugin::types() const { return catalogue_->types(); }
+std::span<const Type> Plugin::types() const {
+  runner_->follow_catalogue();
+  return catalogue_->types();
+}
 
 const Type* Plugin::find_type(std::string_view type_name) const {
+  runner_->follow_catalogue();
   return catalogue_->find(type_name);
 }
 
@@ -52,7 +56,8 @@ void Plugin::add_manual(std::string_view name, const SystemOptions& options,
 }
 
 void Plugin::add_hook(detail::Trigger trigger, const detail::Body& body) {
-  static constexpr const char* kNames[] = {"start", "create", "save", "load", "reset", "dispose"};
+  static constexpr const char* kNames[] = {"start", "create",  "save",   "load",
+                                           "reset", "dispose", "migrate"};
   std::string name = kNames[static_cast<int>(trigger) - static_cast<int>(detail::Trigger::kStart)];
   if (const std::size_t earlier = runner_->count(trigger); earlier > 0) {
     name += "-" + std::to_string(earlier + 1);

@@ -16,6 +16,9 @@ std::span<TypeEntry* const> registered_types();
 /// however many files declared them and in whatever order.
 std::vector<Attribute> attributes_of(const Shape& shape, std::string_view field);
 
+/// Of a field or enumerator, or of the type itself if `member` is empty, in the order given.
+std::span<const std::string_view> former_names_of(const Shape& shape, std::string_view member);
+
 bool is_transient(const Shape& shape);
 
 }  // namespace holm::detail

@@ -154,7 +154,7 @@ Argument Run::bind_view(const v1::View& view) const {
 }
 
 void Run::call() {
-  if (system_->trigger() == Trigger::kManual) {
+  if (system_->trigger() == Trigger::kManual || system_->trigger() == Trigger::kMigrate) {
     call_for_each_argument();
   } else if (system_->roster != nullptr) {
     call_for_each_player();
@@ -170,6 +170,9 @@ void Run::call_for_each_argument() {
   const std::size_t answer_size = size_of(body.answer);
   const Array answers = allocate_array(rows * answer_size);
   done_->set_answers_offset(answers.offset);
+  if (request_->has_migrated()) {
+    std::memcpy(answers.bytes, bind_view(request_->migrated()).data, rows * answer_size);
+  }
 
   for (std::size_t row = 0; row < rows && !done_->has_refusal(); ++row) {
     body.run(system_->function.get(), arguments_.data(), answers.bytes + (row * answer_size));

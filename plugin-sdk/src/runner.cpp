@@ -63,6 +63,7 @@ bool Runner::declare() {
     declare_system(system, *catalogue_, *declaration.add_systems());
   }
   declaration.set_backend(backend_->declare());
+  declaration.set_follows_catalogue(follows_catalogue_);
   return link_->send(message);
 }
 

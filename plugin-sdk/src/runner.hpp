@@ -30,6 +30,11 @@ class Runner {
   void add(std::string_view name, const SystemOptions& options, const Body& body);
   [[nodiscard]] std::size_t count(Trigger trigger) const;
 
+  /// Notes that the systems depend on which types the game has.
+  void follow_catalogue() {
+    if (!declared_) follows_catalogue_ = true;
+  }
+
   /// Declares the systems, after which none can be added, and answers until the stream ends. Throws
   /// what a system throws.
   void serve();
@@ -56,6 +61,7 @@ class Runner {
   Backend* backend_;
   std::deque<System> systems_;
   bool declared_ = false;
+  bool follows_catalogue_ = false;
   Segments segments_;
 
   /// By depth. They are used again, so that a run allocates nothing.

@@ -55,6 +55,7 @@ System::System(const Catalogue& catalogue, std::string_view its_name, SystemOpti
 }
 
 void System::check_timing() const {
+  if (trigger() == Trigger::kMigrate) return;
   if (trigger() != Trigger::kManual) {
     if (argument == nullptr && body.answer == nullptr) return;
     throw std::logic_error(

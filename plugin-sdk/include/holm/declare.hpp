@@ -55,3 +55,23 @@
 #define HOLM_FIELD_ATTRIBUTE(T, field, ...) \
   static_assert(sizeof(T::field) > 0);      \
   HOLM_DETAIL_ANNOTATE(T, #field, ::holm::Attribute{__VA_ARGS__})
+
+// What earlier builds called something, latest first. Data that a swap or a save has under such a
+// name is carried over.
+
+/// HOLM_FORMERLY(Armour, "Shield"). A name with no dot is of this package.
+#define HOLM_FORMERLY(T, ...)                                                                     \
+  static_assert(::holm::detail::role_of<T>() != ::holm::Role::kNone,                              \
+                "holm: only a component, resource or event has former names; a nested struct or " \
+                "enum can be renamed freely");                                                    \
+  HOLM_DETAIL_RENAME(T, "", __VA_ARGS__)
+
+/// HOLM_FIELD_FORMERLY(Armour, strength, "power").
+#define HOLM_FIELD_FORMERLY(T, field, ...) \
+  static_assert(sizeof(T::field) > 0);     \
+  HOLM_DETAIL_RENAME(T, #field, __VA_ARGS__)
+
+/// HOLM_ENUMERATOR_FORMERLY(Grade, fine, "good").
+#define HOLM_ENUMERATOR_FORMERLY(T, enumerator, ...)           \
+  static_assert(::std::is_same_v<decltype(T::enumerator), T>); \
+  HOLM_DETAIL_RENAME(T, #enumerator, __VA_ARGS__)

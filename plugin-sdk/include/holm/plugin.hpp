@@ -103,6 +103,17 @@ class Plugin {
              detail::load_body(std::move(fn), detail::parameter_list<Fn>()));
   }
 
+  /// When a swap or a load finds values of one of this package's types in another layout.
+  ///
+  /// fn(const Old&, New&) is called for each value if that layout has just the fields of `Old`, a
+  /// message. fn(New&) is called if no other hook is, and something would be lost. The `New` has
+  /// what could be carried over by name, and defaults for the rest.
+  template <class Fn>
+  void migrate(Fn fn) {
+    add_hook(detail::Trigger::kMigrate,
+             detail::migrate_body(std::move(fn), detail::parameter_list<Fn>()));
+  }
+
   /// When the world has gone back to the game's scene, before `start`.
   template <class Fn>
   void reset(Fn fn) {
@@ -149,12 +160,16 @@ class Plugin {
   /// Ticks in a second of game time.
   [[nodiscard]] std::uint32_t tick_rate() const;
 
+  // A plugin that calls one of the next three in HOLM_PLUGIN's block gets a new process whenever a
+  // swap changes the game's types.
+
   /// Every type of the game.
   [[nodiscard]] std::span<const Type> types() const;
   /// The type called "package.Name", or null.
   [[nodiscard]] const Type* find_type(std::string_view type_name) const;
   /// The components that have the attribute, in order of name.
   [[nodiscard]] std::vector<const Type*> components_with(std::string_view attribute) const;
+
   /// Whether Commands::spawn_scene knows the name.
   [[nodiscard]] bool has_scene(std::string_view scene_name) const;
 

@@ -17,6 +17,7 @@ enum class Trigger : std::uint8_t {
   kLoad,
   kReset,
   kDispose,
+  kMigrate,
 };
 
 /// A number as it was typed. It stands for the simplest fraction that rounds to it, and how much

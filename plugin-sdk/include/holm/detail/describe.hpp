@@ -8,6 +8,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <new>
 #include <string_view>
 #include <type_traits>
@@ -177,6 +178,12 @@ inline TypeEntry entry{shape_of<T>, description<T>.role,
 struct Annotation {
   Annotation(const Shape& shape, std::string_view field_name, Attribute attribute);
   explicit Annotation(const Shape& transient_shape);
+};
+
+/// Gives former names to a type, or to one of its fields or enumerators, before main() begins.
+struct Renaming {
+  Renaming(const Shape& shape, std::string_view member,
+           std::initializer_list<std::string_view> former_names);
 };
 
 template <class T>

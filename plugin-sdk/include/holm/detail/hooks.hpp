@@ -128,4 +128,39 @@ Body load_body(Fn, List) {
   return {};
 }
 
+template <class P>
+concept Migratable = std::is_same_v<P, std::remove_cvref_t<P>&> &&
+                     role_of<std::remove_cvref_t<P>>() != Role::kNone &&
+                     role_of<std::remove_cvref_t<P>>() <= Role::kEvent;
+
+/// Its answer begins as what the kernel could carry over, and `fn` changes that in place.
+template <class Fn, class Now, class... Old>
+Body erase_migration(Fn fn) {
+  return {parameters<Old...>, &entry<Now>, static_cast<void*>(new Fn(std::move(fn))),
+          [](void* function, [[maybe_unused]] const Argument* arguments, void* answer) {
+            (*static_cast<Fn*>(function))(Bind<Old>::make(*arguments)...,
+                                          *static_cast<Now*>(answer));
+          },
+          [](void* function) { delete static_cast<Fn*>(function); }};
+}
+
+template <class Fn, Migratable Now>
+Body migrate_body(Fn fn, TypeList<Now>) {
+  return erase_migration<Fn, std::remove_cvref_t<Now>>(std::move(fn));
+}
+
+template <class Fn, class Old, Migratable Now>
+  requires is_message<Old> && std::is_convertible_v<const std::remove_cvref_t<Old>&, Old>
+Body migrate_body(Fn fn, TypeList<Old, Now>) {
+  return erase_migration<Fn, std::remove_cvref_t<Now>, std::remove_cvref_t<Old>>(std::move(fn));
+}
+
+template <class Fn, class List>
+Body migrate_body(Fn, List) {
+  static_assert(sizeof(List) == 0,
+                "holm: the migrate hook takes (const Old&, New&) or just (New&), where Old is a "
+                "HOLM_MESSAGE with the earlier fields, and New a component, resource or event");
+  return {};
+}
+
 }  // namespace holm::detail

@@ -87,3 +87,8 @@
   static_assert(::holm::detail::Described<T>, "holm: declare " #T " before its attributes"); \
   [[maybe_unused]] static const ::holm::detail::Annotation HOLM_DETAIL_NAME(__COUNTER__)(    \
       ::holm::detail::shape_of<T> __VA_OPT__(, ) __VA_ARGS__)
+
+#define HOLM_DETAIL_RENAME(T, member, ...)                                                     \
+  static_assert(::holm::detail::Described<T>, "holm: declare " #T " before its former names"); \
+  [[maybe_unused]] static const ::holm::detail::Renaming HOLM_DETAIL_NAME(__COUNTER__)(        \
+      ::holm::detail::shape_of<T>, member, {__VA_ARGS__})
