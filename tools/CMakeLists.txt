@@ -44,17 +44,24 @@ add_library(
   holm_packages STATIC
   packages/build_store.cpp
   packages/builder.cpp
-  packages/cmake_build.cpp
+  packages/cmake_recipe.cpp
+  packages/command_recipe.cpp
+  packages/compile_commands.cpp
+  packages/cpp_objects.cpp
+  packages/cpp_recipe.cpp
+  packages/cpp_sdk_recipe.cpp
   packages/digest.cpp
   packages/folders.cpp
   packages/manifest.cpp
+  packages/package_builder.cpp
   packages/presets.cpp
   packages/ready_game.cpp
   packages/recipe.cpp
   packages/resolve.cpp
   packages/scene_library.cpp
   packages/toolchain.cpp
-  packages/version.cpp)
+  packages/version.cpp
+  packages/workshop.cpp)
 target_link_libraries(
   holm_packages
   PUBLIC holm_game

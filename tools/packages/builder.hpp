@@ -6,6 +6,7 @@
 
 #include "holm/v1/game.pb.h"
 #include "tools/os/installation.hpp"
+#include "tools/os/process.hpp"
 #include "tools/packages/build_store.hpp"
 #include "tools/packages/resolve.hpp"
 
@@ -14,13 +15,14 @@ namespace holm::tools {
 /// Takes one or more lines of progress, from one thread at a time.
 using Progress = std::function<void(const std::string&)>;
 
-/// For a package without code, or one that is not ready, the rest is empty.
+/// For a package without a plugin, or one that is not ready, `stored` and all after it are empty.
 struct Build {
   std::string package;
   std::string version;
   bool is_ready = false;  ///< It is resolved and built, and so is all that it needs.
+  bool is_new = false;    ///< Made just now.
+  StoredBuild library;    ///< Of the *.cpp files that it exports, if any.
   StoredBuild stored;
-  bool is_new = false;  ///< Made just now.
   v1::PluginSpec plugin;
   v1::Declarations declarations;
 
@@ -35,5 +37,13 @@ v1::GameSpec spec_without_plugins(const GameFile& game, const Composition& compo
 std::vector<Build> build_packages(const GameFile& game, const Composition& composition,
                                   const Installation& holm, const Progress& progress,
                                   Mistakes& mistakes);
+
+/// These two are for the package at `position`, given what build_packages() returned.
+Build build_sanitized(const GameFile& game, const Composition& composition,
+                      const std::vector<Build>& builds, std::size_t position,
+                      const Installation& holm, const Progress& progress);
+std::optional<Launch> build_tests(const GameFile& game, const Composition& composition,
+                                  const std::vector<Build>& builds, std::size_t position,
+                                  const Installation& holm, const Progress& progress);
 
 }  // namespace holm::tools

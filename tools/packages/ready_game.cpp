@@ -58,6 +58,16 @@ Consultation consult_on_plan(v1::GameSpec& game, const std::set<std::string>& sc
   return consult_kernel(holm.kernel, spec);
 }
 
+std::size_t position_of(const std::string& package, const ReadyGame& game) {
+  std::vector<std::string> known;
+  for (const Build& build : game.builds) {
+    if (build.package == package) return known.size();
+    known.push_back(build.package);
+  }
+  throw Error(absl::StrCat("the game has no package ", quote(package), "; ",
+                           suggest_or_list(package, known, "packages")));
+}
+
 }  // namespace
 
 ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const Progress& progress) {
@@ -69,6 +79,7 @@ ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const P
 
   v1::GameSpec& spec = game.spec = spec_without_plugins(game.file, game.composition);
   spec.set_directory(folder);
+  spec.set_capsules(folder / "build/capsules");
   for (const SystemChange& change : game.file.systems) add_override(change, spec);
   std::set<std::string> lacking = game.composition.missing;
   std::vector<v1::Type>& types = game.types;
@@ -99,6 +110,20 @@ ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const P
   }
   mistakes.raise();
   return game;
+}
+
+Build build_sanitized(const ReadyGame& game, const std::string& package, const Installation& holm,
+                      const Progress& progress) {
+  const std::size_t position = position_of(package, game);
+  Build build = build_sanitized(game.file, game.composition, game.builds, position, holm, progress);
+  *build.plugin.mutable_options() = game.builds[position].plugin.options();
+  return build;
+}
+
+std::optional<Launch> build_tests(const ReadyGame& game, const std::string& package,
+                                  const Installation& holm, const Progress& progress) {
+  return build_tests(game.file, game.composition, game.builds, position_of(package, game), holm,
+                     progress);
 }
 
 v1::Plan plan_of(ReadyGame& game, const Installation& holm) {

@@ -24,6 +24,16 @@ struct ReadyGame {
 /// the plan has not been checked.
 ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const Progress& progress);
 
+/// Another build of a package's present sources, with its language's sanitizers. Throws if the
+/// game has no such plugin.
+Build build_sanitized(const ReadyGame& game, const std::string& package, const Installation& holm,
+                      const Progress& progress);
+
+/// Builds a package's unit tests, and returns the command that runs them, if it has any. It runs in
+/// the package's folder unless the recipe says otherwise, with HOLM_GAME set.
+std::optional<Launch> build_tests(const ReadyGame& game, const std::string& package,
+                                  const Installation& holm, const Progress& progress);
+
 /// Starts the plugins to hear their systems. Throws what the kernel has against them.
 v1::Plan plan_of(ReadyGame& game, const Installation& holm);
 

@@ -13,9 +13,6 @@
 namespace holm::tools {
 namespace {
 
-// Changes with the layout of a build's folder, or with the way in which one is made.
-constexpr const char* kBuildFormat = "1";
-
 std::vector<std::string> words_of(const char* variable) {
   const char* value = std::getenv(variable);
   return absl::StrSplit(value != nullptr ? value : "", absl::ByAnyChar(" \t"), absl::SkipEmpty());
@@ -43,7 +40,6 @@ Toolchain::Toolchain(Installation holm)
       free_processors_(std::max(1U, std::thread::hardware_concurrency())) {
   for (std::string& flag : words_of("CXXFLAGS")) compile_flags_.push_back(std::move(flag));
 
-  identity_.add(kBuildFormat);
   for (const auto* words : {&compiler_, &compile_flags_, &link_flags_}) {
     for (const std::string& word : *words) identity_.add(word);
     identity_.add("");

@@ -23,7 +23,7 @@ class Toolchain {
   [[nodiscard]] const std::vector<std::string>& compile_flags() const { return compile_flags_; }
   [[nodiscard]] const std::vector<std::string>& link_flags() const { return link_flags_; }
 
-  /// Changes whenever the same sources could give another build.
+  /// Changes whenever the same C++ sources could give another build.
   [[nodiscard]] const Digest& identity() const { return identity_; }
 
   /// Runs one step when a processor is free, and returns what it printed. If it fails, throws an

@@ -4,7 +4,7 @@
 
 #include "tests/tools/game_folder.hpp"
 #include "tools/os/error.hpp"
-#include "tools/packages/recipe.hpp"
+#include "tools/packages/compile_commands.hpp"
 
 namespace holm::tools {
 namespace {

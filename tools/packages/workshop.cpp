@@ -1,0 +1,30 @@
+#include "tools/packages/workshop.hpp"
+
+#include <algorithm>
+
+namespace holm::tools {
+
+Workshop::Workshop(const GameFile& game, const Composition& composition, const Installation& holm,
+                   const Progress& progress)
+    : game(game),
+      composition(composition),
+      toolchain(holm),
+      store(game.folder, [&] { progress("Waiting for another build of this game"); }),
+      progress_(progress) {}
+
+void Workshop::say(const std::string& text) {
+  const std::lock_guard lock(mutex_);
+  progress_(text);
+}
+
+void Workshop::note(const std::vector<CompileCommand>& commands) {
+  const std::lock_guard lock(mutex_);
+  commands_.insert(commands_.end(), commands.begin(), commands.end());
+}
+
+void Workshop::write_compile_commands() {
+  std::ranges::sort(commands_, {}, &CompileCommand::file);
+  write_file(game.folder / "build/compile_commands.json", compilation_database(commands_));
+}
+
+}  // namespace holm::tools

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <mutex>
+
+#include "tools/packages/builder.hpp"
+#include "tools/packages/compile_commands.hpp"
+#include "tools/packages/toolchain.hpp"
+
+namespace holm::tools {
+
+/// What the threads that build a game's packages share. It holds the game's turn to build.
+class Workshop {
+ public:
+  Workshop(const GameFile& game, const Composition& composition, const Installation& holm,
+           const Progress& progress);
+
+  void say(const std::string& text);
+  void note(const std::vector<CompileCommand>& commands);
+  /// Writes all that were noted to build/compile_commands.json.
+  void write_compile_commands();
+
+  const GameFile& game;
+  const Composition& composition;
+  Toolchain toolchain;
+  BuildStore store;
+
+ private:
+  const Progress& progress_;
+  std::mutex mutex_;
+  std::vector<CompileCommand> commands_;
+};
+
+}  // namespace holm::tools
