@@ -73,10 +73,23 @@ target_link_libraries(
   PUBLIC holm_packages
   PRIVATE absl::str_format)
 
-add_executable(holm cli/control.cpp cli/main.cpp cli/manual_call.cpp cli/play.cpp cli/run_files.cpp
-                    cli/run_record.cpp cli/signal_relay.cpp cli/status_text.cpp)
+add_executable(
+  holm
+  cli/command_line.cpp
+  cli/control.cpp
+  cli/control_client.cpp
+  cli/control_commands.cpp
+  cli/main.cpp
+  cli/manual_call.cpp
+  cli/play.cpp
+  cli/play_commands.cpp
+  cli/run_files.cpp
+  cli/run_record.cpp
+  cli/signal_relay.cpp
+  cli/status_text.cpp)
 target_link_libraries(holm PRIVATE holm_plan absl::str_format absl::synchronization CLI11::CLI11)
 add_dependencies(holm holm-kernel holm_sdk)
 # Optimising CLI11 takes many seconds and saves microseconds.
 set_source_files_properties(
-  cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS HOLM_VERSION="${PROJECT_VERSION}")
+  cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0
+                                  COMPILE_DEFINITIONS HOLM_VERSION="${PROJECT_VERSION}")

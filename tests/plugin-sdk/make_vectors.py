@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints proto/holm/layout/vectors.json. It shares no code with the headers that the file checks."""
+"""Prints proto/holm/layout/vectors.json. It shares no code with the headers that it checks."""
 
 import itertools
 import json
@@ -54,14 +54,19 @@ SECTIONS = {
             "bound": bound,
             "then_below": (nth_number(state, 5) >> 32) * bound // 2**32,
         }
-        for state, bound in zip(STATES, [6, 1000, 2**32 - 1])
+        for state, bound in zip(STATES, [6, 1000, 2**32 - 1], strict=False)
     ],
     "fork": [
         {"state": hexed(state), "key": hexed(key), "next": hexed(nth_number(fork(state, key), 0))}
-        for state, key in zip(STATES, [0, 1 << 32 | 5, MASK])
+        for state, key in zip(STATES, [0, 1 << 32 | 5, MASK], strict=False)
     ],
     "run_state": [
-        {"seed": hexed(seed), "system": name, "runs": runs, "state": hexed(run_state(seed, name, runs))}
+        {
+            "seed": hexed(seed),
+            "system": name,
+            "runs": runs,
+            "state": hexed(run_state(seed, name, runs)),
+        }
         for seed, name, runs in [(0, "motion.move", 0), (0, "motion.move", 1), (MASK, "a.b", 10**6)]
     ],
     "spawn": [
@@ -85,5 +90,7 @@ SECTIONS = {
 ABOUT = "Test vectors for random.hpp and entity.hpp. 64-bit numbers are hexadecimal strings."
 parts = [f'  "about": "{ABOUT}"']
 for section, rows in SECTIONS.items():
-    parts.append(f'  "{section}": [\n' + ",\n".join(f"    {json.dumps(row)}" for row in rows) + "\n  ]")
+    parts.append(
+        f'  "{section}": [\n' + ",\n".join(f"    {json.dumps(row)}" for row in rows) + "\n  ]"
+    )
 print("{\n" + ",\n".join(parts) + "\n}")

@@ -8,14 +8,9 @@
 #include <string>
 #include <vector>
 
-namespace holm::tools {
+#include "tools/cli/command_line.hpp"
 
-enum ExitStatus : int {
-  kFine = 0,
-  kWrongInput = 1,
-  kWrongUsage = 2,
-  kRunSkipped = 3,
-};
+namespace holm::tools {
 
 struct RunOptions {
   std::optional<std::uint64_t> ticks;
@@ -39,12 +34,6 @@ enum class PlanForm { kText, kJson, kDot };
 void show_plan(const std::filesystem::path& game, PlanForm form);
 void build_game(const std::filesystem::path& game, bool json);
 ExitStatus run_game(const std::filesystem::path& game, const RunOptions& options);
-
-/// Which running game a command is for.
-struct Target {
-  std::filesystem::path game;
-  int pid = 0;  ///< Of its `holm run`; 0 if there should be just one.
-};
 
 void show_status(const Target& target, bool json);
 void show_query(const Target& target, const std::vector<std::string>& types, bool json);

@@ -1,12 +1,9 @@
 // The commands that talk to a running game, through proto/holm/v1/control.proto.
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_replace.h>
-#include <absl/synchronization/mutex.h>
-#include <grpcpp/create_channel.h>
 
-#include "holm/v1/control.grpc.pb.h"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
+#include "tools/cli/control_client.hpp"
 #include "tools/cli/manual_call.hpp"
 #include "tools/cli/run_files.hpp"
 #include "tools/cli/run_record.hpp"
@@ -17,44 +14,11 @@
 namespace holm::tools {
 namespace {
 
-using Stub = v1::Control::Stub;
-
 constexpr std::chrono::seconds kPatience{20};
 
-// Calls have no deadline: the kernel answers between ticks, and has deadlines of its own for those.
-template <typename Request, typename Reply>
-grpc::Status try_call(const RunningGame& game,
-                      grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Reply*),
-                      const Request& request, Reply& reply) {
-  // Debian builds Abseil with this slow check on.
-  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  grpc::ChannelArguments arguments;
-  arguments.SetMaxReceiveMessageSize(-1);
-  arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY, "localhost");
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  // The address is a URI, in which these would mean something else.
-  const std::string path =
-      absl::StrReplaceAll(game.socket, {{"%", "%25"}, {"?", "%3F"}, {"#", "%23"}, {",", "%2C"}});
-  Stub stub(
-      grpc::CreateCustomChannel("unix:" + path, grpc::InsecureChannelCredentials(), arguments));
-  grpc::ClientContext context;
-  return (stub.*method)(&context, request, &reply);
-}
-
-bool has_ended(const grpc::Status& status) {
-  return status.error_code() == grpc::UNAVAILABLE || status.error_code() == grpc::CANCELLED;
-}
-
-template <typename Request, typename Reply>
-Reply call(const Target& target,
-           grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Reply*),
-           const Request& request) {
-  Reply reply;
-  const grpc::Status status =
-      try_call(RunningGame::find(target.game, target.pid), method, request, reply);
-  if (has_ended(status)) throw Error("the game does not answer; it has ended, or is about to");
-  if (!status.ok()) throw Error(status.error_message());
-  return reply;
+template <typename Request>
+auto call(const Target& target, const Request& request) {
+  return ControlClient(RunningGame::find(target.game, target.pid).socket).call(request);
 }
 
 void show_tick(const v1::TimeReply& reply, const std::string& deed, bool json) {
@@ -68,7 +32,7 @@ std::vector<v1::Type> types_in(const v1::Description& game) {
 
 void apply(const Target& target, v1::PostRequest& request, const std::string& subject) {
   request.set_wait(true);
-  const v1::PostReply reply = call(target, &Stub::Post, request);
+  const v1::PostReply reply = call(target, request);
   for (const v1::PostReply::Result& result : reply.results()) {
     if (result.kind() != v1::PostReply::Result::KIND_APPLIED)
       throw Error(absl::StrCat(subject, ": ", result.reason()));
@@ -78,14 +42,14 @@ void apply(const Target& target, v1::PostRequest& request, const std::string& su
 }  // namespace
 
 void show_status(const Target& target, bool json) {
-  const v1::GameStatus status = call(target, &Stub::Status, v1::StatusRequest());
+  const v1::GameStatus status = call(target, v1::StatusRequest());
   print(json ? status_json(status) : status_table(status));
 }
 
 void show_query(const Target& target, const std::vector<std::string>& types, bool json) {
   v1::QueryRequest request;
   request.mutable_types()->Assign(types.begin(), types.end());
-  const v1::Snapshot found = call(target, &Stub::Query, request);
+  const v1::Snapshot found = call(target, request);
   const Extent extent = types.empty() ? Extent::kWhole : Extent::kPart;
   print(json ? write_scene(found, extent) : write_listing(found, extent));
 }
@@ -93,45 +57,45 @@ void show_query(const Target& target, const std::vector<std::string>& types, boo
 void restart_plugin(const Target& target, const std::string& plugin, bool json) {
   v1::RestartRequest request;
   request.set_plugin(plugin);
-  const v1::RestartReply reply = call(target, &Stub::Restart, request);
+  const v1::RestartReply reply = call(target, request);
   print(json ? plugin_json(reply.plugin()) + '\n'
              : absl::StrCat(plugin, " restarted, with pid ", reply.plugin().pid(), "\n"));
 }
 
 void stop_game(const Target& target) {
   const RunningGame game = RunningGame::find(target.game, target.pid);
-  v1::StopReply reply;
-  const grpc::Status status = try_call(game, &Stub::Stop, v1::StopRequest(), reply);
-  if (status.ok()) return game.wait_until_ended();
-  // A game that is ending already has closed its socket, but may still be writing its files.
-  if (!has_ended(status) || !game.ends_within(kPatience)) {
-    throw Error(absl::StrCat("the game does not answer (", status.error_message(),
-                             "); end it with `kill ", game.pid, "`"));
+  try {
+    ControlClient(game.socket).call(v1::StopRequest());
+    game.wait_until_ended();
+  } catch (const GameEnded&) {
+    // A game that is ending already has closed its socket, but may still be writing its files.
+    if (game.ends_within(kPatience)) return;
+    throw Error(absl::StrCat("the game does not answer; end it with `kill ", game.pid, "`"));
   }
 }
 
 void set_paused(const Target& target, bool paused, bool json) {
   v1::PaceRequest request;
   request.set_paused(paused);
-  show_tick(call(target, &Stub::Pace, request), paused ? "paused" : "resumed", json);
+  show_tick(call(target, request), paused ? "paused" : "resumed", json);
 }
 
 void set_speed(const Target& target, double factor, bool json) {
   v1::PaceRequest request;
   request.set_time_scale(factor);
-  show_tick(call(target, &Stub::Pace, request), absl::StrCat("speed set to ", factor), json);
+  show_tick(call(target, request), absl::StrCat("speed set to ", factor), json);
 }
 
 void step_game(const Target& target, std::uint64_t ticks, bool json) {
   v1::StepRequest request;
   request.set_ticks(ticks);
-  show_tick(call(target, &Stub::Step, request), "paused", json);
+  show_tick(call(target, request), "paused", json);
 }
 
 void save_game(const Target& target, const fs::path& file, bool json) {
   v1::SaveRequest request;
   request.set_path(kernel_path(file));
-  show_tick(call(target, &Stub::Save, request), "saved " + file.string(), json);
+  show_tick(call(target, request), "saved " + file.string(), json);
 }
 
 void reset_game(const Target& target, std::optional<std::uint64_t> seed) {
@@ -143,8 +107,7 @@ void reset_game(const Target& target, std::optional<std::uint64_t> seed) {
 
 void set_field(const Target& target, const std::optional<std::string>& entity,
                const std::string& field, const std::string& value) {
-  const std::vector<v1::Type> types =
-      types_in(call(target, &Stub::Describe, v1::DescribeRequest()));
+  const std::vector<v1::Type> types = types_in(call(target, v1::DescribeRequest()));
   v1::PostRequest request;
   for (v1::Post::Set& change : read_assignment(TypeNames(types), entity, field, value)) {
     *request.add_posts()->mutable_set() = std::move(change);
@@ -154,10 +117,9 @@ void set_field(const Target& target, const std::optional<std::string>& entity,
 
 ExitStatus call_system(const Target& target, const std::string& system,
                        const std::optional<std::string>& argument, bool json) {
-  const v1::Description game = call(target, &Stub::Describe, v1::DescribeRequest());
+  const v1::Description game = call(target, v1::DescribeRequest());
   const ManualCall manual(game, system);
-  const v1::PostReply::Result result =
-      call(target, &Stub::Post, manual.request(argument)).results().at(0);
+  const v1::PostReply::Result result = call(target, manual.request(argument)).results().at(0);
   const bool committed = result.kind() == v1::PostReply::Result::KIND_APPLIED;
   print(json ? manual.result_json(result) : manual.answer_text(result));
   if (!committed) say(manual.complaint(result));

@@ -1,0 +1,79 @@
+"""Fixtures for tests that use Holm as its users do. games.py has what they return.
+
+Shipped packages, Rust's target folder and Python's environments lie in the engine's build folder,
+so all tests share them. A game's own C++ goes through ccache.
+"""
+
+import fcntl
+import os
+import shutil
+
+import pytest
+
+pytest.register_assert_rewrite("games")
+
+from games import ROOT, Game  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def common_folder(tmp_path_factory):
+    """A temporary folder that all of pytest's workers share."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
+@pytest.fixture(scope="session")
+def environment(common_folder):
+    return os.environ | {
+        "CXX": "ccache " + os.environ.get("CXX", "c++"),
+        "CCACHE_BASEDIR": str(common_folder),
+        "CCACHE_NOHASHDIR": "1",
+        "XDG_DATA_HOME": str(common_folder / "data"),
+    }
+
+
+@pytest.fixture
+def make_game(tmp_path, environment):
+    """make_game(NAME) gives an empty folder. The games of one test share a package registry."""
+    games = []
+
+    def make(name="game"):
+        games.append(Game(tmp_path / name, environment | {"XDG_DATA_HOME": str(tmp_path / "data")}))
+        return games[-1]
+
+    yield make
+    for each in games:
+        each.close()
+
+
+@pytest.fixture
+def game(make_game):
+    return make_game()
+
+
+@pytest.fixture
+def built_game(make_game, common_folder, environment):
+    """Gives a test its own copy of a game that is built once for all tests.
+
+    built_game("examples/shop") takes a folder of the repository. built_game(KEY, fill) has
+    `fill(game)` write the files.
+    """
+
+    def copy(key, fill=None):
+        original = common_folder / "built" / key
+        original.mkdir(parents=True, exist_ok=True)
+        with original.with_name(original.name + ".lock").open("a+") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if os.fstat(lock.fileno()).st_size == 0:
+                first = Game(original, environment)
+                try:
+                    fill(first) if fill else first.copy(ROOT / key)
+                    first.holm("build")
+                finally:
+                    first.close()
+                lock.write("built")
+        own = make_game(original.name)
+        shutil.copytree(original, own.path, symlinks=True, dirs_exist_ok=True)
+        return own
+
+    return copy

@@ -1,0 +1,53 @@
+// The arguments of `holm run`, `holm build` and `holm plan`.
+#include "tools/cli/commands.hpp"
+
+namespace holm::tools {
+namespace {
+
+void declare_run(CommandLine& line) {
+  auto& given = line.keep<RunOptions>();
+  Command& run = line.add("run", "Build what is stale, and play the game",
+                          [&] { return run_game(line.game(), given); });
+  run.flag("--headless", given.headless,
+           "Take frames from the clock, even if the game has a backend");
+  run.flag("--paused", given.paused, "Start paused; go on with `holm step` or `holm resume`");
+  run.whole_number("--ticks", given.ticks, "Run N ticks as fast as possible, then exit");
+  run.number("--seconds", given.seconds, "Run N seconds of game time at the real pace, then exit",
+             0, 1e9)
+      .excludes("--ticks");
+  run.whole_number("--seed", given.seed, "The random seed (default: 0)");
+  run.whole_number("--jobs", given.jobs, "The most runs at a time (default: no limit)", 1,
+                   1U << 16U);
+  run.file("--load", given.load, "Start from a save");
+  run.file("--save", given.save, "At exit, write a save");
+  run.file("--record", given.record, "Record the frames");
+  run.file("--input", given.input, "Play a recording or an input script", "standard input");
+  run.file("--dump", given.dump, "At exit, write the world as a scene", "standard output");
+  run.file("--report", given.report, "At exit, write what `status --json` prints",
+           "standard output");
+  run.file("--trace", given.trace, "Write a trace of every run, for Perfetto");
+  run.flag("--verify", given.verify,
+           "Repeat each run in a fresh process, and name systems that differ");
+}
+
+void declare_plan(CommandLine& line) {
+  auto& dot = line.keep<bool>();
+  Command& plan =
+      line.add("plan", "Show the packages, and every system's timing, order and access", [&] {
+        const PlanForm form = line.json() ? PlanForm::kJson : PlanForm::kText;
+        show_plan(line.game(), dot ? PlanForm::kDot : form);
+      });
+  plan.reports().flag("--dot", dot, "Print a graph for Graphviz").excludes("--json");
+}
+
+}  // namespace
+
+void declare_play_commands(CommandLine& line) {
+  declare_run(line);
+  Command& build = line.add("build", "Build what is stale, and check the game's files",
+                            [&] { build_game(line.game(), line.json()); });
+  build.reports();
+  declare_plan(line);
+}
+
+}  // namespace holm::tools

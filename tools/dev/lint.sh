@@ -1,0 +1,143 @@
+# shellcheck shell=bash disable=SC2154
+# The part of ./dev that formats and lints. Each function works on those of `chosen` that are in its
+# language, and sets up nothing if there is none.
+
+chosen=()
+files=()
+
+# The files that git knows or would add, among the given files and folders, or else all of them.
+choose() {
+  need_program git
+  local path
+  for path in "$@"; do
+    [[ -e $path ]] && continue
+    echo "dev: no file $path in $PWD" >&2
+    exit 2
+  done
+  while IFS= read -r -d '' path; do
+    if [[ -f $path ]]; then chosen+=("$path"); fi
+  done < <(git ls-files -z --cached --others --exclude-standard -- "$@")
+}
+
+# Leaves in `files` the chosen ones that match a regular expression, and fails if there is none.
+pick() {
+  local path
+  files=()
+  for path in "${chosen[@]}"; do
+    if [[ $path =~ $1 ]]; then files+=("$path"); fi
+  done
+  ((${#files[@]}))
+}
+
+# Prints the nearest folder above a file that holds a file of some name.
+folder_with() {
+  local folder=$2
+  until [[ $folder == . ]]; do
+    folder=$(dirname "$folder")
+    [[ -f $folder/$1 ]] && echo "$folder" && return
+  done
+  return 1
+}
+
+# With --check it changes nothing, and fails on a file that it would change.
+format_chosen() {
+  local check=("$@") untidy
+  if pick '\.[ch]pp$'; then
+    need clang-format-19
+    if (($#)); then
+      attempt clang-format-19 --dry-run --Werror "${files[@]}"
+    else
+      clang-format-19 -i "${files[@]}"
+    fi
+  fi
+  if pick '\.rs$'; then
+    need_rust_linters
+    attempt rustfmt --edition "$(sed -n 's/^edition = "\(.*\)"/\1/p' Cargo.toml)" \
+      "${check[@]}" "${files[@]}"
+  fi
+  if pick '\.pyi?$'; then
+    need_python_tools
+    (($#)) || "$venv/bin/ruff" check --quiet --force-exclude --select I --fix "${files[@]}"
+    attempt "$venv/bin/ruff" format --quiet --force-exclude "${check[@]}" "${files[@]}"
+  fi
+  if pick '\.go$'; then
+    need_go
+    (($#)) || gofmt -w "${files[@]}"
+    untidy=$(gofmt -d "${files[@]}") || true
+    [[ -z $untidy ]] || echo "$untidy"
+    attempt test -z "$untidy"
+  fi
+}
+
+lint_shell() {
+  pick '^dev$|^\.ci/run$|\.sh$' || return 0
+  need_program shellcheck
+  attempt shellcheck --external-sources "${files[@]}"
+}
+
+lint_python() {
+  pick '\.pyi?$' || return 0
+  need_python_tools
+  attempt "$venv/bin/ruff" check --quiet --force-exclude "${files[@]}"
+  pick '^(bridges|examples|plugins|tools)/.*\.py$' || return 0
+  attempt "$venv/bin/mypy"
+}
+
+lint_rust() {
+  pick '\.rs$' || return 0
+  need_rust_linters
+  attempt cargo clippy --quiet --locked --workspace --all-targets -- -D warnings
+}
+
+lint_go() {
+  pick '\.go$' || return 0
+  need_go
+  local file module
+  for file in "${files[@]}"; do folder_with go.mod "$file"; done | sort -u >build/go-modules
+  while IFS= read -r module; do
+    attempt env -C "$module" go vet ./...
+  done <build/go-modules
+}
+
+lists() { grep -qsF "/$2\"" "$1/compile_commands.json"; }
+
+lint_cpp() {
+  pick '\.[ch]pp$' || return 0
+  need clang-tidy-22
+  build_with_tests holm_proto_headers
+  local file game jobs=()
+  local -A built=() seen=()
+  for file in "${files[@]}"; do
+    # A header is linted through the sources that include it, of which its own is one.
+    file=${file%.?pp}.cpp
+    [[ -f $file && ! -v seen[$file] ]] || continue
+    seen[$file]=yes
+    if lists build "$file"; then
+      jobs+=(build "$file")
+      continue
+    fi
+    # Packages are built by holm, which generates the headers that they include.
+    game=$(folder_with game.toml "$file") || game=examples/shop
+    if [[ ! -v built[$game] ]]; then
+      ((${#built[@]})) || ninja -C build holm
+      attempt build/bin/holm -C "$game" build
+      built[$game]=yes
+    fi
+    if lists "$game/build" "$file"; then
+      jobs+=("$game/build" "$file")
+    else
+      echo "dev: clang-tidy leaves out $file, which no build compiles"
+    fi
+  done
+  ((${#jobs[@]})) || return 0
+  attempt xargs -0 -n 2 -P "$(nproc)" clang-tidy-22 --quiet -p < <(printf '%s\0' "${jobs[@]}")
+}
+
+lint_chosen() {
+  format_chosen --check
+  lint_shell
+  lint_cpp
+  lint_python
+  lint_rust
+  lint_go
+}
