@@ -73,6 +73,12 @@ target_link_libraries(
   PUBLIC holm_packages
   PRIVATE absl::str_format)
 
+add_library(holm_scaffold STATIC scaffold/plugin_list.cpp scaffold/scaffold.cpp)
+target_link_libraries(
+  holm_scaffold
+  PUBLIC holm_packages
+  PRIVATE holm_bindings PkgConfig::tomlplusplus)
+
 add_executable(
   holm
   cli/command_line.cpp
@@ -81,13 +87,15 @@ add_executable(
   cli/control_commands.cpp
   cli/main.cpp
   cli/manual_call.cpp
+  cli/new_commands.cpp
   cli/play.cpp
   cli/play_commands.cpp
   cli/run_files.cpp
   cli/run_record.cpp
   cli/signal_relay.cpp
   cli/status_text.cpp)
-target_link_libraries(holm PRIVATE holm_plan absl::str_format absl::synchronization CLI11::CLI11)
+target_link_libraries(holm PRIVATE holm_plan holm_scaffold absl::str_format absl::synchronization
+                                   CLI11::CLI11)
 add_dependencies(holm holm-kernel holm_sdk)
 # Optimising CLI11 takes many seconds and saves microseconds.
 set_source_files_properties(

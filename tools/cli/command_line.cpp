@@ -5,6 +5,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <charconv>
 
 #include "tools/cli/console.hpp"
@@ -96,6 +97,11 @@ Argument Command::file(const std::string& name, std::optional<fs::path>& destina
   return on_text(name, take, help, "FILE");
 }
 
+void Command::rest(std::vector<std::string>& destination, const std::string& help) {
+  rest_ = &destination;
+  app_.footer(help);
+}
+
 Command& Command::reports() {
   flag("--json", json_, "Print JSON");
   return *this;
@@ -126,10 +132,24 @@ Command& CommandLine::add_command(const std::string& name, const std::string& he
   return commands_.emplace(name, std::move(command)).first->second;
 }
 
+// Returns how many words are left to parse. CLI11 would take the rest for positional arguments.
+int CommandLine::take_rest(int argc, char** argv) {
+  const std::vector<std::string> words(argv, argv + argc);
+  std::size_t name = 1;
+  while (name < words.size() && words[name].starts_with("-C")) name += words[name] == "-C" ? 2 : 1;
+  const auto command = name < words.size() ? commands_.find(words[name]) : commands_.end();
+  const auto divider = std::ranges::find(words, "--");
+  if (command == commands_.end() || command->second.rest_ == nullptr || divider == words.end()) {
+    return argc;
+  }
+  command->second.rest_->assign(divider + 1, words.end());
+  return static_cast<int>(divider - words.begin());
+}
+
 int CommandLine::run(int argc, char** argv) {
   app_->footer(kFooter);  // Only now, since a command that is added later would inherit it.
   try {
-    app_->parse(argc, argv);
+    app_->parse(take_rest(argc, argv), argv);
   } catch (const CLI::Success& request) {
     return app_->exit(request);
   } catch (const CLI::ParseError& error) {

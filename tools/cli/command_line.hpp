@@ -75,6 +75,9 @@ class Command {
     return on_number(name, [&destination](auto n) { destination = n; }, help, least, most);
   }
 
+  /// All that follows "--", untouched. `help` ends the command's help.
+  void rest(std::vector<std::string>& destination, const std::string& help);
+
   /// Adds --json; see CommandLine::json().
   Command& reports();
   /// Adds --pid; see CommandLine::target().
@@ -96,6 +99,7 @@ class Command {
   bool& json_;
   int& pid_;
   std::function<ExitStatus()> action_;
+  std::vector<std::string>* rest_ = nullptr;
 };
 
 class CommandLine {
@@ -139,6 +143,7 @@ class CommandLine {
  private:
   Command& add_command(const std::string& name, const std::string& help,
                        std::function<ExitStatus()> action);
+  int take_rest(int argc, char** argv);
   [[nodiscard]] std::string explain(const std::exception& error) const;
 
   std::unique_ptr<CLI::App> app_;

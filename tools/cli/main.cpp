@@ -8,6 +8,7 @@
 namespace holm::tools {
 
 // The families of commands. Each is in the file of its name, such as play_commands.cpp.
+void declare_new_commands(CommandLine& line);
 void declare_play_commands(CommandLine& line);
 void declare_control_commands(CommandLine& line);
 
@@ -15,6 +16,7 @@ namespace {
 
 // In the order of the help.
 constexpr void (*kFamilies[])(CommandLine&) = {
+    declare_new_commands,
     declare_play_commands,
     declare_control_commands,
 };

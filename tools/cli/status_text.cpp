@@ -17,6 +17,8 @@ const char* state_of(const v1::PluginStatus& plugin) {
       return "running";
     case v1::PluginStatus::STATE_QUARANTINED:
       return "quarantined";
+    case v1::PluginStatus::STATE_DEBUGGING:
+      return "debugging";
     default:
       return "starting";
   }

@@ -80,13 +80,17 @@ lint_python() {
   need_python_tools
   attempt "$venv/bin/ruff" check --quiet --force-exclude "${files[@]}"
   pick '^(bridges|examples|plugins|tools)/.*\.py$' || return 0
+  # Where an editable install puts the protocol's modules too.
+  need protobuf-compiler
+  protoc -Iproto --python_out=bridges/python --pyi_out=bridges/python proto/holm/v1/*.proto
+  touch bridges/python/holm/v1/__init__.py
   attempt "$venv/bin/mypy"
 }
 
 lint_rust() {
   pick '\.rs$' || return 0
   need_rust_linters
-  attempt cargo clippy --quiet --locked --workspace --all-targets -- -D warnings
+  attempt workspace_cargo clippy --all-targets -- -D warnings
 }
 
 lint_go() {

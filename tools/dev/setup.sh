@@ -78,6 +78,11 @@ need_rust() {
   return 1
 }
 
+# With the folder and the profile of Rust packages, so that their dependencies are compiled once.
+workspace_cargo() {
+  CARGO_TARGET_DIR=$PWD/build/shipped/cargo cargo "$1" --release --locked --workspace "${@:2}"
+}
+
 need_rust_linters() {
   need_rust
   cargo clippy --version &>/dev/null && cargo fmt --version &>/dev/null && return

@@ -34,7 +34,8 @@ Installation Installation::of_this_program() {
           .sdk_library = programs.parent_path() / "lib/libholm-sdk.so",
           .sdk_includes = {source / "plugin-sdk/include", source / "proto"},
           .shipped_packages = source / "plugins",
-          .shipped_builds = place_for_builds(programs.parent_path())};
+          .shipped_builds = place_for_builds(programs.parent_path()),
+          .source = source};
 }
 
 }  // namespace holm::tools

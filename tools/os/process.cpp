@@ -124,6 +124,15 @@ std::string Transcript::text() const {
   return text;
 }
 
+void become(const Launch& launch) {
+  std::vector<std::string> command = launch.command;
+  std::vector<std::string> environment = environment_with(launch.environment);
+  if (launch.directory.empty() || ::chdir(launch.directory.c_str()) == 0) {
+    ::execvpe(command[0].c_str(), pointers_to(command).data(), pointers_to(environment).data());
+  }
+  throw os_error("cannot start " + command[0]);
+}
+
 fs::path find_program(const std::string& program) {
   if (program.find('/') != std::string::npos) {
     return ::access(program.c_str(), X_OK) == 0 ? fs::absolute(program) : fs::path();

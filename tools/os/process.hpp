@@ -60,6 +60,10 @@ class Transcript {
   Descriptor file_;
 };
 
+/// Makes this process that of `launch`, of which the streams and the group do not count. Returns
+/// only by throwing.
+[[noreturn]] void become(const Launch& launch);
+
 /// The file that a shell would run for `program`, or an empty path.
 fs::path find_program(const std::string& program);
 
