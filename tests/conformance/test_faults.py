@@ -1,0 +1,70 @@
+"""A failed run leaves nothing, and a death changes nothing."""
+
+import os
+import random
+import signal
+import subprocess
+import time
+
+import pytest
+
+from .arena import PATIENCE
+from .tour import FLAGS, FROZEN, SCRIPT, SEED, TICKS, order, play_tour
+
+
+def test_a_failure_is_reported_undone_and_skipped(arena):
+    script = [order(1, "fail"), order(2, "ping")]
+    ending = arena.play(*FLAGS, "--ticks", 4, script=script, status=3)
+    assert "told to fail" in ending.errors
+    assert (ending.plugin["skipped_runs"], ending.plugin["restarts"]) == (1, 3)
+    assert ending.resources["conform.Bank"]["coins"] == 10
+    assert list(ending.having("Frozen")) == [FROZEN]
+    assert ending.texts("heard") == [(2, "ping")]
+
+
+def test_deaths_in_every_kind_of_run_change_nothing(arena, tour):
+    places = ["start", "move", "obey", "weigh", "deposit"]
+    for place in places:
+        (arena.fuses / place).touch()
+    ending = play_tour(arena)
+    assert not list(arena.fuses.iterdir())
+    assert (ending.plugin["restarts"], ending.hash) == (len(places), tour.hash)
+
+
+def test_the_death_of_a_backend_changes_nothing(arena):
+    calm = arena.play()
+    (arena.fuses / "backend").touch()
+    ending = arena.play()
+    assert (ending.plugin["restarts"], ending.hash) == (1, calm.hash)
+
+
+@pytest.fixture(scope="session")
+def stepped_tour(arena):
+    with arena.live("--seed", SEED, script=SCRIPT) as game:
+        arena.holm("step", TICKS)
+        return game.stop()
+
+
+def test_kills_at_random_change_nothing(arena, stepped_tour):
+    rng = random.Random(SEED)
+    kills = 6
+    with arena.live("--seed", SEED, script=SCRIPT) as game:
+        for kill in range(kills):
+
+            def is_back(status, kill=kill):
+                plugin = status["plugins"]["conform"]
+                return plugin["restarts"] == kill and plugin["state"] == "running"
+
+            pid = game.wait_for(is_back, "the plugin is back")["plugins"]["conform"]["pid"]
+            words = arena.command("step", TICKS // kills)
+            with subprocess.Popen(words, stdout=subprocess.DEVNULL) as step:
+                time.sleep(rng.uniform(0, 0.04))
+                os.kill(pid, signal.SIGKILL)
+                assert step.wait(PATIENCE) == 0
+        game.wait_for(lambda status: is_back(status, kills), "the plugin is back")
+        ending = game.stop()
+    assert (ending.tick, ending.hash) == (TICKS, stepped_tour.hash)
+
+
+def test_the_number_of_runs_at_a_time_changes_nothing(arena, tour):
+    assert play_tour(arena, "--jobs", 1).hash == tour.hash

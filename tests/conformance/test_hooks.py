@@ -1,0 +1,93 @@
+"""Hooks, saves and migration."""
+
+import shutil
+
+import pytest
+
+from .arena import BODIES
+from .tour import FLAGS, SCRIPT, TICKS
+
+IN_THE_SCENE = 6
+
+
+def test_the_hooks_of_a_new_game(tour):
+    assert tour.printed() == [f"create {IN_THE_SCENE}", "start", "dispose"]
+
+
+def test_a_game_goes_on_from_a_save_with_its_private_state(arena, tour, tmp_path):
+    save = tmp_path / "game.save"
+    first = arena.play(*FLAGS, "--ticks", 17, "--save", save, script=SCRIPT)
+    assert first.printed()[-2:] == ["save", "dispose"]
+    second = arena.play("--headless", "--load", save, "--ticks", TICKS - 17)
+    assert second.printed() == [f"create {len(first.having('Position'))}", "load 00ff11", "dispose"]
+    assert second.hash == tour.hash
+    assert first.having("Scratch")
+    assert not second.having("Scratch")
+
+
+def test_a_restart_loads_the_last_state_and_a_reset_starts_again(arena, tmp_path):
+    with arena.live() as game:
+        arena.holm("step", 2)
+        arena.holm("save", tmp_path / "game.save")
+        arena.holm("restart", "conform")
+        arena.holm("step", 1)
+        arena.holm("reset")
+        ending = game.stop()
+    assert ending.printed()[2:] == [
+        "save",
+        f"create {IN_THE_SCENE + BODIES}",
+        "load 00ff02",
+        "reset",
+        "start",
+        "dispose",
+    ]
+    assert (ending.tick, ending.plugin["restarts"]) == (0, 1)
+
+
+def assert_migrated(world):
+    assert [parts["Armour"] for parts in world.having("Armour").values()] == [
+        {"grade": "fine", "strength": -300, "polish": 1.5},
+        {"grade": "plain", "strength": 7, "polish": 1.5},
+    ]
+    assert [parts["Health"] for parts in world.having("Health").values()] == [
+        {"percent": 25, "name": "Zoë"},
+        {"percent": 50, "name": "Bo"},
+        {"percent": 100, "name": ""},
+    ]
+    assert world.resources["conform.Score"] == {"points": 1042}
+    assert not world.having("Shield")
+
+
+@pytest.fixture(scope="session")
+def old_save(past):
+    save = past.folder.parent / "old.save"
+    past.play("--ticks", 2, "--save", save)
+    return save
+
+
+def test_an_old_save_migrates(arena, old_save):
+    ending = arena.play("--headless", "--load", old_save, "--ticks", 1)
+    assert_migrated(ending)
+    assert ending.printed() == ["create 0", "dispose"]
+
+
+def test_a_death_in_the_migrate_hook_changes_nothing(arena, old_save):
+    (arena.fuses / "migrate").touch()
+    assert_migrated(arena.play("--headless", "--load", old_save, "--ticks", 1))
+    assert not (arena.fuses / "migrate").exists()
+
+
+def test_a_swap_migrates_the_running_game(past, arena, package, tmp_path):
+    old = past.copy(tmp_path / "game")
+    with old.live("--watch") as game:
+        old.holm("step", 2)
+        # This spares it the build.
+        builds = "build/packages/conform"
+        shutil.copytree(arena.folder / builds, old.folder / builds, True, dirs_exist_ok=True)
+        old.put_package(package)
+        old.holm("resume")
+        game.wait_for(lambda status: status["plugins"]["conform"]["swaps"] > 0, "it is swapped")
+        ending = game.stop()
+    assert_migrated(ending)
+    assert "start" not in ending.printed()
+    assert ending.notes("dice")
