@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from .arena import SUITE, Arena
-from .tour import play_tour
+pytest.register_assert_rewrite("games")
+
+from .arena import SUITE, Arena  # noqa: E402
+from .tour import play_tour  # noqa: E402
 
 
 def pytest_addoption(parser):
@@ -26,14 +28,14 @@ def pytest_generate_tests(metafunc):
 @pytest.fixture(scope="session")
 def past(tmp_path_factory):
     """The game with the earlier build of the package."""
-    return Arena.of_the_past(tmp_path_factory.mktemp("conformance") / "game")
+    return Arena.of_the_past(tmp_path_factory.mktemp("conformance"))
 
 
 @pytest.fixture(scope="session")
 def arena_of(past, tmp_path_factory):
     @functools.cache
     def build(package):
-        arena = past.copy(tmp_path_factory.mktemp("conformance") / "game")
+        arena = past.clone(tmp_path_factory.mktemp("conformance"))
         arena.put_package(package)
         arena.furnish()
         arena.holm("build")

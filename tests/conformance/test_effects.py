@@ -1,6 +1,7 @@
 """Commands, events, asking, transactions, posts and steering."""
 
-from .arena import wait_until
+from games import wait_until
+
 from .splitmix import Random
 from .tour import BOOSTED, CHILD, ELDER, FLAGS, RUNNER, SCRIPT, SEED, STRAY, order
 from .world import name
@@ -9,7 +10,7 @@ from .world import name
 def test_a_spawn_knows_its_id_at_once_whether_its_slot_is_new_or_used(arena, tour):
     # The roster spawns in the same wave, so these take turns with it at blocks of ids.
     script = [order(1, "despawn", entity=body) for body in tour.having("Velocity")]
-    ending = arena.play(*FLAGS, "--ticks", 3, script=script + [order(2, "spawn")] * 100)
+    ending = arena.run(*FLAGS, "--ticks", 3, script=script + [order(2, "spawn")] * 100)
     spawns = [tuple(map(name, values)) for _, values in ending.values("spawned")]
     assert len(set(spawns)) == 100
     assert {parent.split("v")[1] for parent, _ in spawns} == {"1", "2"}
@@ -87,8 +88,8 @@ def test_a_transaction_has_the_id_of_its_outcome(tour):
 
 def test_every_kind_of_post_from_a_thread(arena):
     with arena.live(script=[order(0, "post", entity=RUNNER, other=ELDER)]) as game:
-        arena.holm("step", 1)
-        arena.holm("step", 1)
+        game.holm("step", 1)
+        game.holm("step", 1)
         ending = game.stop()
     assert ending.texts("heard") == [(1, "posted")]
     assert {"Position": {"x": 5, "y": 5}, "Frozen": {}} in ending.entities.values()
@@ -113,15 +114,15 @@ def test_steering(arena):
     with arena.live() as game:
         game.call("steer", text="fast")
         game.call("steer", text="resume")
-        status = game.wait_for(lambda status: status["tick"] > 0, "the game ticks")
+        status = game.wait_for(lambda status: status["tick"] > 0)
         assert (status["paused"], status["speed"]) == (False, 4)
         game.call("steer", text="pause")
-        tick = game.wait_for(lambda status: status["paused"], "the game pauses")["tick"]
+        tick = game.wait_for(lambda status: status["paused"])["tick"]
         game.call("steer", text="save")
-        wait_until((arena.folder / "steered.save").exists, "the game is saved")
+        wait_until((arena.path / "steered.save").exists)
         game.call("steer", text="reset")
-        game.wait_for(lambda status: status["tick"] == 0, "the game is reset")
-        game.call("steer", text="quit", status=None)
+        game.wait_for(lambda status: status["tick"] == 0)
+        game.holm("call", "steer", '{"text": "quit"}', status=None)
         game.wait_for_end()
-    loaded = arena.play("--headless", "--load", arena.folder / "steered.save", "--ticks", 1)
+    loaded = arena.run("--headless", "--load", arena.path / "steered.save", "--ticks", 1)
     assert loaded.tick == tick + 1

@@ -3,18 +3,16 @@
 import os
 import random
 import signal
-import subprocess
 import time
 
 import pytest
 
-from .arena import PATIENCE
 from .tour import FLAGS, FROZEN, SCRIPT, SEED, TICKS, order, play_tour
 
 
 def test_a_failure_is_reported_undone_and_skipped(arena):
     script = [order(1, "fail"), order(2, "ping")]
-    ending = arena.play(*FLAGS, "--ticks", 4, script=script, status=3)
+    ending = arena.run(*FLAGS, "--ticks", 4, script=script, status=3)
     assert "told to fail" in ending.errors
     assert (ending.plugin["skipped_runs"], ending.plugin["restarts"]) == (1, 3)
     assert ending.resources["conform.Bank"]["coins"] == 10
@@ -32,16 +30,16 @@ def test_deaths_in_every_kind_of_run_change_nothing(arena, tour):
 
 
 def test_the_death_of_a_backend_changes_nothing(arena):
-    calm = arena.play()
+    calm = arena.run()
     (arena.fuses / "backend").touch()
-    ending = arena.play()
+    ending = arena.run()
     assert (ending.plugin["restarts"], ending.hash) == (1, calm.hash)
 
 
 @pytest.fixture(scope="session")
 def stepped_tour(arena):
     with arena.live("--seed", SEED, script=SCRIPT) as game:
-        arena.holm("step", TICKS)
+        game.holm("step", TICKS)
         return game.stop()
 
 
@@ -50,18 +48,12 @@ def test_kills_at_random_change_nothing(arena, stepped_tour):
     kills = 6
     with arena.live("--seed", SEED, script=SCRIPT) as game:
         for kill in range(kills):
-
-            def is_back(status, kill=kill):
-                plugin = status["plugins"]["conform"]
-                return plugin["restarts"] == kill and plugin["state"] == "running"
-
-            pid = game.wait_for(is_back, "the plugin is back")["plugins"]["conform"]["pid"]
-            words = arena.command("step", TICKS // kills)
-            with subprocess.Popen(words, stdout=subprocess.DEVNULL) as step:
-                time.sleep(rng.uniform(0, 0.04))
-                os.kill(pid, signal.SIGKILL)
-                assert step.wait(PATIENCE) == 0
-        game.wait_for(lambda status: is_back(status, kills), "the plugin is back")
+            pid = game.wait_for_plugin(restarts=kill, state="running")["pid"]
+            step = arena.spawn("step", TICKS // kills)
+            time.sleep(rng.uniform(0, 0.04))
+            os.kill(pid, signal.SIGKILL)
+            step.wait()
+        game.wait_for_plugin(restarts=kills, state="running")
         ending = game.stop()
     assert (ending.tick, ending.hash) == (TICKS, stepped_tour.hash)
 

@@ -16,9 +16,9 @@ def test_the_hooks_of_a_new_game(tour):
 
 def test_a_game_goes_on_from_a_save_with_its_private_state(arena, tour, tmp_path):
     save = tmp_path / "game.save"
-    first = arena.play(*FLAGS, "--ticks", 17, "--save", save, script=SCRIPT)
+    first = arena.run(*FLAGS, "--ticks", 17, "--save", save, script=SCRIPT)
     assert first.printed()[-2:] == ["save", "dispose"]
-    second = arena.play("--headless", "--load", save, "--ticks", TICKS - 17)
+    second = arena.run("--headless", "--load", save, "--ticks", TICKS - 17)
     assert second.printed() == [f"create {len(first.having('Position'))}", "load 00ff11", "dispose"]
     assert second.hash == tour.hash
     assert first.having("Scratch")
@@ -27,11 +27,11 @@ def test_a_game_goes_on_from_a_save_with_its_private_state(arena, tour, tmp_path
 
 def test_a_restart_loads_the_last_state_and_a_reset_starts_again(arena, tmp_path):
     with arena.live() as game:
-        arena.holm("step", 2)
-        arena.holm("save", tmp_path / "game.save")
-        arena.holm("restart", "conform")
-        arena.holm("step", 1)
-        arena.holm("reset")
+        game.holm("step", 2)
+        game.holm("save", tmp_path / "game.save")
+        game.holm("restart", "conform")
+        game.holm("step", 1)
+        game.holm("reset")
         ending = game.stop()
     assert ending.printed()[2:] == [
         "save",
@@ -60,33 +60,33 @@ def assert_migrated(world):
 
 @pytest.fixture(scope="session")
 def old_save(past):
-    save = past.folder.parent / "old.save"
-    past.play("--ticks", 2, "--save", save)
+    save = past.room / "old.save"
+    past.run("--ticks", 2, "--save", save)
     return save
 
 
 def test_an_old_save_migrates(arena, old_save):
-    ending = arena.play("--headless", "--load", old_save, "--ticks", 1)
+    ending = arena.run("--headless", "--load", old_save, "--ticks", 1)
     assert_migrated(ending)
     assert ending.printed() == ["create 0", "dispose"]
 
 
 def test_a_death_in_the_migrate_hook_changes_nothing(arena, old_save):
     (arena.fuses / "migrate").touch()
-    assert_migrated(arena.play("--headless", "--load", old_save, "--ticks", 1))
+    assert_migrated(arena.run("--headless", "--load", old_save, "--ticks", 1))
     assert not (arena.fuses / "migrate").exists()
 
 
 def test_a_swap_migrates_the_running_game(past, arena, package, tmp_path):
-    old = past.copy(tmp_path / "game")
+    old = past.clone(tmp_path)
     with old.live("--watch") as game:
-        old.holm("step", 2)
+        game.holm("step", 2)
         # This spares it the build.
         builds = "build/packages/conform"
-        shutil.copytree(arena.folder / builds, old.folder / builds, True, dirs_exist_ok=True)
+        shutil.copytree(arena.path / builds, old.path / builds, True, dirs_exist_ok=True)
         old.put_package(package)
-        old.holm("resume")
-        game.wait_for(lambda status: status["plugins"]["conform"]["swaps"] > 0, "it is swapped")
+        game.holm("resume")
+        game.wait_for_plugin(swaps=1)
         ending = game.stop()
     assert_migrated(ending)
     assert "start" not in ending.printed()

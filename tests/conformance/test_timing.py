@@ -11,7 +11,7 @@ from .world import number
 
 @pytest.fixture(scope="session")
 def plan(arena):
-    return {system["name"]: system for system in arena.ask("plan")["systems"]}
+    return {system["name"]: system for system in arena.holm("plan", "--json").json()["systems"]}
 
 
 def test_a_rate(tour):
@@ -81,7 +81,7 @@ def test_random_numbers(tour):
 
 
 def test_a_backend_gives_time_and_input_and_ends_the_game(arena):
-    ending = arena.play()
+    ending = arena.run()
     frames = zip([1, 3, 4, 6, 7], [0.5, 0, 0.5, 0, 0.5], strict=True)
     assert ending.values("paint") == [(tick, [0.1875, fraction, 0]) for tick, fraction in frames]
     assert ending.texts("heard") == [(tick, "frame") for tick in (0, 1, 3, 4, 6)]
@@ -89,4 +89,4 @@ def test_a_backend_gives_time_and_input_and_ends_the_game(arena):
 
 
 def test_a_backend_hears_that_the_game_runs_flat_out(arena):
-    assert arena.play("--ticks", 2).texts("heard") == [(0, "flat out"), (1, "flat out")]
+    assert arena.run("--ticks", 2).texts("heard") == [(0, "flat out"), (1, "flat out")]

@@ -46,4 +46,4 @@ SCRIPT = [
 
 
 def play_tour(arena, *flags):
-    return arena.play(*FLAGS, "--ticks", TICKS, *flags, script=SCRIPT)
+    return arena.run(*FLAGS, "--ticks", TICKS, *flags, script=SCRIPT)

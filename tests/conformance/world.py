@@ -39,3 +39,21 @@ class World:
 
     def texts(self, what):
         return [(note["tick"], note["text"]) for note in self.notes(what)]
+
+
+class Ending(World):
+    """All that a finished game leaves."""
+
+    def __init__(self, scene, status, result):
+        super().__init__(scene)
+        self.hash = status["hash"]
+        self.tick = status["tick"]
+        self.status = status
+        self.plugin = status["plugins"]["conform"]
+        self.output = result.output
+        self.errors = result.errors
+
+    def printed(self, package="conform"):
+        prefix = f"[{package}] "
+        lines = self.output.splitlines()
+        return [line.removeprefix(prefix) for line in lines if line.startswith(prefix)]
