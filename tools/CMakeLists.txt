@@ -79,12 +79,17 @@ target_link_libraries(
   PUBLIC holm_packages
   PRIVATE holm_bindings PkgConfig::tomlplusplus)
 
+add_library(holm_debug STATIC debug/debugger.cpp debug/foreground.cpp debug/test_game.cpp)
+target_link_libraries(holm_debug PUBLIC holm_packages)
+
 add_executable(
   holm
   cli/command_line.cpp
   cli/control.cpp
   cli/control_client.cpp
   cli/control_commands.cpp
+  cli/debug_commands.cpp
+  cli/external.cpp
   cli/main.cpp
   cli/manual_call.cpp
   cli/new_commands.cpp
@@ -93,9 +98,10 @@ add_executable(
   cli/run_files.cpp
   cli/run_record.cpp
   cli/signal_relay.cpp
-  cli/status_text.cpp)
-target_link_libraries(holm PRIVATE holm_plan holm_scaffold absl::str_format absl::synchronization
-                                   CLI11::CLI11)
+  cli/status_text.cpp
+  cli/test_commands.cpp)
+target_link_libraries(holm PRIVATE holm_debug holm_plan holm_scaffold absl::str_format
+                                   absl::synchronization CLI11::CLI11)
 add_dependencies(holm holm-kernel holm_sdk)
 # Optimising CLI11 takes many seconds and saves microseconds.
 set_source_files_properties(

@@ -20,6 +20,7 @@ struct RunOptions {
   bool headless = false;
   bool paused = false;
   bool verify = false;
+  std::vector<std::string> external;
   std::optional<std::filesystem::path> load;
   std::optional<std::filesystem::path> input;
   std::optional<std::filesystem::path> save;

@@ -11,14 +11,15 @@ namespace holm::tools {
 void declare_new_commands(CommandLine& line);
 void declare_play_commands(CommandLine& line);
 void declare_control_commands(CommandLine& line);
+void declare_debug_commands(CommandLine& line);
+void declare_test_commands(CommandLine& line);
 
 namespace {
 
 // In the order of the help.
 constexpr void (*kFamilies[])(CommandLine&) = {
-    declare_new_commands,
-    declare_play_commands,
-    declare_control_commands,
+    declare_new_commands,   declare_play_commands, declare_control_commands,
+    declare_debug_commands, declare_test_commands,
 };
 
 // A parent may leave either of these in a state that would break every child of this process.

@@ -6,6 +6,7 @@
 
 #include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
+#include "tools/cli/external.hpp"
 #include "tools/cli/run_files.hpp"
 #include "tools/cli/run_record.hpp"
 #include "tools/cli/signal_relay.hpp"
@@ -93,6 +94,7 @@ ExitStatus run_game(const fs::path& game, const RunOptions& options) {
   const Installation holm = Installation::of_this_program();
   ReadyGame ready = prepare(game, holm);
   apply(options, files, ready);
+  const ExternalPlugins external(options.external, ready.spec);
 
   SignalRelay signals;
   KernelProcess kernel(holm.kernel, ready.spec);
@@ -100,7 +102,10 @@ ExitStatus run_game(const fs::path& game, const RunOptions& options) {
   kernel.watch(signals.descriptor(), [&] { signals.relay_to(kernel); });
   // It outlives the writing of the files, since `holm stop` waits for it to go.
   std::optional<RunRecord> record;
-  if (const auto socket = kernel.wait_until_listening()) record.emplace(game, *socket);
+  if (const auto socket = kernel.wait_until_listening()) {
+    record.emplace(game, *socket);
+    external.announce(game, *socket);
+  }
 
   v1::Outcome outcome;
   const Exit exit = kernel.wait_until_ended(outcome);

@@ -26,6 +26,8 @@ void declare_run(CommandLine& line) {
   run.file("--report", given.report, "At exit, write what `status --json` prints",
            "standard output");
   run.file("--trace", given.trace, "Write a trace of every run, for Perfetto");
+  run.words("--external", given.external, "Wait for you to start this plugin; may be repeated")
+      .shown_as("PLUGIN");
   run.flag("--verify", given.verify,
            "Repeat each run in a fresh process, and name systems that differ");
 }
