@@ -116,7 +116,9 @@ need_python_tools() {
 }
 
 need_go() {
-  at_least 1.19 go version || need golang-go ca-certificates
+  at_least 1.19 go version || need golang-go
+  # Without the last, apt chooses an older protobuf, with which the example crashes.
+  need protoc-gen-go protoc-gen-go-grpc golang-google-grpc-dev golang-github-golang-protobuf-1-5-dev
 }
 
 need_program() {
