@@ -93,23 +93,27 @@ lint_rust() {
   attempt workspace_cargo clippy --all-targets -- -D warnings
 }
 
+# A package's build.sh generates the protocol's code, and then runs `go` with what it is given.
 lint_go() {
   pick '\.go$' || return 0
   need_go
-  local file module
-  for file in "${files[@]}"; do folder_with go.mod "$file"; done | sort -u >build/go-modules
-  while IFS= read -r module; do
-    attempt env -C "$module" go vet ./...
-  done <build/go-modules
+  need protobuf-compiler
+  local folder
+  while IFS= read -r folder; do
+    attempt env -C "$folder" HOLM_INCLUDE_PATH="$PWD/proto" sh build.sh vet
+  done < <(dirname "${files[@]}" | sort -u)
 }
 
 lists() { grep -qsF "/$2\"" "$1/compile_commands.json"; }
 
-lint_cpp() {
+# Pairs of a folder with a compile_commands.json, and a source that it lists.
+tidy_jobs=()
+
+plan_tidy() {
   pick '\.[ch]pp$' || return 0
   need clang-tidy-22
   build_with_tests holm_proto_headers
-  local file game jobs=()
+  local file game
   local -A built=() seen=()
   for file in "${files[@]}"; do
     # A header is linted through the sources that include it, of which its own is one.
@@ -117,7 +121,7 @@ lint_cpp() {
     [[ -f $file && ! -v seen[$file] ]] || continue
     seen[$file]=yes
     if lists build "$file"; then
-      jobs+=(build "$file")
+      tidy_jobs+=(build "$file")
       continue
     fi
     # Packages are built by holm, which generates the headers that they include.
@@ -128,19 +132,23 @@ lint_cpp() {
       built[$game]=yes
     fi
     if lists "$game/build" "$file"; then
-      jobs+=("$game/build" "$file")
+      tidy_jobs+=("$game/build" "$file")
     else
       echo "dev: clang-tidy leaves out $file, which no build compiles"
     fi
   done
-  ((${#jobs[@]})) || return 0
-  attempt xargs -0 -n 2 -P "$(nproc)" clang-tidy-22 --quiet -p < <(printf '%s\0' "${jobs[@]}")
 }
 
-lint_chosen() {
+tidy() {
+  ((${#tidy_jobs[@]})) || return 0
+  printf '%s\0' "${tidy_jobs[@]}" |
+    nice -n 19 xargs -0 -n 2 -P "$(nproc)" clang-tidy-22 --quiet -p 2>&1 |
+    sed '/^[0-9]* warnings\? generated\.$/d'
+}
+
+lint_all_but_cpp() {
   format_chosen --check
   lint_shell
-  lint_cpp
   lint_python
   lint_rust
   lint_go

@@ -123,7 +123,7 @@ std::string Outline::System::trigger() const {
 // A rate and an interval are the same to the kernel, so a period that could be either is both.
 std::string Outline::System::pace() const {
   if (period.numerator() == 0) return "";
-  const std::string interval = absl::StrCat("every ", seconds(period), " s");
+  std::string interval = absl::StrCat("every ", seconds(period), " s");
   if (period.numerator() != 1 || period.denominator() == 1) return interval;
   const std::string rate = absl::StrCat(period.denominator(), " Hz");
   return 100 % period.denominator() == 0 ? absl::StrCat(interval, " (", rate, ")") : rate;
