@@ -2,19 +2,39 @@
 // processes.
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <span>
+#include <string>
 #include <utility>
 
 #include "kernel/runtime/game.hpp"
+#include "kernel/world/descriptor.hpp"
 #include "tests/benchmarks/measurement.hpp"
+#include "tests/benchmarks/plain_loop.hpp"
 
 namespace holm::benchmarks {
 
-inline std::unique_ptr<kernel::Game> start(v1::GameSpec spec) {
-  auto game = std::make_unique<kernel::Game>(std::move(spec));
-  const absl::Status status = game->start();
-  require(status.ok(), status.ToString());
-  return game;
-}
+std::unique_ptr<kernel::Game> start(v1::GameSpec spec);
+
+/// As a query for the types gives it.
+v1::Snapshot world_of(const kernel::Game& game, std::span<const ecs::TypeId> types = {});
+
+/// Of its first plugin, and with no run skipped.
+void require_restarts(kernel::Game& game, std::uint64_t restarts);
+void require_positions(const kernel::Game& game, const std::string& type,
+                       const PlainLoop& expected);
+
+/// Keeps the kernel's reports of intended crashes out of the table.
+class Silence {
+ public:
+  Silence();
+  ~Silence();
+  Silence(const Silence&) = delete;
+  Silence& operator=(const Silence&) = delete;
+
+ private:
+  ecs::Descriptor errors_;
+};
 
 }  // namespace holm::benchmarks

@@ -1,18 +1,11 @@
 // Ticks take turns with a baseline. Game::tick returns only when the private copy is up to date.
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <chrono>
 
-#include "kernel/host/wire.hpp"
-#include "kernel/world/descriptor.hpp"
-#include "kernel/world/snapshot.hpp"
 #include "tests/benchmarks/bare_stream.hpp"
 #include "tests/benchmarks/embedded_game.hpp"
 #include "tests/benchmarks/plain_loop.hpp"
 #include "tests/benchmarks/trials.hpp"
 #include "tests/harness/game_spec.hpp"
-#include "tests/harness/snapshot.hpp"
 #include "tests/harness/temporary_folder.hpp"
 
 namespace holm::benchmarks {
@@ -28,31 +21,6 @@ std::unique_ptr<Game> start(const std::string& package, const std::vector<std::s
                       environment);
   return benchmarks::start(std::move(spec));
 }
-
-void require_restarts(Game& game, std::uint64_t restarts) {
-  require(!game.has_given_up() && game.status().plugins(0).restarts() == restarts,
-          "a plugin did not fail as often as it should");
-}
-
-void require_positions(Game& game, const std::string& type, const PlainLoop& expected) {
-  const v1::Snapshot world = kernel::to_wire(ecs::select(game.world(), {}));
-  require(harness::values<bodies::Position>(world, type) == expected.positions(),
-          type + " differs from the plain loop's");
-}
-
-/// Keeps the kernel's reports of intended crashes out of the table.
-class Silence {
- public:
-  Silence() {
-    ::dup2(ecs::Descriptor(::open("/dev/null", O_WRONLY | O_CLOEXEC)).get(), STDERR_FILENO);
-  }
-  ~Silence() { ::dup2(errors_.get(), STDERR_FILENO); }
-  Silence(const Silence&) = delete;
-  Silence& operator=(const Silence&) = delete;
-
- private:
-  ecs::Descriptor errors_{::fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)};
-};
 
 }  // namespace
 

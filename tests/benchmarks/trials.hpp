@@ -14,5 +14,10 @@ std::vector<Result> time_recovery();
 std::vector<Result> time_saves();
 std::vector<Result> time_build();
 std::vector<Result> time_hour();
+std::vector<Result> time_rust();
+std::vector<Result> time_python();
+std::vector<Result> time_install();
+std::vector<Result> time_editing();
+std::vector<Result> time_swaps();
 
 }  // namespace holm::benchmarks

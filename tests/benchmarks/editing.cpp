@@ -1,0 +1,107 @@
+// The `holm` command as a user runs it, on what `holm new` makes.
+#include <csignal>
+#include <cstdlib>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "tests/benchmarks/trials.hpp"
+#include "tests/harness/process.hpp"
+#include "tests/harness/snapshot.hpp"
+#include "tests/harness/temporary_folder.hpp"
+#include "tests/harness/waiting.hpp"
+#include "tools/cli/control_client.hpp"
+#include "tools/os/installation.hpp"
+#include "tools/os/process.hpp"
+
+namespace holm::benchmarks {
+namespace {
+
+std::string holm_program() {
+  return tools::Installation::of_this_program().kernel.replace_filename("holm");
+}
+
+/// Returns what it printed.
+std::string holm(const harness::TemporaryFolder& game, std::vector<std::string> words) {
+  words.insert(words.begin(), holm_program());
+  const tools::Transcript transcript;
+  tools::Process process(
+      {.command = words, .directory = game.path(), .output = transcript.descriptor()});
+  const bool ok = process.wait().ok();
+  require(ok, transcript.text());
+  return transcript.text();
+}
+
+struct Walker {
+  float distance, speed;
+};
+
+/// Each edit makes the system set the walker's distance to another number.
+double time_edits(const std::string& language, const std::string& file) {
+  constexpr int kEdits = 5;
+  const harness::TemporaryFolder game;
+  game.write("game.toml", "name = 'edited'\nplugins = ['plugins/*']\n");
+  holm(game, {"new", "--plugin", "walk", "--lang", language});
+  holm(game, {"build"});
+  const std::string path = "plugins/walk/" + file;
+  const std::string source = game.read(path);
+
+  const harness::TemporaryFolder logs;
+  harness::Process run({.command = {holm_program(), "-C", game.path(), "run", "--watch"},
+                        .output = logs.path("log"),
+                        .errors = logs.path("log")});
+  const auto await = [&](const std::function<bool()>& condition) {
+    const bool met = harness::eventually([&] { return run.has_ended() || condition(); });
+    require(met && !run.has_ended(), "the edit did not take effect: " + logs.read("log"));
+  };
+  const std::string record = absl::StrCat("build/running/", run.pid());
+  await([&] { return game.has(record); });
+  tools::ControlClient control(game.read(record));
+  v1::QueryRequest query;
+  query.add_types("walk.Walker");
+  const auto distance = [&] {
+    return harness::values<Walker>(control.call(query), "walk.Walker").at(0).distance;
+  };
+
+  std::vector<double> samples;
+  for (int edit = 1; edit <= kEdits; ++edit) {
+    const std::uint64_t settled = control.call(v1::StatusRequest()).tick() + 30;
+    await([&] { return control.call(v1::StatusRequest()).tick() >= settled; });
+    const std::string edited =
+        absl::StrReplaceAll(source, {{" += ", absl::StrCat(" = -", edit, ".0 + 0.0 * ")}});
+    samples.push_back(seconds_of([&] {
+      game.write(path, edited);
+      await([&] { return distance() == static_cast<float>(-edit); });
+    }));
+  }
+  run.signal(SIGTERM);
+  require(run.wait() == 0, "the game did not end well: " + logs.read("log"));
+  return median(samples);
+}
+
+}  // namespace
+
+std::vector<Result> time_install() {
+  constexpr int kInstalls = 21;
+  const harness::TemporaryFolder game;
+  game.write("game.toml", "name = 'unchanged'\nplugins = ['input', 'plugins/*']\n");
+  for (const std::string language : {"cpp", "rust", "python"}) {
+    holm(game, {"new", "--plugin", "in-" + language, "--lang", language});
+  }
+  const auto builds = [&] { return holm(game, {"install"}).find("Building") != std::string::npos; };
+  require(builds(), "the first install built nothing");
+  const std::string lock = game.read("holm.lock");
+  const double seconds =
+      interleaved({[&] { require(!builds(), "an unchanged package was built"); }}, kInstalls, 1)
+          .front();
+  require(!lock.empty() && game.read("holm.lock") == lock, "the lock changed");
+  return {{"install an unchanged game", seconds, 0.1}};
+}
+
+std::vector<Result> time_editing() {
+  ::setenv("CCACHE_DISABLE", "1", 1);
+  return {{"from saving to running, C++", time_edits("cpp", "walk.cpp"), 3},
+          {"from saving to running, Rust", time_edits("rust", "src/main.rs"), 3},
+          {"from saving to running, Python", time_edits("python", "plugin.py"), 0.5}};
+}
+
+}  // namespace holm::benchmarks

@@ -1,0 +1,84 @@
+// How long a separate kernel, ticking in real time, says that it stood still for a swap.
+#include "tests/benchmarks/built_package.hpp"
+#include "tests/benchmarks/plugins/bodies.hpp"
+#include "tests/benchmarks/trials.hpp"
+#include "tests/harness/game_spec.hpp"
+#include "tests/harness/kernel.hpp"
+#include "tests/harness/snapshot.hpp"
+#include "tools/cli/control_client.hpp"
+
+namespace holm::benchmarks {
+namespace {
+
+constexpr std::size_t kBodies = 1U << 20U;
+
+v1::SwapRequest paced_game(const std::string& language) {
+  v1::SwapRequest request;
+  *request.mutable_game() = game_of(language, "move", kBodies);
+  request.mutable_game()->set_paced(true);
+  return request;
+}
+
+v1::SwapReply swap(harness::Kernel& kernel, const v1::SwapRequest& request) {
+  kernel.wait_for_tick(kernel.control().status().tick() + 5);
+  v1::SwapReply reply = tools::ControlClient(kernel.socket()).call(request);
+  require(reply.swapped_size() == 1, "the plugin was not swapped");
+  return reply;
+}
+
+double time_plain_swap(const std::string& language) {
+  constexpr int kSwaps = 7;
+  v1::SwapRequest request = paced_game(language);
+  harness::Kernel kernel(request.game());
+  std::vector<double> samples;
+  for (int i = 0; i < kSwaps; ++i) {
+    request.mutable_game()->mutable_plugins(0)->add_environment("BUILD=" + std::to_string(i));
+    samples.push_back(swap(kernel, request).pause_seconds());
+  }
+  const harness::Ending ending = kernel.stop();
+  require(ending.plugin("bench").swaps() == kSwaps && ending.status().entities() == kBodies,
+          "the swaps did not keep the world");
+  return median(samples);
+}
+
+/// The Velocity of plugins/reformed.cpp.
+struct Reformed {
+  double x;
+  float drag, z, y;
+};
+
+double time_migration() {
+  constexpr int kGames = 5;
+  std::vector<double> samples;
+  for (int i = 0; i < kGames; ++i) {
+    v1::SwapRequest request = paced_game("cpp");
+    request.mutable_game()->set_return_world(i == 0);
+    harness::Kernel kernel(request.game());
+    request.mutable_game()->mutable_plugins(0)->set_command(0,
+                                                            harness::plugin_path("bench_reformed"));
+    const v1::SwapReply reply = swap(kernel, request);
+    require(reply.migrated_size() == 1, "nothing was migrated");
+    samples.push_back(reply.pause_seconds());
+    if (i > 0) continue;
+
+    const auto all = harness::values<Reformed>(kernel.stop().world(), "bench.Velocity");
+    require(all.size() == kBodies, "rows were lost");
+    for (std::size_t row = 0; row < kBodies; ++row) {
+      const auto [x, y, z] = bodies::velocity_of(row);
+      require(all[row].x == x && all[row].y == y && all[row].z == z && all[row].drag == 0.25F,
+              "a row was migrated wrongly");
+    }
+  }
+  return median(samples);
+}
+
+}  // namespace
+
+std::vector<Result> time_swaps() {
+  return {{"pause for a swap, C++", time_plain_swap("cpp"), 0.016},
+          {"pause for a swap, Rust", time_plain_swap("rust"), 0.016},
+          {"pause for a swap, Python", time_plain_swap("python"), 0.016},
+          {"pause for a swap in which 1 Mi rows migrate", time_migration(), 0.1}};
+}
+
+}  // namespace holm::benchmarks
