@@ -38,9 +38,13 @@ int dial(const char* path) {
   return -1;
 }
 
-/// A channel over a socket that is already connected has no resolver, balancer or retries, which
-/// makes both the start and each message cheaper.
-std::shared_ptr<grpc::Channel> open_channel(int descriptor) {
+}  // namespace
+
+// A channel over a socket that is already connected has no resolver, balancer or retries, which
+// makes both the start and each message cheaper.
+std::shared_ptr<grpc::Channel> open_channel(const char* socket_path) {
+  const int descriptor = dial(socket_path);
+  if (descriptor < 0) throw std::system_error(errno, std::generic_category());
   // Distributions build Abseil with this check, which takes a stack trace at many of gRPC's locks.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   grpc::ChannelArguments arguments;
@@ -50,8 +54,6 @@ std::shared_ptr<grpc::Channel> open_channel(int descriptor) {
   arguments.SetInt(GRPC_ARG_ENABLE_CHANNELZ, 0);
   return grpc::CreateCustomInsecureChannelFromFd("holm", descriptor, arguments);
 }
-
-}  // namespace
 
 struct Link::Grpc {
   explicit Grpc(const std::shared_ptr<grpc::Channel>& channel)
@@ -65,11 +67,7 @@ struct Link::Grpc {
   bool closed = false;
 };
 
-Link::Link(const char* socket_path) {
-  const int descriptor = dial(socket_path);
-  if (descriptor < 0) throw std::system_error(errno, std::generic_category());
-  grpc_ = std::make_unique<Grpc>(open_channel(descriptor));
-}
+Link::Link(const char* socket_path) : grpc_(std::make_unique<Grpc>(open_channel(socket_path))) {}
 
 Link::~Link() = default;
 

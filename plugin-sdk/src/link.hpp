@@ -5,6 +5,10 @@
 
 #include "holm/answer.hpp"
 
+namespace grpc {
+class Channel;
+}  // namespace grpc
+
 namespace holm::v1 {
 class FromPlugin;
 class PostRequest;
@@ -12,6 +16,9 @@ class ToPlugin;
 }  // namespace holm::v1
 
 namespace holm::detail {
+
+/// Throws std::system_error if nothing listens at the socket.
+std::shared_ptr<grpc::Channel> open_channel(const char* socket_path);
 
 /// The connection to the kernel: the stream of holm/v1/plugin.proto, and Control.Post. Each call
 /// blocks, and polls the socket on the calling thread.

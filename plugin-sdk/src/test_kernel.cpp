@@ -3,8 +3,8 @@
 #include <absl/strings/str_cat.h>
 #include <google/protobuf/io/zero_copy_stream_impl.h>
 #include <google/protobuf/util/delimited_message_util.h>
+#include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
-#include <grpcpp/create_channel.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -13,10 +13,13 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdio>
 #include <stdexcept>
 #include <system_error>
+#include <utility>
 
 #include "holm/v1/control.grpc.pb.h"
+#include "link.hpp"
 
 namespace holm::detail {
 
@@ -83,12 +86,12 @@ TestKernel::TestKernel(const std::string& program, const v1::GameSpec& game)
       !protobuf::util::ParseDelimitedFromZeroCopyStream(&listening, &input, nullptr)) {
     fail("the kernel did not start");
   }
-  grpc::ChannelArguments arguments;
-  arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY, "localhost");
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  arguments.SetMaxReceiveMessageSize(-1);
-  connection_ = std::make_unique<Connection>(v1::Control::Stub(grpc::CreateCustomChannel(
-      "unix:" + listening.socket(), grpc::InsecureChannelCredentials(), arguments)));
+  try {
+    connection_ =
+        std::make_unique<Connection>(v1::Control::Stub(open_channel(listening.socket().c_str())));
+  } catch (const std::system_error&) {
+    fail_at_end();
+  }
   check_runs();
 }
 
@@ -98,16 +101,21 @@ void TestKernel::fail(const std::string& cause) {
   throw std::runtime_error(absl::StrCat(cause, "\n", process_->take_errors()));
 }
 
+// The kernel's last words say why.
+void TestKernel::fail_at_end() {
+  ::shutdown(process_->channel, SHUT_WR);
+  for (char ignored = 0; ::read(process_->channel, &ignored, 1) > 0;) {
+  }
+  fail("the game has ended");
+}
+
 template <class Method, class Request, class Reply>
 void TestKernel::call(Method method, const Request& request, Reply& reply) {
   grpc::ClientContext context;
   const grpc::Status status = (connection_->control.*method)(&context, request, &reply);
   if (status.ok()) return;
   if (status.error_code() != grpc::UNAVAILABLE) fail(status.error_message());
-  // Its last words say why.
-  for (char ignored = 0; ::read(process_->channel, &ignored, 1) > 0;) {
-  }
-  fail("the game has ended");
+  fail_at_end();
 }
 
 void TestKernel::check_runs() {

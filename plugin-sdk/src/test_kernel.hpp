@@ -33,6 +33,7 @@ class TestKernel {
   void call(Method method, const Request& request, Reply& reply);
   void check_runs();
   [[noreturn]] void fail(const std::string& cause);
+  [[noreturn]] void fail_at_end();
 
   std::unique_ptr<Process> process_;
   std::unique_ptr<Connection> connection_;

@@ -8,8 +8,9 @@ holm_test_plugin(sdk_manual manual.cpp)
 
 # The files in samples/ need generated headers, so the tests themselves compile them. This target is
 # never built: it gives clang-tidy the flags of those that can do without.
-add_library(sdk_samples OBJECT samples/bank.cpp samples/motion.cpp samples/tavern.cpp
-                               samples/twins.cpp ../conformance/ancestor/ancestor.cpp)
+add_library(
+  sdk_samples OBJECT samples/armoury.cpp samples/bank.cpp samples/motion.cpp samples/tavern.cpp
+                     samples/twins.cpp ../conformance/ancestor/ancestor.cpp)
 target_link_libraries(sdk_samples PRIVATE holm::sdk)
 
 holm_test(

@@ -135,6 +135,10 @@ constexpr Misuse kMisuses[] = {
     {"HookThatWrites", "HOLM_PLUGIN(p) { p.create([](holm::Query<A>) {}); }", "only reads"},
     {"SaveOfAnything", "HOLM_PLUGIN(p) { p.save([] { return Plain{}; }); }", "returns the state"},
     {"LoadWithoutState", "HOLM_PLUGIN(p) { p.load([](holm::Context&) {}); }", "is the state"},
+    {"MigrationOfACopy", "HOLM_PLUGIN(p) { p.migrate([](const M&, A) {}); }", "(const Old&, New&)"},
+    {"MigrationFromAComponent", "HOLM_PLUGIN(p) { p.migrate([](const A&, A&) {}); }",
+     "HOLM_MESSAGE"},
+    {"FormerNameOfNoField", R"(HOLM_FIELD_FORMERLY(A, y, "z");)", "is not a member"},
     {"LoopWithoutUpdate", "HOLM_PLUGIN(p) { p.loop<Plain>(); }", "called `update`"},
     {"BackendWithAQuery", "HOLM_PLUGIN(p) { p.backend([](holm::Query<A>) {}); }", "NextFrame&"},
     {"PostOfAComponent", "void f() { holm::post(A{}); }", "not an event"},
@@ -307,9 +311,10 @@ TEST(SdkManual, ShowsOnlyCodeThatIsBuilt) {
     return text;
   };
   std::string built;
-  for (const char* file : {"samples/motion", "samples/bounce", "samples/bank", "samples/tavern",
-                           "manual", "scenarios/outside", "scenarios/timing", "lifecycle/rain_1",
-                           "lifecycle/rain_2", "lifecycle/rain_3"}) {
+  for (const char* file :
+       {"samples/motion", "samples/bounce", "samples/bank", "samples/tavern", "samples/bounce_test",
+        "samples/armoury", "manual", "scenarios/outside", "scenarios/timing", "lifecycle/rain_1",
+        "lifecycle/rain_2", "lifecycle/rain_3"}) {
     built += squeeze(read_file(source("tests/plugin-sdk/").append(file).append(".cpp")));
   }
   for (const char* page : {"docs/cpp.md", "docs/calls.md", "docs/lifecycle.md"}) {
