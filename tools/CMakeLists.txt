@@ -55,6 +55,8 @@ add_library(
   packages/manifest.cpp
   packages/package_builder.cpp
   packages/presets.cpp
+  packages/python_environment.cpp
+  packages/python_recipe.cpp
   packages/ready_game.cpp
   packages/recipe.cpp
   packages/resolve.cpp
@@ -102,7 +104,7 @@ add_executable(
   cli/test_commands.cpp)
 target_link_libraries(holm PRIVATE holm_debug holm_plan holm_scaffold absl::str_format
                                    absl::synchronization CLI11::CLI11)
-add_dependencies(holm holm-kernel holm_sdk)
+add_dependencies(holm holm-kernel holm_python holm_sdk)
 # Optimising CLI11 takes many seconds and saves microseconds.
 set_source_files_properties(
   cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0

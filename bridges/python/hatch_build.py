@@ -14,5 +14,7 @@ class GenerateProtocol(BuildHookInterface):  # type: ignore[type-arg]
             return
         proto = root.parents[1] / "proto"
         outputs = [f"--python_out={root}", f"--pyi_out={root}"]
-        subprocess.run(["protoc", f"-I{proto}", *outputs, *proto.glob("holm/v1/*.proto")], check=True)
+        subprocess.run(
+            ["protoc", f"-I{proto}", *outputs, *proto.glob("holm/v1/*.proto")], check=True
+        )
         (root / "holm/v1/__init__.py").touch()

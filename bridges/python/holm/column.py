@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
-
 from holm.codec import Codec, Elements, Struct, UnfitValue
 from holm.heap import Heap
 from holm.suggestion import did_you_mean
@@ -104,7 +103,9 @@ class Column(np.ndarray[Any, Any]):
         if function in (np.copy, np.flip, np.take, np.repeat, np.delete, np.shape, np.size):
             named = {**named, "subok": True} if function is np.copy else named
             return super().__array_function__(function, types, arguments, named)
-        raise TypeError(f"numpy.{function.__name__} cannot work on strings and lists; use .tolist()")
+        raise TypeError(
+            f"numpy.{function.__name__} cannot work on strings and lists; use .tolist()"
+        )
 
     def tolist(self) -> Any:
         """Copies that outlast the run."""
@@ -140,7 +141,8 @@ def _stored(value: Any, codec: Codec, target: Any, heap: Heap) -> Array:
 
 def _is_one(value: Any, codec: Codec) -> bool:
     """Whether `value` is one for all rows, rather than one for each."""
-    is_sequence = not isinstance(value, str | Mapping | np.void) and hasattr(value, "__len__")
+    is_single = isinstance(value, str | Mapping) or getattr(value, "ndim", 1) == 0
+    is_sequence = hasattr(value, "__len__") and not is_single
     if not isinstance(codec, Elements):
         return not is_sequence
     return not is_sequence or len(value) == 0 or _is_one(value[0], codec.element)

@@ -9,7 +9,6 @@ from holm.v1 import types_pb2 as v1
 
 if TYPE_CHECKING:
     import numpy as np
-
     from holm.codec import Struct
 
 
@@ -42,7 +41,6 @@ class Type:
     def dtype(self) -> "np.dtype[Any]":
         """Its metadata names the type, so an array says what it holds."""
         import numpy as np
-
         from holm.dtypes import dtype_of
 
         return np.dtype(dtype_of(self.description.shape), metadata={"holm": self.name})

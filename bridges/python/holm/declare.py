@@ -32,12 +32,13 @@ class TypeOptions(TypedDict, total=False):
 
 def _set_default(cls: type, name: str, fallback: Callable[[], object]) -> None:
     """Unlike a plain dataclass, allows a mutable default, or none."""
-    given = vars(cls).get(name, dataclasses.MISSING)
+    given: Any = vars(cls).get(name, dataclasses.MISSING)
     metadata = None
     if isinstance(given, dataclasses.Field):
         if given.default_factory is not dataclasses.MISSING:
             return
-        given, metadata = given.default, given.metadata
+        metadata = given.metadata
+        given = given.default
     value = fallback() if given is dataclasses.MISSING else given
     if isinstance(value, int | float | str):
         setattr(cls, name, dataclasses.field(default=value, metadata=metadata))

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-
 from holm.v1 import types_pb2 as v1
 
 _NUMBERS: dict[int, str] = {

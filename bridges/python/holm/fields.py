@@ -53,7 +53,9 @@ def field(
     attributes: Mapping[str, str] | None = None,
 ) -> Any:
     """A field's default, the names that it had in earlier builds, and its labels."""
-    details = {"holm": v1.Field(former_names=names(formerly), attributes=attribute_list(attributes))}
+    details = {
+        "holm": v1.Field(former_names=names(formerly), attributes=attribute_list(attributes))
+    }
     if default_factory is not None:
         return dataclasses.field(default_factory=default_factory, metadata=details)
     return dataclasses.field(default=default, metadata=details)
