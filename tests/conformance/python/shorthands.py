@@ -1,0 +1,19 @@
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import holm
+from conform_types import Options
+
+from deps.partner import Note
+
+
+def note(ctx: holm.Context, what: str, text: str = "", values: Iterable[float] = ()) -> None:
+    ctx.send(Note(ctx.tick, what, text, [float(value) for value in values]))
+
+
+def trip(name: str) -> None:
+    fuses = holm.plugin().options(Options).fuses
+    if fuses and (fuse := Path(fuses, name)).exists():
+        fuse.unlink()
+        os.abort()
