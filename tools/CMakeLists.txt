@@ -60,6 +60,8 @@ add_library(
   packages/ready_game.cpp
   packages/recipe.cpp
   packages/resolve.cpp
+  packages/rust_recipe.cpp
+  packages/rust_workspace.cpp
   packages/scene_library.cpp
   packages/toolchain.cpp
   packages/version.cpp

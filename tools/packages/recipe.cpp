@@ -8,6 +8,7 @@
 #include "tools/os/error.hpp"
 #include "tools/packages/cpp_recipes.hpp"
 #include "tools/packages/folders.hpp"
+#include "tools/packages/rust_recipe.hpp"
 #include "tools/packages/python_recipe.hpp"
 
 namespace holm::tools {
@@ -18,6 +19,7 @@ constexpr std::array kRecipes{
     build_command_recipe,
     cmake_recipe,
     cpp_recipe,
+    rust_recipe,
     run_command_recipe,
     python_recipe,
 };

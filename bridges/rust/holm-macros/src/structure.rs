@@ -1,0 +1,120 @@
+//! The derives.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Data, DeriveInput, Error, Fields};
+
+use crate::labels::{Labels, origin, representations};
+
+/// Without a `role`, the struct is only a field.
+pub fn derive(input: &DeriveInput, role: Option<&str>) -> syn::Result<TokenStream> {
+    let allowed: &[&str] = match role {
+        Some(_) => &["name", "formerly", "attribute", "transient"],
+        None => &["name"],
+    };
+    let labels = Labels::read(&input.ident, &input.attrs, allowed)?;
+    let mut output = implement_field(input, &labels.name)?;
+    output.extend(role.map(|role| declare(input, &labels, role)));
+    Ok(output)
+}
+
+fn checked_fields(input: &DeriveInput) -> syn::Result<&Fields> {
+    let refuse = |reason| Err(Error::new(input.ident.span(), reason));
+    let Data::Struct(data) = &input.data else {
+        return refuse("this must be a struct; for an enum in a field, use #[holm::enumeration]");
+    };
+    if !input.generics.params.is_empty() {
+        return refuse("a type in Holm's world has no lifetimes or generic parameters");
+    }
+    if matches!(data.fields, Fields::Unnamed(_)) {
+        return refuse("scenes, saves and other languages go by field names, so name the fields");
+    }
+    let representations = representations(&input.attrs)?;
+    if let Some(other) = representations.iter().find(|one| !one.path().is_ident("C")) {
+        return Err(Error::new(other.span(), "other languages cannot share this; use #[repr(C)]"));
+    }
+    if representations.is_empty() && !data.fields.is_empty() {
+        return refuse("other languages share this struct, so it needs #[repr(C)]");
+    }
+    Ok(&data.fields)
+}
+
+fn implement_field(input: &DeriveInput, name: &str) -> syn::Result<TokenStream> {
+    let ident = &input.ident;
+    let mut infos = Vec::new();
+    let mut stores = Vec::new();
+    for field in checked_fields(input)? {
+        let member = field.ident.as_ref().expect("fields have names");
+        let labels =
+            Labels::read(member, &field.attrs, &["name", "formerly", "attribute", "padding"])?;
+        let (name, attributes, former) = (&labels.name, labels.attributes(), labels.former_names());
+        let ty = &field.ty;
+        // With the span of the type, so that an unfit one is reported there, and once.
+        let as_field = quote_spanned!(ty.span()=> <#ty as ::holm::Field>);
+        let offset = quote!(::core::mem::offset_of!(#ident, #member));
+        stores.push(quote!(#as_field::store(&self.#member, &mut _bytes[#offset..]);));
+        if labels.padding {
+            continue;
+        }
+        infos.push(quote!(::holm::detail::FieldInfo {
+            name: #name,
+            offset: #offset,
+            shape: #as_field::shape(),
+            attributes: #attributes,
+            former_names: #former,
+        }));
+    }
+    let origin = origin();
+    // Sound, since the struct is nothing but fields that are valid for any bits.
+    Ok(quote! {
+        unsafe impl ::holm::Field for #ident {
+            fn shape() -> ::holm::Shape {
+                let size = ::core::mem::size_of::<Self>();
+                ::holm::detail::struct_shape(#origin, #name, size, ::std::vec![#(#infos),*])
+            }
+
+            #[inline]
+            fn store(&self, _bytes: &mut [::core::primitive::u8]) {
+                #(#stores)*
+            }
+        }
+    })
+}
+
+fn declare(input: &DeriveInput, labels: &Labels, role: &str) -> TokenStream {
+    let ident = &input.ident;
+    let role = format_ident!("{role}");
+    let (name, transient) = (&labels.name, labels.transient);
+    let (origin, attributes, former) = (origin(), labels.attributes(), labels.former_names());
+    quote! {
+        const _: () = {
+            static HOLM_INFO: ::holm::detail::TypeInfo =
+                ::holm::detail::TypeInfo::new::<#ident>(::holm::detail::Described {
+                    origin: #origin,
+                    name: #name,
+                    transient: #transient,
+                    attributes: #attributes,
+                    former_names: #former,
+                });
+            ::holm::detail::submit!(&HOLM_INFO);
+
+            unsafe impl ::holm::Declared for #ident {
+                const KEY: &'static ::core::primitive::str = ::core::concat!(#origin, ".", #name);
+                const ROLE: ::holm::Role = ::holm::Role::#role;
+
+                #[inline]
+                fn info() -> &'static ::holm::detail::TypeInfo {
+                    &HOLM_INFO
+                }
+
+                fn initial() -> Self {
+                    use ::holm::detail::NoDefault as _;
+                    ::holm::detail::Probe::<Self>::initial()
+                }
+            }
+
+            impl ::holm::#role for #ident {}
+        };
+    }
+}

@@ -1,0 +1,129 @@
+//! The attributes that register functions.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::parse::Parser;
+use syn::{Error, Expr, FnArg, Ident, ItemFn, LitStr, ReturnType, Token, Type};
+
+use crate::labels::origin;
+
+const HOOKS: [&str; 7] = ["create", "start", "save", "load", "migrate", "reset", "dispose"];
+
+/// The function, and a registration that runs `declare` with `plugin` in scope.
+fn register(function: &ItemFn, declare: &TokenStream) -> TokenStream {
+    let origin = origin();
+    let place = quote_spanned!(function.sig.ident.span()=>
+        (::core::file!(), ::core::line!(), ::core::column!()));
+    quote! {
+        #[allow(clippy::too_many_arguments, clippy::type_complexity)]
+        #function
+
+        ::holm::detail::submit!(::holm::detail::Registration {
+            origin: #origin,
+            place: #place,
+            declare: |holm_plugin| { #declare; },
+        });
+    }
+}
+
+fn parameter_types(function: &ItemFn) -> impl Iterator<Item = &Type> {
+    function.sig.inputs.iter().filter_map(|input| match input {
+        FnArg::Typed(parameter) => Some(&*parameter.ty),
+        FnArg::Receiver(_) => None,
+    })
+}
+
+/// Has the compiler refuse parameters that alias, also in `cargo check`.
+fn check_access(function: &ItemFn) -> TokenStream {
+    let ident = &function.sig.ident;
+    quote_spanned!(ident.span()=> const _: () = ::holm::detail::check(&#ident);)
+}
+
+/// Gives a manual system's name a meaning as a type, by which it can be called.
+fn name_call(function: &ItemFn, name: &str) -> TokenStream {
+    let (vis, ident) = (&function.vis, &function.sig.ident);
+    let argument = parameter_types(function).find_map(|ty| {
+        let Type::Reference(reference) = ty else { return None };
+        let Type::Path(path) = &*reference.elem else { return None };
+        let last = &path.path.segments.last()?.ident;
+        (last != "Context" && last != "RefCell").then(|| quote!(#path))
+    });
+    let argument = argument.unwrap_or(quote!(()));
+    let answer = match &function.sig.output {
+        ReturnType::Default => quote!(()),
+        ReturnType::Type(_, ty) => quote!(<#ty as ::holm::Output>::Answer),
+    };
+    let origin = origin();
+    quote! {
+        /// Names the manual system, for `Ask` and `Transaction`.
+        #[allow(non_camel_case_types, dead_code)]
+        #vis enum #ident {}
+
+        impl ::holm::Call for #ident {
+            const NAME: &'static ::core::primitive::str = #name;
+            const ORIGIN: &'static ::core::primitive::str = #origin;
+            type Argument = #argument;
+            type Answer = #answer;
+        }
+    }
+}
+
+pub fn system(arguments: TokenStream, function: &ItemFn) -> syn::Result<TokenStream> {
+    let ident = &function.sig.ident;
+    let mut name = ident.unraw().to_string();
+    let mut manual = false;
+    let mut options = quote!(::holm::SystemOptions::new());
+    let read = syn::meta::parser(|meta| {
+        let key = meta.path.require_ident()?;
+        manual |= key == "manual";
+        if key == "name" {
+            name = meta.value()?.parse::<LitStr>()?.value();
+        } else if key == "attribute" && meta.input.peek(Token![=]) {
+            let label: Expr = meta.value()?.parse()?;
+            options.extend(quote!(.#key(#label, "")));
+        } else if meta.input.peek(Token![=]) {
+            let values = match meta.value()?.parse()? {
+                Expr::Array(list) => list.elems.into_iter().collect(),
+                one => vec![one],
+            };
+            let takes_types = key == "reads" || key == "writes";
+            options.extend(values.iter().map(|value| match takes_types {
+                true => quote!(.#key::<#value>()),
+                false => quote!(.#key(#value)),
+            }));
+        } else if meta.input.peek(syn::token::Paren) {
+            let values: proc_macro2::Group = meta.input.parse()?;
+            options.extend(quote!(.#key #values));
+        } else {
+            options.extend(quote!(.#key()));
+        }
+        Ok(())
+    });
+    read.parse2(arguments)?;
+
+    let mut output = register(function, &quote!(holm_plugin.system(#name, #options, #ident)));
+    output.extend(check_access(function));
+    output.extend(manual.then(|| name_call(function, &name)));
+    Ok(output)
+}
+
+pub fn hook(kind: &Ident, function: &ItemFn) -> syn::Result<TokenStream> {
+    if !HOOKS.iter().any(|hook| kind == hook) {
+        return Err(Error::new(kind.span(), format!("expected one of: {}", HOOKS.join(", "))));
+    }
+    let ident = &function.sig.ident;
+    let mut output = register(function, &quote!(holm_plugin.#kind(#ident)));
+    output.extend((kind != "migrate").then(|| check_access(function)));
+    Ok(output)
+}
+
+pub fn backend(function: &ItemFn) -> TokenStream {
+    let ident = &function.sig.ident;
+    register(function, &quote!(holm_plugin.backend(#ident)))
+}
+
+pub fn setup(function: &ItemFn) -> TokenStream {
+    let ident = &function.sig.ident;
+    register(function, &quote!(#ident(holm_plugin)))
+}

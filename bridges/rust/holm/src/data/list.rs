@@ -1,0 +1,134 @@
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::field::load;
+use super::heap::{self, Handle};
+use super::shape::scalar;
+use crate::{Field, Kind, Shape};
+
+/// A list in the world: a handle to elements that never change, so a copy is free and an edit
+/// replaces the whole. Make one with `.into()` or `collect()`. It lasts as long as a
+/// [`Text`](crate::Text) would.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct List<T>(Handle, PhantomData<T>);
+
+impl<T: Field> List<T> {
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        (self.0.size as usize).checked_div(size_of::<T>()).unwrap_or(0)
+    }
+
+    /// Whether it has no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// A copy of one element.
+    pub fn get(&self, index: usize) -> Option<T> {
+        (index < self.len())
+            .then(|| heap::read(self.0, |bytes| load(&bytes[index * size_of::<T>()..])))
+    }
+
+    /// A copy of the elements.
+    pub fn to_vec(&self) -> Vec<T> {
+        let element = |bytes: &[u8], index| load(&bytes[index * size_of::<T>()..]);
+        heap::read(self.0, |bytes| (0..self.len()).map(|index| element(bytes, index)).collect())
+    }
+
+    /// Yields copies.
+    pub fn iter(&self) -> std::vec::IntoIter<T> {
+        self.to_vec().into_iter()
+    }
+
+    /// Replaces the list by what `change` makes of a copy.
+    pub fn edit<R>(&mut self, change: impl FnOnce(&mut Vec<T>) -> R) -> R {
+        let mut elements = self.to_vec();
+        let result = change(&mut elements);
+        *self = elements.into();
+        result
+    }
+
+    /// Replaces the list by a longer copy. To add many elements, use [`edit`](Self::edit).
+    pub fn push(&mut self, element: T) {
+        self.edit(|elements| elements.push(element));
+    }
+}
+
+// SAFETY: it is two `u32`s, and the heap checks them at each use.
+unsafe impl<T: Field> Field for List<T> {
+    fn shape() -> Shape {
+        Shape { element: Some(Box::new(T::shape())), ..scalar::<Self>(Kind::List) }
+    }
+
+    #[inline]
+    fn store(&self, bytes: &mut [u8]) {
+        self.0.store(bytes);
+    }
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self(Handle::default(), PhantomData)
+    }
+}
+
+impl<T: Field> From<&[T]> for List<T> {
+    fn from(elements: &[T]) -> Self {
+        let mut bytes = vec![0; size_of_val(elements)];
+        for (index, element) in elements.iter().enumerate() {
+            element.store(&mut bytes[index * size_of::<T>()..]);
+        }
+        Self(heap::keep(&bytes), PhantomData)
+    }
+}
+
+impl<T: Field, const N: usize> From<[T; N]> for List<T> {
+    fn from(elements: [T; N]) -> Self {
+        elements.as_slice().into()
+    }
+}
+
+impl<T: Field> From<Vec<T>> for List<T> {
+    fn from(elements: Vec<T>) -> Self {
+        elements.as_slice().into()
+    }
+}
+
+impl<T: Field> FromIterator<T> for List<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(elements: I) -> Self {
+        Vec::from_iter(elements).into()
+    }
+}
+
+impl<T: Field> IntoIterator for List<T> {
+    type Item = T;
+    type IntoIter = std::vec::IntoIter<T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<T: Field> IntoIterator for &List<T> {
+    type Item = T;
+    type IntoIter = std::vec::IntoIter<T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<T: Field + PartialEq> PartialEq for List<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_vec() == other.to_vec()
+    }
+}
+
+impl<T: Field + Eq> Eq for List<T> {}
+
+impl<T: Field + fmt::Debug> fmt::Debug for List<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_list().entries(self).finish()
+    }
+}

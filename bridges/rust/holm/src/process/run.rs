@@ -1,0 +1,163 @@
+//! One run of one system: all that its parameters borrow.
+
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use super::catalogue::catalogue;
+use super::crash::Running;
+use super::failure::Refusal;
+use super::runner::Runner;
+use super::segments::Segments;
+use crate::data::entity::Offer;
+use crate::data::heap::{self, InPhase, Phase};
+use crate::system::declaration::Declaration;
+use crate::system::plugin::System;
+use crate::v1::{self, SegmentId, Trigger};
+use crate::world::matches::Matches;
+use crate::world::recorder::{Recorder, Rows};
+use crate::{Context, Entity, Random};
+
+pub struct Run {
+    pub runner: &'static Runner,
+    pub system: &'static Declaration,
+    pub request: v1::Run,
+    segments: &'static RefCell<Segments>,
+    pub queries: Vec<Matches>,
+    pub rng: Random,
+    pub recorder: RefCell<Recorder>,
+    /// One for each of the system's `sends`.
+    pub events: Vec<RefCell<Rows>>,
+    pub done: RefCell<v1::Done>,
+}
+
+impl Run {
+    /// `outbox` is null for a run that is nested in another.
+    pub fn execute(
+        runner: &'static Runner,
+        system: &'static System,
+        request: v1::Run,
+        segments: &'static RefCell<Segments>,
+        outbox: *mut u8,
+    ) -> v1::Done {
+        let declared = &system.declaration;
+        let _running = Running::note(&declared.name, request.tick);
+        if !outbox.is_null() {
+            // SAFETY: the outbox stays mapped, and the recorder keeps to the other part of it.
+            unsafe { heap::begin_run(outbox) };
+        }
+        let _phase = InPhase::enter(Phase::Run);
+        let bind =
+            |(matches, types): (_, &Vec<u32>)| Matches::bind(matches, types, &segments.borrow());
+        let run = Self {
+            runner,
+            system: declared,
+            segments,
+            queries: request.queries.iter().zip(&declared.query_types).map(bind).collect(),
+            rng: Random::new(request.random),
+            // SAFETY: the outbox stays mapped until the run has ended.
+            recorder: RefCell::new(unsafe { Recorder::new(outbox) }),
+            events: declared.sent_types.iter().map(|_| Rows::with_columns(1).into()).collect(),
+            done: RefCell::default(),
+            request,
+        };
+        match catch_unwind(AssertUnwindSafe(|| run.call(system))) {
+            Err(cause) if !cause.is::<Refusal>() => resume_unwind(cause),
+            _ => run.finish(),
+        }
+    }
+
+    fn call(&self, system: &System) {
+        let slots = self.whole(SegmentId::SegmentSlots, self.request.slots);
+        let context = Context {
+            run: self,
+            // SAFETY: there are so many slots, and they change only between waves.
+            slots: unsafe { self.slice(&slots) },
+            dt: self.request.dt as f32,
+            player: Entity::NULL,
+            row: 0,
+        };
+        match self.system.roster {
+            None => (system.body)(context),
+            Some(roster) => {
+                for (_, player) in self.players(roster) {
+                    (system.body)(Context { player, ..context });
+                }
+            }
+        }
+    }
+
+    /// With their numbers, in order.
+    fn players(&self, roster: usize) -> Vec<(u32, Entity)> {
+        let size = catalogue().get(self.system.query_types[roster][0]).layout().size as usize;
+        let rows = self.queries[roster].each_row().map(|(chunk, row)| {
+            // SAFETY: the row is there, and the declaration checked that it begins with a `u32`.
+            unsafe { (*chunk.columns[0].add(row * size).cast(), *chunk.entities.add(row)) }
+        });
+        let mut players: Vec<_> = rows.collect();
+        players.sort_unstable();
+        players
+    }
+
+    fn finish(self) -> v1::Done {
+        let mut done = v1::Done { id: self.request.id, ..self.done.into_inner() };
+        if done.refusal.is_some() {
+            return v1::Done { id: done.id, refusal: done.refusal, ..v1::Done::default() };
+        }
+        let mut recorder = self.recorder.into_inner();
+        for (&event, rows) in self.system.sent_types.iter().zip(self.events) {
+            recorder.send(event, rows.into_inner());
+        }
+        (done.commands_offset, done.commands_size) = recorder.finish();
+        done
+    }
+
+    /// The events of a handler, or else the arguments.
+    #[inline]
+    pub fn subject(&self) -> &v1::View {
+        const NONE: v1::View = v1::View { segment: 0, offset: 0, rows: 0 };
+        match self.system.handles {
+            Some(place) => &self.request.receives[place],
+            None => self.request.arguments.as_ref().unwrap_or(&NONE),
+        }
+    }
+
+    /// How often the system's function is called.
+    pub fn calls(&self) -> usize {
+        let each =
+            self.system.handles.is_some() || self.system.message.trigger() == Trigger::Manual;
+        if each { self.subject().rows as usize } else { 1 }
+    }
+
+    fn whole(&self, segment: SegmentId, rows: u32) -> v1::View {
+        v1::View { segment: segment as u32, offset: 0, rows: rows.into() }
+    }
+
+    pub fn offer(&self) -> Offer<'_> {
+        let v1::Spawning { lane, lanes, free } = self.request.spawning.unwrap_or_default();
+        // SAFETY: there are so many free ids, and they change only between waves.
+        let free = unsafe { self.slice(&self.whole(SegmentId::SegmentFree, free)) };
+        Offer { free, slots: self.request.slots, lane, lanes }
+    }
+
+    #[inline]
+    pub fn address(&self, view: &v1::View) -> *mut u8 {
+        self.segments.borrow().base(view.segment).wrapping_add(view.offset as usize)
+    }
+
+    /// # Safety
+    ///
+    /// The view must be of values of `T` that do not change during the run.
+    #[inline]
+    pub unsafe fn slice<T>(&self, view: &v1::View) -> &[T] {
+        // SAFETY: the kernel's views are mapped and aligned until the run ends.
+        unsafe { std::slice::from_raw_parts(self.address(view).cast(), view.rows as usize) }
+    }
+
+    /// The first bytes of a view that an answer brought.
+    pub fn copy(&self, view: &v1::View, size: usize) -> Vec<u8> {
+        let mapped = self.segments.borrow().size(view.segment).saturating_sub(view.offset as usize);
+        assert!(size <= mapped, "an answer is cut short");
+        // SAFETY: the bytes are mapped, and stay as they are until the next question.
+        unsafe { self.slice(&v1::View { rows: size as u64, ..*view }) }.to_vec()
+    }
+}

@@ -1,0 +1,114 @@
+//! What parameters reach, in a form that the compiler can check for aliasing.
+//!
+//! The rule is the kernel's, which has the last word: it also sees untyped queries, and two Rust
+//! types that stand for one type of the game.
+
+use super::function::Function;
+use crate::Declared;
+use crate::data::declared::TypeInfo;
+use crate::v1::{Access, Filter};
+
+/// One term of a query, or a resource.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    key: &'static str,
+    pub(crate) info: fn() -> &'static TypeInfo,
+    pub(crate) access: Access,
+    pub(crate) optional: bool,
+    pub(crate) filter: Filter,
+}
+
+/// Tuples nest, and constants cannot be joined, so terms form a tree.
+#[derive(Clone, Copy)]
+pub enum Reaches {
+    One(Reach),
+    All(&'static [Reaches]),
+}
+
+impl Reaches {
+    pub(crate) const NONE: Self = Self::All(&[]);
+
+    pub(crate) const fn one<T: Declared>(access: Access, optional: bool, filter: Filter) -> Self {
+        Self::One(Reach { key: T::KEY, info: T::info, access, optional, filter })
+    }
+
+    pub(crate) const fn len(&self) -> usize {
+        let Self::All(parts) = self else { return 1 };
+        let (mut count, mut part) = (0, 0);
+        while part < parts.len() {
+            count += parts[part].len();
+            part += 1;
+        }
+        count
+    }
+
+    pub(crate) const fn get(&self, mut index: usize) -> Reach {
+        let parts = match self {
+            Self::One(reach) => return *reach,
+            Self::All(parts) => parts,
+        };
+        let mut part = 0;
+        while index >= parts[part].len() {
+            index -= parts[part].len();
+            part += 1;
+        }
+        parts[part].get(index)
+    }
+}
+
+const fn same_type(one: Reach, other: Reach) -> bool {
+    let (one, other) = (one.key.as_bytes(), other.key.as_bytes());
+    let mut at = 0;
+    while at < one.len() && at < other.len() && one[at] == other[at] {
+        at += 1;
+    }
+    at == one.len() && at == other.len()
+}
+
+const fn aliases(one: Reach, other: Reach) -> bool {
+    let (write, read) = (Access::Write as i32, Access::Read as i32);
+    let (left, right) = (one.access as i32, other.access as i32);
+    (left == write && (right == write || right == read)) || (left == read && right == write)
+}
+
+const fn excludes(one: Reach, other: Reach) -> bool {
+    let without = matches!(one.access, Access::Without);
+    without && !other.optional && !matches!(other.access, Access::Without)
+}
+
+/// Panics if two parameters, or one with itself, can reach one value and write it.
+const fn check_pair(left: &Reaches, right: &Reaches, same: bool) {
+    let (mut clash, mut apart) = (false, false);
+    let (rows, columns) = (left.len(), right.len());
+    let mut pair = 0;
+    while pair < rows * columns {
+        let (one, other) = (left.get(pair / columns), right.get(pair % columns));
+        if !(same && pair / columns == pair % columns) && same_type(one, other) {
+            clash |= aliases(one, other);
+            apart |= excludes(one, other) || excludes(other, one);
+        }
+        pair += 1;
+    }
+    assert!(
+        !clash || apart,
+        "this system can reach one value twice, and writes it; use one query, or keep two apart \
+         with a component that one requires and the other excludes"
+    );
+}
+
+/// Fails to compile, as a constant, if the function's parameters alias.
+pub const fn check<Marker, F: Function<Marker>>(_: &F) {
+    check_parameters(F::REACHES);
+}
+
+pub const fn check_parameters(parameters: &[Reaches]) {
+    let mut left = 0;
+    while left < parameters.len() {
+        let mut right = left;
+        while right < parameters.len() {
+            check_pair(&parameters[left], &parameters[right], left == right);
+            right += 1;
+        }
+        left += 1;
+    }
+}

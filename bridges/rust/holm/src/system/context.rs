@@ -1,0 +1,177 @@
+use crate::data::entity::{Slot, find_slot};
+use crate::process::failure::Refusal;
+use crate::process::run::Run;
+use crate::v1::{self, Access, Trigger};
+use crate::{Component, Declared, Entity, Random, Resource};
+
+/// What a run knows besides the world, and how it steers the game.
+// It holds no cell itself, so the compiler knows that `dt` stays the same through a loop.
+#[derive(Clone, Copy)]
+pub struct Context<'run> {
+    pub(crate) run: &'run Run,
+    pub(crate) slots: &'run [Slot],
+    pub(crate) dt: f32,
+    pub(crate) player: Entity,
+    /// Which of its events or arguments this call is for.
+    pub(crate) row: usize,
+}
+
+impl<'run> Context<'run> {
+    /// In seconds: the period of a fixed system, the real length of the frame for a frame system,
+    /// and one tick for any other.
+    #[inline]
+    pub fn dt(&self) -> f32 {
+        self.dt
+    }
+
+    /// The number of ticks completed.
+    #[inline]
+    pub fn tick(&self) -> u64 {
+        self.run.request.tick
+    }
+
+    /// For a frame system: how far game time is from the last tick to the next, in [0, 1).
+    pub fn fraction(&self) -> f32 {
+        (self.run.request.fraction as f32).min(1.0 - f32::EPSILON / 2.0)
+    }
+
+    /// For a frame system: whether the game is paused.
+    pub fn paused(&self) -> bool {
+        self.run.request.paused
+    }
+
+    /// Depends only on the game's seed, the system and its number of committed runs.
+    #[inline]
+    pub fn rng(&self) -> &'run Random {
+        &self.run.rng
+    }
+
+    /// Whether the entity lived when the run began.
+    #[inline]
+    pub fn alive(&self, entity: Entity) -> bool {
+        find_slot(self.slots, entity).is_some()
+    }
+
+    /// The player whom this call of a `per_player` system is for.
+    #[track_caller]
+    pub fn player(&self) -> Entity {
+        assert!(!self.player.is_null(), "ctx.player() needs the option `per_player`");
+        self.player
+    }
+
+    /// Ends the run of a manual system. Nothing that it did is kept, and it is no fault.
+    #[track_caller]
+    pub fn refuse(&self, reason: impl Into<String>) -> ! {
+        let reason = reason.into();
+        assert!(
+            self.run.system.message.trigger() == Trigger::Manual,
+            "only a manual system can refuse, and this one tried to: {reason}"
+        );
+        self.run.done.borrow_mut().refusal.get_or_insert(reason);
+        std::panic::resume_unwind(Box::new(Refusal))
+    }
+
+    fn steer(&self, change: impl FnOnce(&mut v1::Steering)) {
+        change(self.run.done.borrow_mut().steering.get_or_insert_default());
+    }
+
+    /// Ends the game after this frame, if the run commits.
+    pub fn quit(&self) {
+        self.steer(|steering| steering.stop = true);
+    }
+
+    /// A paused game has frames but no ticks, so it takes a frame system to resume it.
+    pub fn pause(&self) {
+        self.steer(|steering| steering.paused = Some(true));
+    }
+
+    /// Ends a pause.
+    pub fn resume(&self) {
+        self.steer(|steering| steering.paused = Some(false));
+    }
+
+    /// Begins a new world from the game's scene, in the next frame.
+    pub fn reset(&self) {
+        self.steer(|steering| steering.reset = true);
+    }
+
+    /// Sets the seconds of game time in a real second: above 0, and at most 100.
+    #[track_caller]
+    pub fn set_time_scale(&self, scale: f64) {
+        assert!(
+            scale > 0.0 && scale <= 100.0,
+            "a time scale is above 0 and at most 100, not {scale}; to stop time, use ctx.pause()"
+        );
+        self.steer(|steering| steering.time_scale = Some(scale));
+    }
+
+    /// Saves the game after this frame. The path is relative to the game's folder.
+    #[track_caller]
+    pub fn save(&self, path: &str) {
+        assert!(!path.is_empty(), "ctx.save needs the path of a file");
+        self.steer(|steering| steering.save = path.into());
+    }
+
+    /// Where `reads` or `writes` put the type, among the queries or the resources.
+    #[track_caller]
+    fn hidden<T: Declared>(
+        &self,
+        access: impl Fn(&v1::System, usize) -> Access,
+        write: bool,
+    ) -> usize {
+        let system = self.run.system;
+        let found = system.hidden.iter().find(|(id, _)| *id == T::info().id());
+        match found {
+            Some(&(_, place)) if !write || access(&system.message, place) == Access::Write => place,
+            _ => panic!(
+                "the context reaches {} only if it is in the system's `{}`, and no parameter {} it",
+                T::info().name(),
+                if write { "writes" } else { "reads" },
+                if write { "reaches" } else { "writes" },
+            ),
+        }
+    }
+
+    #[track_caller]
+    fn component<T: Component>(&self, entity: Entity, write: bool) -> Option<*mut T> {
+        let place =
+            self.hidden::<T>(|system, place| system.queries[place].terms[0].access(), write);
+        let (chunk, row) = self.run.queries[place].find(self.slots, entity)?;
+        Some(chunk.columns[0].cast::<T>().wrapping_add(row))
+    }
+
+    #[track_caller]
+    fn single<T: Resource>(&self, write: bool) -> *mut T {
+        let place = self.hidden::<T>(|system, place| system.resources[place].access(), write);
+        self.run.address(&self.run.request.resources[place]).cast()
+    }
+
+    /// A copy of the entity's component, whose type is in the system's `reads` or `writes`.
+    #[track_caller]
+    pub fn get<T: Component>(&self, entity: Entity) -> Option<T> {
+        // SAFETY: the row is mapped, and no parameter writes this type.
+        self.component::<T>(entity, false).map(|value| unsafe { value.read() })
+    }
+
+    /// Changes the entity's component, whose type is in the system's `writes`. Returns false if the
+    /// entity is dead or lacks it.
+    #[track_caller]
+    pub fn set<T: Component>(&self, entity: Entity, component: T) -> bool {
+        // SAFETY: the row is mapped for writing, and no parameter reaches this type.
+        self.component::<T>(entity, true).map(|value| unsafe { value.write(component) }).is_some()
+    }
+
+    /// A copy of a resource that is in the system's `reads` or `writes`.
+    #[track_caller]
+    pub fn resource<T: Resource>(&self) -> T {
+        // SAFETY: it is mapped, and no parameter writes it.
+        unsafe { self.single::<T>(false).read() }
+    }
+
+    /// Changes a resource that is in the system's `writes`.
+    #[track_caller]
+    pub fn set_resource<T: Resource>(&self, resource: T) {
+        // SAFETY: it is mapped for writing, and no parameter reaches it.
+        unsafe { self.single::<T>(true).write(resource) }
+    }
+}

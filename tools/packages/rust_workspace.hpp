@@ -1,0 +1,67 @@
+// The Cargo workspace that Holm generates around a Rust package.
+//
+// The package is a dependency of that workspace, and no member. So Holm's profile and lock file
+// apply, a workspace that the game lies in does not matter, and nothing is written to the package's
+// folder. Cargo also tells such a crate by its absolute path, which keeps apart two of one name in
+// the target folder that all games share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tools/packages/recipe.hpp"
+
+namespace holm::tools {
+
+inline constexpr const char* kCargoManifest = "Cargo.toml";
+inline constexpr const char* kCargoLock = "Cargo.lock";
+
+/// A folder with a Cargo.toml.
+struct Crate {
+  /// Throws if the file cannot be read.
+  Crate(fs::path folder, const BuildSite& site);
+
+  /// As `cargo --package` takes it. A name alone could also be that of a crate of the registry.
+  [[nodiscard]] std::string spec() const;
+
+  fs::path folder;
+  std::string name;
+  std::vector<std::string> dependencies;
+  bool has_dev_dependencies = false;
+};
+
+class RustWorkspace {
+ public:
+  /// Writes its files.
+  RustWorkspace(const Manifest& manifest, const BuildSite& site, const Installation& holm);
+
+  [[nodiscard]] const Crate& package() const { return crates_.front(); }
+  [[nodiscard]] const fs::path& target() const { return target_; }
+
+  /// `cargo VERB` on the package, with nothing of the user's environment that changes the result.
+  [[nodiscard]] Launch cargo(const std::string& verb) const;
+
+  /// Runs it, without the network unless a crate is missing. Returns or throws what it printed.
+  static std::string run(Launch cargo, Toolchain& toolchain);
+
+  /// Cargo goes by time stamps, and so misses a file that an older one has replaced. This makes it
+  /// forget the crates to which that may have happened.
+  void forget_backdated(Toolchain& toolchain) const;
+
+  /// Lets plain `cargo`, and so rust-analyzer, find the crates that Holm supplies.
+  void introduce_to_editors() const;
+
+ private:
+  void seed_lock_file(const Installation& holm) const;
+  [[nodiscard]] std::string profile(bool sanitized) const;
+
+  fs::path folder_;
+  fs::path target_;
+  std::vector<Crate> crates_;  ///< The package's, and then those that are exported to it.
+  std::string patches_;        ///< As a Cargo configuration.
+};
+
+/// Those of a crate's files that Cargo is known to read.
+std::vector<fs::path> rust_sources(std::vector<fs::path> files);
+
+}  // namespace holm::tools
