@@ -1,31 +1,13 @@
 """Types, options and queries."""
 
-from .arena import BODIES, STEPS
+import json
+
+from .arena import BODIES, STEPS, SUITE
 from .tour import BOOSTED, FANCY, FROZEN, GAUGED, PLAIN, RUNNER, TICKS
 from .world import name, number
 
-MUTATED = {
-    "flag": False,
-    "tiny": -7,
-    "small": -15,
-    "medium": -31,
-    "large": -9007199254740994,
-    "byte": 9,
-    "word": 17,
-    "dword": 33,
-    "qword": 18446744073709551614,
-    "single": 1,
-    "wide": 1.1,
-    "mood": "asleep",
-    "other": PLAIN,
-    "grid": [1, 2, 4],
-    "at": {"x": 1, "y": 3},
-    "corners": [{"x": 0, "y": 0}, {"x": 1, "y": 0}],
-    "text": "hélloß",
-    "numbers": [4, 5, 2],
-    "words": ["héllo"],
-    "labels": [{"weight": 7, "name": "héllo"}],
-}
+# A default Everything after `mutate`.
+MUTATED = json.loads((SUITE / "mutated.json").read_bytes()) | {"other": PLAIN}
 
 
 def bodies(tour):

@@ -1,0 +1,1 @@
+../../../../conformance/python/conform_types.py

@@ -1,0 +1,1 @@
+../../../../../conformance/rust/src/types.rs
