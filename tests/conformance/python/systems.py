@@ -6,12 +6,12 @@ from shorthands import note, trip
 
 from deps.partner import Note
 
+movers = holm.Query(holm.Write(Position), Velocity, Optional(Boost), Without(Frozen))
 
-@holm.system(stage="movement", reads=[Velocity, Boost, Without(Frozen)], writes=[Position])
+
+@holm.system(stage="movement", queries=[movers])
 def move(ctx: Context) -> None:
-    for position, velocity, boost in ctx.query(
-        Position, Velocity, Optional(Boost), Without(Frozen)
-    ):
+    for position, velocity, boost in ctx.query(movers):
         factor = 1 if boost is None else boost["factor"]
         position["x"] += velocity["x"] * ctx.dt * factor
         position["y"] += velocity["y"] * ctx.dt * factor
