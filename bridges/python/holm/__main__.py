@@ -6,7 +6,6 @@ BUILD is what `holm build` made of the folder SOURCE, and of each dependency's f
 """
 
 import gc
-import importlib
 import io
 import os
 import sys
@@ -34,7 +33,7 @@ def _test(arguments: list[str], pytest_arguments: list[str]) -> int:
 def _run(build: str, source: str, *exports: str) -> int:
     def import_plugin() -> None:
         _add_folders(build, source, list(exports))
-        importlib.import_module("plugin")
+        __import__("plugin")
 
     # The kernel reads a pipe, where the default would hold lines back, and lose them in a crash.
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -1,7 +1,7 @@
 """Arrays whose values have strings or lists."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from holm.codec import Codec, Elements, Struct, UnfitValue
@@ -24,9 +24,31 @@ def column(array: Array, codec: Codec, heap: Heap) -> Array:
     return wrapped
 
 
-def row_of(array: Array, codec: Codec, heap: Heap) -> Any:
-    """The first row, as a view whose fields go by name."""
-    return column(array, codec, heap)[0]
+class Items(tuple[Any, ...]):
+    """A list's elements. Structs with a field `name` can be looked up by it."""
+
+    _element: Codec
+
+    def __new__(cls, values: Iterable[Any], element: Codec) -> Self:
+        items = super().__new__(cls, values)
+        items._element = element
+        return items
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (tuple(self),)
+
+    def find(self, name: str) -> Any:
+        """None if there is no such element."""
+        named = (one for one in self if (one["name"] if type(one) is dict else one.name) == name)
+        return next(named, None)
+
+    def __getitem__(self, key: Any) -> Any:
+        """By name, the default if there is no such element."""
+        if not isinstance(key, str):
+            return super().__getitem__(key)
+        if not isinstance(self._element, Struct) or "name" not in self._element.members:
+            raise TypeError("only a list of structs with a field `name` is indexed by name")
+        return self.find(key) or self._element.default()
 
 
 class Column(np.ndarray[Any, Any]):
@@ -59,7 +81,7 @@ class Column(np.ndarray[Any, Any]):
         if not codec.has_handles:
             return part[()]
         value = codec.decode(part.tobytes(), 0, self.heap)
-        return tuple(value) if isinstance(value, list) else value
+        return Items(value, codec.element) if isinstance(codec, Elements) else value
 
     def __setitem__(self, key: Any, value: Any) -> None:
         plain = self.view(np.ndarray)

@@ -22,12 +22,22 @@ def _trim(summary: traceback.TracebackException) -> None:
             _trim(other)
 
 
-def report(error: BaseException, link: "Link | None") -> None:
-    """Prints the traceback, and tells the kernel, if it has had Hello."""
+def _advise(error: BaseException) -> None:
+    """Adds the way out to the errors of Python and NumPy that Holm's rules cause."""
     if isinstance(error, ModuleNotFoundError) and error.name:
         is_dependency = error.name.startswith("deps.")
         where = "under [deps] in manifest.toml" if is_dependency else "in a requirements.txt"
         error.add_note(f"If it is a package, list it {where}, beside plugin.py.")
+    elif isinstance(error, ValueError) and str(error).endswith("is read-only"):
+        error.add_note(
+            "To change a component or a resource, list it in the system's `writes`. What ctx.get "
+            "gives for an array of entities is a copy; write with ctx.set."
+        )
+
+
+def report(error: BaseException, link: "Link | None") -> None:
+    """Prints the traceback, and tells the kernel, if it has had Hello."""
+    _advise(error)
     summary = traceback.TracebackException.from_exception(error)
     _trim(summary)
     sys.stdout.flush()

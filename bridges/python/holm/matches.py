@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from holm import slots
-from holm.access import Join, Source
+from holm.access import Join
 from holm.column import Array, column
 from holm.datatype import Type
 from holm.v1 import plugin_pb2 as v1
@@ -64,22 +64,19 @@ class Matches:
                 mask = bits if mask is None else mask & bits
         return mask
 
-    def _array(self, source: Source, rows: int, offset: int) -> Array | None:
-        views, declared = self._run.open_views(), source.type
-        if offset < 0:
-            return None
-        if declared is None:
-            return views.entities(v1.SEGMENT_ENTITIES, offset, rows)
-        if declared.codec.size == 0:
-            return np.empty(rows, declared.dtype)
-        array: Array = np.ndarray(
-            rows, declared.dtype, views.root(source.segment, source.writable), offset
-        )
-        return column(array, declared.codec, views.heap) if declared.codec.has_handles else array
-
     def _arrays(self, part: Part) -> list[Array | None]:
-        pairs = zip(self._sources, part.offsets, strict=True)
-        return [self._array(source, part.rows, offset) for source, offset in pairs]
+        views = self._run.open_views()
+        arrays: list[Array | None] = []
+        for (declared, _, _, segment, writable), offset in zip(
+            self._sources, part.offsets, strict=True
+        ):
+            if offset < 0:
+                arrays.append(None)
+            elif declared is None:
+                arrays.append(views.entities(v1.SEGMENT_ENTITIES, offset, part.rows))
+            else:
+                arrays.append(views.array(declared, segment, offset, part.rows, writable))
+        return arrays
 
     def __iter__(self) -> Iterator[Any]:
         writes = any(source.writable for source in self._sources)

@@ -25,6 +25,7 @@ class Runner:
             request, self._frame_request = self._frame_request, None
             if request is not None and self._backend is not None:
                 self._backend.answer(request)
+                self._debuggers.check()
 
     def ask(self, question: v1.Ask, heap_end: int) -> v1.Answer:
         """Serves the runs that come first, without touching the outbox below `heap_end`."""

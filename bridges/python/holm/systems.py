@@ -9,8 +9,10 @@ from holm.calls import Call
 from holm.context import Context
 from holm.datatype import TypeLike
 from holm.suggestion import did_you_mean
-from holm.terms import Query, Removed, TermLike
+from holm.terms import Query, Removed, Term, TermLike
 from holm.timing import Condition, Fixed, Timing
+
+_SINGLE = (str, Condition, Term, Removed)  # Sequences, but no lists.
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -56,7 +58,7 @@ def check_options(options: Mapping[str, object], allowed: type) -> None:
     for name, value in options.items():
         if name not in known:
             raise TypeError(f"there is no option `{name}` here{did_you_mean(name, known)}")
-        is_list = isinstance(value, Sequence) and not isinstance(value, str | Condition)
+        is_list = isinstance(value, Sequence) and not isinstance(value, _SINGLE)
         if name in ("reads", "writes", "queries", "asks", "when") and not is_list:
             raise TypeError(f"`{name}` takes a list; write {name}=[...]")
     if not isinstance(options.get("tick", Fixed()), Timing):
@@ -105,6 +107,8 @@ def system(function: F | None = None, /, **options: Unpack[Options]) -> Any:
 
 def on(event: TypeLike, /, **options: Unpack[Options]) -> Callable[[F], F]:
     """Declares a handler, which calls `function(ctx, event)` for each event that is waiting."""
+    if inspect.isfunction(event):
+        raise TypeError("a handler names its event, as in @holm.on(Event)")
     check_options(options, Options)
     options["reads"] = [event, *options.get("reads", ())]
     options["event_only"] = True

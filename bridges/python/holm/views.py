@@ -35,14 +35,17 @@ class Views:
         """After segments have grown."""
         self._roots.clear()
 
-    def values(self, declared: Type, view: v1.View, writable: bool = False) -> Array:
-        if view.rows == 0 or declared.codec.size == 0:
-            array = np.empty(view.rows, declared.dtype)
+    def array(self, declared: Type, segment: int, offset: int, rows: int, writable: bool) -> Array:
+        codec = declared.codec
+        if rows == 0 or codec.size == 0:
+            array = np.empty(rows, declared.dtype)
             array.flags.writeable = writable
         else:
-            root = self.root(view.segment, writable)
-            array = np.ndarray(view.rows, declared.dtype, root, view.offset)
-        return column(array, declared.codec, self.heap)
+            array = np.ndarray(rows, declared.dtype, self.root(segment, writable), offset)
+        return column(array, codec, self.heap) if codec.has_handles else array
+
+    def values(self, declared: Type, view: v1.View, writable: bool = False) -> Array:
+        return self.array(declared, view.segment, view.offset, view.rows, writable)
 
     def entities(self, segment: int, offset: int, rows: int) -> Array:
         return np.ndarray(rows, ENTITY, self.root(segment, False), offset if rows else 0)
