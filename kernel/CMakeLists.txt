@@ -8,6 +8,7 @@ add_library(
   schedule/system.cpp
   world/column_store.cpp
   world/commands.cpp
+  world/conversion.cpp
   world/entity_index.cpp
   world/feeds.cpp
   world/hash.cpp
@@ -23,7 +24,8 @@ add_library(
   world/table.cpp
   world/value_layout.cpp
   world/world.cpp
-  world/world_structure.cpp)
+  world/world_structure.cpp
+  world/world_types.cpp)
 add_library(holm::ecs ALIAS holm_ecs)
 set_target_properties(holm_ecs PROPERTIES OUTPUT_NAME holm-ecs)
 target_compile_options(holm_ecs PRIVATE -fno-semantic-interposition)
@@ -33,42 +35,58 @@ target_link_libraries(
   PUBLIC holm::layout absl::btree absl::status absl::statusor absl::strings
   PRIVATE absl::inlined_vector Boost::headers PkgConfig::xxhash)
 
+# The files that tools read too.
+add_library(holm_files STATIC files/capsule_file.cpp files/packed_file.cpp files/save_file.cpp
+                              files/signature.cpp)
+target_include_directories(holm_files PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(
+  holm_files
+  PUBLIC holm::proto absl::status absl::statusor absl::strings
+  PRIVATE PkgConfig::zstd)
+
 add_library(
   holm_kernel STATIC
   control/control.cpp
   files/recording.cpp
-  files/save_file.cpp
-  files/signature.cpp
   files/trace.cpp
   host/console.cpp
   host/grants.cpp
   host/interrupts.cpp
   host/plugin.cpp
+  host/plugin_handshake.cpp
   host/process.cpp
   host/server.cpp
   host/spawn.cpp
+  host/tracing.cpp
   host/warden.cpp
   host/wire.cpp
+  runtime/audition.cpp
   runtime/bound_plan.cpp
   runtime/bound_plan_transactions.cpp
   runtime/bound_system.cpp
+  runtime/capsule_replay.cpp
+  runtime/capture.cpp
   runtime/declarations.cpp
   runtime/dispatcher.cpp
+  runtime/dispatcher_capsules.cpp
   runtime/frame_loop.cpp
   runtime/frame_source.cpp
   runtime/game.cpp
   runtime/game_control.cpp
   runtime/game_start.cpp
+  runtime/game_swap.cpp
+  runtime/migration.cpp
   runtime/plan_report.cpp
   runtime/posts.cpp
   runtime/run_output.cpp
   runtime/runner.cpp
+  runtime/runner_hooks.cpp
   runtime/runner_verify.cpp
   runtime/seat.cpp)
 target_link_libraries(
   holm_kernel
-  PUBLIC holm::ecs holm::proto Threads::Threads
-  PRIVATE absl::cleanup absl::str_format gRPC::grpc++_reflection PkgConfig::xxhash PkgConfig::zstd)
+  PUBLIC holm::ecs holm_files holm::proto Threads::Threads
+  PRIVATE absl::cleanup absl::str_format gRPC::grpc++_reflection PkgConfig::xxhash)
 
 add_executable(holm-kernel main.cpp)
 target_link_libraries(holm-kernel PRIVATE holm_kernel absl::synchronization)

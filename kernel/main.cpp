@@ -9,6 +9,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/synchronization/mutex.h"
 #include "kernel/host/interrupts.hpp"
+#include "kernel/runtime/capsule_replay.hpp"
 #include "kernel/runtime/frame_loop.hpp"
 #include "kernel/runtime/game.hpp"
 
@@ -31,12 +32,27 @@ void tell_tool(const google::protobuf::MessageLite& message) {
   google::protobuf::util::SerializeDelimitedToFileDescriptor(message, STDIN_FILENO);
 }
 
+void tell_socket(const std::string& socket) {
+  holm::v1::Listening listening;
+  listening.set_socket(socket);
+  tell_tool(listening);
+}
+
+ExitStatus replay(holm::v1::GameSpec spec) {
+  holm::kernel::CapsuleReplay replay(std::move(spec));
+  const holm::kernel::Interrupts interrupts([&] { replay.request_stop(); });
+  tell_socket(replay.socket());
+  const absl::StatusOr<bool> has_failed = replay.fails_again();
+  if (!has_failed.ok()) replay.console().report(std::string(has_failed.status().message()));
+  tell_tool(holm::v1::Outcome());
+  if (!has_failed.ok()) return kWrong;
+  return *has_failed ? kRunSkipped : kFine;
+}
+
 ExitStatus play(holm::v1::GameSpec spec) {
   Game game(std::move(spec));
   const holm::kernel::Interrupts interrupts([&] { game.request_stop(); });
-  holm::v1::Listening listening;
-  listening.set_socket(game.socket());
-  tell_tool(listening);
+  tell_socket(game.socket());
 
   if (const absl::Status status = game.start(); !status.ok()) {
     for (const absl::string_view line : absl::StrSplit(status.message(), '\n')) {
@@ -72,7 +88,7 @@ int main(int argc, char** /*argv*/) try {
   raise_descriptor_limit();
   // Distributions build Abseil with a check that slows every one of gRPC's locks.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  return play(std::move(spec));
+  return spec.capsule().empty() ? play(std::move(spec)) : replay(std::move(spec));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "holm: the kernel cannot go on: %s\n", error.what());
   return kWrong;

@@ -12,6 +12,11 @@ class Control::Service final : public v1::Control::Service {
  public:
   using Context = grpc::ServerContext;
 
+  struct Job {
+    std::function<void()> answer;
+    bool is_urgent;
+  };
+
   explicit Service(Controlled& game) : game_(game) {}
 
   grpc::Status Status(Context*, const v1::StatusRequest* request, v1::GameStatus* reply) override {
@@ -37,6 +42,12 @@ class Control::Service final : public v1::Control::Service {
   grpc::Status Save(Context*, const v1::SaveRequest* request, v1::TimeReply* reply) override {
     return ask(*request, *reply);
   }
+  grpc::Status Swap(Context*, const v1::SwapRequest* request, v1::SwapReply* reply) override {
+    return ask(*request, *reply);
+  }
+  grpc::Status Invite(Context*, const v1::InviteRequest* request, v1::Invitation* reply) override {
+    return ask(*request, *reply);
+  }
 
   grpc::Status Post(Context*, const v1::PostRequest* request, v1::PostReply* reply) override {
     constexpr std::size_t kMostWaiting = 64U << 20U;
@@ -59,10 +70,18 @@ class Control::Service final : public v1::Control::Service {
     return grpc::Status::OK;
   }
 
-  std::vector<std::function<void()>> take_jobs(bool then_close) {
+  std::vector<Job> take_jobs(bool then_close) {
     const std::scoped_lock lock(mutex_);
     closed_ |= then_close;
     return std::exchange(jobs_, {});
+  }
+
+  std::vector<Job> take_urgent_jobs() {
+    const std::scoped_lock lock(mutex_);
+    std::vector<Job> urgent;
+    for (Job& job : std::exchange(jobs_, {}))
+      (job.is_urgent ? urgent : jobs_).push_back(std::move(job));
+    return urgent;
   }
 
  private:
@@ -70,7 +89,9 @@ class Control::Service final : public v1::Control::Service {
   void enqueue(const Request& request, Reply<Message> reply) {
     const std::scoped_lock lock(mutex_);
     if (closed_) return;
-    jobs_.emplace_back([this, request, reply = std::move(reply)] { game_.answer(request, reply); });
+    jobs_.push_back(
+        {[this, request, reply = std::move(reply)] { game_.answer(request, reply); },
+         std::is_same_v<Request, v1::StatusRequest> || std::is_same_v<Request, v1::InviteRequest>});
     game_.wake();
   }
 
@@ -98,7 +119,7 @@ class Control::Service final : public v1::Control::Service {
   Controlled& game_;
   std::atomic<std::size_t> waiting_post_bytes_ = 0;
   std::mutex mutex_;
-  std::vector<std::function<void()>> jobs_;
+  std::vector<Job> jobs_;
   bool closed_ = false;
 };
 
@@ -108,9 +129,13 @@ Control::~Control() = default;
 grpc::Service& Control::service() { return *service_; }
 
 bool Control::serve() {
-  const std::vector<std::function<void()>> jobs = service_->take_jobs(false);
-  for (const auto& job : jobs) job();
+  const std::vector<Service::Job> jobs = service_->take_jobs(false);
+  for (const auto& job : jobs) job.answer();
   return !jobs.empty();
+}
+
+void Control::serve_urgent() {
+  for (const auto& job : service_->take_urgent_jobs()) job.answer();
 }
 
 void Control::close() { service_->take_jobs(true); }

@@ -31,6 +31,8 @@ class Controlled {
   virtual void answer(const v1::PaceRequest& request, const Reply<v1::TimeReply>& reply) = 0;
   virtual void answer(const v1::StepRequest& request, const Reply<v1::TimeReply>& reply) = 0;
   virtual void answer(const v1::SaveRequest& request, const Reply<v1::TimeReply>& reply) = 0;
+  virtual void answer(const v1::SwapRequest& request, const Reply<v1::SwapReply>& reply) = 0;
+  virtual void answer(const v1::InviteRequest& request, const Reply<v1::Invitation>& reply) = 0;
 
   /// Only these two are called from other threads.
   virtual void request_stop() = 0;
@@ -46,6 +48,8 @@ class Control {
 
   /// Hands the requests that wait to the game, and says whether there were any.
   bool serve();
+  /// Only those that need no committed world: Status and Invite.
+  void serve_urgent();
   /// Turns away those that wait, and all later ones.
   void close();
 

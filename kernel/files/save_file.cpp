@@ -1,114 +1,23 @@
 #include "kernel/files/save_file.hpp"
 
-#include <fcntl.h>
-#include <zstd.h>
-#include <zstd_errors.h>
-
-#include <cstdio>
-#include <filesystem>
-#include <memory>
-
-#include "absl/strings/str_cat.h"
-#include "kernel/files/signature.hpp"
-#include "kernel/world/descriptor.hpp"
+#include "kernel/files/packed_file.hpp"
 
 namespace holm::kernel {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr Signature kSignature{"HOLMSAVE", 1, "save"};
-constexpr std::uint64_t kLargestSave = INT_MAX;
-
-using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
-absl::StatusOr<std::string> pack(const std::string& message) {
-  const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> zstd(ZSTD_createCCtx(),
-                                                                     ZSTD_freeCCtx);
-  ZSTD_CCtx_setParameter(zstd.get(), ZSTD_c_compressionLevel, 1);
-  ZSTD_CCtx_setParameter(zstd.get(), ZSTD_c_checksumFlag, 1);
-  std::string file = kSignature.bytes();
-  const std::size_t room = ZSTD_compressBound(message.size());
-  file.resize(Signature::kSize + room);
-  const std::size_t size =
-      ZSTD_compress2(zstd.get(), &file[Signature::kSize], room, message.data(), message.size());
-  if (ZSTD_isError(size) != 0) return absl::InternalError(ZSTD_getErrorName(size));
-  file.resize(Signature::kSize + size);
-  return file;
-}
-
-absl::StatusOr<v1::Save> unpack(std::string_view frame) {
-  const std::size_t length = ZSTD_findFrameCompressedSize(frame.data(), frame.size());
-  if (ZSTD_getErrorCode(length) == ZSTD_error_srcSize_wrong)
-    return absl::DataLossError("it is cut short, or damaged");
-  const std::uint64_t size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-  if (length != frame.size() || size > kLargestSave) return absl::DataLossError("it is damaged");
-
-  // Not zeroed, so that a damaged size costs no memory.
-  const auto message = std::make_unique_for_overwrite<char[]>(size);
-  const std::size_t result = ZSTD_decompress(message.get(), size, frame.data(), frame.size());
-  if (ZSTD_isError(result) != 0)
-    return absl::DataLossError(absl::StrCat("it is damaged: ", ZSTD_getErrorName(result)));
-  v1::Save save;
-  if (!save.ParseFromArray(message.get(), static_cast<int>(size)) || !save.has_world())
-    return absl::DataLossError("it is damaged");
-  return save;
-}
-
-bool write_durably(const std::string& path, const std::string& bytes) {
-  const File file(std::fopen(path.c_str(), "wbe"), std::fclose);
-  return file != nullptr &&
-         std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-         std::fflush(file.get()) == 0 && ::fsync(::fileno(file.get())) == 0;
-}
 
 }  // namespace
 
-absl::Status write_save(const std::string& path, v1::Save save) {
-  const auto refuse = [&](const char* cause) {
-    return absl::FailedPreconditionError(absl::StrCat("cannot write ", path, ": ", cause));
-  };
-  if (save.ByteSizeLong() > kLargestSave) return refuse("a save holds at most 2 GiB");
-  // A rename would replace a link, or a device, rather than write to it.
-  std::error_code unknown;
-  const fs::path target = fs::weakly_canonical(fs::absolute(path), unknown);
-  if (fs::exists(target, unknown) && !fs::is_regular_file(target, unknown))
-    return refuse("it is not a plain file");
-
-  const absl::StatusOr<std::string> bytes = pack(std::exchange(save, {}).SerializeAsString());
-  if (!bytes.ok()) return bytes.status();
-  const std::string partial = absl::StrCat(target.string(), ".", ::getpid(), ".part");
-  if (!write_durably(partial, *bytes) || std::rename(partial.c_str(), target.c_str()) != 0) {
-    absl::Status error = file_error("write", path);
-    std::remove(partial.c_str());
-    return error;
-  }
-  const ecs::Descriptor folder(::open(target.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
-  ::fsync(folder.get());
-  return absl::OkStatus();
+absl::Status write_save(const std::string& path, const v1::Save& save) {
+  return write_packed(path, kSignature, save);
 }
 
 absl::StatusOr<v1::Save> read_save(const std::string& path) {
-  const File file(std::fopen(path.c_str(), "rbe"), std::fclose);
-  if (file == nullptr) return file_error("load", path);
-  const auto read = [&](std::size_t most) {
-    std::string bytes(most, '\0');
-    bytes.resize(std::fread(bytes.data(), 1, most, file.get()));
-    return bytes;
-  };
-  const std::string start = read(Signature::kSize);
-  if (std::ferror(file.get()) != 0) return file_error("load", path);
-
-  absl::Status status = kSignature.check(start);
-  if (status.ok()) {
-    std::error_code unknown;
-    const std::uint64_t size = fs::file_size(path, unknown);
-    absl::StatusOr<v1::Save> save =
-        unpack(read(unknown ? 0 : std::min<std::uint64_t>(size, ZSTD_compressBound(kLargestSave))));
-    if (save.ok()) return save;
-    status = save.status();
-  }
-  return absl::Status(status.code(), absl::StrCat("cannot load ", path, ": ", status.message()));
+  v1::Save save;
+  if (absl::Status status = read_packed(path, kSignature, save); !status.ok()) return status;
+  if (!save.has_world()) return absl::DataLossError("cannot load " + path + ": it is damaged");
+  return save;
 }
 
 }  // namespace holm::kernel

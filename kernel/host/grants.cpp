@@ -13,7 +13,7 @@
 namespace holm::kernel {
 
 void Grants::add(std::uint32_t id, const ecs::Segment& segment, bool writable) {
-  grants_.push_back({id, &segment, writable});
+  if (std::ranges::count(grants_, id, &Grant::id) == 0) grants_.push_back({id, &segment, writable});
 }
 
 void Grants::begin_process(pid_t pid) {
@@ -31,6 +31,15 @@ void Grants::announce(google::protobuf::RepeatedPtrField<v1::Segment>& segments)
     segment.set_id(grant.id);
     segment.set_path(grant.segment->path());
     segment.set_size(size);
+    segment.set_writable(grant.writable);
+  }
+}
+
+void Grants::list(google::protobuf::RepeatedPtrField<v1::Segment>& segments) const {
+  for (const Grant& grant : grants_) {
+    v1::Segment& segment = *segments.Add();
+    segment.set_id(grant.id);
+    segment.set_size(grant.segment->size());
     segment.set_writable(grant.writable);
   }
 }

@@ -16,6 +16,7 @@ namespace holm::kernel {
 
 class Grants {
  public:
+  /// A grant is for good: adding an id again changes nothing.
   void add(std::uint32_t id, const ecs::Segment& segment, bool writable);
 
   /// A new process, which knows of no segment yet.
@@ -23,6 +24,9 @@ class Grants {
 
   /// Lists the segments that the process has not heard of at their present size.
   void announce(google::protobuf::RepeatedPtrField<v1::Segment>& segments);
+
+  /// Lists them all, without their paths.
+  void list(google::protobuf::RepeatedPtrField<v1::Segment>& segments) const;
 
   /// What the process maps beyond its grants, as a phrase. Its mappings are read only if the size
   /// of its address space has changed, which makes this cheap enough to ask after every run.

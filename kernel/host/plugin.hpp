@@ -2,8 +2,13 @@
 //
 // It starts and greets its processes, carries their messages, and ends a process that fails. It
 // knows nothing of runs or the world: whoever gets a Fault from it does the rolling back.
+//
+// In place of a process of its own it can have a *guest*, which someone else has started. The
+// kernel never signals a guest: it only ends its stream. plugin_handshake.cpp has the starting of
+// both.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,7 +24,8 @@ namespace holm::kernel {
 
 inline constexpr std::uint32_t kProtocolVersion = 1;
 
-/// Why a process that had shaken hands is gone. All its group is dead by the time anyone sees this.
+/// Why a process that had shaken hands is gone. Unless it was a guest, all its group is dead by the
+/// time anyone sees this.
 struct Fault {
   std::string cause;  ///< Follows a name: "was killed by SIGSEGV". Empty for a missed deadline.
   bool missed_deadline = false;
@@ -31,10 +37,15 @@ struct Fault {
 /// "2 s".
 std::string in_seconds(std::chrono::nanoseconds duration);
 
+/// What a message that the kernel did not expect says of its sender: "failed: ...".
+std::string unexpected(const v1::FromPlugin& message);
+
 class Plugin {
  public:
   /// After this many processes in a row that did not shake hands, the plugin is quarantined.
   static constexpr int kStartBudget = 5;
+  /// How often a process that owes an answer is checked for a debugger.
+  static constexpr std::chrono::milliseconds kTimeBetweenLooks{100};
 
   enum class State { kDown, kStarting, kReady, kQuarantined };
 
@@ -54,18 +65,24 @@ class Plugin {
 
   /// From kDown. The handshake goes on in poll().
   void start();
-  /// The handshake waits for this after Hello. The message outlives the plugin.
-  void set_welcome(const v1::ToPlugin& welcome);
+  /// The handshake waits for this after Hello.
+  void set_welcome(v1::Welcome welcome);
+  [[nodiscard]] const v1::Welcome& welcome() const { return welcome_.welcome(); }
 
   /// Acts on whatever has happened to the process and its stream. A plugin that is down starts
   /// again by itself, after a pause if its last process died young, before it had any work.
   Event poll(Instant now);
   /// When poll() must be called even if nothing happens.
-  [[nodiscard]] Instant next_deadline() const { return deadline_; }
+  [[nodiscard]] Instant next_deadline() const { return std::min(deadline_, next_look_); }
 
-  /// These two are for kReady. The process fails if poll() finds that it has passed the deadline.
+  /// These two are for kReady. The process fails if poll() finds that it has passed the deadline,
+  /// which moves on for as long as a debugger is there.
   void send(const v1::ToPlugin& message) { stream_->send(message); }
-  void set_deadline(Instant deadline) { deadline_ = deadline; }
+  void set_deadline(Instant now, std::chrono::nanoseconds allowed);
+  void clear_deadline();
+  [[nodiscard]] std::chrono::nanoseconds time_left(Instant now) const {
+    return is_held_ ? allowed_ : deadline_ - now;
+  }
   /// Ends the process for a cause that only the caller could see.
   Fault fail(std::string cause);
 
@@ -73,6 +90,20 @@ class Plugin {
   void quarantine();
   /// Ends any process, and starts afresh.
   void pardon();
+
+  /// The spec to start a guest with. Its token is good for as long as this object lives.
+  v1::PluginSpec invite();
+  /// Whether an invited guest is waiting for admit_visitor().
+  [[nodiscard]] bool has_visitor() const;
+  /// Ends any process, and greets the guest in its place.
+  void admit_visitor();
+  /// Whether it has no processes but guests.
+  [[nodiscard]] bool is_external() const { return !spec_.guest_token().empty(); }
+  [[nodiscard]] bool awaits_guest() const { return is_external() && state_ == State::kStarting; }
+  /// Whether its process is a guest, or has a debugger attached.
+  [[nodiscard]] bool is_debugged() const;
+  /// Whether an answer is overdue, and only a debugger or the want of a guest excuses that.
+  [[nodiscard]] bool is_held() const { return is_held_ || awaits_guest(); }
 
   /// Ends the stream, which tells the process to exit. One that has no stream yet is killed.
   void dismiss();
@@ -85,6 +116,8 @@ class Plugin {
   [[nodiscard]] const std::optional<v1::Hello>& hello() const { return hello_; }
   [[nodiscard]] const std::optional<v1::Declare>& declared() const { return declared_; }
   [[nodiscard]] const v1::PluginSpec& spec() const { return spec_; }
+  /// "motion cannot start: ...", if it has ever been quarantined for that.
+  [[nodiscard]] const std::string& start_failure() const { return start_failure_; }
 
   Progress progress;
   Grants grants;
@@ -92,6 +125,9 @@ class Plugin {
  private:
   enum class Step { kAwaitingHello, kAwaitingWelcome, kAwaitingDeclare };
 
+  void begin_handshake();
+  [[nodiscard]] std::vector<std::string> environment_with(const std::string& token) const;
+  [[nodiscard]] bool is_late(Instant now);
   void poll_handshake(Instant now);
   std::optional<std::string> check_hello(const v1::Hello& hello);
   void become_ready(Instant now);
@@ -103,7 +139,9 @@ class Plugin {
 
   v1::PluginSpec spec_;
   Host& host_;
-  const v1::ToPlugin* welcome_ = nullptr;
+  ecs::Descriptor build_lock_;
+  v1::ToPlugin welcome_;
+  std::string guest_token_;
   std::optional<v1::Hello> hello_;
   std::optional<v1::Declare> declared_;
 
@@ -113,9 +151,16 @@ class Plugin {
   std::unique_ptr<Process> process_;
   std::unique_ptr<Stream> stream_;
   Instant started_;
+  pid_t speaker_ = 0;
+  bool is_guest_ = false;
+  bool has_own_debugger_ = false;
   Instant deadline_ = Instant::max();
+  std::chrono::nanoseconds allowed_{};
+  Instant next_look_ = Instant::max();  // For a debugger.
+  bool is_held_ = false;
   std::uint64_t launches_ = 0;
   int failed_starts_ = 0;
+  std::string start_failure_;
 };
 
 }  // namespace holm::kernel

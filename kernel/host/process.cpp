@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "absl/strings/str_cat.h"
+#include "kernel/host/tracing.hpp"
 
 namespace holm::kernel {
 namespace {
@@ -18,6 +19,16 @@ constexpr std::size_t kLongestLine = 64U << 10U;
 constexpr std::size_t kLinesKept = 10;
 // Enough to empty a pipe, and yet an end to it if a process outside the group keeps writing.
 constexpr int kLastReads = 32;
+
+// Returns the wait status of the first.
+int reap_group(pid_t first) {
+  int status = 0;
+  ::waitpid(first, &status, 0);
+  // A process hands its children to this one before it can be reaped itself, so none is missed.
+  while (::waitpid(-first, nullptr, 0) > 0 || errno == EINTR) {
+  }
+  return status;
+}
 
 }  // namespace
 
@@ -53,13 +64,18 @@ bool Process::await_exit(std::chrono::milliseconds patience) const {
 
 void Process::end() {
   if (!watcher_.joinable()) return;
+  const pid_t speaker = speaker_ == 0 ? pid_ : speaker_;
+  const bool is_traced = has_tracer(speaker);
   ::kill(-pid_, SIGKILL);
   ::kill(pid_, SIGKILL);
   // The group's id is not given to another process while its first member is unreaped.
   warden_.dismiss(pid_);
-  ::waitpid(pid_, &wait_status_, 0);
-  // A process hands its children to this one before it can be reaped itself, so none is missed.
-  while (::waitpid(-pid_, nullptr, 0) > 0 || errno == EINTR) {
+  if (is_traced) {
+    await_stillness(speaker);
+    wait_status_ = SIGKILL;
+    std::thread(reap_group, pid_).detach();
+  } else {
+    wait_status_ = reap_group(pid_);
   }
   ended_.write = {};
   watcher_.join();

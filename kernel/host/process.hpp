@@ -30,6 +30,9 @@ class Process {
   [[nodiscard]] pid_t pid() const { return pid_; }
   [[nodiscard]] bool has_exited() const { return exited_.load(std::memory_order_relaxed); }
 
+  /// The member of the group that speaks to the kernel, where that is not the first.
+  void set_speaker(pid_t pid) { speaker_ = pid; }
+
   /// Whether the first process ends by itself within `patience`.
   [[nodiscard]] bool await_exit(std::chrono::milliseconds patience) const;
 
@@ -59,6 +62,7 @@ class Process {
   Console& console_;
   Warden& warden_;
   pid_t pid_ = 0;
+  pid_t speaker_ = 0;
   int wait_status_ = 0;
   ecs::Descriptor handle_;  // Readable once the first process has ended.
   Pipe ended_;              // Closed once the whole group has.

@@ -141,7 +141,7 @@ gpr_timespec to_grpc(Instant deadline) {
 
 class Server::Implementation {
  public:
-  Implementation(const std::string& socket, grpc::Service& control) {
+  Implementation(const std::string& socket, grpc::Service* control) {
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
     builder.AddListeningPort("unix:" + socket, grpc::InsecureServerCredentials());
@@ -150,7 +150,7 @@ class Server::Implementation {
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, INT_MAX);
     builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
     builder.RegisterService(&plugins_);
-    builder.RegisterService(&control);
+    if (control != nullptr) builder.RegisterService(control);
     queue_ = builder.AddCompletionQueue();
     server_ = builder.BuildAndStart();
     if (server_ == nullptr) throw std::runtime_error("cannot listen on " + socket);
@@ -223,7 +223,7 @@ class Server::Implementation {
   };
 };
 
-Server::Server(std::string socket, grpc::Service& control)
+Server::Server(std::string socket, grpc::Service* control)
     : socket_(std::move(socket)),
       implementation_(std::make_unique<Implementation>(socket_, control)) {}
 
@@ -242,17 +242,22 @@ std::string Server::issue_token() {
   std::random_device random;
   std::string token;
   for (int i = 0; i < 4; ++i) absl::StrAppend(&token, absl::Hex(random(), absl::kZeroPad8));
-  implementation_->tokens.emplace(token, nullptr);
+  expect(token);
   return token;
+}
+
+void Server::expect(const std::string& token) { implementation_->tokens.emplace(token, nullptr); }
+
+bool Server::was_presented(const std::string& token) const {
+  const auto found = implementation_->tokens.find(token);
+  return found != implementation_->tokens.end() && found->second != nullptr;
 }
 
 void Server::revoke(const std::string& token) { implementation_->tokens.erase(token); }
 
 std::unique_ptr<Stream> Server::accept(const std::string& token) {
-  auto& tokens = implementation_->tokens;
-  const auto found = tokens.find(token);
-  if (found == tokens.end() || found->second == nullptr) return nullptr;
-  return std::move(tokens.extract(found).mapped());
+  return was_presented(token) ? std::move(implementation_->tokens.extract(token).mapped())
+                              : nullptr;
 }
 
 }  // namespace holm::kernel

@@ -33,9 +33,9 @@ class Stream {
 
 class Server {
  public:
-  /// `control` is served by gRPC's own threads, and outlives the server. Throws if it cannot
-  /// listen.
-  Server(std::string socket, grpc::Service& control);
+  /// `control`, if there is one, is served by gRPC's own threads, and outlives the server. Throws
+  /// if it cannot listen.
+  Server(std::string socket, grpc::Service* control);
   /// Every Stream is gone by now.
   ~Server();
 
@@ -50,6 +50,9 @@ class Server {
 
   /// A token for one stream to present in its Hello.
   std::string issue_token();
+  /// Makes a token good for one more stream.
+  void expect(const std::string& token);
+  [[nodiscard]] bool was_presented(const std::string& token) const;
   void revoke(const std::string& token);
   /// The stream that presented the token, if one has. Its Hello is still to be received.
   std::unique_ptr<Stream> accept(const std::string& token);

@@ -178,7 +178,11 @@ absl::StatusOr<ecs::System> from_wire(const v1::System& wire, const std::string&
                                  each.negated()});
   }
   if (!wire.argument().empty()) system.argument = find(wire.argument(), ecs::Role::kMessage);
-  if (!wire.answer().empty()) system.answer = find(wire.answer(), ecs::Role::kMessage);
+  if (!wire.answer().empty()) {
+    const absl::StatusOr<ecs::TypeId> any = registry.find(wire.answer());
+    const bool migrates = any.ok() && system.trigger == ecs::Trigger::kMigrate;
+    system.answer = migrates ? *any : find(wire.answer(), ecs::Role::kMessage);
+  }
   for (const std::string& name : wire.asks()) system.asks.push_back(in_full(name));
   if (!wire.replaces().empty()) system.replaces = in_full(wire.replaces());
   for (const std::string& name : wire.before()) system.before.push_back(in_full(name));

@@ -17,8 +17,7 @@ void add_seats(const BoundSystem& system, std::set<const BoundSystem*>& seen,
 
 }  // namespace
 
-BoundPlan::BoundPlan(const ecs::Plan& plan, GameState& state, std::deque<Seat>& seats,
-                     Runner& runner)
+BoundPlan::BoundPlan(const ecs::Plan& plan, GameState& state, Seats& seats, Runner& runner)
     : state_(state), seats_(seats), runner_(runner) {
   std::vector<BoundSystem*> bound;
   std::set<const ecs::Cursor*> cursors;
@@ -31,9 +30,10 @@ BoundPlan::BoundPlan(const ecs::Plan& plan, GameState& state, std::deque<Seat>& 
     }
     seat.grant(state.world);
   }
-  // A save may have brought the cursors of systems that this game lacks.
-  state.world.feeds().close_if(
-      [&](const ecs::Cursor& cursor) { return !cursors.contains(&cursor); });
+  // A save or a swap may have left the cursors of systems that this game lacks.
+  state.world.feeds().close_if([&](const ecs::Cursor& cursor) {
+    return !cursors.contains(&cursor) && cursor.reader != kToolReader;
+  });
   bind_asks(plan, bound);
 
   const auto bind = [&](const std::vector<ecs::Wave>& waves, std::vector<Wave>& to) {
@@ -91,7 +91,7 @@ std::vector<Job> BoundPlan::run(const Wave& wave) {
   std::vector<Job> jobs;
   for (BoundSystem* system : wave) {
     if (const std::uint64_t lost = system->take_overflow(); lost > 0) {
-      runner_.lost_events += lost;
+      runner_.record.lost_events += lost;
       runner_.report_once(system->name() + " is losing events: their backlog is full");
     }
     if (system->is_due()) jobs.push_back({system, {lane, lanes}, system->random()});
@@ -135,12 +135,16 @@ std::vector<BoundPlan::Queued> BoundPlan::apply(std::span<Job> jobs) {
   return queued;
 }
 
-void BoundPlan::save_to(v1::Save& save) {
+void BoundPlan::run_save_hook(Seat& seat) {
+  if (seat.plugin->awaits_guest()) return;
+  for (Job& job : run(seat.hooks(ecs::Trigger::kSave))) {
+    if (job.state == Job::State::kCommitted) seat.saved_state = std::move(job.output.bytes);
+  }
+}
+
+void BoundPlan::save_to(v1::Save& save) const {
   std::map<std::string, std::string> states = loaded_states_;
-  for (Seat& seat : seats_) {
-    for (Job& job : run(seat.hooks(ecs::Trigger::kSave))) {
-      if (job.state == Job::State::kCommitted) seat.saved_state = std::move(job.output.bytes);
-    }
+  for (const Seat& seat : seats_) {
     if (seat.saved_state) states[seat.plugin->name()] = *seat.saved_state;
   }
   for (auto& [package, state] : states) {
@@ -151,7 +155,10 @@ void BoundPlan::save_to(v1::Save& save) {
 
   std::map<std::string, std::uint64_t> runs = loaded_runs_;
   for (const BoundSystem& system : systems_) {
-    if (system.declaration().trigger <= ecs::Trigger::kStart)
+    // A start hook that was skipped gets another chance with the next build.
+    const ecs::Trigger trigger = system.declaration().trigger;
+    if (trigger < ecs::Trigger::kStart ||
+        (trigger == ecs::Trigger::kStart && system.committed_runs > 0))
       runs[system.name()] = system.committed_runs;
   }
   for (const auto& [name, count] : runs) {
@@ -168,8 +175,8 @@ void BoundPlan::load_from(const v1::Save& save) {
     if (loaded_runs_.contains(system.name())) system.committed_runs = loaded_runs_[system.name()];
   }
   for (Seat& seat : seats_) {
-    if (auto state = loaded_states_.extract(seat.plugin->name()))
-      seat.saved_state = std::move(state.mapped());
+    auto state = loaded_states_.extract(seat.plugin->name());
+    seat.saved_state = state ? std::optional(std::move(state.mapped())) : std::nullopt;
   }
 }
 

@@ -22,7 +22,7 @@ class BoundPlan {
   static constexpr std::size_t kMostFollowers = 1024;
 
   /// The plan's systems are those that `seats` declared, in order.
-  BoundPlan(const ecs::Plan& plan, GameState& state, std::deque<Seat>& seats, Runner& runner);
+  BoundPlan(const ecs::Plan& plan, GameState& state, Seats& seats, Runner& runner);
 
   /// Those that this world has not had yet.
   void run_start_hooks();
@@ -34,8 +34,10 @@ class BoundPlan {
   /// Also runs the transactions that follow from it. It came through read_transaction().
   PostResult transact(const v1::Transaction& transaction, const std::string& caller);
 
-  /// Runs the save hooks, and fills in the states of plugins and systems.
-  void save_to(v1::Save& save);
+  /// Brings the seat's saved state up to date.
+  void run_save_hook(Seat& seat);
+  /// The states of plugins and systems.
+  void save_to(v1::Save& save) const;
   void load_from(const v1::Save& save);
   /// Forgets every run and every saved state, and lets each plugin do the same.
   void reset();
@@ -59,14 +61,14 @@ class BoundPlan {
   void announce(const Queued& queued, const PostResult& result);
 
   GameState& state_;
-  std::deque<Seat>& seats_;
+  Seats& seats_;
   Runner& runner_;
   std::deque<BoundSystem> systems_;
   std::vector<Wave> start_;
   std::vector<Wave> tick_;
   std::vector<Wave> frame_;
-  /// From the loaded save. What is about plugins that the game lacks goes into the next save as it
-  /// is.
+  /// From the loaded save, or from before a swap. What is about plugins that the game lacks goes
+  /// into the next save as it is.
   std::map<std::string, std::uint64_t> loaded_runs_;
   std::map<std::string, std::string> loaded_states_;
 };

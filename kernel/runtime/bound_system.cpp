@@ -58,15 +58,8 @@ bool BoundSystem::holds(std::size_t condition) const {
   const auto& [resource, field, values, negated] = system_.conditions[condition];
   const auto [offset, shape] = condition_fields_[condition];
   const ecs::Kind kind = shape->kind == ecs::Kind::kEnum ? shape->element[0].kind : shape->kind;
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, world_.resource(resource).value(0, 0) + offset, shape->size);
-  auto value = static_cast<std::int64_t>(bits);
-  if (kind == ecs::Kind::kBool) {
-    value = bits != 0 ? 1 : 0;
-  } else if (kind <= ecs::Kind::kI64) {
-    const unsigned spare = 64 - (8 * shape->size);
-    value = static_cast<std::int64_t>(bits << spare) >> spare;
-  }
+  const std::int64_t value =
+      ecs::load_integer(kind, world_.resource(resource).value(0, 0) + offset);
   return (std::ranges::count(values, value) > 0) != negated;
 }
 

@@ -32,6 +32,7 @@ class BoundSystem {
   /// Describes the world for a run, and adds its events to the inbox. The message is valid until
   /// the next call.
   v1::ToPlugin& describe_run(Lane lane);
+  [[nodiscard]] const v1::Run& last_run() const { return message_.run(); }
 
   /// Keeps the run's writes, and moves past what it saw.
   void commit();

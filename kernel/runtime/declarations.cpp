@@ -12,6 +12,7 @@ namespace holm::kernel {
 namespace {
 
 constexpr int kMaxSystemsInPlugin = 1024;
+constexpr std::uint32_t kDefaultTickRate = 60;
 
 absl::Status all_of(const std::vector<std::string>& faults) {
   return absl::InvalidArgumentError(absl::StrJoin(faults, "\n"));
@@ -28,13 +29,24 @@ ecs::Stages stages_from(const google::protobuf::RepeatedPtrField<v1::StageSpec>&
 
 }  // namespace
 
-absl::StatusOr<ecs::Registry> gather_types(const v1::GameSpec& spec, const v1::Snapshot& saved,
-                                           const std::deque<Seat>& seats) {
+absl::StatusOr<ecs::Registry> saved_types(const v1::Snapshot& saved) {
+  ecs::Registry registry;
+  for (const v1::Type& type : saved.types()) {
+    if (type.role() > v1::ROLE_EVENT || type.transient() ||
+        registry.by_name().contains(type.name()))
+      continue;
+    if (const auto id = registry.add(from_wire(type)); !id.ok()) return id.status();
+  }
+  return registry;
+}
+
+absl::StatusOr<ecs::Registry> gather_types(const v1::GameSpec& spec, const ecs::Registry& before,
+                                           const Plugins& plugins) {
   std::vector<std::string> faults;
   std::map<std::string, const v1::Type*> types;
-  for (const Seat& seat : seats) {
-    const std::string& package = seat.plugin->name();
-    for (const v1::Type& type : seat.plugin->hello()->types()) {
+  for (const Plugin* plugin : plugins) {
+    const std::string& package = plugin->name();
+    for (const v1::Type& type : plugin->hello()->types()) {
       if (ecs::package_of(type.name()) != package) {
         faults.push_back(absl::StrCat(package, " declares the type \"", type.name(),
                                       "\", whose name does not begin with \"", package, ".\""));
@@ -45,23 +57,21 @@ absl::StatusOr<ecs::Registry> gather_types(const v1::GameSpec& spec, const v1::S
   }
   for (const v1::Type& type : spec.types()) types.emplace(type.name(), &type);
 
-  ecs::Registry registry;
-  for (const v1::Type& type : saved.types()) {
-    const bool has_data = type.role() <= v1::ROLE_EVENT && !type.transient();
-    if (has_data && !registry.by_name().contains(type.name())) types.emplace(type.name(), &type);
-  }
-  for (const auto& [name, type] : types) {
-    const absl::Status status = registry.add(from_wire(*type)).status();
+  ecs::Registry registry = before;
+  for (const auto& [name, wire] : types) {
+    ecs::Type type = from_wire(*wire);
+    std::erase_if(type.former_names,
+                  [&](const std::string& former) { return types.contains(former); });
+    const absl::Status status = registry.put(std::move(type)).status();
     if (!status.ok()) faults.emplace_back(status.message());
     if (absl::IsResourceExhausted(status)) break;
   }
   if (!faults.empty()) return all_of(faults);
 
-  for (const Seat& seat : seats) {
-    for (const v1::Type& type : seat.plugin->hello()->imports()) {
+  for (const Plugin* plugin : plugins) {
+    for (const v1::Type& type : plugin->hello()->imports()) {
       if (const auto id = registry.find_like(from_wire(type)); !id.ok()) {
-        faults.push_back(absl::StrCat(seat.plugin->name(),
-                                      " does not fit the game's types, and needs ",
+        faults.push_back(absl::StrCat(plugin->name(), " does not fit the game's types, and needs ",
                                       "to be rebuilt: ", id.status().message()));
       }
     }
@@ -70,14 +80,18 @@ absl::StatusOr<ecs::Registry> gather_types(const v1::GameSpec& spec, const v1::S
   return registry;
 }
 
-absl::StatusOr<v1::Welcome> welcome_for(const Plugin& plugin, const v1::GameSpec& spec,
+absl::StatusOr<v1::Welcome> welcome_for(const Plugin& plugin,
+                                        const std::vector<v1::SceneInfo>& scenes,
                                         const ecs::Registry& registry, std::uint32_t tick_rate) {
   v1::Welcome welcome;
   welcome.set_version(kProtocolVersion);
   welcome.set_tick_rate(tick_rate);
-  for (ecs::TypeId id = 0; id < registry.size(); ++id) {
-    const v1::Type& type = *welcome.add_catalogue() = to_wire(registry.type(id));
-    if (type.role() != v1::ROLE_OPTIONS || ecs::package_of(type.name()) != plugin.name()) continue;
+  for (ecs::TypeId id = 0; id < registry.size(); ++id)
+    *welcome.add_catalogue() = to_wire(registry.type(id));
+  for (const v1::Type& declared : plugin.hello()->types()) {
+    if (declared.role() != v1::ROLE_OPTIONS) continue;
+    const ecs::TypeId id = *registry.find(declared.name());
+    const v1::Type& type = welcome.catalogue(static_cast<int>(id));
     if (welcome.has_options()) return all_of({plugin.name() + " declares two types of options"});
     const v1::Values& options = *welcome.mutable_options() =
         plugin.spec().has_options() ? plugin.spec().options() : type.default_value();
@@ -88,9 +102,14 @@ absl::StatusOr<v1::Welcome> welcome_for(const Plugin& plugin, const v1::GameSpec
   }
   if (plugin.spec().has_options() && !welcome.has_options())
     return all_of({plugin.name() + " takes no options"});
+  welcome.mutable_scenes()->Add(scenes.begin(), scenes.end());
+  return welcome;
+}
 
+std::vector<v1::SceneInfo> scene_infos(const v1::GameSpec& spec) {
+  std::vector<v1::SceneInfo> infos;
   for (const v1::SceneSpec& scene : spec.scenes()) {
-    v1::SceneInfo& info = *welcome.add_scenes();
+    v1::SceneInfo& info = infos.emplace_back();
     info.set_name(scene.name());
     std::size_t entities = 0;
     for (const auto& table : scene.scene().tables())
@@ -98,22 +117,22 @@ absl::StatusOr<v1::Welcome> welcome_for(const Plugin& plugin, const v1::GameSpec
     for (int i = 0; std::cmp_less(i, entities); ++i)
       info.add_entities(i < scene.entities_size() ? scene.entities(i) : "");
   }
-  return welcome;
+  return infos;
 }
 
-absl::StatusOr<std::vector<ecs::System>> gather_systems(const std::deque<Seat>& seats,
+absl::StatusOr<std::vector<ecs::System>> gather_systems(const Plugins& plugins,
                                                         const ecs::Registry& registry) {
   std::vector<std::string> faults;
   std::vector<ecs::System> systems;
   std::vector<std::string> backends;
-  for (const Seat& seat : seats) {
-    const std::string& package = seat.plugin->name();
-    const auto& declared = seat.plugin->declared()->systems();
+  for (const Plugin* plugin : plugins) {
+    const std::string& package = plugin->name();
+    const auto& declared = plugin->declared()->systems();
     if (declared.size() > kMaxSystemsInPlugin) {
       faults.push_back(absl::StrCat(package, " has more than ", kMaxSystemsInPlugin, " systems"));
       continue;
     }
-    if (seat.plugin->declared()->backend()) backends.push_back(package);
+    if (plugin->declared()->backend()) backends.push_back(package);
     for (const v1::Trigger hook : {v1::TRIGGER_SAVE, v1::TRIGGER_LOAD}) {
       if (std::ranges::count(declared, hook, &v1::System::trigger) > 1) {
         faults.push_back(package + " has more than one save hook or load hook");
@@ -137,6 +156,10 @@ absl::StatusOr<std::vector<ecs::System>> gather_systems(const std::deque<Seat>& 
   }
   if (!faults.empty()) return all_of(faults);
   return systems;
+}
+
+std::uint32_t tick_rate_of(const v1::GameSpec& spec) {
+  return spec.tick_rate() == 0 ? kDefaultTickRate : spec.tick_rate();
 }
 
 ecs::PlanRules plan_rules(const v1::GameSpec& spec, std::uint32_t tick_rate) {

@@ -17,7 +17,15 @@ void Dispatcher::fly(std::span<Job> jobs, std::size_t limit) {
     if (!is_busy()) return;
     state_.world.settle();
     tend(Instant::max());
+    bear_with_debuggers();
   } while (is_busy());
+}
+
+void Dispatcher::bear_with_debuggers() {
+  for (Seat& seat : seats_) {
+    if (seat.plugin->is_held() && !desk_of(seat).stack.empty() && while_held_())
+      fail(seat, "was held by a debugger as the game ended");
+  }
 }
 
 void Dispatcher::tend(Instant deadline) {
@@ -32,11 +40,9 @@ bool Dispatcher::is_busy() const {
       desks_, [](const Desk& desk) { return !desk.stack.empty() || !desk.queue.empty(); });
 }
 
-// These two hooks are part of starting a process, and may have a lot to rebuild.
 std::chrono::nanoseconds Dispatcher::deadline_of(const BoundSystem& system) const {
-  const ecs::Trigger trigger = system.declaration().trigger;
-  const bool prepares = trigger == ecs::Trigger::kCreate || trigger == ecs::Trigger::kLoad;
-  return prepares ? host_.deadlines.startup : host_.deadlines.run;
+  return ecs::prepares_process(system.declaration().trigger) ? host_.deadlines.startup
+                                                             : host_.deadlines.run;
 }
 
 void Dispatcher::start_jobs(std::span<Job> jobs, std::size_t limit) {
@@ -54,8 +60,26 @@ void Dispatcher::start_jobs(std::span<Job> jobs, std::size_t limit) {
                                       .job = &job,
                                       .random = job.random,
                                       .arguments = job.argument,
-                                      .rows = 1}));
+                                      .rows = job.rows}));
   }
+}
+
+v1::ToPlugin& Dispatcher::describe(Call& call) {
+  Seat& seat = call.system->seat();
+  call.inbox_start = seat.inbox_used;
+  v1::ToPlugin& message = call.system->describe_run(call.job->lane);
+  v1::Run& run = *message.mutable_run();
+  const ecs::Trigger trigger = call.system->declaration().trigger;
+  if (trigger == ecs::Trigger::kManual || trigger == ecs::Trigger::kMigrate)
+    seat.deliver(ecs::bytes_of(call.arguments), call.rows, *run.mutable_arguments());
+  if (trigger == ecs::Trigger::kMigrate)
+    seat.deliver(ecs::bytes_of(call.job->migrated), call.rows, *run.mutable_migrated());
+  if (trigger == ecs::Trigger::kLoad)
+    seat.deliver(ecs::bytes_of(*seat.saved_state), seat.saved_state->size(), *run.mutable_state());
+  call.inbox_end = seat.inbox_used;
+  run.set_id(call.id = ++last_id_);
+  run.set_random(call.random);
+  return message;
 }
 
 void Dispatcher::start(const std::shared_ptr<Call>& call) {
@@ -65,18 +89,9 @@ void Dispatcher::start(const std::shared_ptr<Call>& call) {
   state_.world.settle(seat.writes);
 
   seat.plugin->progress.has_worked = seat.is_prepared();
-  call->inbox_start = seat.inbox_used;
-  v1::ToPlugin& message = call->system->describe_run(call->job->lane);
-  v1::Run& run = *message.mutable_run();
-  const ecs::Trigger trigger = call->system->declaration().trigger;
-  if (trigger == ecs::Trigger::kManual)
-    seat.deliver(ecs::bytes_of(call->arguments), call->rows, *run.mutable_arguments());
-  if (trigger == ecs::Trigger::kLoad)
-    seat.deliver(ecs::bytes_of(*seat.saved_state), seat.saved_state->size(), *run.mutable_state());
-  call->inbox_end = seat.inbox_used;
-  run.set_id(call->id = ++last_id_);
-  run.set_random(call->random);
-  seat.plugin->grants.announce(*run.mutable_segments());
+  v1::ToPlugin& message = describe(*call);
+  seat.plugin->grants.announce(*message.mutable_run()->mutable_segments());
+  capture_if_last_attempt(*call);
 
   desk_of(seat).stack.push_back(call);
   call->started = steady_clock::now();
@@ -86,8 +101,7 @@ void Dispatcher::start(const std::shared_ptr<Call>& call) {
 
 void Dispatcher::resume(Call& call, const v1::ToPlugin& message) {
   Plugin& plugin = *call.system->seat().plugin;
-  call.resumed = steady_clock::now();
-  plugin.set_deadline(call.resumed + call.time_left);
+  plugin.set_deadline(steady_clock::now(), call.time_left);
   plugin.send(message);
 }
 
@@ -104,6 +118,7 @@ void Dispatcher::pass_on(Seat& seat) {
     if (top->answer->values)
       seat.deliver(ecs::bytes_of(*top->answer->values), top->answer->rows, *wire.mutable_answers());
     seat.plugin->grants.announce(*wire.mutable_segments());
+    keep_answer(*top, wire);
     top->answer.reset();
     top->is_asking = false;
     resume(*top, message);
@@ -147,7 +162,9 @@ void Dispatcher::take(Seat& seat, const v1::FromPlugin& message) {
   if ((message.has_done() ? message.done().id() : message.ask().id()) != call->id) {
     return fail(seat, "answered another run than the one in progress");
   }
-  seat.plugin->set_deadline(Instant::max());
+  // Time under a debugger does not count.
+  if (message.has_ask()) call->time_left = seat.plugin->time_left(steady_clock::now());
+  seat.plugin->clear_deadline();
   const absl::Status status =
       message.has_done() ? finish(*call, message.done()) : ask(call, message.ask());
   if (!status.ok()) fail(seat, absl::StrCat("passed ", status.message()));
@@ -169,7 +186,8 @@ absl::Status Dispatcher::finish(Call& call, const v1::Done& done) {
   } else if (const std::shared_ptr<Call> asker = call.asker.lock()) {
     call.system->skips_in_a_row = 0;
     asker->answer = output->refusal ? Answer{.reason = *output->refusal}
-                                    : Answer{std::move(output->bytes), call.rows};
+                                    : Answer{std::move(output->bytes), call.rows, "",
+                                             call.system->declaration().answer};
   }
   return absl::OkStatus();
 }
@@ -177,7 +195,6 @@ absl::Status Dispatcher::finish(Call& call, const v1::Done& done) {
 absl::Status Dispatcher::ask(const std::shared_ptr<Call>& call, const v1::Ask& ask) {
   if (ask.system() >= call->system->callees.size())
     return absl::InvalidArgumentError("an ask that it did not declare");
-  call->time_left -= steady_clock::now() - call->resumed;
   call->is_asking = true;
   const std::uint64_t random = layout::Random(call->random).fork(call->asks++).next();
   const auto decline = [&](const char* why) {
@@ -210,16 +227,17 @@ void Dispatcher::fail(Seat& seat, std::string cause) {
 // Whoever waits for this plugin is told that there is no answer, which lets that run end by itself.
 void Dispatcher::lose(Seat& seat, Fault fault) {
   Desk desk = std::exchange(desk_of(seat), {});
-  seat.inbox_used = 0;
   Casualty& casualty = casualties.emplace_back(Casualty{&seat, std::move(fault)});
   if (!desk.stack.empty()) {
-    const Call& top = *desk.stack.back();
+    Call& top = *desk.stack.back();
     casualty.culprit = top.system;
     casualty.job = top.job;
     casualty.was_misled = top.job->is_void;
     if (casualty.fault.missed_deadline)
       casualty.fault.cause = "passed its deadline of " + in_seconds(deadline_of(*top.system));
+    casualty.capsule = capsule_for(top, casualty.fault);
   }
+  seat.inbox_used = 0;
   std::for_each(desk.stack.rbegin(), desk.stack.rend(), [&](const std::shared_ptr<Call>& call) {
     trace_.add(seat.plugin->name(), call->system->name(), call->started, state_.tick, "failed");
     desk.queue.push_back(call);

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -15,6 +16,7 @@
 
 #include "kernel/files/trace.hpp"
 #include "kernel/host/host.hpp"
+#include "kernel/runtime/capture.hpp"
 #include "kernel/runtime/job.hpp"
 
 namespace holm::kernel {
@@ -28,12 +30,27 @@ struct Casualty {
   Job* job = nullptr;
   /// Its job was void already, so it may have failed only for want of an answer.
   bool was_misled = false;
+  /// If this was the last attempt at the run, and capsules are wanted. It lacks the build's files.
+  std::optional<v1::Capsule> capsule;
 };
 
 class Dispatcher {
  public:
-  Dispatcher(Host& host, GameState& state, std::deque<Seat>& seats, Trace& trace)
-      : host_(host), state_(state), seats_(seats), trace_(trace), desks_(seats.size()) {}
+  /// Called again and again while a debugger holds the game up. It answers what tools can be
+  /// answered, and says whether the game is to end.
+  using WhileHeld = std::function<bool()>;
+
+  Dispatcher(Host& host, GameState& state, Seats& seats, Trace& trace, bool makes_capsules,
+             WhileHeld while_held)
+      : host_(host),
+        state_(state),
+        seats_(seats),
+        trace_(trace),
+        makes_capsules_(makes_capsules),
+        while_held_(std::move(while_held)) {}
+
+  /// With no call in flight, after the seats have changed.
+  void reseat() { desks_.assign(seats_.size(), {}); }
 
   /// Starts waiting jobs, at most `limit` at a time and none after a casualty, and returns as soon
   /// as no call is in flight. Their plugins are ready.
@@ -55,6 +72,7 @@ class Dispatcher {
     std::optional<std::string> values;
     std::uint64_t rows = 0;
     std::string reason;
+    std::optional<ecs::TypeId> type;
   };
   struct Call {
     BoundSystem* system;
@@ -67,13 +85,17 @@ class Dispatcher {
 
     std::uint64_t id = 0;
     Instant started;
-    std::chrono::nanoseconds time_left{};  // As of `resumed`. Waiting for an answer uses none.
-    Instant resumed;
+    std::chrono::nanoseconds time_left{};  // Waiting for an answer uses none.
     std::uint64_t inbox_start = 0;
     std::uint64_t inbox_end = 0;
     std::uint64_t asks = 0;
     bool is_asking = false;
     std::optional<Answer> answer;
+
+    // For a capsule.
+    std::optional<v1::Capsule::Call> captured;
+    std::vector<std::pair<v1::Answer, Answer>> answers;
+    std::uint64_t answer_bytes = 0;
   };
   struct Desk {
     std::vector<std::shared_ptr<Call>> stack;
@@ -84,6 +106,7 @@ class Dispatcher {
   [[nodiscard]] bool is_busy() const;
   [[nodiscard]] std::chrono::nanoseconds deadline_of(const BoundSystem& system) const;
   void start_jobs(std::span<Job> jobs, std::size_t limit);
+  v1::ToPlugin& describe(Call& call);
   void start(const std::shared_ptr<Call>& call);
   void resume(Call& call, const v1::ToPlugin& message);
   void pass_on(Seat& seat);
@@ -93,11 +116,20 @@ class Dispatcher {
   absl::Status finish(Call& call, const v1::Done& done);
   absl::Status ask(const std::shared_ptr<Call>& call, const v1::Ask& ask);
   void lose(Seat& seat, Fault fault);
+  void bear_with_debuggers();
+
+  // These are in dispatcher_capsules.cpp.
+  [[nodiscard]] v1::Capsule::Call capture(const Call& call, Moment moment) const;
+  void capture_if_last_attempt(Call& call) const;
+  void keep_answer(Call& call, const v1::Answer& sent) const;
+  std::optional<v1::Capsule> capsule_for(Call& call, const Fault& fault);
 
   Host& host_;
   GameState& state_;
-  std::deque<Seat>& seats_;
+  Seats& seats_;
   Trace& trace_;
+  bool makes_capsules_;
+  WhileHeld while_held_;
   std::vector<Desk> desks_;  // By seat.
   std::uint64_t last_id_ = 0;
 };

@@ -34,7 +34,11 @@ class FrameLoop {
     steer();
     while (!game_.is_stopping() && ticks_left_ > 0) {
       count_steps(0);
-      if (game_.replay()) {
+      game_.tend_swaps();
+      follow_swaps();
+      if (game_.awaits_guest()) {
+        game_.wait(Instant::max());
+      } else if (game_.replay()) {
         play_recorded();
       } else {
         play_live();
@@ -43,6 +47,16 @@ class FrameLoop {
   }
 
  private:
+  void follow_swaps() {
+    if (std::exchange(lineups_, game_.lineups()) == game_.lineups()) return;
+    const bool has_backend = game_.backend() != nullptr;
+    if (std::exchange(had_backend_, has_backend) || has_backend) source_.reset();
+    if (recorder_ && game_.has_changed_layouts()) {
+      recorder_.reset();
+      game_.console().report("the recording ends here, since a swap has changed the types");
+    }
+  }
+
   void play_recorded() {
     Replay& replay = *game_.replay();
     if (replay.has_ended()) {
@@ -78,10 +92,14 @@ class FrameLoop {
     count_steps(0);
     const bool flat_out = is_flat_out(game_);
 
+    nanoseconds length = length_of(given->nanoseconds());
+    if (game_.was_held(length) && game_.spec().paced())
+      length = std::min(length, game_.clock().until_next_tick(direction_.time_scale));
+
     v1::PlayedFrame frame;
-    frame.set_nanoseconds(length_of(given->nanoseconds()).count());
+    frame.set_nanoseconds(length.count());
     frame.set_paused(direction_.paused);
-    if (!flat_out && !direction_.paused) pass_time(length_of(given->nanoseconds()));
+    if (!flat_out && !direction_.paused) pass_time(length);
     frame.set_fraction(
         flat_out ? 0 : std::chrono::duration<double>(nanoseconds(game_.clock().phase())).count());
 
@@ -187,6 +205,8 @@ class FrameLoop {
   std::uint64_t ticks_left_;
   std::uint64_t ticks_played_ = 0;
   std::uint64_t owed_ticks_ = 0;
+  std::uint64_t lineups_ = 0;
+  bool had_backend_ = false;
   google::protobuf::RepeatedPtrField<v1::ScriptedPosts>::const_iterator script_;
   std::unique_ptr<FrameSource> source_;
   std::optional<Recorder> recorder_;

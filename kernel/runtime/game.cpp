@@ -1,5 +1,5 @@
 // A game's frames, saves and end. game_start.cpp has its beginning, game_control.cpp its answers to
-// tools.
+// tools, and game_swap.cpp its swaps.
 #include "kernel/runtime/game.hpp"
 
 #include <algorithm>
@@ -15,38 +15,25 @@ namespace {
 
 using std::chrono::steady_clock;
 
-constexpr std::uint32_t kDefaultTickRate = 60;
-constexpr double kDefaultDeadline = 2;
-constexpr double kDefaultStartup = 10;
-constexpr std::chrono::seconds kTimeToExit{2};
 constexpr std::uint64_t kTicksBetweenTrims = 64;
-
-std::chrono::nanoseconds duration_or(double seconds, double otherwise) {
-  constexpr double kYear = 365.0 * 24 * 3600;
-  return std::chrono::round<std::chrono::nanoseconds>(
-      std::chrono::duration<double>(seconds > 0 ? std::min(seconds, kYear) : otherwise));
-}
+// A tool that has left this many events unread is taken to be gone.
+constexpr std::uint64_t kMostEventsForTools = 1U << 20U;
 
 }  // namespace
 
 Game::Game(v1::GameSpec spec)
     : spec_(std::move(spec)),
-      clock_(spec_.tick_rate() == 0 ? kDefaultTickRate : spec_.tick_rate()),
-      host_({duration_or(spec_.faults().deadline_seconds(), kDefaultDeadline),
-             duration_or(spec_.faults().startup_seconds(), kDefaultStartup)},
-            control_.service()),
+      clock_(tick_rate_of(spec_)),
+      host_(Deadlines(spec_.faults()), &control_.service()),
       direction_{.paused = spec_.paused()} {}
 
 Game::~Game() {
   control_.close();
   direction_ = {};
-  for (Seat& seat : seats_) seat.plugin->dismiss();
-  const Instant deadline = steady_clock::now() + kTimeToExit;
-  while (steady_clock::now() < deadline && std::ranges::any_of(seats_, [](const Seat& seat) {
-           return seat.plugin->has_live_process();
-         })) {
-    host_.server.poll(deadline);
-  }
+  swaps_.clear();
+  trial_.reset();
+  for (Seat& seat : seats_) departures_.add(std::move(seat.plugin));
+  departures_.see_off(host_.server);
 }
 
 std::vector<PostResult> Game::play(const v1::PlayedFrame& frame) {
@@ -59,14 +46,21 @@ std::vector<PostResult> Game::play(const v1::PlayedFrame& frame) {
       complain(absl::InvalidArgumentError(
           absl::StrCat("a post at tick ", ticks(), " is invalid: ", action.status().message())));
   }
-  for (std::uint32_t i = 0; i < frame.ticks(); ++i) tick();
+  run_systems(frame);
+  if (trial_) judge_trial(frame, results);
+  return results;
+}
 
+void Game::run_systems(const v1::PlayedFrame& frame) {
+  for (std::uint32_t i = 0; i < frame.ticks(); ++i) {
+    tick();
+    if (trial_ && !verdict().ok()) return;
+  }
   state_->frame_seconds =
       std::chrono::duration<double>(std::chrono::nanoseconds(frame.nanoseconds())).count();
   state_->fraction = frame.fraction();
   state_->paused = frame.paused();
   plan_->run_frame();
-  return results;
 }
 
 void Game::tick() {
@@ -75,14 +69,42 @@ void Game::tick() {
   trace_.add("holm", "tick", start, ticks(), "done");
   if (++state_->tick % kTicksBetweenTrims == 0) {
     for (Seat& seat : seats_) seat.trim_outbox();
+    ecs::Feeds& feeds = state_->world.feeds();
+    feeds.close_if([&](const ecs::Cursor& cursor) {
+      return feeds.unread(cursor).count > kMostEventsForTools && cursor.reader == kToolReader;
+    });
   }
 }
 
 void Game::wait(Instant deadline) {
   const bool was_asked = control_.serve();
-  runner_->tend(was_asked || stopping_ ? Instant() : deadline);
+  was_held_ |= awaits_guest();
+  if (advance_audition() || was_asked || stopping_) deadline = Instant();
+  if (audition_) deadline = std::min(deadline, audition_->next_deadline());
+  admit_visitors();
+  runner_->tend(std::min(deadline, departures_.tend()));
+  admit_visitors();
   runner_->prepare_restarted();
   control_.serve();
+}
+
+void Game::admit_visitors() {
+  for (Seat& seat : seats_) {
+    if (!seat.plugin->has_visitor()) continue;
+    plan_->run_save_hook(seat);
+    for (BoundSystem* system : seat.systems) system->skips_in_a_row = 0;
+    seat.plugin->admit_visitor();
+  }
+}
+
+bool Game::awaits_guest() const {
+  return std::ranges::any_of(seats_, [](const Seat& seat) { return seat.plugin->awaits_guest(); });
+}
+
+bool Game::was_held(std::chrono::nanoseconds elapsed) {
+  return std::exchange(was_held_, false) ||
+         (elapsed > Plugin::kTimeBetweenLooks / 2 &&
+          std::ranges::any_of(seats_, [](const Seat& seat) { return seat.plugin->is_debugged(); }));
 }
 
 absl::StatusOr<PostAction> Game::read(const v1::Post& post) {
@@ -93,24 +115,32 @@ void Game::reset(std::uint64_t seed) {
   state_->world.clear();
   state_->tick = 0;
   state_->seed = seed;
-  complain(scene_->add_to(state_->world));
+  complain(lineup_->scene.add_to(state_->world));
   plan_->reset();
   plan_->run_start_hooks();
 }
 
-void Game::save(const std::string& path, const Reply<v1::TimeReply>& reply) {
-  saving_ = {};
+v1::Save Game::history() const {
   v1::Save save;
   plan_->save_to(save);
-  *save.mutable_world() = to_wire(ecs::take_snapshot(state_->world));
   save.set_tick(ticks());
   save.set_seed(state_->seed);
   save.set_phase(clock_.phase());
+  return save;
+}
+
+void Game::save(const std::string& path, const Reply<v1::TimeReply>& reply) {
+  saving_ = {};
+  for (Seat& seat : seats_) plan_->run_save_hook(seat);
+  v1::Save save = history();
+  ecs::Snapshot snapshot = ecs::take_snapshot(state_->world);
+  std::erase_if(snapshot.cursors, [](const auto& cursor) { return cursor.reader == kToolReader; });
+  *save.mutable_world() = to_wire(std::move(snapshot));
   saving_ = std::async(std::launch::async,
                        [path = resolve(path), save = std::move(save), reply]() mutable {
                          v1::TimeReply time;
                          time.set_tick(save.tick());
-                         const absl::Status status = write_save(path, std::move(save));
+                         const absl::Status status = write_save(path, std::exchange(save, {}));
                          reply(status.ok() ? absl::StatusOr<v1::TimeReply>(time) : status);
                        });
 }
@@ -120,8 +150,9 @@ v1::Outcome Game::finish() {
   if (has_world()) {
     if (!spec_.save().empty())
       save(spec_.save(), [this](const auto& result) { complain(result.status()); });
-    for (auto seat = seats_.rbegin(); seat != seats_.rend(); ++seat)
-      plan_->run_hooks(*seat, ecs::Trigger::kDispose);
+    for (auto seat = seats_.rbegin(); seat != seats_.rend(); ++seat) {
+      if (!seat->plugin->awaits_guest()) plan_->run_hooks(*seat, ecs::Trigger::kDispose);
+    }
     *outcome.mutable_status() = status();
     if (spec_.return_world()) *outcome.mutable_world() = to_wire(ecs::select(world(), {}));
     complain(trace_.close());
@@ -135,7 +166,7 @@ v1::Outcome Game::finish() {
       *declarations.mutable_systems() = seat.plugin->declared()->systems();
     }
   } else {
-    *outcome.mutable_plan() = plan_report_;
+    *outcome.mutable_plan() = lineup_->report;
   }
   return outcome;
 }

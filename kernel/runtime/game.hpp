@@ -11,9 +11,10 @@
 #include "holm/v1/game.pb.h"
 #include "kernel/control/control.hpp"
 #include "kernel/files/recording.hpp"
-#include "kernel/host/host.hpp"
+#include "kernel/host/departures.hpp"
 #include "kernel/runtime/bound_plan.hpp"
 #include "kernel/runtime/posts.hpp"
+#include "kernel/runtime/trial.hpp"
 #include "kernel/schedule/clock.hpp"
 
 namespace holm::kernel {
@@ -57,6 +58,8 @@ class Game final : public Controlled {
   /// Between frames: answers control requests and looks after the plugins. Returns when something
   /// has happened, or at `deadline`.
   void wait(Instant deadline);
+  /// Between frames: lets a swap that is ready take over. That may end any seat.
+  void tend_swaps();
 
   [[nodiscard]] absl::Status check(const v1::Post& post) { return read(post).status(); }
 
@@ -80,7 +83,7 @@ class Game final : public Controlled {
   [[nodiscard]] bool has_world() const { return state_.has_value(); }
   [[nodiscard]] bool is_stopping() const { return stopping_; }
   /// Whether a run was skipped, or a plugin quarantined.
-  [[nodiscard]] bool has_given_up() const { return runner_ && runner_->has_given_up(); }
+  [[nodiscard]] bool has_given_up() const { return runner_ && runner_->record.has_given_up; }
   [[nodiscard]] bool has_complained() const {
     return complained_ || (runner_ && runner_->has_findings());
   }
@@ -88,6 +91,14 @@ class Game final : public Controlled {
   [[nodiscard]] v1::RecordingHeader recording_header();
   /// The plugin that frames come from; null if they come from the kernel's clock.
   [[nodiscard]] Seat* backend();
+  /// Changes whenever the seats do.
+  [[nodiscard]] std::uint64_t lineups() const { return lineups_; }
+  /// Whether a swap has given any type another layout.
+  [[nodiscard]] bool has_changed_layouts() const { return has_changed_layouts_; }
+  /// Whether an external plugin lacks a process.
+  [[nodiscard]] bool awaits_guest() const;
+  /// Whether a debugger, or the want of a guest, may be why the last frame took `elapsed`.
+  bool was_held(std::chrono::nanoseconds elapsed);
   Runner& runner() { return *runner_; }
   std::vector<v1::Steering> take_steering() { return std::exchange(plan_->steering, {}); }
   ecs::Clock& clock() { return clock_; }
@@ -96,7 +107,7 @@ class Game final : public Controlled {
   /// The recording that is playing, if one is.
   std::optional<Replay>& replay() { return replay_; }
 
-  // These are in game_control.cpp.
+  // These are in game_control.cpp, but for the swap.
   void answer(const v1::StatusRequest& request, const Reply<v1::GameStatus>& reply) override;
   void answer(const v1::QueryRequest& request, const Reply<v1::Snapshot>& reply) override;
   void answer(const v1::RestartRequest& request, const Reply<v1::RestartReply>& reply) override;
@@ -105,19 +116,49 @@ class Game final : public Controlled {
   void answer(const v1::PaceRequest& request, const Reply<v1::TimeReply>& reply) override;
   void answer(const v1::StepRequest& request, const Reply<v1::TimeReply>& reply) override;
   void answer(const v1::SaveRequest& request, const Reply<v1::TimeReply>& reply) override;
+  void answer(const v1::SwapRequest& request, const Reply<v1::SwapReply>& reply) override;
+  void answer(const v1::InviteRequest& request, const Reply<v1::Invitation>& reply) override;
   void request_stop() override;
   void wake() override { host_.server.wake(); }
 
  private:
+  struct WantedSwap {
+    v1::GameSpec game;
+    std::size_t digest;
+    Reply<v1::SwapReply> reply;
+  };
+
   // These are in game_start.cpp.
-  template <typename Condition>
-  absl::Status await_plugins(const Condition& is_far_enough);
   absl::Status open_files(std::optional<v1::Save>& save);
-  absl::StatusOr<ecs::Registry> greet_plugins(const v1::Snapshot& saved);
-  absl::Status compile_scenes();
-  absl::Status begin_world(const ecs::Plan& plan, std::optional<v1::Save> save);
+  [[nodiscard]] absl::Status cannot_load(const absl::Status& status) const;
+  absl::Status await_audition();
+  absl::Status begin_world(ecs::Registry registry, std::optional<v1::Save> save);
+  /// Binds the lineup to the seats and the world, which have its plugins and its types.
+  void install(Lineup lineup, const v1::Save& history);
   absl::Status check_replay();
 
+  // These are in game_swap.cpp.
+  /// Whether a swap is ready to take over.
+  bool advance_audition();
+  absl::Status take_over(const WantedSwap& swap);
+  static void admit(Seat& seat, Trial& trial);
+  void turn_away_posts(const ecs::TypeSet& changed);
+  /// Why the swap on trial has failed, if it has.
+  [[nodiscard]] absl::Status verdict() const;
+  void judge_trial(const v1::PlayedFrame& frame, const std::vector<PostResult>& results);
+  void announce_swap();
+  void confirm_swap();
+  void take_back();
+
+  // These are in game_control.cpp.
+  bool serve_while_held();
+  absl::StatusOr<Seat*> seat_named(const std::string& plugin);
+  Seats& known_seats() { return has_world() || !audition_ ? seats_ : audition_->newcomers; }
+
+  void run_systems(const v1::PlayedFrame& frame);
+  void admit_visitors();
+  /// All of a save but the world.
+  [[nodiscard]] v1::Save history() const;
   absl::StatusOr<PostAction> read(const v1::Post& post);
   void reset(std::uint64_t seed);
 
@@ -130,13 +171,20 @@ class Game final : public Controlled {
   Trace trace_;
   std::optional<Replay> replay_;
   std::optional<GameState> state_;
-  std::optional<ecs::Scene> scene_;
-  std::deque<Seat> seats_;
+  Seats seats_;
   std::optional<Runner> runner_;
   std::optional<BoundPlan> plan_;
-  v1::Plan plan_report_;
-  // These two hold replies, which must be given or dropped before the server can shut down.
+  std::optional<Lineup> lineup_;
+  std::uint64_t lineups_ = 0;
+  bool has_changed_layouts_ = false;
+  bool is_held_ = false;
+  bool was_held_ = false;
+  std::optional<Audition> audition_;
+  Departures departures_;
+  // These hold replies, which must be given or dropped before the server can shut down.
   Direction direction_;
+  std::deque<WantedSwap> swaps_;
+  std::optional<Trial> trial_;
   std::future<void> saving_;
 };
 

@@ -8,27 +8,33 @@
 #include "kernel/world/hash.hpp"
 
 namespace holm::kernel {
-namespace {
 
-v1::PluginStatus status_of(const Seat& seat) {
-  v1::PluginStatus status = seat.plugin->status();
-  status.set_skipped_runs(seat.skipped_runs);
-  return status;
+bool Game::serve_while_held() {
+  was_held_ = is_held_ = true;
+  control_.serve_urgent();
+  is_held_ = false;
+  return stopping_;
 }
 
-}  // namespace
+absl::StatusOr<Seat*> Game::seat_named(const std::string& plugin) {
+  if (Seat* seat = find_seat(known_seats(), plugin)) return seat;
+  std::vector<std::string> names;
+  for (const Seat& seat : known_seats()) names.push_back(seat.plugin->name());
+  return absl::NotFoundError("no plugin \"" + plugin + '"' + suggestion(plugin, names));
+}
 
 v1::GameStatus Game::status() {
   v1::GameStatus status;
-  status.set_tick(ticks());
-  status.set_hash(ecs::world_hash(world()));
-  status.set_entities(world().index().living());
-  for (const Seat& seat : seats_) *status.add_plugins() = status_of(seat);
-  status.set_dropped_commands(world().dropped().total());
-  status.set_lost_events(runner_->lost_events);
-  status.set_dropped_seconds(std::chrono::duration<double>(clock_.dropped()).count());
+  for (const Seat& seat : known_seats()) *status.add_plugins() = seat.status();
   status.set_paused(direction_.paused);
   status.set_time_scale(direction_.time_scale);
+  if (!has_world()) return status;
+  status.set_tick(ticks());
+  if (!is_held_) status.set_hash(ecs::world_hash(world()));
+  status.set_entities(world().index().living());
+  status.set_dropped_commands(world().dropped().total());
+  status.set_lost_events(runner_->record.lost_events);
+  status.set_dropped_seconds(std::chrono::duration<double>(clock_.dropped()).count());
   return status;
 }
 
@@ -37,35 +43,53 @@ void Game::answer(const v1::StatusRequest&, const Reply<v1::GameStatus>& reply) 
 void Game::answer(const v1::QueryRequest& request, const Reply<v1::Snapshot>& reply) {
   const ecs::Registry& registry = world().registry();
   std::vector<ecs::TypeId> ids;
+  ecs::TypeSet events;
   for (const std::string& name : request.types()) {
     const absl::StatusOr<ecs::TypeId> id = registry.find_typed(name);
     if (!id.ok()) return reply(absl::InvalidArgumentError(id.status().message()));
-    if (const ecs::Type& type = registry.type(*id); type.role > ecs::Role::kResource) {
-      const char* what = type.role == ecs::Role::kEvent ? " is an event" : " is not in the world";
+    const ecs::Type& type = registry.type(*id);
+    if (type.role > ecs::Role::kEvent) {
       return reply(absl::InvalidArgumentError(
-          absl::StrCat(type.name, what, "; ask for components or resources")));
+          type.name + " is not in the world; ask for components or resources"));
     }
-    ids.push_back(*id);
+    if (type.role == ecs::Role::kEvent) {
+      ecs::insert(events, *id);
+    } else {
+      ids.push_back(*id);
+    }
   }
-  reply(to_wire(ecs::select(world(), ids)));
+  ecs::Snapshot snapshot =
+      ids.empty() && !events.empty() ? ecs::select_nothing(world()) : ecs::select(world(), ids);
+  for (const ecs::TypeId event : events) {
+    ecs::Cursor& cursor = state_->world.watch(kToolReader, event, ecs::Topic::kEvents);
+    ecs::add_unread(world(), cursor, snapshot);
+    state_->world.feeds().advance(cursor);
+  }
+  reply(to_wire(std::move(snapshot)));
+}
+
+void Game::answer(const v1::InviteRequest& request, const Reply<v1::Invitation>& reply) {
+  const absl::StatusOr<Seat*> seat = seat_named(request.plugin());
+  if (!seat.ok()) return reply(seat.status());
+  v1::Invitation invitation;
+  *invitation.mutable_plugin() = (*seat)->plugin->invite();
+  invitation.set_language((*seat)->status().language());
+  reply(std::move(invitation));
 }
 
 void Game::answer(const v1::RestartRequest& request, const Reply<v1::RestartReply>& reply) {
   const std::string& plugin = request.plugin();
-  std::vector<std::string> names;
-  names.reserve(seats_.size());
-  for (const Seat& seat : seats_) names.push_back(seat.plugin->name());
-  const auto found = std::ranges::find(names, plugin);
-  if (found == names.end())
-    return reply(absl::NotFoundError("no plugin \"" + plugin + '"' + suggestion(plugin, names)));
-
-  Seat& seat = seats_[found - names.begin()];
+  const absl::StatusOr<Seat*> found = seat_named(plugin);
+  if (!found.ok()) return reply(found.status());
+  Seat& seat = **found;
+  if (seat.plugin->is_external())
+    return reply(absl::FailedPreconditionError(plugin + " is external; start it again yourself"));
   for (BoundSystem* system : seat.systems) system->skips_in_a_row = 0;
   seat.plugin->pardon();
   if (!runner_->prepare(seat))
     return reply(absl::AbortedError(plugin + " did not start; the game's output says why"));
   v1::RestartReply restarted;
-  *restarted.mutable_plugin() = status_of(seat);
+  *restarted.mutable_plugin() = seat.status();
   reply(restarted);
 }
 
@@ -73,7 +97,7 @@ void Game::answer(const v1::DescribeRequest&, const Reply<v1::Description>& repl
   v1::Description description;
   for (ecs::TypeId id = 0; id < world().registry().size(); ++id)
     *description.add_types() = to_wire(world().registry().type(id));
-  *description.mutable_plan() = plan_report_;
+  *description.mutable_plan() = lineup_->report;
   reply(std::move(description));
 }
 

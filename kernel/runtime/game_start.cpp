@@ -3,23 +3,20 @@
 #include <limits>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "kernel/files/save_file.hpp"
 #include "kernel/host/wire.hpp"
-#include "kernel/runtime/declarations.hpp"
 #include "kernel/runtime/game.hpp"
-#include "kernel/runtime/plan_report.hpp"
+#include "kernel/runtime/migration.hpp"
 #include "kernel/world/hash.hpp"
 
 namespace holm::kernel {
 namespace {
 
-absl::Status cannot_start_without(const Plugin& plugin) {
-  return absl::AbortedError("the game cannot start without " + plugin.name());
-}
-
 absl::Status with_subject(const std::string& subject, const absl::Status& status) {
-  return status.ok() ? status
-                     : absl::Status(status.code(), absl::StrCat(subject, ": ", status.message()));
+  if (status.ok()) return status;
+  const std::string prefix = subject + ": ";
+  return {status.code(), prefix + absl::StrReplaceAll(status.message(), {{"\n", "\n" + prefix}})};
 }
 
 }  // namespace
@@ -27,22 +24,35 @@ absl::Status with_subject(const std::string& subject, const absl::Status& status
 absl::Status Game::start() {
   std::optional<v1::Save> save;
   if (absl::Status status = open_files(save); !status.ok()) return status;
-  absl::StatusOr<ecs::Registry> registry =
-      greet_plugins(save ? save->world() : v1::Snapshot::default_instance());
-  if (!registry.ok()) return registry.status();
-  const absl::StatusOr<std::vector<ecs::System>> systems = gather_systems(seats_, *registry);
-  if (!systems.ok() || spec_.declare_only()) return systems.status();
+  absl::StatusOr<ecs::Registry> saved = save ? saved_types(save->world()) : ecs::Registry();
+  if (!saved.ok()) return cannot_load(saved.status());
 
-  const absl::StatusOr<ecs::Plan> plan = ecs::make_plan(*systems, plan_rules(spec_, clock_.rate()));
-  if (!plan.ok()) return plan.status();
-  plan_report_ = report_plan(*plan, seats_, *registry, clock_.rate());
-  if (spec_.plan_only()) return absl::OkStatus();
+  // The audition takes the scenes, which can be large.
+  v1::GameSpec wanted = spec_;
+  spec_.clear_scene();
+  spec_.clear_scenes();
+  audition_.emplace(std::move(wanted), host_,
+                    Audition::Present{seats_, *saved, lineup_, clock_.rate()});
+  absl::Status status = await_audition();
+  seats_ = std::move(audition_->newcomers);
+  std::optional<ecs::Registry> registry = std::move(audition_->registry);
+  lineup_ = std::move(audition_->lineup);
+  audition_.reset();
+  if (!status.ok() || spec_.declare_only() || spec_.plan_only()) return status;
 
-  state_.emplace(*std::move(registry), spec_.verify() || !spec_.faults().no_rollback(),
-                 clock_.rate());
-  if (absl::Status status = compile_scenes(); !status.ok()) return status;
-  if (absl::Status status = begin_world(*plan, std::move(save)); !status.ok()) return status;
-  return check_replay();
+  state_.emplace(*std::move(saved), spec_.verify() || !spec_.faults().no_rollback(), clock_.rate());
+  const std::size_t most_at_once =
+      spec_.jobs() == 0 ? std::numeric_limits<std::size_t>::max() : spec_.jobs();
+  runner_.emplace(host_, *state_, seats_, trace_,
+                  Runner::Settings{most_at_once, spec_.verify(),
+                                   spec_.capsules().empty() ? "" : resolve(spec_.capsules()),
+                                   [this] { return serve_while_held(); }});
+  status = begin_world(*std::move(registry), std::move(save));
+  return status.ok() ? check_replay() : status;
+}
+
+absl::Status Game::cannot_load(const absl::Status& status) const {
+  return with_subject("cannot load " + resolve(spec_.load()), status);
 }
 
 absl::Status Game::open_files(std::optional<v1::Save>& save) {
@@ -59,92 +69,63 @@ absl::Status Game::open_files(std::optional<v1::Save>& save) {
   return spec_.trace().empty() ? absl::OkStatus() : trace_.open(resolve(spec_.trace()));
 }
 
-template <typename Condition>
-absl::Status Game::await_plugins(const Condition& is_far_enough) {
+absl::Status Game::await_audition() {
   while (!stopping_) {
-    Instant deadline = Instant::max();
-    bool all_there = true;
-    for (Seat& seat : seats_) {
-      Plugin& plugin = *seat.plugin;
-      const Plugin::Event event = plugin.poll(std::chrono::steady_clock::now());
-      if (std::holds_alternative<const v1::FromPlugin*>(event)) plugin.fail("spoke out of turn");
-      if (seat.is_quarantined()) return cannot_start_without(plugin);
-      deadline = std::min(deadline, plugin.next_deadline());
-      all_there &= is_far_enough(plugin);
-    }
-    if (all_there) return absl::OkStatus();
-    host_.server.poll(deadline);
+    const absl::StatusOr<bool> is_ready = audition_->advance();
+    if (!is_ready.ok() || *is_ready) return is_ready.status();
+    if (std::ranges::any_of(audition_->newcomers,
+                            [](const Seat& seat) { return seat.plugin->is_held(); }))
+      serve_while_held();
+    host_.server.poll(audition_->next_deadline());
   }
   return absl::CancelledError("stopped before the game began");
 }
 
-absl::StatusOr<ecs::Registry> Game::greet_plugins(const v1::Snapshot& saved) {
-  for (const v1::PluginSpec& plugin : spec_.plugins()) {
-    if (!ecs::is_package_name(plugin.name()))
-      return absl::InvalidArgumentError('"' + plugin.name() + "\" is no name for a package");
-    seats_.emplace_back(seats_.size(), plugin, host_).plugin->start();
-  }
-  absl::Status status = await_plugins([](const Plugin& each) { return each.hello().has_value(); });
-  if (!status.ok()) return status;
-  absl::StatusOr<ecs::Registry> registry = gather_types(spec_, saved, seats_);
-  if (!registry.ok()) return registry;
-
-  for (Seat& seat : seats_) {
-    absl::StatusOr<v1::Welcome> welcome =
-        welcome_for(*seat.plugin, spec_, *registry, clock_.rate());
-    if (!welcome.ok()) return welcome.status();
-    *seat.welcome.mutable_welcome() = *std::move(welcome);
-    seat.plugin->set_welcome(seat.welcome);
-  }
-  status = await_plugins([](const Plugin& each) { return each.declared().has_value(); });
-  if (!status.ok()) return status;
-  return registry;
-}
-
-absl::Status Game::compile_scenes() {
-  const auto compile = [&](v1::Snapshot& wire) {
-    ecs::Snapshot snapshot = from_wire(std::move(wire));
-    return ecs::Scene::compile(world().registry(), snapshot);
-  };
-  absl::StatusOr<ecs::Scene> scene = compile(*spec_.mutable_scene());
-  if (!scene.ok()) return with_subject("the scene does not fit", scene.status());
-  scene_ = *std::move(scene);
-  for (v1::SceneSpec& named : *spec_.mutable_scenes()) {
-    absl::StatusOr<ecs::Scene> other = compile(*named.mutable_scene());
-    if (!other.ok())
-      return with_subject("the scene " + named.name() + " does not fit", other.status());
-    state_->scenes.push_back(*std::move(other));
-  }
-  return absl::OkStatus();
-}
-
-absl::Status Game::begin_world(const ecs::Plan& plan, std::optional<v1::Save> save) {
+// A save goes in before the cursors are opened, so that a system that is new to it starts at now. A
+// scene goes in after, so that its components count as added.
+absl::Status Game::begin_world(ecs::Registry registry, std::optional<v1::Save> save) {
+  ecs::World& world = state_->world;
   state_->seed = replay_ ? replay_->header().seed() : spec_.seed();
-  // A save goes in before the cursors are opened, so that a system that is new to it starts at now.
-  // A scene goes in after, so that its components count as added.
   if (save) {
-    const absl::Status status =
-        ecs::restore(state_->world, from_wire(std::move(*save->mutable_world())));
-    if (!status.ok()) return with_subject("cannot load " + resolve(spec_.load()), status);
+    const absl::Status status = ecs::restore(world, from_wire(std::move(*save->mutable_world())));
+    if (!status.ok()) return cannot_load(status);
     state_->tick = save->tick();
     state_->seed = save->seed();
     clock_.set_phase(save->phase());
   }
-  const std::size_t most_at_once =
-      spec_.jobs() == 0 ? std::numeric_limits<std::size_t>::max() : spec_.jobs();
-  runner_.emplace(host_, *state_, seats_, trace_, Runner::Settings{most_at_once, spec_.verify()});
-  plan_.emplace(plan, *state_, seats_, *runner_);
-  if (save) {
-    plan_->load_from(*save);
-  } else if (const absl::Status status = scene_->add_to(state_->world); !status.ok()) {
-    return with_subject("the scene does not fit", status);
-  }
+  absl::StatusOr<Migration> migration = Migration::prepare(world, registry, lineup_->plan);
+  if (!migration.ok()) return cannot_load(migration.status());
+  migration->begin(world, std::move(registry));
+  install(*std::exchange(lineup_, std::nullopt), save ? *save : v1::Save::default_instance());
 
+  absl::Status status = save ? cannot_load(migration->run_hooks(world, seats_, *runner_))
+                             : with_subject("the scene does not fit", lineup_->scene.add_to(world));
+  if (!status.ok()) return status;
   for (Seat& seat : seats_) {
-    if (!runner_->prepare(seat)) return cannot_start_without(*seat.plugin);
+    if (!runner_->prepare(seat))
+      return absl::AbortedError("the game cannot start without " + seat.plugin->name());
   }
   plan_->run_start_hooks();
   return absl::OkStatus();
+}
+
+void Game::install(Lineup lineup, const v1::Save& history) {
+  lineup_ = std::move(lineup);
+  std::size_t position = 0;
+  for (const Lineup::Member& member : lineup_->members) {
+    Seat& seat = *find_seat(seats_, member.name);
+    seat.position = position++;
+    seat.systems.clear();
+    seat.plugin->set_welcome(member.welcome);
+  }
+  seats_.sort([](const Seat& left, const Seat& right) { return left.position < right.position; });
+  ++lineups_;
+  host_.deadlines = lineup_->deadlines;
+  state_->scenes = lineup_->scenes;
+  state_->manual_systems.clear();
+  runner_->reseat();
+  plan_.emplace(lineup_->plan, *state_, seats_, *runner_);
+  plan_->load_from(history);
 }
 
 absl::Status Game::check_replay() {

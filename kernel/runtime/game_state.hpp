@@ -13,6 +13,9 @@ namespace holm::kernel {
 
 class BoundSystem;
 
+/// The reader of the cursors through which tools see events.
+inline constexpr const char* kToolReader = "holm.tools";
+
 struct GameState {
   GameState(ecs::Registry registry, bool rollback, std::uint32_t tick_rate)
       : world(std::move(registry), rollback), tick_rate(tick_rate) {}

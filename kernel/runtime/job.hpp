@@ -19,8 +19,11 @@ struct Job {
   BoundSystem* system;
   Lane lane;
   std::uint64_t random = 0;
-  /// Of a call in a transaction, with its handles adopted.
+  /// Of a call in a transaction, or of a migrate hook, with its handles adopted.
   std::string argument;
+  /// For a migrate hook: what was carried over by name, and how many values each of the two has.
+  std::string migrated;
+  std::uint64_t rows = 1;
 
   State state = State::kWaiting;
   RunOutput output;

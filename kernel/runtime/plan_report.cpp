@@ -58,14 +58,14 @@ void warn_of_frame_writes(const std::vector<Member>& members, const ecs::Registr
 
 }  // namespace
 
-v1::Plan report_plan(const ecs::Plan& plan, const std::deque<Seat>& seats,
-                     const ecs::Registry& registry, std::uint32_t tick_rate) {
+v1::Plan report_plan(const ecs::Plan& plan, const Plugins& plugins, const ecs::Registry& registry,
+                     std::uint32_t tick_rate) {
   const std::vector<Member>& members = plan.composition.members;
   v1::Plan report;
   report.set_tick_rate(tick_rate);
-  for (const Seat& seat : seats) {
-    if (seat.plugin->declared()->backend()) report.set_backend(seat.plugin->name());
-    for (const v1::System& declaration : seat.plugin->declared()->systems()) {
+  for (const Plugin* plugin : plugins) {
+    if (plugin->declared()->backend()) report.set_backend(plugin->name());
+    for (const v1::System& declaration : plugin->declared()->systems()) {
       const Member& member = members[report.systems_size()];
       v1::Plan::Entry& entry = *report.add_systems();
       entry.set_name(member.system.name);

@@ -1,16 +1,14 @@
 // A plan, with its reasons and its warnings put into words.
 #pragma once
 
-#include <deque>
-
 #include "holm/v1/plan.pb.h"
-#include "kernel/runtime/seat.hpp"
+#include "kernel/runtime/declarations.hpp"
 #include "kernel/schedule/plan.hpp"
 
 namespace holm::kernel {
 
-/// The plan's systems are those that `seats` declared, in order.
-v1::Plan report_plan(const ecs::Plan& plan, const std::deque<Seat>& seats,
-                     const ecs::Registry& registry, std::uint32_t tick_rate);
+/// The plan's systems are those that `plugins` declared, in order.
+v1::Plan report_plan(const ecs::Plan& plan, const Plugins& plugins, const ecs::Registry& registry,
+                     std::uint32_t tick_rate);
 
 }  // namespace holm::kernel

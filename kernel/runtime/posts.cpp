@@ -155,4 +155,17 @@ absl::StatusOr<PostAction> read_post(const v1::Post& post, GameState& state, Bou
   return absl::InvalidArgumentError("a post of no known kind");
 }
 
+bool has_values_of(const v1::Post& post, const ecs::TypeSet& types, const GameState& state) {
+  return std::ranges::any_of(types, [&](TypeId id) {
+    const std::string& name = state.world.registry().type(id).name;
+    const auto takes_it = [&](const v1::Transaction::Call& call) {
+      const auto callee = state.manual_systems.find(call.system());
+      return callee != state.manual_systems.end() && callee->second->declaration().argument == id;
+    };
+    return post.send().type() == name || post.add().type() == name || post.set().type() == name ||
+           std::ranges::count(post.spawn().types(), name, &v1::Type::name) > 0 ||
+           std::ranges::any_of(post.transact().calls(), takes_it);
+  });
+}
+
 }  // namespace holm::kernel

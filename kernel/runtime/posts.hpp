@@ -16,4 +16,7 @@ using PostAction = std::function<PostResult()>;
 absl::StatusOr<PostAction> read_post(const v1::Post& post, GameState& state, BoundPlan& plan,
                                      const std::function<void(std::uint64_t seed)>& reset);
 
+/// Whether it holds bytes that are laid out as one of the types.
+bool has_values_of(const v1::Post& post, const ecs::TypeSet& types, const GameState& state);
+
 }  // namespace holm::kernel

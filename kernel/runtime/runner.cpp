@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "kernel/files/capsule_file.hpp"
 
 namespace holm::kernel {
 namespace {
@@ -13,13 +14,12 @@ bool is_waiting(const Job& job) { return job.state == State::kWaiting; }
 
 }  // namespace
 
-Runner::Runner(Host& host, GameState& state, std::deque<Seat>& seats, Trace& trace,
-               Settings settings)
+Runner::Runner(Host& host, GameState& state, Seats& seats, Trace& trace, Settings settings)
     : host_(host),
       state_(state),
       seats_(seats),
-      settings_(settings),
-      dispatcher_(host, state, seats, trace) {}
+      settings_(std::move(settings)),
+      dispatcher_(host, state, seats, trace, !settings_.capsules.empty(), settings_.while_held) {}
 
 void Runner::run_wave(std::span<Job> jobs) {
   if (!settings_.verify) return complete(jobs);
@@ -114,42 +114,9 @@ void Runner::prepare(std::span<Job> jobs) {
   }
 }
 
-bool Runner::prepare(Seat& seat) {
-  // One job throughout, so that failures add up from one process to the next.
-  Job job{};
-  while (!seat.is_prepared() && !seat.is_quarantined()) {
-    if (seat.plugin->state() == Plugin::State::kDown) seat.plugin->start();
-    if (seat.plugin->state() == Plugin::State::kStarting) tend(Instant::max());
-    if (seat.plugin->state() != Plugin::State::kReady) continue;
-
-    std::vector<BoundSystem*> hooks = seat.hooks(ecs::Trigger::kCreate);
-    if (seat.saved_state)
-      std::ranges::copy(seat.hooks(ecs::Trigger::kLoad), std::back_inserter(hooks));
-    const bool all_ran = std::ranges::all_of(hooks, [&](BoundSystem* hook) {
-      job.system = hook;
-      job.random = hook->random();
-      job.state = State::kWaiting;
-      dispatcher_.fly({&job, 1}, 1);
-      reckon({&job, 1});
-      return job.state == State::kAnswered && seat.plugin->state() == Plugin::State::kReady;
-    });
-    seat.plugin->progress.is_prepared = all_ran;
-    if (!all_ran && (job.state == State::kSkipped || ++job.repeats > kMostRepeats))
-      quarantine(seat);
-  }
-  note_quarantines();
-  return seat.is_prepared();
-}
-
 void Runner::tend(Instant deadline) {
   dispatcher_.tend(deadline);
   reckon({});
-}
-
-void Runner::prepare_restarted() {
-  for (Seat& seat : seats_) {
-    if (seat.plugin->state() == Plugin::State::kReady && !seat.is_prepared()) prepare(seat);
-  }
 }
 
 void Runner::fail(Seat& seat, std::string cause) {
@@ -169,7 +136,7 @@ ecs::TypeSet Runner::tainted_by(const Casualty& casualty) const {
 }
 
 void Runner::reckon(std::span<Job> jobs, bool undo_all, bool was_parallel) {
-  const std::vector<Casualty> casualties = std::exchange(dispatcher_.casualties, {});
+  std::vector<Casualty> casualties = std::exchange(dispatcher_.casualties, {});
   std::vector<ecs::TypeSet> tainted;
   ecs::TypeSet undone;
   for (const Casualty& casualty : casualties) {
@@ -203,7 +170,7 @@ void Runner::reckon(std::span<Job> jobs, bool undo_all, bool was_parallel) {
   note_quarantines();
 }
 
-void Runner::judge(const Casualty& casualty, bool excused) {
+void Runner::judge(Casualty& casualty, bool excused) {
   if (casualty.job == nullptr) {
     host_.console.report(absl::StrCat(casualty.seat->plugin->name(), " ", casualty.fault.cause,
                                       " between runs, at tick ", state_.tick));
@@ -219,7 +186,16 @@ void Runner::judge(const Casualty& casualty, bool excused) {
     host_.console.report(message + ", trying again");
   } else {
     skip(*casualty.job, system, message);
+    if (casualty.capsule) leave(*std::move(casualty.capsule), system);
   }
+}
+
+void Runner::leave(v1::Capsule capsule, const BoundSystem& system) {
+  const absl::StatusOr<std::string> path = leave_capsule(
+      settings_.capsules, absl::StrCat(system.name(), "-", state_.tick), std::move(capsule));
+  host_.console.report(
+      path.ok() ? "`holm replay` repeats that run from its crash capsule: " + *path
+                : absl::StrCat("that run leaves no crash capsule: ", path.status().message()));
 }
 
 // If the system was only asked, the job goes on without its answer.
@@ -228,10 +204,11 @@ void Runner::skip(Job& job, BoundSystem& system, std::string message) {
     job.state = State::kSkipped;
     job.reason = message;
   }
-  has_given_up_ = true;
+  record.has_given_up = true;
+  system.seat().last_failure = message.substr(0, message.rfind("; rolled back"));
   message += ", and the run is skipped";
   if (const std::uint64_t lost = system.skip(); lost > 0) {
-    lost_events += lost;
+    record.lost_events += lost;
     absl::StrAppend(&message, "; ", lost, lost == 1 ? " event is" : " events are", " lost");
   }
   host_.console.report(message);
@@ -247,11 +224,11 @@ void Runner::note_quarantines() {
   for (Seat& seat : seats_) {
     if (std::exchange(seat.quarantine_is_reported, seat.is_quarantined()) || !seat.is_quarantined())
       continue;
-    has_given_up_ = true;
+    record.has_given_up = true;
     const std::string& name = seat.plugin->name();
     host_.console.report(absl::StrCat(
         name, " is quarantined: its data stays, and its systems do not run until `holm restart ",
-        name, "`"));
+        name, "`, or a new build"));
   }
 }
 

@@ -7,7 +7,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <set>
 #include <span>
 
@@ -25,9 +24,21 @@ class Runner {
   struct Settings {
     std::size_t most_at_once;
     bool verify;
+    /// A folder; if empty, no capsules are written.
+    std::string capsules;
+    Dispatcher::WhileHeld while_held;
   };
 
-  Runner(Host& host, GameState& state, std::deque<Seat>& seats, Trace& trace, Settings settings);
+  struct Record {
+    /// Whether a run was ever skipped, or a plugin quarantined.
+    bool has_given_up = false;
+    std::uint64_t lost_events = 0;
+  };
+
+  Runner(Host& host, GameState& state, Seats& seats, Trace& trace, Settings settings);
+
+  /// With no run due, after the seats have changed.
+  void reseat() { dispatcher_.reseat(); }
 
   /// Leaves each job committed or skipped. Its commands are still to be applied.
   void run_wave(std::span<Job> jobs);
@@ -38,6 +49,9 @@ class Runner {
   /// Waits for a process, and runs its `create` and `load` hooks. False if the plugin is
   /// quarantined.
   bool prepare(Seat& seat);
+
+  /// Runs a migrate hook, in a process that need not be prepared. False if it was skipped.
+  bool migrate(Job& job);
 
   /// Prepares the plugins that have restarted by themselves, though no run has needed them yet.
   void prepare_restarted();
@@ -52,12 +66,10 @@ class Runner {
 
   void report_once(const std::string& message);
 
-  /// Whether a run was ever skipped, or a plugin quarantined.
-  [[nodiscard]] bool has_given_up() const { return has_given_up_; }
   /// Whether `verify` has found anything.
   [[nodiscard]] bool has_findings() const { return !suspects_.empty(); }
 
-  std::uint64_t lost_events = 0;
+  Record record;
 
  private:
   [[nodiscard]] static bool are_prepared(std::span<const Job> jobs);
@@ -66,7 +78,10 @@ class Runner {
   void fly(std::span<Job> jobs, std::size_t first, std::size_t count, std::size_t limit);
   [[nodiscard]] ecs::TypeSet tainted_by(const Casualty& casualty) const;
   void reckon(std::span<Job> jobs, bool undo_all = false, bool was_parallel = false);
-  void judge(const Casualty& casualty, bool excused);
+  bool await_process(Seat& seat);
+  bool run_hook(Job& job);
+  void judge(Casualty& casualty, bool excused);
+  void leave(v1::Capsule capsule, const BoundSystem& system);
   void skip(Job& job, BoundSystem& system, std::string message);
   void note_quarantines();
 
@@ -77,12 +92,11 @@ class Runner {
 
   Host& host_;
   GameState& state_;
-  std::deque<Seat>& seats_;
+  Seats& seats_;
   Settings settings_;
   Dispatcher dispatcher_;
   std::set<std::string> reported_;
   std::set<std::string> suspects_;
-  bool has_given_up_ = false;
 };
 
 }  // namespace holm::kernel

@@ -24,6 +24,9 @@ bool differs_from_committed(ecs::ColumnRef ref) {
 void Runner::rehearse(std::span<Job> jobs) {
   // The hooks that only read are there for their effects outside the world.
   if (jobs.empty() || jobs.front().system->declaration().trigger > ecs::Trigger::kStart) return;
+  if (std::ranges::any_of(jobs,
+                          [](const Job& job) { return job.system->seat().plugin->is_external(); }))
+    return;
   prepare(jobs);
   if (!are_prepared(jobs) || std::ranges::count(jobs, Job::State::kSkipped, &Job::state) > 0)
     return;
@@ -36,7 +39,7 @@ void Runner::rehearse(std::span<Job> jobs) {
     if (originals.contains(&seat)) continue;
     originals[&seat] =
         std::exchange(seat.plugin, std::make_unique<Plugin>(seat.plugin->spec(), host_));
-    seat.plugin->set_welcome(seat.welcome);
+    seat.plugin->set_welcome(originals[&seat]->welcome());
     seat.grant(state_.world);
   }
   prepare(doubles);

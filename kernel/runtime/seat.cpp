@@ -7,9 +7,8 @@
 
 namespace holm::kernel {
 
-Seat::Seat(std::size_t position, const v1::PluginSpec& spec, Host& host)
-    : position(position),
-      plugin(std::make_unique<Plugin>(spec, host)),
+Seat::Seat(const v1::PluginSpec& spec, Host& host)
+    : plugin(std::make_unique<Plugin>(spec, host)),
       inbox("the inbox of " + spec.name(), ecs::Segment::Sharing::kSealed),
       outbox("the outbox of " + spec.name(), ecs::Segment::Sharing::kWritable) {
   outbox.grow(layout::kOutboxSize);
@@ -58,6 +57,20 @@ std::vector<BoundSystem*> Seat::hooks(ecs::Trigger trigger) const {
   std::erase_if(
       found, [&](const BoundSystem* system) { return system->declaration().trigger != trigger; });
   return found;
+}
+
+std::vector<BoundSystem*> Seat::preparing_hooks() const {
+  std::vector<BoundSystem*> found = hooks(ecs::Trigger::kCreate);
+  if (saved_state) std::ranges::copy(hooks(ecs::Trigger::kLoad), std::back_inserter(found));
+  return found;
+}
+
+v1::PluginStatus Seat::status() const {
+  v1::PluginStatus status = plugin->status();
+  status.set_restarts(former_restarts + status.restarts());
+  status.set_skipped_runs(skipped_runs);
+  status.set_swaps(swaps);
+  return status;
 }
 
 void Seat::trim_outbox() {

@@ -1,7 +1,9 @@
 // A plugin's place in one world: its process, its own two segments, and what it can write.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,7 +19,7 @@ namespace holm::kernel {
 class BoundSystem;
 
 struct Seat {
-  Seat(std::size_t position, const v1::PluginSpec& spec, Host& host);
+  Seat(const v1::PluginSpec& spec, Host& host);
 
   /// Lets the plugin map the world's index and heap, and the types that its systems declare.
   void grant(const ecs::World& world);
@@ -35,15 +37,20 @@ struct Seat {
   void trim_outbox();
 
   [[nodiscard]] std::vector<BoundSystem*> hooks(ecs::Trigger trigger) const;
+  /// Those that a new process must run before any other.
+  [[nodiscard]] std::vector<BoundSystem*> preparing_hooks() const;
+  [[nodiscard]] v1::PluginStatus status() const;
+  [[nodiscard]] bool has_spec(const v1::PluginSpec& spec) const {
+    return plugin->spec().SerializeAsString() == spec.SerializeAsString();
+  }
   /// Whether it can take a run now.
   [[nodiscard]] bool is_prepared() const { return plugin->progress.is_prepared; }
   [[nodiscard]] bool is_quarantined() const {
     return plugin->state() == Plugin::State::kQuarantined;
   }
 
-  std::size_t position;  ///< In the game's order.
+  std::size_t position = 0;  ///< In the game's order.
   std::unique_ptr<Plugin> plugin;
-  v1::ToPlugin welcome;
   ecs::Segment inbox;
   std::uint64_t inbox_used = 0;
   ecs::Segment outbox;
@@ -56,8 +63,25 @@ struct Seat {
 
   /// What its save hook gave last, or the loaded save held.
   std::optional<std::string> saved_state;
-  std::uint64_t skipped_runs = 0;
   bool quarantine_is_reported = false;
+  /// Why its last run was skipped.
+  std::string last_failure;
+
+  // These count over all the builds that the package has had.
+  std::uint64_t skipped_runs = 0;
+  std::uint64_t swaps = 0;
+  std::uint64_t former_restarts = 0;
 };
+
+/// A seat keeps its address as a swap moves it from one list to another.
+using Seats = std::list<Seat>;
+
+/// Null if no seat has that package.
+template <typename SomeSeats>
+auto* find_seat(SomeSeats& seats, std::string_view package) {
+  const auto found =
+      std::ranges::find_if(seats, [&](const Seat& seat) { return seat.plugin->name() == package; });
+  return found == seats.end() ? nullptr : &*found;
+}
 
 }  // namespace holm::kernel

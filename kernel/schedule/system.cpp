@@ -73,7 +73,7 @@ absl::Status validate_queries(const std::vector<Query>& queries, const Registry&
 
 absl::Status validate_trigger(const System& system) {
   const Trigger trigger = system.trigger;
-  if (trigger < Trigger::kFixed || trigger > Trigger::kDispose)
+  if (trigger < Trigger::kFixed || trigger > Trigger::kMigrate)
     return invalid("has no known trigger");
   const std::string what = trigger == Trigger::kManual ? "is manual" : "is a hook";
   const bool filters = std::ranges::any_of(system.queries, [](const Query& query) {
@@ -100,8 +100,19 @@ absl::Status validate_trigger(const System& system) {
   if (system.period && (trigger != Trigger::kFixed || system.period->denominator == 0)) {
     return invalid("has a period that makes no sense");
   }
-  if (trigger != Trigger::kManual && (system.argument || system.answer)) {
+  if (trigger != Trigger::kManual && trigger != Trigger::kMigrate &&
+      (system.argument || system.answer)) {
     return invalid("has an argument or an answer, but is not manual");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status validate_migration(const System& system, const Registry& registry) {
+  if (!system.queries.empty() || !system.resources.empty())
+    return invalid("is a migrate hook, so it cannot see the world");
+  if (!system.answer || registry.type(*system.answer).role > Role::kEvent ||
+      package_of(registry.type(*system.answer).name) != package_of(system.name)) {
+    return invalid("must migrate a component, resource or event of its own package");
   }
   return absl::OkStatus();
 }
@@ -113,6 +124,7 @@ absl::Status validate(const System& system, const Registry& registry) {
     return invalid("needs a name of letters, digits, '-' and '_'");
   }
   if (absl::Status status = validate_trigger(system); !status.ok()) return status;
+  if (system.trigger == Trigger::kMigrate) return validate_migration(system, registry);
   for (const Condition& condition : system.conditions) {
     const auto place = find_field(registry.type(condition.resource), condition.field);
     if (!place.ok())
@@ -150,6 +162,16 @@ std::optional<TypeId> intersect(const TypeSet& left, const TypeSet& right) {
 
 bool System::only_reads() const {
   return !commands && sends.empty() && Footprint(*this).writes.empty();
+}
+
+bool System::names(TypeId type) const {
+  const auto is_in = [&](const Query& terms) {
+    return std::ranges::count(terms, type, &Term::type) > 0;
+  };
+  return std::ranges::any_of(queries, is_in) || is_in(resources) || argument == type ||
+         answer == type || std::ranges::count(conditions, type, &Condition::resource) > 0 ||
+         std::ranges::count(receives, type) > 0 || std::ranges::count(sends, type) > 0 ||
+         std::ranges::count(removals, type) > 0;
 }
 
 Footprint::Footprint(const System& system) {

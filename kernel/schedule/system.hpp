@@ -14,11 +14,27 @@ namespace holm::ecs {
 // These three are numbered as in the protocol.
 enum class Access { kRead = 1, kWrite, kWith, kWithout };
 enum class Filter { kNone, kAdded, kChanged };
-enum class Trigger { kFixed = 1, kFrame, kManual, kStart, kCreate, kSave, kLoad, kReset, kDispose };
+enum class Trigger {
+  kFixed = 1,
+  kFrame,
+  kManual,
+  kStart,
+  kCreate,
+  kSave,
+  kLoad,
+  kReset,
+  kDispose,
+  kMigrate
+};
 
 /// Whether the plan gives such a system a place in an order.
 constexpr bool is_planned(Trigger trigger) {
   return trigger <= Trigger::kFrame || trigger == Trigger::kStart;
+}
+
+/// Whether such a hook is a part of starting a process. Those may have a lot to do.
+constexpr bool prepares_process(Trigger trigger) {
+  return trigger == Trigger::kCreate || trigger == Trigger::kLoad || trigger == Trigger::kMigrate;
 }
 
 struct Term {
@@ -62,6 +78,8 @@ struct System {
 
   /// Whether its runs leave the world as it is.
   [[nodiscard]] bool only_reads() const;
+  /// Whether its declaration has the type anywhere.
+  [[nodiscard]] bool names(TypeId type) const;
 };
 
 /// Refuses a system that contradicts itself, or could reach one value twice and write it. The

@@ -56,6 +56,8 @@ void ColumnStore::free(std::uint64_t offset, std::uint32_t rows) {
   if (copy_) copy_->release(gap.offset, gap.size);
 }
 
+void ColumnStore::free_all() { ranges_ = RangeAllocator(kColumnAlignment); }
+
 void ColumnStore::commit(std::uint64_t offset, std::uint32_t rows) {
   if (copy_) copy_uncached(copy_->data() + offset, live(offset), std::size_t{rows} * value_size_);
 }

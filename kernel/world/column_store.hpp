@@ -24,6 +24,7 @@ class ColumnStore {
   /// The offset of room for `rows` values, 64-byte aligned.
   std::uint64_t allocate(std::uint32_t rows);
   void free(std::uint64_t offset, std::uint32_t rows);
+  void free_all();
 
   /// Writes committed values. They may come from this store, if not from the same place.
   void write(std::uint64_t offset, const std::byte* values, std::uint32_t rows) {

@@ -10,11 +10,24 @@ void Cursor::mark(EntityId entity) {
   marks_[index / 64] |= std::uint64_t{1} << (index % 64);
 }
 
-Feeds::Feeds(const Registry& registry) : feeds_(registry.size()) {
-  for (TypeId type = 0; type < registry.size(); ++type) {
-    const bool is_event = registry.type(type).role == Role::kEvent;
-    feeds_[type].value_size = is_event ? registry.layout(type).size : sizeof(EntityId);
-  }
+Feeds::Feeds(const Registry& registry) {
+  for (TypeId type = 0; type < registry.size(); ++type) begin(registry, type);
+}
+
+void Feeds::begin(const Registry& registry, TypeId type) {
+  cursors_.remove_if([&](const Cursor& cursor) { return cursor.type == type; });
+  feeds_.resize(registry.size());
+  feeds_[type] = {};
+  const bool is_event = registry.type(type).role == Role::kEvent;
+  feeds_[type].value_size = is_event ? registry.layout(type).size : sizeof(EntityId);
+}
+
+void Feeds::replace_backlog(TypeId type, std::uint32_t value_size,
+                            std::span<const std::byte> values) {
+  Feed& feed = feeds_[type];
+  feed.first = feed.oldest_unread();
+  feed.value_size = value_size;
+  feed.values.assign(values.begin(), values.end());
 }
 
 Cursor& Feeds::open(const std::string& reader, TypeId type, Topic topic) {

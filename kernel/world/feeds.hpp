@@ -62,6 +62,11 @@ class Feeds {
 
   explicit Feeds(const Registry& registry);
 
+  /// For a type that is new, or has a new role: no cursor, and no backlog.
+  void begin(const Registry& registry, TypeId type);
+  /// `values` has one of `value_size` bytes for each in the backlog.
+  void replace_backlog(TypeId type, std::uint32_t value_size, std::span<const std::byte> values);
+
   /// The reader's cursor, which lives until it is closed. A new one starts at now.
   Cursor& open(const std::string& reader, TypeId type, Topic topic);
 

@@ -66,13 +66,20 @@ Bytes Heap::read(Handle handle) const {
   return {segment_.data() + layout::offset_of(handle), handle.size};
 }
 
-void Heap::mark(const ValueLayout& layout, Bytes values) {
+void Heap::visit(const ValueLayout& layout, Bytes values,
+                 const std::function<void(Handle)>& visitor) const {
   for_each_handle(layout, values.size(), [&](const ValueLayout& element, std::size_t offset) {
     const auto handle = load<Handle>(values.data() + offset);
-    const auto found = blobs_.find(handle.at);
-    if (handle.size == 0 || found == blobs_.end()) return;
-    found->second.marked = true;
-    if (element.has_handles) mark(element, read(handle));
+    if (handle.size == 0) return;
+    visitor(handle);
+    if (element.has_handles) visit(element, read(handle), visitor);
+  });
+}
+
+void Heap::mark(const ValueLayout& layout, Bytes values) {
+  visit(layout, values, [this](Handle handle) {
+    if (const auto found = blobs_.find(handle.at); found != blobs_.end())
+      found->second.marked = true;
   });
 }
 

@@ -34,6 +34,10 @@ class Heap {
   /// Empty for a handle that is not in use, so following one from shared memory is always safe.
   [[nodiscard]] Bytes read(Handle handle) const;
 
+  /// Every string and list that `values` refer to, also through lists.
+  void visit(const ValueLayout& layout, Bytes values,
+             const std::function<void(Handle)>& visitor) const;
+
   /// Whether enough was added since the last sweep to be worth another.
   [[nodiscard]] bool wants_sweep() const { return used_ > sweep_at_; }
   /// Keeps what `values` refer to through the next sweep.

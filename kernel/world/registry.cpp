@@ -31,9 +31,24 @@ Registry::Registry() {
 }
 
 absl::StatusOr<TypeId> Registry::add(Type type) {
-  if (auto status = validate(type); !status.ok()) return status;
   if (ids_.contains(type.name)) return absl::AlreadyExistsError(type.name + " is declared twice");
-  if (entries_.size() == kMaxTypes) {
+  return place(std::move(type), size());
+}
+
+absl::StatusOr<TypeId> Registry::put(Type type) {
+  auto found = ids_.find(type.name);
+  for (const std::string& name : type.former_names) {
+    if (found == ids_.end()) found = ids_.find(name);
+  }
+  const TypeId id = found == ids_.end() ? size() : found->second;
+  if (id <= kTransactionOutcome)
+    return absl::AlreadyExistsError(found->first + " is declared twice");
+  return place(std::move(type), id);
+}
+
+absl::StatusOr<TypeId> Registry::place(Type type, TypeId id) {
+  if (auto status = validate(type); !status.ok()) return status;
+  if (id == kMaxTypes) {
     return absl::ResourceExhaustedError(
         absl::StrCat(type.name, " is one type too many; a game has at most ", kMaxTypes));
   }
@@ -44,9 +59,14 @@ absl::StatusOr<TypeId> Registry::add(Type type) {
     return absl::InvalidArgumentError(
         absl::StrCat("the default of ", type.name, " has ", status.message()));
   }
-  const TypeId id = size();
+  if (id < size()) ids_.erase(entries_[id].type.name);
   ids_.emplace(type.name, id);
-  entries_.push_back({std::move(type), std::move(layout)});
+  Entry entry{std::move(type), std::move(layout)};
+  if (id < size()) {
+    entries_[id] = std::move(entry);
+  } else {
+    entries_.push_back(std::move(entry));
+  }
   return id;
 }
 

@@ -40,6 +40,9 @@ class Registry {
 
   /// Refuses an invalid type, a name that is taken, and more than kMaxTypes.
   absl::StatusOr<TypeId> add(Type type);
+  /// As add(), but a type that is there under its name, or else under one of its former names,
+  /// gives up its id to it.
+  absl::StatusOr<TypeId> put(Type type);
 
   /// By full name.
   [[nodiscard]] absl::StatusOr<TypeId> find(std::string_view name) const;
@@ -63,6 +66,8 @@ class Registry {
     Type type;
     ValueLayout layout;
   };
+
+  absl::StatusOr<TypeId> place(Type type, TypeId id);
 
   std::deque<Entry> entries_;
   std::map<std::string, TypeId, std::less<>> ids_;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <deque>
 
+#include "holm/layout/command.hpp"
+#include "kernel/world/conversion.hpp"
+
 namespace holm::ecs {
 
 absl::Status damaged(const std::string& what) {
@@ -71,6 +74,35 @@ absl::StatusOr<Scene> Scene::compile(const Registry& registry, Snapshot& snapsho
   }
   scene.heap_ = snapshot.heap;
   return scene;
+}
+
+void Scene::convert(const Registry& before, const Registry& after) {
+  Heap heap;
+  const auto convert_all = [&](std::vector<Column>& columns, std::uint64_t rows) {
+    std::erase_if(columns, [&](const Column& column) {
+      return before.type(column.type).role != after.type(column.type).role;
+    });
+    for (auto& [id, values] : columns) {
+      const Type& type = after.type(id);
+      if (!layout_difference(type, before.type(id))) continue;
+      std::string fallback = type.default_value;
+      // Both were checked when they came in.
+      Adoption(heap, bytes_of(type.default_heap))
+          .adopt(after.layout(id), writable_bytes_of(fallback))
+          .IgnoreError();
+      Adoption(heap, bytes_of(heap_))
+          .adopt(before.layout(id), writable_bytes_of(values))
+          .IgnoreError();
+      bytes_ -= values.size();
+      values = Conversion(before.type(id).shape, type.shape, type.name)
+                   .apply(bytes_of(values), rows, bytes_of(fallback), heap);
+      bytes_ += values.size();
+      heap_.resize(layout::padded(heap_.size()));
+      heap.make_local(after.layout(id), writable_bytes_of(values), heap_);
+    }
+  };
+  for (Rows& rows : tables_) convert_all(rows.columns, rows.entities.size());
+  convert_all(resources_, 1);
 }
 
 Renaming Scene::renaming(std::span<const EntityId> claimed) const {

@@ -26,6 +26,10 @@ class Scene {
   /// The entities keep their ids, which the world's index has room for; the resources are set.
   void restore(World& world) const;
 
+  /// For a registry that has every id of `before`. What cannot be carried over by name takes its
+  /// default, and a type with another role is left out.
+  void convert(const Registry& before, const Registry& after);
+
   /// Sorted, and no two equal.
   [[nodiscard]] const std::vector<EntityId>& entities() const { return entities_; }
   [[nodiscard]] std::size_t size() const { return entities_.size(); }

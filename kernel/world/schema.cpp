@@ -217,6 +217,8 @@ absl::StatusOr<FieldPlace> find_field(const Type& type, std::string_view path) {
   return place;
 }
 
+std::string_view kind_name(Kind kind) { return facts(kind).name; }
+
 std::string_view role_name(Role role) {
   constexpr std::array kNames{"component", "resource", "event", "message", "set of options"};
   return kNames.at(static_cast<std::size_t>(role) - 1);

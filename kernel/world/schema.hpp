@@ -101,5 +101,7 @@ absl::StatusOr<FieldPlace> find_field(const Type& type, std::string_view path);
 
 /// "component", "resource", and so on.
 std::string_view role_name(Role role);
+/// "f32", "a string", and so on.
+std::string_view kind_name(Kind kind);
 
 }  // namespace holm::ecs

@@ -50,9 +50,16 @@ struct Snapshot {
 /// those are null. With no types, every entity and resource, unchanged.
 Snapshot select(const World& world, std::span<const TypeId> types);
 
+/// Just the types.
+Snapshot select_nothing(const World& world);
+
+enum class Transient { kLeftOut, kIncluded };
+
 /// All that decides the world's future: also the free list, the cursors and the unread events.
-/// Transient types are left out.
-Snapshot take_snapshot(const World& world);
+Snapshot take_snapshot(const World& world, Transient transient = Transient::kLeftOut);
+
+/// Adds what a cursor on events has not read to a snapshot from select().
+void add_unread(const World& world, const Cursor& cursor, Snapshot& snapshot);
 
 /// Makes a world that has no entity and no cursor go on exactly as the one in the snapshot would.
 /// After an error the world is of no use.

@@ -75,8 +75,9 @@ absl::Status restore(World& world, Snapshot snapshot) {
   }
 
   world.index().restore(snapshot.slots, free);
+  const std::uint64_t dropped = world.dropped().total();
   scene->restore(world);
-  if (world.dropped().total() > 0) return damaged("its parents are dead or form a cycle");
+  if (world.dropped().total() > dropped) return damaged("its parents are dead or form a cycle");
   absl::Status status = restore_feeds(world, snapshot);
   world.tidy();
   return status;

@@ -113,8 +113,21 @@ Snapshot select(const World& world, std::span<const TypeId> types) {
   return std::move(taker.snapshot);
 }
 
-Snapshot take_snapshot(const World& world) {
-  const auto is_transient = [&](TypeId type) { return world.registry().type(type).transient; };
+Snapshot select_nothing(const World& world) { return std::move(Taker(world).snapshot); }
+
+void add_unread(const World& world, const Cursor& cursor, Snapshot& snapshot) {
+  const Queued unread = world.feeds().unread(cursor);
+  Snapshot::Backlog& backlog =
+      snapshot.backlogs.emplace_back(Snapshot::Backlog{cursor.type, unread.count, {}});
+  append(backlog.values, unread.values);
+  world.heap().make_local(world.registry().layout(cursor.type), writable_bytes_of(backlog.values),
+                          snapshot.heap);
+}
+
+Snapshot take_snapshot(const World& world, Transient transient) {
+  const auto is_transient = [&](TypeId type) {
+    return transient == Transient::kLeftOut && world.registry().type(type).transient;
+  };
   Taker taker(world);
   for (const auto& table : world.tables()) {
     std::vector<TypeId> types = table->types();

@@ -74,6 +74,12 @@ void Table::write(std::size_t column, std::uint32_t row, const std::byte* value)
   if (ColumnStore* store = stores_[column]) store->write(offset(column, row), value, 1);
 }
 
+void Table::renew_column(std::size_t column) {
+  ColumnStore* const store = stores_[column] = storage_.stores[types_[column]].get();
+  for (Chunk& chunk : chunks_)
+    chunk.columns[column] = store == nullptr ? 0 : store->allocate(chunk.capacity);
+}
+
 Table::Chunk& Table::chunk_with_room(std::size_t wanted) {
   if (rows_ % kChunkRows == 0) {
     if (storage_.free_chunk_ids.empty()) {

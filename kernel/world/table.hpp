@@ -62,6 +62,9 @@ class Table {
 
   void write(std::size_t column, std::uint32_t row, const std::byte* value);
 
+  /// Gives a column room in the store that its type has now. The former store is left as it is.
+  void renew_column(std::size_t column);
+
   [[nodiscard]] const std::vector<TypeId>& types() const { return types_; }
   [[nodiscard]] std::optional<std::size_t> column_of(TypeId type) const;
   [[nodiscard]] const std::vector<Chunk>& chunks() const { return chunks_; }

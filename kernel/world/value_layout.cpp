@@ -84,4 +84,25 @@ void ValueLayout::clear_padding(std::byte* value) const {
   std::memset(value + end, 0, size - end);
 }
 
+std::int64_t load_integer(Kind kind, const std::byte* from) {
+  switch (kind) {
+    case Kind::kBool:
+      return load<std::uint8_t>(from) != 0 ? 1 : 0;
+    case Kind::kI8:
+      return load<std::int8_t>(from);
+    case Kind::kI16:
+      return load<std::int16_t>(from);
+    case Kind::kI32:
+      return load<std::int32_t>(from);
+    case Kind::kU8:
+      return load<std::uint8_t>(from);
+    case Kind::kU16:
+      return load<std::uint16_t>(from);
+    case Kind::kU32:
+      return load<std::uint32_t>(from);
+    default:
+      return load<std::int64_t>(from);
+  }
+}
+
 }  // namespace holm::ecs

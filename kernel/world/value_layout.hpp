@@ -50,4 +50,7 @@ void store(std::byte* to, const T& value) {
   std::memcpy(to, &value, sizeof value);
 }
 
+/// A bool or an integer. A u64 comes as its two's complement.
+std::int64_t load_integer(Kind kind, const std::byte* from);
+
 }  // namespace holm::ecs

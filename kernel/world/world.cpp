@@ -1,5 +1,5 @@
 // The world's set-up, its reading, and the commit and rollback of writes in place.
-// world_structure.cpp has the changes to its structure.
+// world_structure.cpp has the changes to its structure, and world_types.cpp those to its types.
 #include "kernel/world/world.hpp"
 
 #include <algorithm>
@@ -18,46 +18,22 @@ void refresh_copy(ColumnRef ref) {
 World::World(Registry registry, bool rollback)
     : registry_(std::move(registry)), rollback_(rollback), feeds_(registry_) {
   storage_.stores.resize(registry_.size());
-  for (TypeId id = 0; id < registry_.size(); ++id) {
-    const Type& type = registry_.type(id);
-    const ValueLayout& layout = registry_.layout(id);
-    if (type.role > Role::kResource || layout.size == 0) continue;
-    const bool sealed = id == kParent;
-    storage_.stores[id] = std::make_unique<ColumnStore>(
-        type.name, layout.size, sealed ? Segment::Sharing::kSealed : Segment::Sharing::kWritable);
-    // A failed run's local handles mean nothing once its outbox is gone, so they must be undone.
-    if (!sealed && (rollback || layout.has_handles)) keep_copy(id);
-  }
-  make_resources();
+  for (TypeId id = 0; id < registry_.size(); ++id) make_store(id);
+  clear();
 }
 
-void World::make_resources() {
-  for (TypeId id = 0; id < registry_.size(); ++id) {
-    const Type& type = registry_.type(id);
-    if (type.role != Role::kResource) continue;
-    std::string value = type.default_value;
-    // The registry has tried this default.
-    Adoption(heap_, bytes_of(type.default_heap))
-        .adopt(registry_.layout(id), writable_bytes_of(value))
-        .IgnoreError();
-    const std::byte* data = bytes_of(value).data();
-    if (resources_.contains(id)) {
-      set_resource(id, data);
-    } else {
-      resources_[id] = std::make_unique<Table>(storage_, std::vector{id});
-      resources_[id]->append({&layout::kNullEntity, 1}, {&data, 1});
-    }
-  }
-}
-
-void World::clear() {
+void World::drop_entities() {
   for (const auto& table : tables_) table->clear();
   has_empty_tables_ = true;
   storage_.index.clear();
   hierarchy_ = {};
   feeds_.advance_all();
-  make_resources();
   tidy();
+}
+
+void World::clear() {
+  drop_entities();
+  for (TypeId id = 0; id < registry_.size(); ++id) make_resource(id);
 }
 
 void World::keep_copy(TypeId type) {
@@ -67,10 +43,7 @@ void World::keep_copy(TypeId type) {
 std::vector<ColumnRef> World::columns_of(TypeId type) const {
   std::vector<ColumnRef> columns;
   if (storage_.stores[type] == nullptr) return columns;
-  if (resources_.contains(type)) columns.push_back({&resource(type), 0});
-  for (const auto& table : tables_) {
-    if (const auto column = table->column_of(type)) columns.push_back({table.get(), *column});
-  }
+  for (const Table* table : tables_with(type)) columns.push_back({table, *table->column_of(type)});
   return columns;
 }
 

@@ -76,6 +76,27 @@ class World {
   /// Frees the strings and lists that nothing refers to.
   void collect_garbage();
 
+  // Types. No run may be in progress. world_types.cpp has these.
+
+  /// What retype() has replaced. Processes that mapped these stores can go on using them.
+  struct FormerTypes {
+    Registry registry;
+    std::map<TypeId, std::unique_ptr<ColumnStore>> stores;
+  };
+  /// `registry` has every id that the present one has, and a type changes its role only if the
+  /// world has no value of it. The values of a type with another layout are zero until overwrite().
+  FormerTypes retype(Registry registry);
+  /// Back to no entity and no cursor, and to the types from before a retype().
+  void empty_and_retype(FormerTypes former);
+
+  /// How many values of a type there are: components, a resource, or unread events.
+  [[nodiscard]] std::uint64_t count(TypeId type) const;
+  [[nodiscard]] std::string values_of(TypeId type) const;
+  /// Replaces all that values_of() would give, and marks none as changed.
+  void overwrite(TypeId type, Bytes values);
+  /// Its handles are good until the next tidy().
+  std::string default_of(TypeId id);
+
   // Writes in place.
 
   /// Keeps what a run wrote. Unless changes to the type are tracked, the private copy catches up
@@ -131,7 +152,10 @@ class World {
   class Mover;
 
   Table& table_for(const std::vector<TypeId>& types);
-  void make_resources();
+  [[nodiscard]] std::vector<Table*> tables_with(TypeId type) const;
+  void make_store(TypeId id);
+  void make_resource(TypeId id);
+  void drop_entities();
   void destroy(EntityId entity);
   void replace(Location at, EntityId entity, std::size_t column, const std::byte* value);
   void mark_changes(ColumnRef column);

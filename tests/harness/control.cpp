@@ -91,6 +91,18 @@ void Control::stop() { connection_->call(&Stub::Stop, {}); }
 
 v1::Description Control::describe() { return connection_->call(&Stub::Describe, {}); }
 
+v1::SwapReply Control::swap(const v1::GameSpec& game) {
+  v1::SwapRequest request;
+  *request.mutable_game() = game;
+  return connection_->call(&Stub::Swap, request);
+}
+
+v1::Invitation Control::invite(const std::string& plugin) {
+  v1::InviteRequest request;
+  request.set_plugin(plugin);
+  return connection_->call(&Stub::Invite, request);
+}
+
 v1::PostReply Control::post(const std::vector<v1::Post>& posts) {
   return connection_->call(&Stub::Post, request_for(posts, true));
 }

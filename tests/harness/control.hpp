@@ -40,6 +40,8 @@ class Control {
   v1::PluginStatus restart(const std::string& plugin);
   void stop();
   v1::Description describe();
+  v1::SwapReply swap(const v1::GameSpec& game);
+  v1::Invitation invite(const std::string& plugin);
 
   /// Waits until they have been applied, and gives one result for each.
   v1::PostReply post(const std::vector<v1::Post>& posts);

@@ -17,6 +17,7 @@ holm_test(
           schedule/system_test.cpp
           world/audit.cpp
           world/commands_test.cpp
+          world/conversion_test.cpp
           world/model_test.cpp
           world/sample_world.cpp
           world/schema_test.cpp

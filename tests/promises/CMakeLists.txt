@@ -2,10 +2,16 @@ add_library(promises_trap OBJECT plugins/trap.cpp)
 target_compile_options(promises_trap PRIVATE -O0)
 target_include_directories(promises_trap PUBLIC "${PROJECT_SOURCE_DIR}")
 
-set(plugins clockwork colony gate market neighbour structure tally visitor)
+set(plugins census clockwork colony gate market neighbour structure tally vet visitor)
 foreach(plugin IN LISTS plugins)
   holm_test_plugin(promises_${plugin} plugins/${plugin}.cpp)
   target_link_libraries(promises_${plugin} PRIVATE promises_trap)
+endforeach()
+foreach(build 1 2 3)
+  holm_test_plugin(promises_herd${build} plugins/herd.cpp)
+  target_compile_definitions(promises_herd${build} PRIVATE BUILD=${build})
+  target_link_libraries(promises_herd${build} PRIVATE promises_trap)
+  list(APPEND plugins herd${build})
 endforeach()
 list(TRANSFORM plugins PREPEND promises_)
 
@@ -24,9 +30,10 @@ set_property(TARGET promises_stream promises_raw promises_backend APPEND PROPERT
 pkg_check_modules(jsoncpp REQUIRED IMPORTED_TARGET jsoncpp)
 holm_test(
   promises_test
-  SOURCES access_test.cpp calls_test.cpp determinism_test.cpp driven_game.cpp expectations.cpp
-          hooks_test.cpp input_test.cpp lifetime_test.cpp panel.cpp recovery_test.cpp replay_test.cpp
-          rigged_game.cpp rollback_test.cpp saves_test.cpp structure_test.cpp time_test.cpp
-  LIBRARIES holm_harness PkgConfig::jsoncpp
+  SOURCES access_test.cpp calls_test.cpp capsule_test.cpp debugging_test.cpp determinism_test.cpp
+          driven_game.cpp expectations.cpp hooks_test.cpp input_test.cpp lifetime_test.cpp
+          migration_test.cpp panel.cpp recovery_test.cpp replay_test.cpp rigged_game.cpp
+          rollback_test.cpp saves_test.cpp structure_test.cpp swap_test.cpp time_test.cpp
+  LIBRARIES holm_files holm_harness PkgConfig::jsoncpp
   NEEDS ${plugins})
 target_compile_definitions(promises_test PRIVATE HOLM_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")

@@ -18,7 +18,8 @@ std::string program_of(const std::string& package) {
       {"scribbler", "neighbour"}, {"wind", "visitor"},      {"scribe", "visitor"},
       {"mirror", "raw"},          {"wallet", "market"},     {"bag", "market"},
       {"shop", "market"},         {"rates", "clockwork"},   {"panel", "clockwork"},
-      {"keeper", "clockwork"},    {"hoarder", "clockwork"}, {"rival", "backend"}};
+      {"keeper", "clockwork"},    {"hoarder", "clockwork"}, {"rival", "backend"},
+      {"herd", "herd1"}};
   const auto found = kShared.find(package);
   return "promises_" + (found == kShared.end() ? package : found->second);
 }
