@@ -2,6 +2,7 @@
 
 mod enumeration;
 mod labels;
+mod loops;
 mod structure;
 mod system;
 

@@ -1,20 +1,21 @@
 //! The attributes that register functions.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::Parser;
-use syn::{Error, Expr, FnArg, Ident, ItemFn, LitStr, ReturnType, Token, Type};
+use syn::{Error, Expr, FnArg, Ident, ItemFn, LitStr, Pat, ReturnType, Token, Type};
 
 use crate::labels::origin;
+use crate::loops::nest_loops;
 
 const HOOKS: [&str; 7] = ["create", "start", "save", "load", "migrate", "reset", "dispose"];
 
-/// The function, and a registration that runs `declare` with `plugin` in scope.
-fn register(function: &ItemFn, declare: &TokenStream) -> TokenStream {
+/// The function, and a registration that runs `declare` with `holm_plugin` in scope.
+fn register(function: impl ToTokens, ident: &Ident, declare: &TokenStream) -> TokenStream {
     let origin = origin();
-    let place = quote_spanned!(function.sig.ident.span()=>
-        (::core::file!(), ::core::line!(), ::core::column!()));
+    let place =
+        quote_spanned!(ident.span()=> (::core::file!(), ::core::line!(), ::core::column!()));
     quote! {
         #[allow(clippy::too_many_arguments, clippy::type_complexity)]
         #function
@@ -25,6 +26,52 @@ fn register(function: &ItemFn, declare: &TokenStream) -> TokenStream {
             declare: |holm_plugin| { #declare; },
         });
     }
+}
+
+/// The names of the parameters that are plainly queries.
+fn queries(function: &ItemFn) -> Vec<&Ident> {
+    let found = function.sig.inputs.iter().filter_map(|input| {
+        let FnArg::Typed(parameter) = input else { return None };
+        let (Pat::Ident(name), Type::Path(ty)) = (&*parameter.pat, &*parameter.ty) else {
+            return None;
+        };
+        (ty.path.segments.last()?.ident == "Query").then_some(&name.ident)
+    });
+    found.collect()
+}
+
+/// The function as it is to be compiled, and an expression that calls it.
+///
+/// One that has queries is compiled a second time for AVX2, without which the optimiser makes little
+/// of a loop over structs. Both give the same results, since Rust never fuses or reorders floats.
+fn accelerate(function: &ItemFn) -> (TokenStream, TokenStream) {
+    let ItemFn { attrs, vis, sig, block } = function;
+    let (ident, output, queries) = (&sig.ident, &sig.output, queries(function));
+    let has_own_way = |one: &syn::Attribute| {
+        one.path().is_ident("inline") || matches!(one.style, syn::AttrStyle::Inner(_))
+    };
+    if queries.is_empty() || !sig.generics.params.is_empty() || attrs.iter().any(has_own_way) {
+        return (quote!(#function), quote!(#ident));
+    }
+    let block = nest_loops(quote!(#block), &queries, 0);
+    let types: Vec<_> = parameter_types(function).collect();
+    let names: Vec<_> = (0..types.len()).map(|n| format_ident!("holm_{n}")).collect();
+    let caller = quote!({
+        #[allow(clippy::too_many_arguments, clippy::type_complexity)]
+        fn holm_dispatch(#(#names: #types),*) #output {
+            #[cfg(target_arch = "x86_64")]
+            if ::std::is_x86_feature_detected!("avx2") {
+                #[target_feature(enable = "avx2")]
+                unsafe fn holm_avx2(#(#names: #types),*) #output {
+                    #ident(#(#names),*)
+                }
+                return unsafe { holm_avx2(#(#names),*) };
+            }
+            #ident(#(#names),*)
+        }
+        holm_dispatch
+    });
+    (quote!(#(#attrs)* #[inline(always)] #vis #sig #block), caller)
 }
 
 fn parameter_types(function: &ItemFn) -> impl Iterator<Item = &Type> {
@@ -102,7 +149,9 @@ pub fn system(arguments: TokenStream, function: &ItemFn) -> syn::Result<TokenStr
     });
     read.parse2(arguments)?;
 
-    let mut output = register(function, &quote!(holm_plugin.system(#name, #options, #ident)));
+    let (compiled, caller) = accelerate(function);
+    let mut output =
+        register(compiled, ident, &quote!(holm_plugin.system(#name, #options, #caller)));
     output.extend(check_access(function));
     output.extend(manual.then(|| name_call(function, &name)));
     Ok(output)
@@ -113,17 +162,17 @@ pub fn hook(kind: &Ident, function: &ItemFn) -> syn::Result<TokenStream> {
         return Err(Error::new(kind.span(), format!("expected one of: {}", HOOKS.join(", "))));
     }
     let ident = &function.sig.ident;
-    let mut output = register(function, &quote!(holm_plugin.#kind(#ident)));
+    let mut output = register(function, ident, &quote!(holm_plugin.#kind(#ident)));
     output.extend((kind != "migrate").then(|| check_access(function)));
     Ok(output)
 }
 
 pub fn backend(function: &ItemFn) -> TokenStream {
     let ident = &function.sig.ident;
-    register(function, &quote!(holm_plugin.backend(#ident)))
+    register(function, ident, &quote!(holm_plugin.backend(#ident)))
 }
 
 pub fn setup(function: &ItemFn) -> TokenStream {
     let ident = &function.sig.ident;
-    register(function, &quote!(#ident(holm_plugin)))
+    register(function, ident, &quote!(#ident(holm_plugin)))
 }

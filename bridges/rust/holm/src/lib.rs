@@ -97,6 +97,7 @@ pub mod detail {
     pub use crate::process::client::serve;
     pub use crate::system::access::check;
     pub use crate::system::plugin::Registration;
+    pub use crate::world::iter::{OneStretch, Split};
     pub use inventory::submit;
 }
 

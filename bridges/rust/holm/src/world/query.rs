@@ -21,6 +21,13 @@ pub struct Query<'run, D: QueryData, F: Filter = ()> {
     terms: PhantomData<fn(D, F) -> (D, F)>,
 }
 
+/// As `#[system]` does for a system's own loops.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+unsafe fn visit_with_avx2<D: QueryData>(share: Iter<'_, D>, visit: &impl Fn(D::Item<'_>)) {
+    share.fold((), |(), item| visit(item));
+}
+
 impl<D: QueryData, F: Filter> Query<'_, D, F> {
     /// Each match, for reading.
     #[inline]
@@ -41,7 +48,13 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
         let matches = self.matches;
         share_out(matches, &|stretches| {
             // SAFETY: the query is borrowed mutably, and each row is in just one share.
-            unsafe { Iter::<D>::new(matches, stretches) }.for_each(&visit);
+            let share = unsafe { Iter::<D>::new(matches, stretches) };
+            #[cfg(target_arch = "x86_64")]
+            if is_x86_feature_detected!("avx2") {
+                // SAFETY: the processor has the feature.
+                return unsafe { visit_with_avx2(share, &visit) };
+            }
+            share.fold((), |(), item| visit(item));
         });
     }
 

@@ -97,7 +97,11 @@ macro_rules! references {
             #[inline]
             unsafe fn item<'a>(column: *mut T, row: usize) -> Self::Item<'a> {
                 // SAFETY: the caller vouches for the row, and any bits are a valid `T`.
-                unsafe { &$($mut)? *column.add(row) }
+                unsafe {
+                    // Or each turn of a loop would test it, to tell an item from the end.
+                    std::hint::assert_unchecked(!column.is_null());
+                    &$($mut)? *column.add(row)
+                }
             }
 
             #[inline]
