@@ -18,6 +18,7 @@ set_property(
 add_library(
   holm_game STATIC
   game/game_file.cpp
+  game/git_source.cpp
   game/input_script.cpp
   game/input_script_posts.cpp
   game/json_file.cpp
@@ -52,30 +53,42 @@ add_library(
   packages/cpp_sdk_recipe.cpp
   packages/digest.cpp
   packages/folders.cpp
+  packages/game_wants.cpp
+  packages/git_checkouts.cpp
+  packages/install.cpp
+  packages/lock.cpp
   packages/manifest.cpp
+  packages/offers.cpp
   packages/package_builder.cpp
   packages/presets.cpp
   packages/python_environment.cpp
   packages/python_recipe.cpp
   packages/ready_game.cpp
   packages/recipe.cpp
+  packages/registry.cpp
   packages/resolve.cpp
   packages/rust_recipe.cpp
   packages/rust_workspace.cpp
   packages/scene_library.cpp
+  packages/solver.cpp
   packages/toolchain.cpp
+  packages/unmet_wants.cpp
   packages/version.cpp
   packages/workshop.cpp)
 target_link_libraries(
   holm_packages
   PUBLIC holm_game
-  PRIVATE holm_bindings PkgConfig::xxhash Threads::Threads)
+  PRIVATE holm_bindings absl::str_format PkgConfig::xxhash Threads::Threads)
 
-add_library(holm_plan STATIC plan/dot.cpp plan/json.cpp plan/outline.cpp plan/text.cpp)
+add_library(holm_plan STATIC plan/dot.cpp plan/json.cpp plan/outline.cpp plan/text.cpp
+                             plan/tree.cpp)
 target_link_libraries(
   holm_plan
   PUBLIC holm_packages
   PRIVATE absl::str_format)
+
+add_library(holm_watch STATIC watch/file_watcher.cpp watch/footprint.cpp watch/live_scenes.cpp)
+target_link_libraries(holm_watch PUBLIC holm_packages)
 
 add_library(holm_scaffold STATIC scaffold/plugin_list.cpp scaffold/scaffold.cpp)
 target_link_libraries(
@@ -94,17 +107,21 @@ add_executable(
   cli/control_commands.cpp
   cli/debug_commands.cpp
   cli/external.cpp
+  cli/install_text.cpp
   cli/main.cpp
   cli/manual_call.cpp
   cli/new_commands.cpp
+  cli/package_commands.cpp
   cli/play.cpp
   cli/play_commands.cpp
   cli/run_files.cpp
   cli/run_record.cpp
   cli/signal_relay.cpp
   cli/status_text.cpp
-  cli/test_commands.cpp)
-target_link_libraries(holm PRIVATE holm_debug holm_plan holm_scaffold absl::str_format
+  cli/test_commands.cpp
+  cli/watch.cpp
+  cli/watch_report.cpp)
+target_link_libraries(holm PRIVATE holm_debug holm_plan holm_scaffold holm_watch absl::str_format
                                    absl::synchronization CLI11::CLI11)
 add_dependencies(holm holm-kernel holm_python holm_sdk)
 # Optimising CLI11 takes many seconds and saves microseconds.

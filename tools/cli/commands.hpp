@@ -21,6 +21,8 @@ struct RunOptions {
   bool paused = false;
   bool verify = false;
   std::vector<std::string> external;
+  bool watch = false;
+  bool locked = false;
   std::optional<std::filesystem::path> load;
   std::optional<std::filesystem::path> input;
   std::optional<std::filesystem::path> save;
@@ -32,8 +34,18 @@ struct RunOptions {
 
 enum class PlanForm { kText, kJson, kDot };
 
-void show_plan(const std::filesystem::path& game, PlanForm form);
-void build_game(const std::filesystem::path& game, bool json);
+struct WatchOptions {
+  bool json = false;
+  bool locked = false;
+};
+
+/// Adds --locked.
+void declare_locked(Command& command, bool& locked);
+
+void show_plan(const std::filesystem::path& game, PlanForm form, bool locked);
+void build_game(const std::filesystem::path& game, bool json, bool locked);
+/// With a pid, it ends when that run does. Otherwise it is for every run, and never ends.
+void watch_game(const Target& target, const WatchOptions& options);
 ExitStatus run_game(const std::filesystem::path& game, const RunOptions& options);
 
 void show_status(const Target& target, bool json);

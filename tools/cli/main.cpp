@@ -10,6 +10,7 @@ namespace holm::tools {
 // The families of commands. Each is in the file of its name, such as play_commands.cpp.
 void declare_new_commands(CommandLine& line);
 void declare_play_commands(CommandLine& line);
+void declare_package_commands(CommandLine& line);
 void declare_control_commands(CommandLine& line);
 void declare_debug_commands(CommandLine& line);
 void declare_test_commands(CommandLine& line);
@@ -18,8 +19,8 @@ namespace {
 
 // In the order of the help.
 constexpr void (*kFamilies[])(CommandLine&) = {
-    declare_new_commands,   declare_play_commands, declare_control_commands,
-    declare_debug_commands, declare_test_commands,
+    declare_new_commands,     declare_play_commands,  declare_package_commands,
+    declare_control_commands, declare_debug_commands, declare_test_commands,
 };
 
 // A parent may leave either of these in a state that would break every child of this process.

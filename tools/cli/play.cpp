@@ -1,18 +1,19 @@
 // `holm build`, `holm plan` and `holm run`.
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_join.h>
+#include <unistd.h>
 
 #include <cmath>
+#include <csignal>
 
 #include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/external.hpp"
+#include "tools/cli/install_text.hpp"
 #include "tools/cli/run_files.hpp"
 #include "tools/cli/run_record.hpp"
 #include "tools/cli/signal_relay.hpp"
 #include "tools/cli/status_text.hpp"
 #include "tools/game/input_script.hpp"
-#include "tools/game/json_text.hpp"
 #include "tools/game/scene.hpp"
 #include "tools/os/kernel_process.hpp"
 #include "tools/packages/ready_game.hpp"
@@ -21,8 +22,8 @@
 namespace holm::tools {
 namespace {
 
-ReadyGame prepare(const fs::path& folder, const Installation& holm) {
-  ReadyGame game = prepare_game(folder, holm, say);
+ReadyGame prepare(const fs::path& folder, const Installation& holm, bool locked) {
+  ReadyGame game = prepare_game(folder, holm, say, locking(locked));
   for (const std::string& warning : game.warnings) say("warning: " + warning);
   return game;
 }
@@ -46,6 +47,26 @@ void apply(const RunOptions& options, const RunFiles& files, ReadyGame& game) {
   compile_input_script(*files.script, declarations, spec);
 }
 
+// `holm watch` for this run. As a process, it can be ended in the middle of a build.
+class Watcher {
+ public:
+  Watcher(const fs::path& game, bool locked) : process_(launch(game, locked)) {}
+  Watcher(const Watcher&) = delete;
+  Watcher& operator=(const Watcher&) = delete;
+  ~Watcher() { process_.signal_group(SIGTERM); }
+
+ private:
+  static Launch launch(const fs::path& game, bool locked) {
+    Launch watch{.command = {fs::read_symlink("/proc/self/exe"), "-C", game, "watch", "--pid",
+                             std::to_string(::getpid())},
+                 .own_group = true};
+    if (locked) watch.command.emplace_back("--locked");
+    return watch;
+  }
+
+  Process process_;
+};
+
 // One file that cannot be written does not cost the other.
 bool try_write(const OutputFile& file, const std::string& text) {
   try {
@@ -59,9 +80,9 @@ bool try_write(const OutputFile& file, const std::string& text) {
 
 }  // namespace
 
-void show_plan(const fs::path& game, PlanForm form) {
+void show_plan(const fs::path& game, PlanForm form, bool locked) {
   const Installation holm = Installation::of_this_program();
-  ReadyGame ready = prepare_game(game, holm, say);
+  ReadyGame ready = prepare_game(game, holm, say, locking(locked));
   const Outline outline(ready, plan_of(ready, holm));
   if (form == PlanForm::kDot) {
     for (const std::string& warning : outline.warnings) say("warning: " + warning);
@@ -70,29 +91,17 @@ void show_plan(const fs::path& game, PlanForm form) {
   print(form == PlanForm::kJson ? plan_json(outline) : plan_text(outline));
 }
 
-void build_game(const fs::path& game, bool json) {
+void build_game(const fs::path& game, bool json, bool locked) {
   const Installation holm = Installation::of_this_program();
-  ReadyGame ready = prepare(game, holm);
+  ReadyGame ready = prepare(game, holm, locked);
   plan_of(ready, holm);
-  std::vector<std::string> entries;
-  std::size_t built = 0;
-  std::size_t current = 0;
-  for (const Build& build : ready.builds) {
-    if (build.has_code()) ++(build.is_new ? built : current);
-    entries.push_back(absl::StrCat(
-        "    ", json_string(build.package), ": {\"version\": ", json_string(build.version),
-        ", \"folder\": ", build.has_code() ? json_string(build.stored.folder.string()) : "null",
-        ", \"built\": ", build.is_new ? "true" : "false", "}"));
-  }
-  print(json ? absl::StrCat("{\n  \"name\": ", json_string(ready.file.name),
-                            ",\n  \"packages\": {\n", absl::StrJoin(entries, ",\n"), "\n  }\n}\n")
-             : absl::StrCat(ready.file.name, ": ", built, " built, ", current, " up to date\n"));
+  print(json ? install_json(ready) : install_summary(ready));
 }
 
 ExitStatus run_game(const fs::path& game, const RunOptions& options) {
   const RunFiles files(options);
   const Installation holm = Installation::of_this_program();
-  ReadyGame ready = prepare(game, holm);
+  ReadyGame ready = prepare(game, holm, options.locked);
   apply(options, files, ready);
   const ExternalPlugins external(options.external, ready.spec);
 
@@ -108,7 +117,10 @@ ExitStatus run_game(const fs::path& game, const RunOptions& options) {
   }
 
   v1::Outcome outcome;
+  std::optional<Watcher> watcher;
+  if (options.watch && record) watcher.emplace(game, options.locked);
   const Exit exit = kernel.wait_until_ended(outcome);
+  watcher.reset();
   const bool ended_in_order = exit.ok() || exit.status == kRunSkipped;
   if (!ended_in_order && exit.status != kWrongInput) {
     say(signals.aborted() ? "ended at once; nothing was written"

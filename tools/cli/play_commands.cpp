@@ -1,4 +1,4 @@
-// The arguments of `holm run`, `holm build` and `holm plan`.
+// The arguments of `holm run`, `holm build`, `holm watch` and `holm plan`.
 #include "tools/cli/commands.hpp"
 
 namespace holm::tools {
@@ -30,25 +30,38 @@ void declare_run(CommandLine& line) {
       .shown_as("PLUGIN");
   run.flag("--verify", given.verify,
            "Repeat each run in a fresh process, and name systems that differ");
+  run.flag("--watch", given.watch, "Rebuild what changes, and swap it in");
+  declare_locked(run, given.locked);
 }
 
 void declare_plan(CommandLine& line) {
   auto& dot = line.keep<bool>();
+  auto& locked = line.keep<bool>();
   Command& plan =
       line.add("plan", "Show the packages, and every system's timing, order and access", [&] {
         const PlanForm form = line.json() ? PlanForm::kJson : PlanForm::kText;
-        show_plan(line.game(), dot ? PlanForm::kDot : form);
+        show_plan(line.game(), dot ? PlanForm::kDot : form, locked);
       });
   plan.reports().flag("--dot", dot, "Print a graph for Graphviz").excludes("--json");
+  declare_locked(plan, locked);
+}
+
+void declare_watch(CommandLine& line) {
+  auto& locked = line.keep<bool>();
+  Command& watch = line.add("watch", "Rebuild what changes, and swap it into the running game",
+                            [&] { watch_game(line.target(), {line.json(), locked}); });
+  declare_locked(watch.reports().is_live(), locked);
 }
 
 }  // namespace
 
 void declare_play_commands(CommandLine& line) {
   declare_run(line);
+  auto& locked = line.keep<bool>();
   Command& build = line.add("build", "Build what is stale, and check the game's files",
-                            [&] { build_game(line.game(), line.json()); });
-  build.reports();
+                            [&] { build_game(line.game(), line.json(), locked); });
+  declare_locked(build.reports(), locked);
+  declare_watch(line);
   declare_plan(line);
 }
 

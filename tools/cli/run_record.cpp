@@ -7,7 +7,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <map>
 #include <thread>
 #include <vector>
 
@@ -18,7 +17,9 @@ namespace {
 
 fs::path records_of(const fs::path& game_folder) { return game_folder / "build/running"; }
 
-std::map<int, RunningGame> live_runs(const fs::path& game_folder) {
+}  // namespace
+
+std::map<int, RunningGame> RunningGame::all(const fs::path& game_folder) {
   std::map<int, RunningGame> runs;
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(records_of(game_folder), ignored)) {
@@ -35,12 +36,10 @@ std::map<int, RunningGame> live_runs(const fs::path& game_folder) {
   return runs;
 }
 
-}  // namespace
-
 RunRecord::RunRecord(const fs::path& game_folder, const std::string& socket)
     : path_(records_of(game_folder) / std::to_string(::getpid())) {
   fs::create_directories(path_.parent_path());
-  live_runs(game_folder);  // Sweeps away the stale ones.
+  RunningGame::all(game_folder);  // Sweeps away the stale ones.
   // It is locked and filled before it gets the name under which others look for it.
   const fs::path draft = path_.string() + ".new";
   file_ = Descriptor::open(draft, O_WRONLY | O_CREAT | O_TRUNC);
@@ -52,7 +51,7 @@ RunRecord::RunRecord(const fs::path& game_folder, const std::string& socket)
 RunRecord::~RunRecord() { ::unlink(path_.c_str()); }
 
 RunningGame RunningGame::find(const fs::path& game_folder, int pid) {
-  std::map<int, RunningGame> runs = live_runs(game_folder);
+  std::map<int, RunningGame> runs = all(game_folder);
   if (runs.empty()) {
     throw Error(absl::StrCat("the game in ", game_folder.string(),
                              " is not running; start it with `holm run`"));
@@ -72,7 +71,7 @@ void RunningGame::wait_until_ended() const { file.lock(LOCK_SH); }
 bool RunningGame::ends_within(std::chrono::seconds time) const {
   const auto deadline = std::chrono::steady_clock::now() + time;
   while (!file.try_lock(LOCK_SH | LOCK_NB)) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
+    if (std::chrono::steady_clock::now() >= deadline) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   return true;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <string>
 
 #include "tools/os/file.hpp"
@@ -32,6 +33,9 @@ struct RunningGame {
 
   /// The run with that pid or, if `pid` is 0, the only one. Throws if there is no such run.
   static RunningGame find(const fs::path& game_folder, int pid);
+
+  /// By pid.
+  static std::map<int, RunningGame> all(const fs::path& game_folder);
 
   void wait_until_ended() const;
   [[nodiscard]] bool ends_within(std::chrono::seconds time) const;

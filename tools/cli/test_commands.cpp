@@ -25,7 +25,7 @@ std::vector<std::size_t> choose(const ReadyGame& game, const std::vector<std::st
   for (std::size_t i = 0; i < game.builds.size(); ++i) {
     if (!game.builds[i].has_code()) continue;
     known.push_back(game.builds[i].package);
-    if (names.empty() ? !game.composition.packages[i].is_shipped
+    if (names.empty() ? game.composition.packages[i].origin.kind != Origin::Kind::kShipped
                       : std::ranges::count(names, known.back()) > 0) {
       chosen.push_back(i);
     }

@@ -35,6 +35,21 @@ void read_faults(const Setting& faults, GameFile& game) {
   if (const Setting* value = faults.find("rollback")) game.rollback = value->flag().value_or(true);
 }
 
+void read_entry(const Setting& entry, GameFile& game, Mistakes& mistakes) {
+  const Setting* name = entry.is_table() ? entry.find("name") : &entry;
+  if (entry.is_table()) entry.allow_only({"name", "version", "git", "rev"});
+  if (name == nullptr) {
+    return mistakes.add(entry.place(),
+                        R"(the entry has no name; write { name = "NAME", git = "ADDRESS" })");
+  }
+  std::optional<Word> word = name->word();
+  if (!word) return;
+  if (const Setting* version = entry.find("version")) {
+    word->text += '@' + version->word().value_or(Word{"*"}).text;
+  }
+  game.plugins.push_back({*word, GitSource::read(entry, game.folder, game.folder, mistakes)});
+}
+
 // A table that is named after a package installs it, with those options.
 void read_shorthand(const Setting& table, GameFile& game, Mistakes& mistakes) {
   const std::string& package = table.key();
@@ -45,7 +60,7 @@ void read_shorthand(const Setting& table, GameFile& game, Mistakes& mistakes) {
                  absl::StrCat("[", package, "] on line ", table.place().line,
                               " sets these options too; move them all to one of the two"));
   }
-  game.plugins.push_back({package, table.place()});
+  game.plugins.push_back({{package, table.place()}});
   game.options.emplace_back(table, package);
 }
 
@@ -69,7 +84,9 @@ GameFile read_game_file(const fs::path& folder, Mistakes& mistakes) {
   const std::size_t before = mistakes.count();
   file->allow_only({"name", "world", "plugins", "tick_rate", "player", "options", "systems",
                     "stages", "faults"});
-  if (const Setting* value = file->find("plugins")) game.plugins = value->words();
+  if (const Setting* value = file->find("plugins")) {
+    for (const Setting& entry : value->items()) read_entry(entry, game, mistakes);
+  }
   game.lists_plugins_rightly = mistakes.count() == before;
 
   const Setting* name = file->find("name");

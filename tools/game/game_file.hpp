@@ -5,11 +5,18 @@
 #include <string>
 #include <vector>
 
+#include "tools/game/git_source.hpp"
 #include "tools/game/options.hpp"
 #include "tools/game/stages.hpp"
 #include "tools/game/system_changes.hpp"
 
 namespace holm::tools {
+
+/// One of the `plugins` of game.toml.
+struct PluginEntry {
+  Word word;  ///< "NAME", "NAME@RANGE", a path or a pattern.
+  std::optional<GitSource> git;
+};
 
 /// What game.toml says.
 struct GameFile {
@@ -17,7 +24,7 @@ struct GameFile {
   std::string name;
   std::optional<fs::path> world;  ///< Absolute.
   /// These two include what a shorthand such as [player] stands for.
-  std::vector<Word> plugins;
+  std::vector<PluginEntry> plugins;
   std::vector<OptionTable> options;
   std::vector<SystemChange> systems;
   /// False after a mistake that may hide packages: in the syntax, a key at the top, or `plugins`.

@@ -13,8 +13,8 @@
 namespace holm::tools {
 namespace {
 
-// toml++ recurses once for each part of a dotted key, so the file's size is what bounds its stack.
-constexpr std::size_t kLargestFile = 32U << 10U;
+// toml++ recurses once for each part of a dotted key, so this is what bounds its stack.
+constexpr std::ptrdiff_t kMostDots = 16'384;
 constexpr int kDeepest = 32;
 
 // toml++ says "Error while parsing <thing>: <cause>".
@@ -99,9 +99,14 @@ class SettingConverter {
 };
 
 std::optional<Setting> Setting::read(const fs::path& path, const fs::path& game_folder,
-                                     Mistakes& mistakes) {
-  const std::optional<TextFile> file = TextFile::read(path, game_folder, kLargestFile, mistakes);
+                                     Mistakes& mistakes, std::size_t limit) {
+  const std::optional<TextFile> file = TextFile::read(path, game_folder, limit, mistakes);
   if (!file) return std::nullopt;
+  if (std::ranges::count(file->text, '.') > kMostDots) {
+    mistakes.add({file->name},
+                 absl::StrCat("the file has too many dots; the limit is ", kMostDots));
+    return std::nullopt;
+  }
   try {
     return SettingConverter(file->name, mistakes).convert(toml::parse(file->text), "", 1, 0);
   } catch (const toml::parse_error& error) {
@@ -118,6 +123,11 @@ const Setting* Setting::find(const std::string& key) const {
 
 std::span<const Setting> Setting::members() const {
   if (!expect(Kind::kTable, absl::StrCat("a table, as under [", key_, "]"))) return {};
+  return children_;
+}
+
+std::span<const Setting> Setting::items() const {
+  if (!expect(Kind::kList, R"(a list, such as ["a", "b"])")) return {};
   return children_;
 }
 
@@ -141,8 +151,7 @@ std::optional<Word> Setting::word() const {
 
 std::vector<Word> Setting::words() const {
   std::vector<Word> words;
-  if (!expect(Kind::kList, R"(a list, such as ["a", "b"])")) return words;
-  for (const Setting& item : children_) {
+  for (const Setting& item : items()) {
     if (std::optional<Word> word = item.word()) words.push_back(std::move(*word));
   }
   return words;

@@ -20,9 +20,9 @@ struct Word {
 /// One TOML value. A getter that meets another type records a mistake, and returns nothing.
 class Setting {
  public:
-  /// The file's top table. `mistakes` must outlive it.
+  /// The file's top table. `mistakes` must outlive it. `limit` is on the file's size.
   static std::optional<Setting> read(const fs::path& path, const fs::path& game_folder,
-                                     Mistakes& mistakes);
+                                     Mistakes& mistakes, std::size_t limit = 32U << 10U);
 
   [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] const Place& place() const { return place_; }
@@ -32,6 +32,8 @@ class Setting {
   [[nodiscard]] const Setting* find(const std::string& key) const;
   /// A table's values, in order of key.
   [[nodiscard]] std::span<const Setting> members() const;
+  /// A list's values.
+  [[nodiscard]] std::span<const Setting> items() const;
   /// Records a mistake for every other key of this table.
   void allow_only(const std::vector<std::string>& keys) const;
 

@@ -89,6 +89,10 @@ void Process::signal(int number) const {
   if (!exit_) ::kill(pid_, number);
 }
 
+void Process::signal_group(int number) const {
+  if (!exit_) ::kill(-pid_, number);
+}
+
 bool Process::has_ended() {
   reap(WNOHANG);
   return exit_.has_value();

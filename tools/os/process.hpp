@@ -38,6 +38,8 @@ class Process {
   ~Process();
 
   void signal(int number) const;
+  /// For a child with `own_group`: signals all that it has started too.
+  void signal_group(int number) const;
   bool has_ended();
   Exit wait();
 

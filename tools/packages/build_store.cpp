@@ -17,12 +17,8 @@ namespace {
 constexpr const char* kInputs = "inputs";
 constexpr std::size_t kShippedBuildsKept = 8;
 
-StoredBuild pin(const fs::path& folder) {
-  Descriptor pin = Descriptor::open(folder, O_RDONLY | O_DIRECTORY);
-  if (!pin) throw os_error("cannot open " + folder.string());
-  pin.lock(LOCK_SH);
-  ::futimens(pin.get(), nullptr);  // For last_use().
-  return {folder, std::move(pin)};
+std::vector<std::string> lines_of(const std::string& text) {
+  return absl::StrSplit(text, '\n', absl::SkipEmpty());
 }
 
 fs::path build_folder(const fs::path& game_folder) {
@@ -82,7 +78,7 @@ std::optional<StoredBuild> BuildStore::find(const std::string& package,
                                             const Digest& recipe) const {
   for (const fs::path& folder : match_folders(root_ / "packages" / package, "*")) {
     const std::optional<std::string> inputs = read_file(folder / kInputs);
-    if (inputs && folder.filename() == hash(recipe, *inputs)) return pin(folder);
+    if (inputs && folder.filename() == hash(recipe, *inputs)) return pin(folder, *inputs);
   }
   return std::nullopt;
 }
@@ -110,7 +106,7 @@ StoredBuild BuildStore::publish(const std::string& package, const fs::path& stag
     fs::remove_all(folder);
     fs::rename(staged, folder);
   }
-  return pin(folder);
+  return pin(folder, list);
 }
 
 void BuildStore::prune() const {
@@ -131,9 +127,17 @@ void BuildStore::prune() const {
   }
 }
 
+StoredBuild BuildStore::pin(const fs::path& folder, const std::string& inputs) const {
+  StoredBuild build{folder, Descriptor::open(folder, O_RDONLY | O_DIRECTORY)};
+  if (!build.pin) throw os_error("cannot open " + folder.string());
+  build.pin.lock(LOCK_SH);
+  ::futimens(build.pin.get(), nullptr);  // For last_use().
+  for (const std::string& path : lines_of(inputs)) build.inputs.push_back(base_ / path);
+  return build;
+}
+
 std::string BuildStore::hash(Digest recipe, const std::string& inputs) const {
-  const std::vector<std::string> paths = absl::StrSplit(inputs, '\n', absl::SkipEmpty());
-  for (const std::string& path : paths) recipe.add(path).add_file(base_ / path);
+  for (const std::string& path : lines_of(inputs)) recipe.add(path).add_file(base_ / path);
   return recipe.hex();
 }
 

@@ -16,10 +16,14 @@
 
 namespace holm::tools {
 
+/// The folder, inside a build, that has what its recipe made.
+inline constexpr const char* kBuildFiles = "files";
+
 /// Nobody prunes a build while one of these holds it.
 struct StoredBuild {
   fs::path folder;
   Descriptor pin;
+  std::vector<fs::path> inputs;  ///< Absolute.
 };
 
 /// Only one at a time exists for a game, or for a shipped package, over all processes. Each
@@ -58,6 +62,8 @@ class BuildStore {
 
  private:
   [[nodiscard]] std::string hash(Digest recipe, const std::string& inputs) const;
+
+  [[nodiscard]] StoredBuild pin(const fs::path& folder, const std::string& inputs) const;
 
   void take_turn(const fs::path& lock, const std::function<void()>& on_wait);
 

@@ -1,6 +1,9 @@
 #include "tools/packages/builder.hpp"
 
+#include <absl/strings/str_format.h>
+
 #include <algorithm>
+#include <atomic>
 #include <future>
 
 #include "tools/os/error.hpp"
@@ -27,18 +30,17 @@ v1::GameSpec spec_without_plugins(const GameFile& game, const Composition& compo
   return spec;
 }
 
-std::vector<Build> build_packages(const GameFile& game, const Composition& composition,
-                                  const Installation& holm, const Progress& progress,
-                                  Mistakes& mistakes) {
-  Workshop workshop(game, composition, holm, progress);
+std::vector<Build> build_packages(const BuildOrder& order, Mistakes& mistakes) {
+  Workshop workshop(order);
   // Each is written by one thread, before its dependents start.
-  std::vector<Build> builds(composition.packages.size());
+  std::vector<Build> builds(order.composition.packages.size());
   std::vector<std::string> failures(builds.size());
   std::vector<std::shared_future<void>> done;
+  std::atomic<std::size_t> ready = 0;
   done.reserve(builds.size());
   for (std::size_t i = 0; i < builds.size(); ++i) {
     done.push_back(std::async(std::launch::async, [&, i, earlier = done] {
-      const Package& package = composition.packages[i];
+      const Package& package = order.composition.packages[i];
       builds[i].package = package.manifest.name;
       const auto becomes_ready = [&](std::size_t j) {
         earlier[j].wait();
@@ -46,7 +48,13 @@ std::vector<Build> build_packages(const GameFile& game, const Composition& compo
       };
       if (!package.is_resolved || !std::ranges::all_of(package.needs, becomes_ready)) return;
       try {
+        const auto start = std::chrono::steady_clock::now();
         builds[i] = PackageBuilder(workshop, builds, i).build();
+        const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+        const std::size_t count = ++ready;
+        if (!builds[i].is_new) return;
+        workshop.say(absl::StrFormat("Built %s in %.1f s (%d of %d packages ready)",
+                                     builds[i].package, time.count(), count, builds.size()));
       } catch (const std::exception& error) {
         failures[i] = error.what();
       }
@@ -56,29 +64,25 @@ std::vector<Build> build_packages(const GameFile& game, const Composition& compo
   std::erase(failures, "");
   for (std::string& failure : failures) mistakes.add_report(std::move(failure));
   workshop.write_compile_commands();
-  // After a mistake, a build that is not in use now may be needed once it is put right.
-  if (mistakes.count() == 0) workshop.store.prune();
   return builds;
 }
 
-Build build_sanitized(const GameFile& game, const Composition& composition,
-                      const std::vector<Build>& builds, std::size_t position,
-                      const Installation& holm, const Progress& progress) {
+Build build_sanitized(const BuildOrder& order, const std::vector<Build>& builds,
+                      std::size_t position) {
   if (!builds[position].has_code()) throw Error(quote(builds[position].package) + " has no plugin");
-  Workshop workshop(game, composition, holm, progress);
+  Workshop workshop(order);
   // The libraries that it links are checked too.
   std::vector<Build> checked(builds.size());
-  for (const std::size_t need : composition.packages[position].needs) {
+  for (const std::size_t need : order.composition.packages[position].needs) {
     checked[need].declarations = builds[need].declarations;
     checked[need].library = PackageBuilder(workshop, checked, need, true).build_library().stored;
   }
   return PackageBuilder(workshop, checked, position, true).build();
 }
 
-std::optional<Launch> build_tests(const GameFile& game, const Composition& composition,
-                                  const std::vector<Build>& builds, std::size_t position,
-                                  const Installation& holm, const Progress& progress) {
-  Workshop workshop(game, composition, holm, progress);
+std::optional<Launch> build_tests(const BuildOrder& order, const std::vector<Build>& builds,
+                                  std::size_t position) {
+  Workshop workshop(order);
   return PackageBuilder(workshop, builds, position).build_tests(builds[position].declarations);
 }
 

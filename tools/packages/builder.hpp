@@ -32,18 +32,22 @@ struct Build {
 /// The part of a GameSpec that holds whichever of the game's plugins are started.
 v1::GameSpec spec_without_plugins(const GameFile& game, const Composition& composition);
 
+struct BuildOrder {
+  const GameFile& game;
+  const Composition& composition;
+  const BuildStore& store;  ///< The game's.
+  const Installation& holm;
+  const Progress& progress;
+};
+
 /// A current build of each package, in the same order. Builds what is resolved and stale, side by
 /// side where dependencies allow. Each that fails is a mistake.
-std::vector<Build> build_packages(const GameFile& game, const Composition& composition,
-                                  const Installation& holm, const Progress& progress,
-                                  Mistakes& mistakes);
+std::vector<Build> build_packages(const BuildOrder& order, Mistakes& mistakes);
 
 /// These two are for the package at `position`, given what build_packages() returned.
-Build build_sanitized(const GameFile& game, const Composition& composition,
-                      const std::vector<Build>& builds, std::size_t position,
-                      const Installation& holm, const Progress& progress);
-std::optional<Launch> build_tests(const GameFile& game, const Composition& composition,
-                                  const std::vector<Build>& builds, std::size_t position,
-                                  const Installation& holm, const Progress& progress);
+Build build_sanitized(const BuildOrder& order, const std::vector<Build>& builds,
+                      std::size_t position);
+std::optional<Launch> build_tests(const BuildOrder& order, const std::vector<Build>& builds,
+                                  std::size_t position);
 
 }  // namespace holm::tools

@@ -1,13 +1,21 @@
 #include "tools/packages/folders.hpp"
 
+#include <fcntl.h>
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <cstdio>
 
 #include "tools/packages/manifest.hpp"
 
 namespace holm::tools {
 namespace {
+
+// Hidden, or left by an editor or an interpreter.
+bool is_litter(const std::string& name) {
+  return name.starts_with('.') || name.ends_with('~') ||
+         (name.starts_with('#') && name.ends_with('#')) || name == "__pycache__";
+}
 
 void collect_files(const fs::path& root, const fs::path& inner, std::vector<fs::path>& above,
                    std::vector<fs::path>& files) {
@@ -17,7 +25,7 @@ void collect_files(const fs::path& root, const fs::path& inner, std::vector<fs::
   above.push_back(std::move(real));
   for (const fs::directory_entry& entry : fs::directory_iterator(root / inner)) {
     const std::string name = entry.path().filename();
-    if (name.starts_with('.') || name.ends_with('~') || name == "__pycache__") continue;
+    if (is_litter(name)) continue;
     std::error_code ignored;
     if (entry.is_regular_file(ignored)) {
       files.push_back(inner / name);
@@ -65,6 +73,23 @@ std::vector<fs::path> package_files(const fs::path& folder) {
   collect_files(folder, {}, above, files);
   std::ranges::sort(files);
   return files;
+}
+
+void copy_files(const fs::path& from, const std::vector<fs::path>& files, const fs::path& to) {
+  for (const fs::path& file : files) {
+    fs::create_directories((to / file).parent_path());
+    fs::copy_file(from / file, to / file, fs::copy_options::overwrite_existing);
+  }
+}
+
+void replace_folder(const fs::path& folder, const fs::path& staged) {
+  if (::renameat2(AT_FDCWD, staged.c_str(), AT_FDCWD, folder.c_str(), RENAME_EXCHANGE) == 0) {
+    fs::remove_all(staged);
+    return;
+  }
+  fs::remove_all(folder);
+  fs::create_directories(folder.parent_path());
+  fs::rename(staged, folder);
 }
 
 }  // namespace holm::tools

@@ -10,25 +10,6 @@ namespace {
 
 constexpr std::size_t kLongestName = 64;
 
-bool check_name(const std::string& name, const Place& place, Mistakes& mistakes) {
-  const auto allowed = [](char letter) {
-    return absl::ascii_islower(letter) || absl::ascii_isdigit(letter) || letter == '-' ||
-           letter == '_';
-  };
-  if (name == "holm") {
-    mistakes.add(place, R"(the package name "holm" is reserved; choose another)");
-    return false;
-  }
-  if (!absl::ascii_islower(name[0]) || name.size() > kLongestName ||
-      !std::ranges::all_of(name, allowed)) {
-    mistakes.add(place,
-                 absl::StrCat(quote(name), " is not a package name; use up to ", kLongestName,
-                              " of a-z, 0-9, '-' and '_', starting with a letter"));
-    return false;
-  }
-  return true;
-}
-
 VersionRange read_range(const std::optional<Word>& word, Mistakes& mistakes) {
   if (!word) return {};
   if (std::optional<VersionRange> range = VersionRange::parse(word->text)) return *range;
@@ -38,18 +19,24 @@ VersionRange read_range(const std::optional<Word>& word, Mistakes& mistakes) {
   return {};
 }
 
-Requirement read_dependency(const Setting& setting, const fs::path& folder, Mistakes& mistakes) {
+Requirement read_dependency(const Setting& setting, const fs::path& folder,
+                            const fs::path& game_folder, Mistakes& mistakes) {
   Requirement dependency{.name = setting.key(), .place = setting.place()};
   if (!setting.is_table()) {
     dependency.range = read_range(setting.word(), mistakes);
     return dependency;
   }
-  setting.allow_only({"version", "path", "optional"});
+  setting.allow_only({"version", "path", "git", "rev", "optional"});
   if (const Setting* value = setting.find("version")) {
     dependency.range = read_range(value->word(), mistakes);
   }
   if (const Setting* value = setting.find("path")) {
     if (const std::optional<Word> path = value->word()) dependency.path = folder / path->text;
+  }
+  dependency.git = GitSource::read(setting, folder, game_folder, mistakes);
+  if (dependency.git && dependency.path) {
+    mistakes.add(setting.place(), quote(setting.key()) + R"( has both "path" and "git"; keep one)");
+    dependency.git.reset();
   }
   if (const Setting* value = setting.find("optional")) {
     dependency.optional = value->flag().value_or(false);
@@ -93,6 +80,25 @@ void read_identity(const Setting& file, Manifest& manifest, Mistakes& mistakes) 
 
 }  // namespace
 
+bool check_name(const std::string& name, const Place& place, Mistakes& mistakes) {
+  const auto allowed = [](char letter) {
+    return absl::ascii_islower(letter) || absl::ascii_isdigit(letter) || letter == '-' ||
+           letter == '_';
+  };
+  if (name == "holm") {
+    mistakes.add(place, R"(the package name "holm" is reserved; choose another)");
+    return false;
+  }
+  if (!absl::ascii_islower(name[0]) || name.size() > kLongestName ||
+      !std::ranges::all_of(name, allowed)) {
+    mistakes.add(place,
+                 absl::StrCat(quote(name), " is not a package name; use up to ", kLongestName,
+                              " of a-z, 0-9, '-' and '_', starting with a letter"));
+    return false;
+  }
+  return true;
+}
+
 std::optional<Requirement> read_requirement(const Word& word, Mistakes& mistakes) {
   const std::size_t at = word.text.find('@');
   Requirement requirement{.name = word.text.substr(0, at), .place = word.place};
@@ -121,7 +127,7 @@ Manifest read_manifest(const fs::path& folder, const fs::path& game_folder, Mist
   if (const Setting* value = file->find("deps")) {
     for (const Setting& dependency : value->members()) {
       if (!check_name(dependency.key(), dependency.place(), mistakes)) continue;
-      manifest.deps.push_back(read_dependency(dependency, folder, mistakes));
+      manifest.deps.push_back(read_dependency(dependency, folder, game_folder, mistakes));
     }
   }
   manifest.build = read_command(file->find("build"), mistakes);

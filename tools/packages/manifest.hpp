@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/game/git_source.hpp"
 #include "tools/game/options.hpp"
 #include "tools/game/stages.hpp"
 #include "tools/packages/version.hpp"
@@ -18,6 +19,7 @@ struct Requirement {
   VersionRange range;
   Place place;
   std::optional<fs::path> path;  ///< Absolute.
+  std::optional<GitSource> git;
   bool optional = false;
 };
 
@@ -34,7 +36,13 @@ struct Manifest {
   std::vector<std::string> run;
   StageTable stages;
   std::vector<OptionTable> presets;
+  /// The folder is a copy, in the registry or from git, whose hash is locked. Nothing may write
+  /// there.
+  bool is_frozen = false;
 };
+
+/// Whether it is a plain name, fit for a folder and for an identifier. If not, that is a mistake.
+bool check_name(const std::string& name, const Place& place, Mistakes& mistakes);
 
 /// Reads "name" or "name@range".
 std::optional<Requirement> read_requirement(const Word& word, Mistakes& mistakes);

@@ -14,7 +14,6 @@ namespace {
 constexpr const char* kBuildFormat = "2";
 
 // Inside a build's folder.
-constexpr const char* kFiles = "files";
 constexpr const char* kDeclarations = "declarations.pb";
 
 constexpr int kMostAttempts = 3;
@@ -31,7 +30,7 @@ void write_bindings(const fs::path& folder, const GeneratedFiles& files) {
 }
 
 void make_room(BuildSite& site, const fs::path& folder, const Recipe& recipe) {
-  site.output = folder / kFiles;
+  site.output = folder / kBuildFiles;
   site.scratch = folder / "scratch";
   fs::create_directories(site.output);
   fs::create_directories(site.scratch);
@@ -54,7 +53,7 @@ PackageBuilder::PackageBuilder(Workshop& workshop, const std::vector<Build>& bui
     if (fs::is_directory(needed.folder / kExports)) dependency.exports = needed.folder / kExports;
     if (build.library.folder.empty()) continue;
     imports_.libraries.insert(imports_.libraries.begin(),
-                              build.library.folder / kFiles / kLibraryName);
+                              build.library.folder / kBuildFiles / kLibraryName);
   }
 }
 
@@ -89,7 +88,7 @@ PackageBuilder::Obtained PackageBuilder::build_library() {
   Obtained library =
       obtain({*recipe, manifest_.name + (imports_.sanitized ? ".exports.sanitized" : ".exports")});
   imports_.libraries.insert(imports_.libraries.begin(),
-                            library.stored.folder / kFiles / kLibraryName);
+                            library.stored.folder / kBuildFiles / kLibraryName);
   return library;
 }
 
@@ -115,7 +114,7 @@ std::optional<Launch> PackageBuilder::build_tests(const v1::Declarations& itself
 
 PackageBuilder::Obtained PackageBuilder::obtain(const Product& product) {
   std::optional<BuildStore> shared;
-  if (package_.is_shipped) {
+  if (package_.origin.kind == Origin::Kind::kShipped) {
     shared.emplace(workshop_.toolchain.holm(), product.name,
                    [&] { workshop_.say("Waiting for another game to build " + manifest_.name); });
   }
@@ -208,14 +207,14 @@ Digest PackageBuilder::key_of(const Product& product, const BuildSite& site) con
 
 v1::PluginSpec PackageBuilder::plugin_in(const fs::path& folder, const Recipe& recipe,
                                          const BuildSite& site) const {
-  const Start start = recipe.start(folder / kFiles, site);
+  const Start start = recipe.start(folder / kBuildFiles, site);
   const bool has_own_command = !manifest_.run.empty();
   const std::vector<std::string>& command = has_own_command ? manifest_.run : start.command;
   v1::PluginSpec plugin;
   plugin.set_name(manifest_.name);
   plugin.set_build(folder);
   plugin.mutable_command()->Assign(command.begin(), command.end());
-  plugin.set_directory(has_own_command ? folder / kFiles : workshop_.game.folder);
+  plugin.set_directory(has_own_command ? folder / kBuildFiles : workshop_.game.folder);
   plugin.add_environment("HOLM_GAME=" + workshop_.game.folder.string());
   for (const std::string& variable : start.environment) plugin.add_environment(variable);
   return plugin;

@@ -19,6 +19,7 @@ bool accepts(const OptionTable& table, const Package& setter, const Composition&
              Mistakes& mistakes) {
   const auto& [name, place] = table.package;
   std::vector<std::string> known;
+  known.reserve(setter.manifest.deps.size() + setter.needs.size());
   for (const Requirement& dependency : setter.manifest.deps) known.push_back(dependency.name);
   bool is_present = false;
   for (const std::size_t position : setter.needs) {

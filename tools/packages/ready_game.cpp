@@ -70,34 +70,37 @@ std::size_t position_of(const std::string& package, const ReadyGame& game) {
 
 }  // namespace
 
-ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const Progress& progress) {
-  Mistakes mistakes;
-  ReadyGame game{.file = read_game_file(folder, mistakes)};
-  game.composition = resolve(game.file, holm.shipped_packages, mistakes);
+ReadyGame specify_game(InstalledGame installed, Mistakes& mistakes) {
+  ReadyGame game{std::move(installed)};
   const OptionLayers layers = layer_options(game.file, game.composition, mistakes);
-  game.builds = build_packages(game.file, game.composition, holm, progress, mistakes);
-
   v1::GameSpec& spec = game.spec = spec_without_plugins(game.file, game.composition);
-  spec.set_directory(folder);
-  spec.set_capsules(folder / "build/capsules");
+  spec.set_directory(game.file.folder);
+  spec.set_capsules(game.file.folder / "build/capsules");
   for (const SystemChange& change : game.file.systems) add_override(change, spec);
-  std::set<std::string> lacking = game.composition.missing;
-  std::vector<v1::Type>& types = game.types;
   for (Build& build : game.builds) {
-    if (!build.is_ready) {
-      lacking.insert(build.package);
-      continue;
-    }
+    if (!build.is_ready) continue;
     if (layers.contains(build.package)) set_options(build, layers.at(build.package), mistakes);
     if (!build.has_code()) continue;
     *spec.add_plugins() = build.plugin;
-    types.insert(types.end(), build.declarations.types().begin(), build.declarations.types().end());
+    std::ranges::copy(build.declarations.types(), std::back_inserter(game.types));
+  }
+  return game;
+}
+
+ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const Progress& progress,
+                       Locking locking) {
+  Mistakes mistakes;
+  ReadyGame game = specify_game(install_game(folder, holm, progress, locking, mistakes), mistakes);
+  v1::GameSpec& spec = game.spec;
+  std::set<std::string> lacking = game.composition.missing;
+  for (const Build& build : game.builds) {
+    if (!build.is_ready) lacking.insert(build.package);
   }
 
   // Without all the types, a sound scene would seem full of mistakes.
   const std::vector<SceneFile> files = find_scene_files(game.file, game.composition);
   if (lacking.empty() && game.composition.has_every_entry) {
-    game.warnings = compile_scenes(game.file, files, types, spec, mistakes);
+    game.warnings = compile_scenes(game.file, files, game.types, spec, mistakes);
   }
   if (mistakes.count() == 0) return game;
 
@@ -115,15 +118,18 @@ ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const P
 Build build_sanitized(const ReadyGame& game, const std::string& package, const Installation& holm,
                       const Progress& progress) {
   const std::size_t position = position_of(package, game);
-  Build build = build_sanitized(game.file, game.composition, game.builds, position, holm, progress);
+  const BuildStore store = take_turn(game.file.folder, progress);
+  Build build =
+      build_sanitized({game.file, game.composition, store, holm, progress}, game.builds, position);
   *build.plugin.mutable_options() = game.builds[position].plugin.options();
   return build;
 }
 
 std::optional<Launch> build_tests(const ReadyGame& game, const std::string& package,
                                   const Installation& holm, const Progress& progress) {
-  return build_tests(game.file, game.composition, game.builds, position_of(package, game), holm,
-                     progress);
+  const BuildStore store = take_turn(game.file.folder, progress);
+  return build_tests({game.file, game.composition, store, holm, progress}, game.builds,
+                     position_of(package, game));
 }
 
 v1::Plan plan_of(ReadyGame& game, const Installation& holm) {

@@ -4,25 +4,26 @@
 #include <string>
 #include <vector>
 
-#include "tools/packages/builder.hpp"
+#include "tools/packages/install.hpp"
 
 namespace holm::tools {
 
-struct ReadyGame {
-  GameFile file;
-  Composition composition;
-  std::vector<Build> builds;  ///< Holding them keeps other commands from pruning them.
+struct ReadyGame : InstalledGame {
   std::vector<v1::Type> types;
   v1::GameSpec spec;
   std::vector<std::string> warnings;
 };
 
-/// Resolves, builds, and compiles options and scenes.
+/// Installs, and compiles options and scenes.
 ///
 /// It goes as far as it can past a mistake, and throws one Error for them all. That includes what
 /// the kernel has against the plan of the packages that could be built. If there is no mistake,
 /// the plan has not been checked.
-ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const Progress& progress);
+ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const Progress& progress,
+                       Locking locking = Locking::kKeepUp);
+
+/// The part of prepare_game() that puts the builds and their options in a spec, without scenes.
+ReadyGame specify_game(InstalledGame installed, Mistakes& mistakes);
 
 /// Another build of a package's present sources, with its language's sanitizers. Throws if the
 /// game has no such plugin.

@@ -83,11 +83,4 @@ bool has_changed_since(const fs::path& file, fs::file_time_type time) {
   return error || (written > time && written <= fs::file_time_type::clock::now());
 }
 
-void copy_files(const fs::path& from, const std::vector<fs::path>& files, const fs::path& to) {
-  for (const fs::path& file : files) {
-    fs::create_directories((to / file).parent_path());
-    fs::copy_file(from / file, to / file, fs::copy_options::overwrite_existing);
-  }
-}
-
 }  // namespace holm::tools

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "tools/packages/compile_commands.hpp"
+#include "tools/packages/folders.hpp"
 #include "tools/packages/manifest.hpp"
 #include "tools/packages/toolchain.hpp"
 
@@ -127,8 +128,5 @@ void describe_files(Digest& key, const fs::path& folder, const std::vector<fs::p
 
 /// Whether the file was written after `time`, or has gone.
 bool has_changed_since(const fs::path& file, fs::file_time_type time);
-
-/// Copies `files` from one folder to the same places in another.
-void copy_files(const fs::path& from, const std::vector<fs::path>& files, const fs::path& to);
 
 }  // namespace holm::tools

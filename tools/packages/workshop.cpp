@@ -4,13 +4,12 @@
 
 namespace holm::tools {
 
-Workshop::Workshop(const GameFile& game, const Composition& composition, const Installation& holm,
-                   const Progress& progress)
-    : game(game),
-      composition(composition),
-      toolchain(holm),
-      store(game.folder, [&] { progress("Waiting for another build of this game"); }),
-      progress_(progress) {}
+Workshop::Workshop(const BuildOrder& order)
+    : game(order.game),
+      composition(order.composition),
+      store(order.store),
+      toolchain(order.holm),
+      progress_(order.progress) {}
 
 void Workshop::say(const std::string& text) {
   const std::lock_guard lock(mutex_);

@@ -8,11 +8,10 @@
 
 namespace holm::tools {
 
-/// What the threads that build a game's packages share. It holds the game's turn to build.
+/// What the threads that build a game's packages share.
 class Workshop {
  public:
-  Workshop(const GameFile& game, const Composition& composition, const Installation& holm,
-           const Progress& progress);
+  explicit Workshop(const BuildOrder& order);
 
   void say(const std::string& text);
   void note(const std::vector<CompileCommand>& commands);
@@ -21,8 +20,8 @@ class Workshop {
 
   const GameFile& game;
   const Composition& composition;
+  const BuildStore& store;
   Toolchain toolchain;
-  BuildStore store;
 
  private:
   const Progress& progress_;

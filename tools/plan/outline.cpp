@@ -142,9 +142,7 @@ Outline::Outline(const ReadyGame& game, const v1::Plan& plan)
     const Manifest& manifest = package.manifest;
     packages.push_back({.name = manifest.name,
                         .version = manifest.version.value_or(Version()).text,
-                        .source = package.is_shipped
-                                      ? "shipped"
-                                      : shorten(manifest.folder, game.file.folder).string(),
+                        .source = package.whereabouts(game.file.folder),
                         .description = manifest.description});
     for (const Requirement& dependency : manifest.deps) {
       if (!game.composition.absent.contains(dependency.name))

@@ -46,7 +46,9 @@ void add_entry(std::string& text, const std::string& entry) {
 }  // namespace
 
 bool list_plugin(const GameFile& game, const std::string& name) {
-  const auto brings_it = [&](const Word& entry) { return brings(entry.text, game.folder, name); };
+  const auto brings_it = [&](const PluginEntry& entry) {
+    return brings(entry.word.text, game.folder, name);
+  };
   if (std::ranges::any_of(game.plugins, brings_it)) return false;
   const fs::path path = game.folder / "game.toml";
   const std::string entry = json_string("plugins/" + name);

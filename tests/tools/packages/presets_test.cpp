@@ -25,7 +25,7 @@ class Options : public testing::Test {
     try {
       Mistakes mistakes;
       const GameFile file = read_game_file(game_.path(), mistakes);
-      const Composition composition = resolve(file, HOLM_SHIPPED, mistakes);
+      const Composition composition = resolve(file, {HOLM_SHIPPED}, mistakes);
       OptionLayers layers = layer_options(file, composition, mistakes);
       const v1::Values values = compile_options(sample_type(type), layers["base"], mistakes);
       mistakes.raise();

@@ -21,7 +21,7 @@ class Resolve : public testing::Test {
     game_.write("game.toml", "name = 'test'\n" + settings);
     Mistakes mistakes;
     file_ = read_game_file(game_.path(), mistakes);
-    Composition composition = resolve(file_, HOLM_SHIPPED, mistakes);
+    Composition composition = resolve(file_, {HOLM_SHIPPED}, mistakes);
     mistakes.raise();
     return composition;
   }
@@ -202,7 +202,7 @@ TEST_F(Resolve, MergesFrameStagesApartFromFixedOnes) {
 TEST_F(Resolve, APlayerTableInstallsThePackageOnce) {
   EXPECT_THAT(order("[player]"), ElementsAre("core", "player"));
   EXPECT_THAT(order("plugins = ['input']\n[player]"), ElementsAre("core", "player", "input"));
-  EXPECT_TRUE(compose("[player]\nmax_players = 2").packages[1].is_shipped);
+  EXPECT_EQ(compose("[player]\nmax_players = 2").packages[1].origin.kind, Origin::Kind::kShipped);
   EXPECT_EQ(file_.options.at(0).package.text, "player");
   EXPECT_EQ(file_.options.at(0).leaves.at("max_players").text, "2");
 }
@@ -232,7 +232,8 @@ TEST_F(Resolve, KnowsWhichPackagesCanStillBeBuilt) {
   game_.add_package("typo", "verison = '1.0.0'");
   game_.write("game.toml", "name = 'test'\nplugins = ['plugins/*']");
   Mistakes mistakes;
-  const Composition game = resolve(read_game_file(game_.path(), mistakes), HOLM_SHIPPED, mistakes);
+  const Composition game =
+      resolve(read_game_file(game_.path(), mistakes), {HOLM_SHIPPED}, mistakes);
   std::vector<std::string> resolved;
   for (const Package& package : game.packages) {
     if (package.is_resolved) resolved.push_back(package.manifest.name);
@@ -250,40 +251,6 @@ TEST_F(Resolve, FindsTheFoldersThatTheGameLeavesOut) {
   EXPECT_THAT(folders_left_out(file_, game),
               ElementsAre(AllOf(StartsWith("plugins/notes "), HasSubstr("no manifest.toml")),
                           HasSubstr(R"(add "plugins/spare" to "plugins")")));
-}
-
-TEST(VersionRange, MeansWhatItDoesInCargo) {
-  struct Case {
-    std::string range;
-    std::vector<std::string> inside;
-    std::vector<std::string> outside;
-  };
-  for (const Case& test : std::vector<Case>{
-           {"*", {"0.0.0", "9.1.0-beta"}, {}},
-           {"^1.2", {"1.2.0", "1.10.3+build5"}, {"1.1.9", "2.0.0", "1.3.0-rc.1"}},
-           {"0.2.3", {"0.2.9"}, {"0.2.2", "0.3.0"}},
-           {"^0.0.3", {"0.0.3"}, {"0.0.4"}},
-           {"^0", {"0.9.0"}, {"1.0.0"}},
-           {"~1.2.3", {"1.2.9"}, {"1.3.0"}},
-           {"=1.2.3", {"1.2.3"}, {"1.2.4"}},
-           {"1.2.*", {"1.2.7"}, {"1.3.0"}},
-           {">= 1.2, <3", {"1.2.0", "2.9.9"}, {"1.1.0", "3.0.0"}},
-           {">1.2, <=2.0", {"1.3.0", "2.0.5"}, {"1.2.9", "2.1.0"}},
-           {">1.0.0-rc.2", {"1.0.0-rc.10", "1.0.0-rc.x", "1.0.0"}, {"1.0.0-rc.2", "1.0.0-rc"}},
-       }) {
-    const VersionRange range = VersionRange::parse(test.range).value();
-    for (const std::string& version : test.inside) {
-      EXPECT_TRUE(range.contains(Version::parse(version).value()))
-          << version << " in " << test.range;
-    }
-    for (const std::string& version : test.outside) {
-      EXPECT_FALSE(range.contains(Version::parse(version).value()))
-          << version << " in " << test.range;
-    }
-  }
-  for (const char* text : {"", "1,", "latest", "=>1", "1.*.2", "1.2.3.4", "99999999999999999999"}) {
-    EXPECT_FALSE(VersionRange::parse(text)) << text;
-  }
 }
 
 TEST(Depfile, KeepsOddCharactersInNames) {

@@ -37,7 +37,7 @@ class Prefabs : public testing::Test {
     Mistakes mistakes;
     const GameFile file = read_game_file(game_.path(), mistakes);
     const std::vector<SceneFile> files =
-        find_scene_files(file, resolve(file, HOLM_SHIPPED, mistakes));
+        find_scene_files(file, resolve(file, {HOLM_SHIPPED}, mistakes));
     spec_.Clear();
     warnings_ = compile_scenes(file, files, sample_types(), spec_, mistakes);
     mistakes.raise();

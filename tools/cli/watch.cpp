@@ -1,0 +1,120 @@
+// `holm watch`. Each round makes the game's spec anew, as `holm run` would, and hands the whole of
+// it to the kernel. The builder knows what is stale, and the kernel what differs.
+#include <deque>
+
+#include "tools/cli/commands.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/cli/control_client.hpp"
+#include "tools/cli/install_text.hpp"
+#include "tools/cli/run_record.hpp"
+#include "tools/cli/watch_report.hpp"
+#include "tools/watch/file_watcher.hpp"
+#include "tools/watch/live_scenes.hpp"
+
+namespace holm::tools {
+namespace {
+
+// So that undoing a change needs no compiler.
+constexpr std::size_t kBuildsKept = 3;
+// Files that never stop changing must not keep every result from the user.
+constexpr int kMostOvertaken = 2;
+
+class Watch {
+ public:
+  Watch(const Target& target, const WatchOptions& options)
+      : target_(target),
+        locking_(locking(options.locked)),
+        report_(options.json),
+        footprint_(target.game),
+        files_(footprint_) {}
+
+  void run() {
+    if (target_.pid != 0) own_run_ = RunningGame::find(target_.game, target_.pid);
+    const auto goes_on = [this] { return !own_run_ || !own_run_->ends_within({}); };
+    for (bool is_first = true; is_first || files_.wait(goes_on); is_first = false) {
+      if (overtaken_ == 0) report_.begin();
+      round();
+      if (overtaken_ == 0 && !std::exchange(has_greeted_, true)) say("Watching for changes");
+    }
+  }
+
+ private:
+  void round() {
+    std::optional<ReadyGame> game;
+    std::string failure;
+    try {
+      game = build();
+    } catch (const std::exception& error) {
+      failure = error.what();
+    }
+    // What was built, or failed, is out of date already.
+    if (files_.follow(footprint_) && ++overtaken_ <= kMostOvertaken) return;
+    overtaken_ = 0;
+
+    std::map<int, RunningGame> runs = RunningGame::all(target_.game);
+    if (own_run_) std::erase_if(runs, [&](const auto& run) { return run.first != target_.pid; });
+    if (!game) return report_.failed(failure, !runs.empty());
+    if (runs.empty()) report_.built();
+    for (const auto& [pid, run] : runs) swap(*game, run);
+    keep(std::move(game->builds));
+  }
+
+  ReadyGame build() {
+    Mistakes mistakes;
+    InstalledGame installed = install_game(target_.game, holm_, say, locking_, mistakes);
+    if (mistakes.count() == 0) {
+      footprint_ = Footprint(installed);
+    } else {
+      footprint_.add(Footprint(installed));
+    }
+    ReadyGame game = specify_game(std::move(installed), mistakes);
+    mistakes.raise();
+    for (const std::string& warning : scenes_.refresh(game)) say("warning: " + warning);
+    return game;
+  }
+
+  void swap(const ReadyGame& game, const RunningGame& run) {
+    v1::SwapRequest request;
+    *request.mutable_game() = game.spec;
+    scenes_.add_to(*request.mutable_game(), run.pid);
+    try {
+      const v1::SwapReply reply = ControlClient(run.socket).call(request);
+      scenes_.note_accepted(run.pid);
+      report_.accepted(run.pid, reply);
+    } catch (const GameEnded&) {
+      report_.built();
+    } catch (const Error& error) {
+      report_.refused(run.pid, error.what());
+    }
+  }
+
+  void keep(std::vector<Build> builds) {
+    for (Build& build : builds) {
+      for (StoredBuild* stored : {&build.stored, &build.library}) {
+        if (stored->folder.empty()) continue;
+        std::deque<StoredBuild>& kept = kept_[stored->folder.parent_path()];
+        std::erase_if(kept, [&](const StoredBuild& old) { return old.folder == stored->folder; });
+        kept.push_back(std::move(*stored));
+        if (kept.size() > kBuildsKept) kept.pop_front();
+      }
+    }
+  }
+
+  const Target target_;
+  const Locking locking_;
+  const Installation holm_ = Installation::of_this_program();
+  WatchReport report_;
+  Footprint footprint_;
+  FileWatcher files_;
+  LiveScenes scenes_;
+  std::optional<RunningGame> own_run_;
+  std::map<fs::path, std::deque<StoredBuild>> kept_;  ///< The latest of each package, last.
+  int overtaken_ = 0;                                 ///< Rounds in a row.
+  bool has_greeted_ = false;
+};
+
+}  // namespace
+
+void watch_game(const Target& target, const WatchOptions& options) { Watch(target, options).run(); }
+
+}  // namespace holm::tools

@@ -1,0 +1,150 @@
+#include "tools/packages/install.hpp"
+
+#include <absl/strings/str_cat.h>
+
+#include "tools/os/error.hpp"
+#include "tools/packages/folders.hpp"
+#include "tools/packages/registry.hpp"
+
+namespace holm::tools {
+namespace {
+
+Sources sources_for(const BuildStore& store, const Installation& holm, const Progress& progress) {
+  return {.shipped = holm.shipped_packages,
+          .registry = registry_of_user(),
+          .fetch = [&](const GitSource& source, const std::string& commit) {
+            return check_out(source, commit, store, progress);
+          }};
+}
+
+// Without the lock, any versions might be chosen, so nothing goes on past a mistake in it.
+std::optional<Lock> read_sound_lock(const fs::path& folder) {
+  Mistakes mistakes;
+  std::optional<Lock> lock = read_lock(folder, mistakes);
+  if (mistakes.count() == 0) return lock;
+  mistakes.add_report("holm.lock is damaged; restore it, or write it anew with `holm update`");
+  mistakes.raise();
+  return lock;
+}
+
+void refuse_changes(const std::vector<LockChange>& changes, const Mistakes& others) {
+  if (changes.empty() || others.count() > 0) return;
+  std::string lines;
+  for (const LockChange& change : changes) absl::StrAppend(&lines, "\n  ", change.text());
+  throw Error(
+      "holm.lock no longer fits the game, and --locked forbids these changes; run "
+      "`holm install` without it" +
+      lines);
+}
+
+// Returns what must change in holm.lock.
+std::vector<LockChange> resolve_locked(InstalledGame& game, const BuildStore& store,
+                                       const Installation& holm, const Progress& progress,
+                                       Locking locking, Mistakes& mistakes) {
+  const std::optional<Lock> lock = read_sound_lock(store.base());
+  if (!lock && locking == Locking::kLocked) {
+    throw Error(
+        "the game has no holm.lock, and --locked forbids writing one; run `holm install` "
+        "without it");
+  }
+  Sources sources = sources_for(store, holm, progress);
+  sources.lock = lock.value_or(Lock());
+  game.file = read_game_file(store.base(), mistakes);
+  game.composition = resolve(game.file, sources, mistakes);
+  std::vector<LockChange> changes = compare(sources.lock, lock_of(game.composition));
+  if (locking == Locking::kLocked) refuse_changes(changes, mistakes);
+  return changes;
+}
+
+// A link to a build in the game is relative, so that it moves with the game.
+void link_builds(const std::vector<Build>& builds, const BuildStore& store) {
+  const fs::path home = store.base() / "build/installed";
+  std::map<fs::path, fs::path> wanted;
+  for (const Build& build : builds) {
+    if (!build.has_code()) continue;
+    wanted[build.package] = ".." / shorten(build.stored.folder / kBuildFiles, home.parent_path());
+  }
+  std::map<fs::path, fs::path> present;
+  std::error_code ignored;
+  for (const fs::directory_entry& link : fs::directory_iterator(home, ignored)) {
+    present[link.path().filename()] = fs::read_symlink(link, ignored);
+  }
+  if (present == wanted) return;
+  const fs::path staged = store.stage(".installed");
+  // On a file system without links, the game still runs.
+  for (const auto& [name, target] : wanted) fs::create_symlink(target, staged / name, ignored);
+  replace_folder(home, staged);
+}
+
+// The packages of one repository move together.
+void unlock(const std::string& package, Sources& sources, const Lock& lock) {
+  const auto entry = lock.find(package);
+  if (entry == lock.end()) {
+    std::vector<std::string> known;
+    for (const auto& [name, other] : lock) known.push_back(name);
+    throw Error(absl::StrCat("holm.lock has no package ", quote(package), "; ",
+                             suggest(package, known, "run `holm install` first")));
+  }
+  const Origin& origin = entry->second.origin;
+  sources.updated.insert(package);
+  std::erase_if(sources.lock, [&](const auto& other) {
+    return other.first == package ||
+           (origin.kind == Origin::Kind::kGit && other.second.origin == origin);
+  });
+}
+
+}  // namespace
+
+BuildStore take_turn(const fs::path& folder, const Progress& progress) {
+  return {folder, [&] { progress("Waiting for another build of this game"); }};
+}
+
+InstalledGame install_game(const fs::path& folder, const Installation& holm,
+                           const Progress& progress, Locking locking, Mistakes& mistakes) {
+  const BuildStore store = take_turn(folder, progress);
+  InstalledGame game;
+  const std::vector<LockChange> changes =
+      resolve_locked(game, store, holm, progress, locking, mistakes);
+  game.builds = build_packages({game.file, game.composition, store, holm, progress}, mistakes);
+  // After a mistake, a build that is not in use now may be needed once it is put right.
+  if (mistakes.count() > 0) return game;
+
+  if (!changes.empty()) write_lock(folder, lock_of(game.composition));
+  for (const LockChange& change : changes) {
+    const auto is_frozen = [](const auto& entry) { return entry && entry->origin.is_frozen(); };
+    if (is_frozen(change.before) || is_frozen(change.after)) progress(change.text());
+  }
+  link_builds(game.builds, store);
+  store.prune();
+  return game;
+}
+
+InstalledGame resolve_game(const fs::path& folder, const Installation& holm,
+                           const Progress& progress, Locking locking) {
+  Mistakes mistakes;
+  InstalledGame game;
+  resolve_locked(game, take_turn(folder, progress), holm, progress, locking, mistakes);
+  mistakes.raise();
+  return game;
+}
+
+std::vector<LockChange> update_game(const fs::path& folder, const Installation& holm,
+                                    const Progress& progress,
+                                    const std::vector<std::string>& packages, bool dry_run) {
+  const BuildStore store = take_turn(folder, progress);
+  Mistakes ignored;
+  const Lock lock =
+      (packages.empty() ? read_lock(folder, ignored) : read_sound_lock(folder)).value_or(Lock());
+  Sources sources = sources_for(store, holm, progress);
+  if (!packages.empty()) sources.lock = lock;
+  for (const std::string& package : packages) unlock(package, sources, lock);
+
+  Mistakes mistakes;
+  const Lock updated = lock_of(resolve(read_game_file(folder, mistakes), sources, mistakes));
+  mistakes.raise();
+  std::vector<LockChange> changes = compare(lock, updated);
+  if (!dry_run && !changes.empty()) write_lock(folder, updated);
+  return changes;
+}
+
+}  // namespace holm::tools

@@ -1,0 +1,124 @@
+#include "tools/packages/registry.hpp"
+
+#include <absl/strings/str_cat.h>
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <set>
+
+#include "tools/os/error.hpp"
+#include "tools/packages/folders.hpp"
+#include "tools/packages/lock.hpp"
+#include "tools/packages/manifest.hpp"
+
+namespace holm::tools {
+namespace {
+
+std::vector<fs::path> packages_in(const fs::path& source) {
+  std::error_code error;
+  const fs::path folder = fs::canonical(source, error);
+  if (error) throw os_error("cannot open " + source.string(), error.value());
+  if (folder.filename() == kManifestName) return {folder.parent_path()};
+  if (has_manifest(folder)) return {folder};
+  std::vector<fs::path> folders = match_folders(folder, "*");
+  std::erase_if(folders, std::not_fn(has_manifest));
+  if (folders.empty()) {
+    throw Error(absl::StrCat("no manifest.toml in ", source.string(),
+                             "; name a package's folder, or a folder of packages"));
+  }
+  return folders;
+}
+
+// Appends the folders of its dependencies by path.
+void check_dependencies(const Manifest& manifest, std::vector<fs::path>& folders,
+                        Mistakes& mistakes) {
+  for (const Requirement& dependency : manifest.deps) {
+    if (dependency.git && dependency.git->is_relative()) {
+      mistakes.add(dependency.place,
+                   "a registered package is a copy, from which this relative path leads nowhere; "
+                   "give the repository's whole address");
+    }
+    if (!dependency.path) continue;
+    if (has_manifest(*dependency.path)) {
+      folders.push_back(fs::canonical(*dependency.path));
+    } else if (!dependency.optional) {
+      mistakes.add(dependency.place, absl::StrCat("no manifest.toml in ",
+                                                  dependency.path->lexically_normal().string(),
+                                                  "; give the path from this manifest's folder"));
+    }
+  }
+}
+
+std::vector<Manifest> read_packages(const std::vector<fs::path>& sources) {
+  std::vector<fs::path> folders;
+  for (const fs::path& source : sources) {
+    std::ranges::move(packages_in(source), std::back_inserter(folders));
+  }
+  Mistakes mistakes;
+  std::vector<Manifest> manifests;
+  std::set<fs::path> seen;
+  for (std::size_t i = 0; i < folders.size(); ++i) {  // It grows on the way.
+    if (!seen.insert(folders[i]).second) continue;
+    Manifest manifest = read_manifest(folders[i], fs::current_path(), mistakes);
+    check_dependencies(manifest, folders, mistakes);
+    for (const Manifest& other : manifests) {
+      if (other.name != manifest.name || !other.version || !manifest.version) continue;
+      if (other.version->text != manifest.version->text) continue;
+      mistakes.add(manifest.place, absl::StrCat(other.place.text(),
+                                                " has the same name and "
+                                                "version; change one, or leave one out"));
+    }
+    manifests.push_back(std::move(manifest));
+  }
+  mistakes.raise();
+  return manifests;
+}
+
+Registration add(const fs::path& registry, const Manifest& manifest) {
+  using enum Registration::Effect;
+  const std::string version = manifest.version.value_or(Version()).text;
+  const fs::path folder = registry / manifest.name / version;
+  const bool is_known = has_manifest(folder);
+  if (is_known && content_hash(folder) == content_hash(manifest.folder)) {
+    return {manifest.name, version, folder, kUnchanged};
+  }
+  const fs::path staged = registry / ".staging";
+  fs::remove_all(staged);
+  copy_files(manifest.folder, package_files(manifest.folder), staged);
+  replace_folder(folder, staged);
+  return {manifest.name, version, folder, is_known ? kReplaced : kAdded};
+}
+
+}  // namespace
+
+fs::path registry_of_user() {
+  const auto path_in = [](const char* variable) {
+    const char* value = std::getenv(variable);
+    return fs::path(value != nullptr ? value : "");
+  };
+  if (const fs::path data = path_in("XDG_DATA_HOME"); data.is_absolute())
+    return data / "holm/registry";
+  if (const fs::path home = path_in("HOME"); home.is_absolute())
+    return home / ".local/share/holm/registry";
+  return {};
+}
+
+std::vector<Registration> register_packages(const fs::path& registry,
+                                            const std::vector<fs::path>& sources) {
+  if (registry.empty()) throw Error("there is no place for a registry; set XDG_DATA_HOME or HOME");
+  const std::vector<Manifest> manifests = read_packages(sources);
+  std::error_code error;
+  fs::create_directories(registry, error);
+  if (error) throw os_error("cannot make the registry " + registry.string(), error.value());
+  const Descriptor turn = Descriptor::open(registry / ".lock", O_RDWR | O_CREAT);
+  if (!turn) throw os_error("cannot write in " + registry.string());
+  turn.lock(LOCK_EX);
+
+  std::vector<Registration> added;
+  added.reserve(manifests.size());
+  for (const Manifest& manifest : manifests) added.push_back(add(registry, manifest));
+  return added;
+}
+
+}  // namespace holm::tools

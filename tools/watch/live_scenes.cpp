@@ -1,0 +1,47 @@
+#include "tools/watch/live_scenes.hpp"
+
+#include "tools/os/error.hpp"
+#include "tools/packages/scene_library.hpp"
+
+namespace holm::tools {
+namespace {
+
+// The kernel takes messages of 16 MiB, and the rest of the spec needs room too.
+constexpr std::size_t kLargestScenes = 15U << 20U;
+
+std::string key_of(const ReadyGame& game, const std::vector<SceneFile>& files) {
+  Digest key;
+  for (const v1::Type& type : game.types) key.add(type.SerializeAsString());
+  for (const SceneFile& file : files) key.add(file.name).add_file(file.path);
+  if (game.file.world) key.add_file(*game.file.world);
+  return key.hex();
+}
+
+}  // namespace
+
+std::vector<std::string> LiveScenes::refresh(const ReadyGame& game) {
+  const std::vector<SceneFile> files = find_scene_files(game.file, game.composition);
+  if (const std::string key = key_of(game, files); std::exchange(key_, key) == key) return {};
+  accepted_.clear();
+  compiled_.Clear();
+  try {
+    Mistakes mistakes;
+    std::vector<std::string> warnings =
+        compile_scenes(game.file, files, game.types, compiled_, mistakes);
+    mistakes.raise();
+    if (compiled_.ByteSizeLong() > kLargestScenes) {
+      throw Error("the scenes are too large to send; the limit is 15 MiB");
+    }
+    compiled_.mutable_scene();
+    return warnings;
+  } catch (const Error& error) {
+    compiled_.Clear();
+    return {std::string("a running game keeps the scenes that it has:\n") + error.what()};
+  }
+}
+
+void LiveScenes::add_to(v1::GameSpec& spec, int pid) const {
+  if (!accepted_.contains(pid)) spec.MergeFrom(compiled_);
+}
+
+}  // namespace holm::tools
