@@ -26,7 +26,7 @@ def add_seeker(game, answer):
     game.configure()
     game.add_package("seeker", {"plugin.py": "import oracle\nprint('it is', oracle.ANSWER)"})
     write_wheel(game.path / "plugins/seeker/wheels/oracle-1-py3-none-any.whl", answer)
-    listed = b"\xef\xbb\xbf--no-index\r\n--find-links wheels\r\noracle\r\n"
+    listed = b"\xef\xbb\xbf--no-index\r\n--find-links wheels\r\noracle\r\nholm\r\n"
     (game.path / "plugins/seeker/requirements.txt").write_bytes(listed)
 
 

@@ -21,6 +21,7 @@ namespace {
 // Changes with the way in which an environment is made.
 constexpr const char* kFormat = "1";
 constexpr const char* kRequirements = "requirements.txt";
+constexpr const char* kProof = "pyvenv.cfg";
 
 constexpr const char* kVersionCheck =
     "import sys; sys.version_info >= (3, 11) or sys.exit('Holm needs Python 3.11 or later, and "
@@ -52,8 +53,7 @@ std::vector<std::string> pip_install(const fs::path& environment) {
 
 // The children of a killed process may live on, so no two processes stage in the same place.
 void make_once(const fs::path& folder, const std::function<void(const fs::path&)>& fill) {
-  const fs::path proof = "pyvenv.cfg";
-  if (fs::exists(folder / proof) && fs::exists(folder / "bin/python")) return;
+  if (fs::exists(folder / kProof) && fs::exists(folder / "bin/python")) return;
   std::error_code error;
   fs::create_directories(folder.parent_path(), error);
   const Descriptor lock = Descriptor::open(folder.string() + ".lock", O_RDWR | O_CREAT);
@@ -62,7 +62,7 @@ void make_once(const fs::path& folder, const std::function<void(const fs::path&)
                              "; set HOLM_CACHE to a folder that you can write"));
   }
   lock.lock(LOCK_EX);
-  if (fs::exists(folder / proof) && fs::exists(folder / "bin/python")) return;
+  if (fs::exists(folder / kProof) && fs::exists(folder / "bin/python")) return;
 
   const std::string staging = folder.filename().string() + ".staging-";
   for (const fs::path& old : match_folders(folder.parent_path(), staging + "*")) {
@@ -72,7 +72,7 @@ void make_once(const fs::path& folder, const std::function<void(const fs::path&)
   const absl::Cleanup clear = [&] { fs::remove_all(staged, error); };
   const auto started = fs::file_time_type::clock::now();
   fill(staged);
-  fs::last_write_time(staged / proof, started - std::chrono::hours(24));
+  fs::last_write_time(staged / kProof, started - std::chrono::hours(24));
   fs::remove_all(folder);
   fs::rename(staged, folder);
 }
@@ -119,6 +119,8 @@ PythonEnvironment::PythonEnvironment(const fs::path& cache, const fs::path& sdk,
   folder_ = cache / "python" / key.hex();
 }
 
+std::set<fs::path> PythonEnvironment::proofs() const { return {base_ / kProof, folder_ / kProof}; }
+
 void PythonEnvironment::make(const fs::path& scratch, Toolchain& toolchain) const {
   if (python_.empty()) {
     throw Error(
@@ -147,6 +149,9 @@ void PythonEnvironment::make_layer(const fs::path& staged, const fs::path& scrat
   toolchain.run({.command = {base_ / "bin/python", "-I", "-m", "venv", "--without-pip", staged}});
   const fs::path own = site_packages(staged);
   write_file(own / "holm-base.pth", site_packages(base_).lexically_relative(own).string() + "\n");
+  // So that pip fetches nothing for a list that names Holm itself.
+  write_file(own / "holm-0.1.0.dist-info/METADATA",
+             "Metadata-Version: 2.1\nName: holm\nVersion: 0.1.0\n");
   if (with_pytest_) {
     std::vector<std::string> install = pip_install(staged);
     install.emplace_back("pytest>=8");

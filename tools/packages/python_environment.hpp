@@ -4,6 +4,7 @@
 // by a hash of them. Each appears whole, by a rename, and never changes.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,8 +31,8 @@ class PythonEnvironment {
                     std::vector<PythonRequirements> requirements, bool with_pytest);
 
   [[nodiscard]] fs::path interpreter() const { return folder_ / "bin/python"; }
-  /// A file that exists if the environment does, and is never newer than a build that needs it.
-  [[nodiscard]] fs::path proof() const { return folder_ / "pyvenv.cfg"; }
+  /// Files that exist if the environment does, and are never newer than a build that needs it.
+  [[nodiscard]] std::set<fs::path> proofs() const;
 
   /// Makes what is missing. Other threads and processes may do so at the same time.
   void make(const fs::path& scratch, Toolchain& toolchain) const;

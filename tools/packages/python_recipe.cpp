@@ -68,7 +68,7 @@ class PythonRecipe : public Recipe {
     const PythonEnvironment made = environment(site);
     made.make(site.scratch, toolchain);
     copy_modules(site);
-    return {.inputs = {made.proof()}};
+    return {.inputs = made.proofs()};
   }
 
   [[nodiscard]] Start start(const fs::path& files, const BuildSite& site) const override {
