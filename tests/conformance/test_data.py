@@ -102,6 +102,6 @@ def test_removals_include_despawns(tour):
 
 def test_untyped_queries_find_types_by_attribute_and_fields_by_name(tour):
     assert tour[GAUGED] == {
-        "Gauge": {"level": 0.5 + TICKS, "label": ">" + "partner.Gauge" * TICKS},
-        "Meter": {"label": "partner.Meter" * TICKS, "spare": 9, "level": TICKS - 2},
+        "partner.Gauge": {"level": 0.5 + TICKS, "label": ">" + "partner.Gauge" * TICKS},
+        "partner.Meter": {"label": "partner.Meter" * TICKS, "spare": 9, "level": TICKS - 2},
     }

@@ -17,7 +17,8 @@ class World:
         self.parents = {e["id"]: e["parent"] for e in scene["entities"] if "parent" in e}
         self.entities = {
             entity["id"]: {
-                key.split(".")[1]: value for key, value in entity.get("components", {}).items()
+                key.removeprefix("conform."): value
+                for key, value in entity.get("components", {}).items()
             }
             for entity in scene["entities"]
         }

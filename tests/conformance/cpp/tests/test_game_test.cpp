@@ -94,7 +94,7 @@ TEST(TestGame, ExplainsMistakes) {
   const holm::Entity entity = game.spawn(Frozen{});
   EXPECT_HAS(error_of([&] { (void)game.get<Boost>(entity); }), "has no conform.Boost");
   game.despawn(entity);
-  EXPECT_HAS(error_of([&] { game.add(entity, Boost{}); }), "dead");
+  EXPECT_HAS(error_of([&] { game.add(entity, Boost{}); }), "no such entity");
   EXPECT_HAS(error_of([&] {
                game.call(steer({"quit"}));
                game.step();
