@@ -30,6 +30,7 @@ def test_a_new_game_and_a_new_package_run_at_once(make_game, language):
         ("welcome.Walker", 1),
         ("welcome.Walker", 2),
     ]
+    assert game.holm("test", "two-step").output.endswith("two-step: passed\n")
 
 
 @pytest.mark.parametrize("file", ["game.toml", "scenes/start.json", "plugins/welcome/notes.txt"])

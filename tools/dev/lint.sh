@@ -87,10 +87,37 @@ lint_python() {
   attempt "$venv/bin/mypy"
 }
 
+# A package needs the crates that holm supplies, so it is built in a game of its own first, where
+# its siblings are its dependencies. Cargo sees it through links, and writes nothing beside it.
+clippy_package() {
+  local package=$PWD/$1 game=$PWD/build/lint/${1//\//-} name
+  name=$(sed -n 's/^name = "\(.*\)"/\1/p' "$package/manifest.toml")
+  rm -rf "$game/crate"
+  mkdir -p "$game/crate"
+  ln -sfT "$(dirname "$package")" "$game/plugins"
+  printf 'name = "lint"\nplugins = ["%s"]\n' "../../../$1" >"$game/game.toml"
+  CXX="ccache ${CXX:-c++}" build/bin/holm -C "$game" build >/dev/null || return
+  ln -s "$package"/* "$game/crate"
+  cp --remove-destination "$game/build/work/$name/cargo/Cargo.lock" "$game/crate"
+  sed '/^\[profile.release.package/,$d' "$game/build/work/$name/cargo/config.toml" >"$game/cargo.toml"
+  cargo clippy --quiet --release --all-targets --manifest-path "$game/crate/Cargo.toml" \
+    --config "$game/cargo.toml" --target-dir build/shipped/cargo -- -D warnings
+}
+
 lint_rust() {
   pick '\.rs$' || return 0
   need_rust_linters
-  attempt workspace_cargo clippy --all-targets -- -D warnings
+  local file package packages=()
+  for file in "${files[@]}"; do
+    if package=$(folder_with manifest.toml "$file"); then packages+=("$package"); fi
+  done
+  if pick '^bridges/rust/'; then
+    attempt workspace_cargo clippy --quiet --all-targets -- -D warnings
+  fi
+  ((${#packages[@]})) || return 0
+  build_with_tests all
+  readarray -t packages < <(printf '%s\n' "${packages[@]}" | sort -u)
+  for package in "${packages[@]}"; do attempt clippy_package "$package"; done
 }
 
 # A package's build.sh generates the protocol's code, and then runs `go` with what it is given.

@@ -49,7 +49,12 @@ def _run(build: str, source: str, *exports: str) -> int:
         return handshake.serve(import_plugin)
 
     try:
-        status = main()
+        if "HOLM_DEBUGGER" in os.environ:
+            from holm import debugger
+
+            status = debugger.run(main, source)
+        else:
+            status = main()
     except BaseException:  # It has been reported.
         status = 1
     failure.leave(status)

@@ -4,6 +4,7 @@ import atexit
 import os
 import sys
 import traceback
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NoReturn
 
 from holm.v1 import plugin_pb2 as v1
@@ -12,6 +13,9 @@ if TYPE_CHECKING:
     from holm.link import Link
 
 _OWN = (os.path.dirname(__file__) + os.sep, "<frozen ")
+
+# They see an exception before it is reported.
+examiners: list[Callable[[BaseException], None]] = []
 
 
 def _trim(summary: traceback.TracebackException) -> None:
@@ -37,6 +41,8 @@ def _advise(error: BaseException) -> None:
 
 def report(error: BaseException, link: "Link | None") -> None:
     """Prints the traceback, and tells the kernel, if it has had Hello."""
+    for examine in examiners:
+        examine(error)
     _advise(error)
     summary = traceback.TracebackException.from_exception(error)
     _trim(summary)

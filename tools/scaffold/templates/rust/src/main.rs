@@ -32,3 +32,20 @@ fn walk(ctx: &Context, mut walkers: Query<&mut Walker>) {
 }
 
 holm::main!();
+
+/// `holm test` runs these.
+#[cfg(test)]
+mod tests {
+    use super::Walker;
+    use holm::testing::TestGame;
+
+    #[test]
+    fn a_walker_goes_further_at_a_higher_speed() {
+        let mut game = TestGame::new(&["walk"]);
+        let distance = 0.0;
+        let [slow, fast] = [1.0, 2.0].map(|speed| game.spawn((Walker { distance, speed },)));
+        game.step(10);
+        let mut walked = |walker| game.get::<Walker>(walker).unwrap().distance;
+        assert!(walked(fast) > walked(slow));
+    }
+}

@@ -1,0 +1,90 @@
+#include "tools/debug/opened_capsule.hpp"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
+
+#include <algorithm>
+
+#include "holm/v1/capsule.pb.h"
+#include "kernel/files/capsule_file.hpp"
+#include "tools/game/mistakes.hpp"
+#include "tools/os/error.hpp"
+
+namespace holm::tools {
+namespace {
+
+// Whether the file lands inside `build`, and on nothing that is there already.
+bool has_place(const fs::path& file, const fs::path& build) {
+  if (file.empty() || file.is_absolute() || std::ranges::count(file, "..") > 0) return false;
+  fs::path place = build;
+  for (const fs::path& part : file) {
+    if (fs::is_symlink(place /= part)) return false;
+  }
+  return !fs::exists(place);
+}
+
+void unpack(const v1::Capsule::File& file, const fs::path& place) {
+  fs::create_directories(place.parent_path());
+  if (!file.target().empty()) return fs::create_symlink(file.target(), place);
+  write_file(place, file.content());
+  if (file.executable()) fs::permissions(place, fs::perms::owner_exec, fs::perm_options::add);
+}
+
+void move_build(v1::PluginSpec& plugin, const std::string& to) {
+  const std::string from = plugin.build();
+  if (from.empty()) return;
+  const auto move = [&](std::string& text) { absl::StrReplaceAll({{from, to}}, &text); };
+  std::ranges::for_each(*plugin.mutable_command(), move);
+  std::ranges::for_each(*plugin.mutable_environment(), move);
+  move(*plugin.mutable_directory());
+  plugin.set_build(to);
+}
+
+}  // namespace
+
+OpenedCapsule::OpenedCapsule(const fs::path& file, const Installation& holm)
+    : path(fs::absolute(file)) {
+  const absl::StatusOr<v1::Capsule> capsule = kernel::read_capsule(file);
+  if (!capsule.ok()) throw Error(std::string(capsule.status().message()));
+  const auto damaged = [&](const std::string& how) {
+    return Error(absl::StrCat(file.string(), " is damaged: ", how));
+  };
+  if (capsule->calls().empty() || capsule->plugin().command().empty()) {
+    throw damaged("it has no run");
+  }
+  const v1::Run& run = capsule->calls().rbegin()->run();
+  const auto& systems = capsule->declare().systems();
+  if (std::cmp_greater_equal(run.system(), systems.size())) throw damaged("it has no system");
+
+  const fs::path build = folder.path() / "build";
+  for (const v1::Capsule::File& each : capsule->files()) {
+    if (!has_place(each.path(), build))
+      throw damaged("its build cannot hold " + quote(each.path()));
+    unpack(each, build / each.path());
+  }
+  plugin = capsule->plugin();
+  plugin.clear_guest_token();
+  move_build(plugin, build);
+  if (!fs::is_directory(plugin.directory())) plugin.set_directory(folder.path());
+  // The build looks for the SDK where it was when the capsule was made.
+  const char* libraries = std::getenv("LD_LIBRARY_PATH");
+  plugin.add_environment(absl::StrCat("LD_LIBRARY_PATH=", holm.sdk_library.parent_path().string(),
+                                      libraries != nullptr ? std::string(":") + libraries : ""));
+  language = capsule->hello().language();
+  story = absl::StrCat(plugin.name(), ".", systems[static_cast<int>(run.system())].name(), " ",
+                       capsule->cause(), " at tick ", run.tick());
+}
+
+fs::path newest_capsule(const fs::path& game) {
+  const fs::path folder = game / "build/capsules";
+  std::vector<fs::directory_entry> capsules;
+  std::error_code ignored;
+  std::ranges::copy_if(fs::directory_iterator(folder, ignored), std::back_inserter(capsules),
+                       [](const auto& entry) { return entry.path().extension() == ".capsule"; });
+  if (capsules.empty()) {
+    throw Error("there is no capsule in " + folder.string() + "; a skipped run leaves one");
+  }
+  return std::ranges::max(capsules, {}, [](const auto& entry) { return entry.last_write_time(); });
+}
+
+}  // namespace holm::tools
