@@ -96,8 +96,12 @@ target_link_libraries(
   PUBLIC holm_packages
   PRIVATE holm_bindings PkgConfig::tomlplusplus)
 
-add_library(holm_debug STATIC debug/debugger.cpp debug/foreground.cpp debug/test_game.cpp)
-target_link_libraries(holm_debug PUBLIC holm_packages)
+add_library(holm_debug STATIC debug/debugger.cpp debug/foreground.cpp debug/opened_capsule.cpp
+                              debug/test_game.cpp)
+target_link_libraries(
+  holm_debug
+  PUBLIC holm_packages
+  PRIVATE holm_files)
 
 add_executable(
   holm
@@ -114,6 +118,7 @@ add_executable(
   cli/package_commands.cpp
   cli/play.cpp
   cli/play_commands.cpp
+  cli/replay.cpp
   cli/run_files.cpp
   cli/run_record.cpp
   cli/signal_relay.cpp

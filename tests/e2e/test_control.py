@@ -86,10 +86,11 @@ def test_set_changes_just_the_named_fields(client):
     assert client.resource("Stock")["count"] == 4
 
 
-def test_events_and_calls(client):
+def test_events_and_calls(depot, client):
     assert len(client.events("Delivered")) == 0
     client.send("Delivered", {"count": 5, "from": "Åre"})
     client.step()
+    assert "is an event" in depot.holm("query", "Delivered", status=1).errors
     assert client.events("Delivered").tolist() == [{"count": 5, "from": "Åre"}]
     assert client.call("take", {"count": 3}) == {"count": 12}
     with pytest.raises(control.Refused, match="too few"):

@@ -53,7 +53,7 @@ def test_gdb_stops_at_that_line_as_often_as_it_runs(crashed, language):
     gdb = game.spawn("replay", capsule, "--gdb", "--break", place(language, "BURN"))
     gdb.wait_for_text("hit Breakpoint")
     gdb.type("delete 1\ncontinue\nbacktrace\nkill\n")
-    gdb.wait_for_text("Replaying", 2)
+    gdb.wait_for_text("`run` repeats")
     gdb.type("run\nbacktrace\n")
     output = gdb.wait(status=3).output
     stops = output.split("mèche has burnt 5")[1:]

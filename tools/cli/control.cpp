@@ -30,6 +30,17 @@ std::vector<v1::Type> types_in(const v1::Description& game) {
   return {game.types().begin(), game.types().end()};
 }
 
+// The kernel would answer, and take those events from any tool that follows them.
+void refuse_events(const v1::Description& game, const std::string& name) {
+  std::string event;
+  for (const v1::Type& type : game.types()) {
+    if (type.name() != name && !type.name().ends_with('.' + name)) continue;
+    if (type.role() != v1::ROLE_EVENT) return;
+    event = type.name();
+  }
+  if (!event.empty()) throw Error(event + " is an event; ask for components or resources");
+}
+
 void apply(const Target& target, v1::PostRequest& request, const std::string& subject) {
   request.set_wait(true);
   const v1::PostReply reply = call(target, request);
@@ -47,6 +58,8 @@ void show_status(const Target& target, bool json) {
 }
 
 void show_query(const Target& target, const std::vector<std::string>& types, bool json) {
+  const v1::Description game = call(target, v1::DescribeRequest());
+  for (const std::string& name : types) refuse_events(game, name);
   v1::QueryRequest request;
   request.mutable_types()->Assign(types.begin(), types.end());
   const v1::Snapshot found = call(target, request);

@@ -1,9 +1,9 @@
 // `holm debug`, and the arguments of `holm replay`.
 #include <absl/strings/str_cat.h>
 
-#include "tools/cli/command_line.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/control_client.hpp"
+#include "tools/cli/replay.hpp"
 #include "tools/cli/run_record.hpp"
 #include "tools/debug/debugger.hpp"
 
@@ -41,8 +41,28 @@ void declare_debug(CommandLine& line) {
   debug.rest(given.session.arguments, "Arguments after -- go to the debugger.");
 }
 
+void declare_replay(CommandLine& line) {
+  auto& given = line.keep<ReplayOptions>();
+  Command& replay = line.add("replay", "Repeat the run in a crash capsule, with no game",
+                             [&] { return replay_capsule(line, given); });
+  replay.file("FILE", given.capsule, "The capsule (default: the game's newest)");
+  replay.flag("--gdb", given.gdb, "Under gdb");
+  replay.flag("--pdb", given.pdb, "Under pdb").excludes("--gdb");
+  replay.words("--break", given.breakpoints, kBreakHelp).shown_as("PLACE");
+  replay.flag("--rebuild", given.rebuild, "With a build of the present sources");
+  replay.flag("--sanitize", given.sanitize, "The same, with the language's sanitizers");
+  replay.number("--deadline", given.deadline, "The seconds that the run may take (default: 2)",
+                0.001, 86400);
+  replay.rest(given.rest,
+              "Arguments after -- go to the debugger. With none, they are a wrapper command,\n"
+              "as in `holm replay FILE -- valgrind`.");
+}
+
 }  // namespace
 
-void declare_debug_commands(CommandLine& line) { declare_debug(line); }
+void declare_debug_commands(CommandLine& line) {
+  declare_debug(line);
+  declare_replay(line);
+}
 
 }  // namespace holm::tools

@@ -82,6 +82,7 @@ ExitStatus replay_as_guest(v1::GameSpec spec, const OpenedCapsule& capsule,
     if (const auto socket = kernel.wait_until_listening()) {
       fs::remove(link);
       fs::create_symlink(*socket, link);
+      if (guest) say("`run` repeats the run again");
       if (!guest) guest.emplace(launch);
       kernel.watch(guest->descriptor(), [&] {
         if (!guest->attend()) kernel.request_stop();

@@ -7,21 +7,10 @@
 
 #include "holm/v1/capsule.pb.h"
 #include "kernel/files/capsule_file.hpp"
-#include "tools/game/mistakes.hpp"
 #include "tools/os/error.hpp"
 
 namespace holm::tools {
 namespace {
-
-// Whether the file lands inside `build`, and on nothing that is there already.
-bool has_place(const fs::path& file, const fs::path& build) {
-  if (file.empty() || file.is_absolute() || std::ranges::count(file, "..") > 0) return false;
-  fs::path place = build;
-  for (const fs::path& part : file) {
-    if (fs::is_symlink(place /= part)) return false;
-  }
-  return !fs::exists(place);
-}
 
 void unpack(const v1::Capsule::File& file, const fs::path& place) {
   fs::create_directories(place.parent_path());
@@ -46,20 +35,14 @@ OpenedCapsule::OpenedCapsule(const fs::path& file, const Installation& holm)
     : path(fs::absolute(file)) {
   const absl::StatusOr<v1::Capsule> capsule = kernel::read_capsule(file);
   if (!capsule.ok()) throw Error(std::string(capsule.status().message()));
-  const auto damaged = [&](const std::string& how) {
-    return Error(absl::StrCat(file.string(), " is damaged: ", how));
-  };
-  if (capsule->calls().empty() || capsule->plugin().command().empty()) {
-    throw damaged("it has no run");
-  }
   const v1::Run& run = capsule->calls().rbegin()->run();
   const auto& systems = capsule->declare().systems();
-  if (std::cmp_greater_equal(run.system(), systems.size())) throw damaged("it has no system");
+  if (capsule->plugin().command().empty() || std::cmp_greater_equal(run.system(), systems.size())) {
+    throw Error("cannot load " + file.string() + ": it is damaged");
+  }
 
   const fs::path build = folder.path() / "build";
   for (const v1::Capsule::File& each : capsule->files()) {
-    if (!has_place(each.path(), build))
-      throw damaged("its build cannot hold " + quote(each.path()));
     unpack(each, build / each.path());
   }
   plugin = capsule->plugin();
@@ -71,8 +54,8 @@ OpenedCapsule::OpenedCapsule(const fs::path& file, const Installation& holm)
   plugin.add_environment(absl::StrCat("LD_LIBRARY_PATH=", holm.sdk_library.parent_path().string(),
                                       libraries != nullptr ? std::string(":") + libraries : ""));
   language = capsule->hello().language();
-  story = absl::StrCat(plugin.name(), ".", systems[static_cast<int>(run.system())].name(), " ",
-                       capsule->cause(), " at tick ", run.tick());
+  story = absl::StrCat(plugin.name(), ".", systems[static_cast<int>(run.system())].name(),
+                       " at tick ", run.tick(), " ", capsule->cause());
 }
 
 fs::path newest_capsule(const fs::path& game) {
