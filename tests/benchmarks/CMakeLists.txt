@@ -25,8 +25,7 @@ add_executable(
   plain_loop.cpp
   saves.cpp
   swaps.cpp
-  ticks.cpp
-  "${PROJECT_SOURCE_DIR}/tools/cli/control_client.cpp")
+  ticks.cpp)
 # Beside `holm`, so that it finds the rest of Holm in the same way.
 set_target_properties(holm_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_compile_definitions(

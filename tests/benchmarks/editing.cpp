@@ -5,11 +5,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "tests/benchmarks/trials.hpp"
+#include "tests/harness/control.hpp"
 #include "tests/harness/process.hpp"
 #include "tests/harness/snapshot.hpp"
 #include "tests/harness/temporary_folder.hpp"
 #include "tests/harness/waiting.hpp"
-#include "tools/cli/control_client.hpp"
 #include "tools/os/installation.hpp"
 #include "tools/os/process.hpp"
 
@@ -55,17 +55,15 @@ double time_edits(const std::string& language, const std::string& file) {
   };
   const std::string record = absl::StrCat("build/running/", run.pid());
   await([&] { return game.has(record); });
-  tools::ControlClient control(game.read(record));
-  v1::QueryRequest query;
-  query.add_types("walk.Walker");
+  harness::Control control(game.read(record));
   const auto distance = [&] {
-    return harness::values<Walker>(control.call(query), "walk.Walker").at(0).distance;
+    return harness::values<Walker>(control.query({"walk.Walker"}), "walk.Walker").at(0).distance;
   };
 
   std::vector<double> samples;
   for (int edit = 1; edit <= kEdits; ++edit) {
-    const std::uint64_t settled = control.call(v1::StatusRequest()).tick() + 30;
-    await([&] { return control.call(v1::StatusRequest()).tick() >= settled; });
+    const std::uint64_t settled = control.status().tick() + 30;
+    await([&] { return control.status().tick() >= settled; });
     const std::string edited =
         absl::StrReplaceAll(source, {{" += ", absl::StrCat(" = -", edit, ".0 + 0.0 * ")}});
     samples.push_back(seconds_of([&] {

@@ -5,35 +5,35 @@
 #include "tests/harness/game_spec.hpp"
 #include "tests/harness/kernel.hpp"
 #include "tests/harness/snapshot.hpp"
-#include "tools/cli/control_client.hpp"
 
 namespace holm::benchmarks {
 namespace {
 
 constexpr std::size_t kBodies = 1U << 20U;
 
-v1::SwapRequest paced_game(const std::string& language) {
-  v1::SwapRequest request;
-  *request.mutable_game() = game_of(language, "move", kBodies);
-  request.mutable_game()->set_paced(true);
-  return request;
+v1::GameSpec paced_game(const std::string& language) {
+  v1::GameSpec game = game_of(language, "move", kBodies);
+  game.set_paced(true);
+  return game;
 }
 
-v1::SwapReply swap(harness::Kernel& kernel, const v1::SwapRequest& request) {
-  kernel.wait_for_tick(kernel.control().status().tick() + 5);
-  v1::SwapReply reply = tools::ControlClient(kernel.socket()).call(request);
+v1::SwapReply swap(harness::Kernel& kernel, const v1::GameSpec& game) {
+  // Resuming changes nothing and tells the tick. A status would hash the whole world.
+  const std::uint64_t settled = kernel.control().resume() + 5;
+  kernel.wait_until([&] { return kernel.control().resume() >= settled; }, "the game ticks");
+  v1::SwapReply reply = kernel.control().swap(game);
   require(reply.swapped_size() == 1, "the plugin was not swapped");
   return reply;
 }
 
 double time_plain_swap(const std::string& language) {
   constexpr int kSwaps = 7;
-  v1::SwapRequest request = paced_game(language);
-  harness::Kernel kernel(request.game());
+  v1::GameSpec game = paced_game(language);
+  harness::Kernel kernel(game);
   std::vector<double> samples;
   for (int i = 0; i < kSwaps; ++i) {
-    request.mutable_game()->mutable_plugins(0)->add_environment("BUILD=" + std::to_string(i));
-    samples.push_back(swap(kernel, request).pause_seconds());
+    game.mutable_plugins(0)->add_environment("BUILD=" + std::to_string(i));
+    samples.push_back(swap(kernel, game).pause_seconds());
   }
   const harness::Ending ending = kernel.stop();
   require(ending.plugin("bench").swaps() == kSwaps && ending.status().entities() == kBodies,
@@ -51,12 +51,11 @@ double time_migration() {
   constexpr int kGames = 5;
   std::vector<double> samples;
   for (int i = 0; i < kGames; ++i) {
-    v1::SwapRequest request = paced_game("cpp");
-    request.mutable_game()->set_return_world(i == 0);
-    harness::Kernel kernel(request.game());
-    request.mutable_game()->mutable_plugins(0)->set_command(0,
-                                                            harness::plugin_path("bench_reformed"));
-    const v1::SwapReply reply = swap(kernel, request);
+    v1::GameSpec game = paced_game("cpp");
+    game.set_return_world(i == 0);
+    harness::Kernel kernel(game);
+    game.mutable_plugins(0)->set_command(0, harness::plugin_path("bench_reformed"));
+    const v1::SwapReply reply = swap(kernel, game);
     require(reply.migrated_size() == 1, "nothing was migrated");
     samples.push_back(reply.pause_seconds());
     if (i > 0) continue;
