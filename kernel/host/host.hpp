@@ -32,6 +32,9 @@ struct Host {
       : deadlines(deadlines), server(warden.folder() / "socket", control) {}
 
   Deadlines deadlines;
+  /// The plugins are started only to hear their declarations, so one that gives up by itself has a
+  /// mistake that another start would only print again.
+  bool is_trying_builds = false;
   Console console;
   Warden warden;
   Server server;

@@ -1,6 +1,7 @@
 // From no process to one that has declared its systems.
 #include <algorithm>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "kernel/host/plugin.hpp"
@@ -143,6 +144,7 @@ void Plugin::become_ready(Instant now) {
 }
 
 void Plugin::fail_start(const std::string& cause, bool worth_retrying) {
+  if (host_.is_trying_builds && !absl::StartsWith(cause, "it was killed")) worth_retrying = false;
   if (is_guest_ || (worth_retrying && ++failed_starts_ < kStartBudget)) {
     host_.console.report(is_guest_
                              ? absl::StrCat("a guest cannot stand in for ", name(), ": ", cause)
@@ -154,7 +156,7 @@ void Plugin::fail_start(const std::string& cause, bool worth_retrying) {
   std::string message = start_failure_;
   if (process_ != nullptr) {
     process_->end();
-    if (!process_->last_lines().empty()) {
+    if (!process_->last_lines().empty() && !host_.is_trying_builds) {
       absl::StrAppend(&message, ". Its last output:\n    ",
                       absl::StrJoin(process_->last_lines(), "\n    "));
     }

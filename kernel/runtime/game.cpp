@@ -25,7 +25,9 @@ Game::Game(v1::GameSpec spec)
     : spec_(std::move(spec)),
       clock_(tick_rate_of(spec_)),
       host_(Deadlines(spec_.faults()), &control_.service()),
-      direction_{.paused = spec_.paused()} {}
+      direction_{.paused = spec_.paused()} {
+  host_.is_trying_builds = spec_.declare_only();
+}
 
 Game::~Game() {
   control_.close();

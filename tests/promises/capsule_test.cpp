@@ -125,6 +125,16 @@ TEST_F(Capsule, IsRefusedIfAFileWouldLandOutsideItsFolder) {
   }
 }
 
+TEST_F(Capsule, OfVersionOneReplays) {
+  v1::GameSpec spec;
+  spec.set_capsule(HOLM_SAMPLES "/version-1.capsule");
+  *spec.mutable_faults() = game_.spec.faults();
+  *spec.add_plugins() = game_.plugin("tally");
+  EXPECT_THAT(
+      Kernel(spec).wait().errors,
+      HasSubstr("tally.count at tick 4 ran to its end this time; in the game it was killed"));
+}
+
 TEST_F(Capsule, IsNotLeftByARunThatSucceedsInTheEnd) {
   game_.spec.set_capsules("capsules");
   game_.set_trap({"tally.count", 1}, "segfault", 2);

@@ -263,5 +263,19 @@ TEST(Scenes, ReferencesPointWithinEachCopyThatIsSpawnedIntoAFullWorld) {
   EXPECT_THAT(numbers, ElementsAre(0, 0, 100, 101));
 }
 
+TEST(Query, GivesTheEventsSinceTheLastOneThatNamedThem) {
+  RiggedGame game({"tally"});
+  game.spec.set_paused(true);
+  harness::Kernel kernel(game.spec);
+  const auto tocks_after = [&](std::uint64_t ticks) {
+    kernel.control().step(ticks);
+    return kernel.control().query({"Tock"}).backlogs(0).values();
+  };
+  EXPECT_EQ(tocks_after(2), "");
+  EXPECT_EQ(tocks_after(2), bytes_of(std::array<std::uint64_t, 2>{2, 3}));
+  kernel.control().swap(game.spec);
+  EXPECT_EQ(tocks_after(1), bytes_of(std::uint64_t{4}));
+}
+
 }  // namespace
 }  // namespace holm::promises
