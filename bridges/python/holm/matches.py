@@ -80,8 +80,8 @@ class Matches:
 
     def __iter__(self) -> Iterator[Any]:
         writes = any(source.writable for source in self._sources)
-        for part in self._parts:
-            arrays = self._arrays(part)
+        # All at once, since the work on each chunk pushes this code out of the processor's cache.
+        for part, arrays in [(part, self._arrays(part)) for part in self._parts]:
             if part.mask is None:
                 yield _shaped(arrays)
             elif writes:
