@@ -25,7 +25,7 @@ class _Debugger(pdb.Pdb):
         return shown if is_own else os.path.join(self._source, "plugin.py")
 
     def lookupmodule(self, filename: str) -> str | None:
-        """The path leads to the build's copy of a file, but its code goes by the original's name."""
+        """The path leads to the build's copy of a file, whose code goes by the original's name."""
         for folder in (self._source, os.environ.get("HOLM_GAME", os.curdir)):
             if os.path.isfile(path := os.path.join(folder, filename)):
                 return path
