@@ -1,5 +1,6 @@
 import re
 import shlex
+import signal
 import time
 
 import pytest
@@ -62,7 +63,7 @@ def test_a_breakpoint_outlasts_the_deadline(built_game, language):
     forget = "clear 1" if language == "python" else "delete"
     sit_and_go_on(running, debugger, f"{forget}\ncontinue\n")
 
-    debugger.process.send_signal(2)  # As Ctrl-C.
+    debugger.process.send_signal(signal.SIGINT)
     debugger.type("quit\n")
     debugger.wait()
     expect_no_harm(running)

@@ -51,7 +51,7 @@ def test_a_capsule_fails_at_the_same_line_with_no_game(crashed, make_game, langu
 def test_gdb_stops_at_that_line_as_often_as_it_runs(crashed, language):
     game, _, capsule = crashed(language)
     gdb = game.spawn("replay", capsule, "--gdb", "--break", place(language, "BURN"))
-    gdb.wait_for_text("hit Breakpoint")
+    gdb.wait_for_text("// BURN")
     gdb.type("delete 1\ncontinue\nbacktrace\nkill\n")
     gdb.wait_for_text("`run` repeats")
     gdb.type("run\nbacktrace\n")
@@ -66,6 +66,14 @@ def test_pdb_stops_where_the_exception_was_raised(crashed):
     output = game.holm("replay", capsule, "--pdb", input=script, status=3).output
     assert place("python", "CRASH") in places_in(output)
     assert "[1005, 5]" in output
+
+
+@pytest.mark.parametrize(("language", "debugger"), [("cpp", "--gdb"), ("python", "--pdb")])
+def test_a_breakpoint_can_name_a_function(crashed, language, debugger):
+    game, _, capsule = crashed(language)
+    output = game.holm("replay", capsule, debugger, "--break", "burn", status=3).output
+    assert ("// BURN" if language == "cpp" else "-> for fuses in") in output
+    assert "has burnt" not in output
 
 
 def test_a_sanitizer_finds_the_earlier_fault(crashed):

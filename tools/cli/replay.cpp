@@ -78,7 +78,9 @@ ExitStatus replay_as_guest(v1::GameSpec spec, const OpenedCapsule& capsule,
   std::optional<Foreground> guest;
   std::optional<Exit> result;
   do {
-    KernelProcess kernel(holm.kernel, spec);
+    // A later kernel may get no guest, and then has nothing to tell.
+    const Transcript later;
+    KernelProcess kernel(holm.kernel, spec, guest ? later.descriptor() : -1);
     if (const auto socket = kernel.wait_until_listening()) {
       fs::remove(link);
       fs::create_symlink(*socket, link);
@@ -90,6 +92,7 @@ ExitStatus replay_as_guest(v1::GameSpec spec, const OpenedCapsule& capsule,
     }
     v1::Outcome outcome;
     const Exit exit = kernel.wait_until_ended(outcome);
+    if (is_verdict(exit) && result) say(later.text());
     if (is_verdict(exit) || !result) result = exit;
     if (!is_verdict(exit)) break;
   } while (options.gdb && guest && guest->attend());
@@ -119,7 +122,7 @@ ExitStatus replay_capsule(const CommandLine& line, const ReplayOptions& options)
   v1::GameSpec spec;
   spec.set_capsule(capsule.path);
   *spec.add_plugins() = fresh.has_code() ? fresh.plugin : capsule.plugin;
-  spec.mutable_faults()->set_startup_seconds(kSanitizedSeconds);
+  spec.mutable_faults()->set_startup_seconds(std::max(kSanitizedSeconds, options.deadline));
   spec.mutable_faults()->set_deadline_seconds(
       options.sanitize && options.deadline == 0 ? kSanitizedSeconds : options.deadline);
   if (!has_debugger && options.rest.empty()) return replay_plainly(spec, holm);

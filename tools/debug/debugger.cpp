@@ -43,7 +43,10 @@ Launch wrapped(const v1::PluginSpec& plugin, std::vector<std::string> wrapper) {
 
 Launch under_gdb(const v1::PluginSpec& plugin, const DebugSession& session) {
   if (find_program("gdb").empty()) throw Error("gdb is not in PATH; install the package gdb");
-  std::vector<std::string> gdb{"gdb", "--quiet"};
+  // rust-gdb is gdb with the printers for Rust's own types.
+  const bool is_rust = session.language == "Rust";
+  std::vector<std::string> gdb{is_rust && !find_program("rust-gdb").empty() ? "rust-gdb" : "gdb",
+                               "--quiet"};
   const auto add_command = [&](const std::string& command) {
     gdb.insert(gdb.end(), {"-ex", command});
   };
@@ -55,7 +58,7 @@ Launch under_gdb(const v1::PluginSpec& plugin, const DebugSession& session) {
   add_command("set breakpoint pending on");
   add_command("set print thread-events off");
   for (const std::string& place : session.breakpoints) add_command("break " + place);
-  if (session.language == "Rust") add_command("break rust_panic");
+  if (is_rust) add_command("break rust_panic");
   if (session.language == "C++" && session.stops_at_exceptions) add_command("catch throw");
   if (runs_at_once(session)) {
     add_command("run");

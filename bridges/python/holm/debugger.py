@@ -3,14 +3,28 @@
 The other half is tools/debug/debugger.cpp.
 """
 
+import ast
+import contextlib
 import os
 import pdb
 import sys
 import traceback
 from collections.abc import Callable
+from pathlib import Path
 from typing import NoReturn
 
 from holm import failure
+
+
+def _first_line(function: str, folder: Path) -> str | None:
+    """Where the body of a function in that folder begins, as "file:line"."""
+    for file in [folder / "plugin.py", *sorted(folder.rglob("*.py"))]:
+        with contextlib.suppress(OSError, SyntaxError):
+            for node in ast.walk(ast.parse(file.read_bytes())):
+                if isinstance(node, ast.FunctionDef) and node.name == function:
+                    body = node.body[1:] if ast.get_docstring(node) else node.body
+                    return f"{file.relative_to(folder)}:{(body or node.body)[0].lineno}"
+    return None
 
 
 class _Debugger(pdb.Pdb):
@@ -19,7 +33,7 @@ class _Debugger(pdb.Pdb):
         self._source = source
 
     def defaultFile(self) -> str:
-        """Where `break 12` and `break walk` look."""
+        """Where `break 12` looks."""
         shown = super().defaultFile()
         is_own = shown.startswith(self._source + os.sep)
         return shown if is_own else os.path.join(self._source, "plugin.py")
@@ -30,6 +44,15 @@ class _Debugger(pdb.Pdb):
             if os.path.isfile(path := os.path.join(folder, filename)):
                 return path
         return super().lookupmodule(filename)
+
+    def do_break(self, arg: str, temporary: bool = False) -> bool | None:
+        # By its name alone, pdb never stops in a decorated function, as every system is.
+        name, comma, condition = arg.partition(",")
+        place = _first_line(name.strip(), Path(self._source)) or name
+        return super().do_break(place + comma + condition, temporary)
+
+    do_break.__doc__ = pdb.Pdb.do_break.__doc__
+    do_b = do_break
 
     def do_quit(self, arg: str) -> NoReturn:
         """Gives the plugin back to the game."""
