@@ -23,7 +23,7 @@ def fuse_game(built_game, language, length=0, faults=LENIENT_FAULTS):
 
 
 def place(language, mark):
-    """ "file:line" of the line that ends with that comment."""
+    """The file and the number of the line that ends with that comment."""
     source = ROOT / "tests/e2e/fuse" / language / SOURCES[language]
     lines = source.read_text().splitlines()
     (number,) = [n for n, line in enumerate(lines, 1) if line.endswith(" " + mark)]

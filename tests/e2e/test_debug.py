@@ -28,7 +28,7 @@ def wait_for_breakpoint(debugger, language):
 
 
 def sit_and_go_on(running, debugger, go_on):
-    """The debugger is at a breakpoint. Whatever the load, time can only be slower than it should."""
+    """The debugger is at a breakpoint. Load can only make time slower than it should be."""
     before = running.status()
     assert before["plugins"]["fuse"]["state"] == "debugging"
     time.sleep(STALL)

@@ -11,7 +11,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn
+from typing import Literal, NoReturn
 
 from holm import failure
 
@@ -45,7 +45,7 @@ class _Debugger(pdb.Pdb):
                 return path
         return super().lookupmodule(filename)
 
-    def do_break(self, arg: str, temporary: bool = False) -> bool | None:
+    def do_break(self, arg: str, temporary: Literal[0, 1] | bool = False) -> bool | None:
         # By its name alone, pdb never stops in a decorated function, as every system is.
         name, comma, condition = arg.partition(",")
         place = _first_line(name.strip(), Path(self._source)) or name
