@@ -71,6 +71,7 @@ add_library(
   packages/rust_workspace.cpp
   packages/scene_library.cpp
   packages/solver.cpp
+  packages/standbys.cpp
   packages/toolchain.cpp
   packages/unmet_wants.cpp
   packages/version.cpp

@@ -1,10 +1,11 @@
 """One plugin in each language, in as many editions as a test wants, and a watch over its game.
 
-Its `start` spawns one entity. Each of its three systems writes the edition into that entity's Marks.
+Its `start` spawns one entity. Each of its three systems writes the edition into its Marks.
 """
 
 import json
 from dataclasses import dataclass
+from pathlib import Path
 from string import Template
 
 
@@ -196,6 +197,11 @@ def save(game, file, text):
 def marks(running):
     (entity,) = running.query("Marks")
     return entity["probe.Marks"]
+
+
+def children_of(pid):
+    lists = Path(f"/proc/{pid}/task").glob("*/children")
+    return [int(child) for each in lists for child in each.read_text().split()]
 
 
 class Watch:

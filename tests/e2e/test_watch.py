@@ -10,7 +10,7 @@ import pytest
 
 from games import wait_until
 from package_sources import register
-from probes import Field, Probe, Watch, marks, save
+from probes import Field, Probe, Watch, children_of, marks, save
 
 ECHO = """
     #include <cstdint>
@@ -23,9 +23,10 @@ ECHO = """
     HOLM_RESOURCE(Echo, value);
 
     HOLM_PLUGIN(plugin) {
-      plugin.system("echo", [factor = plugin.options<Options>().factor](
-                                holm::Query<const deps::probe::Stats> all, holm::Resource<Echo> echo) {
-        all.each([&](const deps::probe::Stats& stats) { echo->value = (stats.health + 1) * factor; });
+      using deps::probe::Stats;
+      const int factor = plugin.options<Options>().factor;
+      plugin.system("echo", [=](holm::Query<const Stats> all, holm::Resource<Echo> echo) {
+        all.each([&](const Stats& stats) { echo->value = (stats.health + 1) * factor; });
       });
     }
 """
@@ -205,6 +206,26 @@ def test_watch_builds_without_a_game_and_serves_every_run_that_comes(game, probe
     of_one = Watch(game, "--pid", runs[0].process.pid)
     runs[0].stop()
     of_one.process.wait()
+
+
+def test_a_standby_hears_the_declarations_and_may_die_meanwhile(game, probe):
+    running = game.start()
+    watch = Watch(game)
+
+    def standby():
+        return wait_until(lambda: children_of(watch.process.process.pid))[0]
+
+    def importers_of(edition):
+        note = f"print(os.getpid(), file=open('{edition}.pids', 'a'), flush=True)"
+        save(game, probe.file, probe.source(edition) + note)
+        watch.next("accepted")
+        return [int(pid) for pid in game.read(f"{edition}.pids").split()]
+
+    waiting = standby()
+    assert importers_of(2) == [waiting, running.plugin("probe")["pid"]]
+    os.kill(standby(), signal.SIGKILL)
+    assert len(importers_of(3)) == 2
+    assert marks(running)["ticked"] == 3
 
 
 def test_a_watch_that_starts_late_catches_up(game, probe):

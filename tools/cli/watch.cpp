@@ -8,6 +8,7 @@
 #include "tools/cli/install_text.hpp"
 #include "tools/cli/run_record.hpp"
 #include "tools/cli/watch_report.hpp"
+#include "tools/packages/standbys.hpp"
 #include "tools/watch/file_watcher.hpp"
 #include "tools/watch/live_scenes.hpp"
 
@@ -34,6 +35,8 @@ class Watch {
     for (bool is_first = true; is_first || files_.wait(goes_on); is_first = false) {
       if (overtaken_ == 0) report_.begin();
       round();
+      // Only now, so that their start does not slow the swap's.
+      standbys_.prepare();
       if (overtaken_ == 0 && !std::exchange(has_greeted_, true)) say("Watching for changes");
     }
   }
@@ -56,12 +59,14 @@ class Watch {
     if (!game) return report_.failed(failure, !runs.empty());
     if (runs.empty()) report_.built();
     for (const auto& [pid, run] : runs) swap(*game, run);
+    standbys_.expect(game->builds);
     keep(std::move(game->builds));
   }
 
   ReadyGame build() {
     Mistakes mistakes;
-    InstalledGame installed = install_game(target_.game, holm_, say, locking_, mistakes);
+    InstalledGame installed =
+        install_game(target_.game, holm_, say, locking_, mistakes, &standbys_);
     if (mistakes.count() == 0) {
       footprint_ = Footprint(installed);
     } else {
@@ -107,6 +112,7 @@ class Watch {
   Footprint footprint_;
   FileWatcher files_;
   LiveScenes scenes_;
+  Standbys standbys_;
   std::optional<RunningGame> own_run_;
   std::map<fs::path, std::deque<StoredBuild>> kept_;  ///< The latest of each package, last.
   int overtaken_ = 0;                                 ///< Rounds in a row.

@@ -25,6 +25,7 @@ struct Build {
   StoredBuild stored;
   v1::PluginSpec plugin;
   v1::Declarations declarations;
+  std::vector<std::string> standby;  ///< As in Start, if the user may edit the package.
 
   [[nodiscard]] bool has_code() const { return !stored.folder.empty(); }
 };
@@ -32,12 +33,15 @@ struct Build {
 /// The part of a GameSpec that holds whichever of the game's plugins are started.
 v1::GameSpec spec_without_plugins(const GameFile& game, const Composition& composition);
 
+class Standbys;
+
 struct BuildOrder {
   const GameFile& game;
   const Composition& composition;
   const BuildStore& store;  ///< The game's.
   const Installation& holm;
   const Progress& progress;
+  Standbys* standbys = nullptr;
 };
 
 /// A current build of each package, in the same order. Builds what is resolved and stale, side by

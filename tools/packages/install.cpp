@@ -100,12 +100,14 @@ BuildStore take_turn(const fs::path& folder, const Progress& progress) {
 }
 
 InstalledGame install_game(const fs::path& folder, const Installation& holm,
-                           const Progress& progress, Locking locking, Mistakes& mistakes) {
+                           const Progress& progress, Locking locking, Mistakes& mistakes,
+                           Standbys* standbys) {
   const BuildStore store = take_turn(folder, progress);
   InstalledGame game;
   const std::vector<LockChange> changes =
       resolve_locked(game, store, holm, progress, locking, mistakes);
-  game.builds = build_packages({game.file, game.composition, store, holm, progress}, mistakes);
+  game.builds =
+      build_packages({game.file, game.composition, store, holm, progress, standbys}, mistakes);
   // After a mistake, a build that is not in use now may be needed once it is put right.
   if (mistakes.count() > 0) return game;
 

@@ -23,7 +23,8 @@ BuildStore take_turn(const fs::path& folder, const Progress& progress);
 /// Builds what it can. holm.lock and the links in build/installed change only if there is no
 /// mistake, each in one step.
 InstalledGame install_game(const fs::path& folder, const Installation& holm,
-                           const Progress& progress, Locking locking, Mistakes& mistakes);
+                           const Progress& progress, Locking locking, Mistakes& mistakes,
+                           Standbys* standbys = nullptr);
 
 /// Builds nothing, and leaves holm.lock as it is. Throws the mistakes.
 InstalledGame resolve_game(const fs::path& folder, const Installation& holm,

@@ -6,6 +6,7 @@
 #include "tools/os/error.hpp"
 #include "tools/packages/cpp_recipes.hpp"
 #include "tools/packages/folders.hpp"
+#include "tools/packages/standbys.hpp"
 
 namespace holm::tools {
 namespace {
@@ -71,7 +72,10 @@ Build PackageBuilder::build() {
   Obtained plugin = obtain({*recipe, name, true});
   build.is_new |= plugin.is_new;
   build.stored = std::move(plugin.stored);
-  build.plugin = plugin_in(build.stored.folder, *recipe, site_in(workshop_.store, name));
+  const Start start =
+      recipe->start(build.stored.folder / kBuildFiles, site_in(workshop_.store, name));
+  build.plugin = plugin_in(build.stored.folder, start);
+  if (package_.origin.kind == Origin::Kind::kPath) build.standby = start.standby;
   const std::optional<std::string> bytes = read_file(build.stored.folder / kDeclarations);
   if (!bytes || !build.declarations.ParseFromString(*bytes) ||
       build.declarations.package() != manifest_.name) {
@@ -157,7 +161,7 @@ std::optional<StoredBuild> PackageBuilder::make(const Product& product, const Bu
   fs::remove_all(site.scratch);
   if (product.is_plugin) {
     write_file(staged / kDeclarations,
-               declare(plugin_in(staged, product.recipe, site)).SerializeAsString());
+               declare(staged, product.recipe.start(site.output, site)).SerializeAsString());
   }
 
   std::set<fs::path> inputs;
@@ -205,9 +209,7 @@ Digest PackageBuilder::key_of(const Product& product, const BuildSite& site) con
   return key;
 }
 
-v1::PluginSpec PackageBuilder::plugin_in(const fs::path& folder, const Recipe& recipe,
-                                         const BuildSite& site) const {
-  const Start start = recipe.start(folder / kBuildFiles, site);
+v1::PluginSpec PackageBuilder::plugin_in(const fs::path& folder, const Start& start) const {
   const bool has_own_command = !manifest_.run.empty();
   const std::vector<std::string>& command = has_own_command ? manifest_.run : start.command;
   v1::PluginSpec plugin;
@@ -220,15 +222,20 @@ v1::PluginSpec PackageBuilder::plugin_in(const fs::path& folder, const Recipe& r
   return plugin;
 }
 
-v1::Declarations PackageBuilder::declare(const v1::PluginSpec& plugin) const {
+v1::Declarations PackageBuilder::declare(const fs::path& folder, const Start& start) const {
   v1::GameSpec spec = spec_without_plugins(workshop_.game, workshop_.composition);
   spec.set_declare_only(true);
-  *spec.add_plugins() = plugin;
+  *spec.add_plugins() = plugin_in(folder, start);
   for (const Dependency& dependency : imports_.dependencies) {
     if (dependency.declarations == nullptr) continue;
     spec.mutable_types()->MergeFrom(dependency.declarations->types());
   }
-  const Consultation answer = consult_kernel(workshop_.toolchain.holm().kernel, spec);
+  const fs::path& kernel = workshop_.toolchain.holm().kernel;
+  if (workshop_.standbys != nullptr) {
+    if (auto heard = workshop_.standbys->hear(start.standby, spec, kernel)) return *heard;
+  }
+  spec.mutable_plugins(0)->add_environment("HOLM_DECLARE_ONLY=1");
+  const Consultation answer = consult_kernel(kernel, spec);
   if (answer.outcome.declarations_size() == 1) return answer.outcome.declarations(0);
   throw Error(complaint(answer.refusal, "does not start"));
 }

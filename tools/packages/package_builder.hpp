@@ -35,9 +35,8 @@ class PackageBuilder {
   std::optional<StoredBuild> make(const Product& product, const BuildStore& store, BuildSite site);
   [[nodiscard]] BuildSite site_in(const BuildStore& store, const std::string& name) const;
   [[nodiscard]] Digest key_of(const Product& product, const BuildSite& site) const;
-  [[nodiscard]] v1::PluginSpec plugin_in(const fs::path& folder, const Recipe& recipe,
-                                         const BuildSite& site) const;
-  [[nodiscard]] v1::Declarations declare(const v1::PluginSpec& plugin) const;
+  [[nodiscard]] v1::PluginSpec plugin_in(const fs::path& folder, const Start& start) const;
+  [[nodiscard]] v1::Declarations declare(const fs::path& folder, const Start& start) const;
   [[nodiscard]] std::string complaint(const std::string& output, const char* failure) const;
 
   Workshop& workshop_;

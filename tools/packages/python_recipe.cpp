@@ -117,7 +117,8 @@ class PythonRecipe : public Recipe {
     Start start{
         .command = {environment.interpreter(), "-P", "-m", "holm", files, manifest().folder},
         .environment = {"PYTHONPATH=" + sdk_.string(), "PYTHONHASHSEED=0", "PYTHONUTF8=1",
-                        "PYTHONHOME=", "PYTHONDONTWRITEBYTECODE="}};
+                        "PYTHONHOME=", "PYTHONDONTWRITEBYTECODE="},
+        .standby = {environment.interpreter(), "-P", "-m", "holm", "--standby"}};
     for (const Exports& exports : python_exports(site)) {
       start.command.push_back(
           absl::StrCat(exports.dependency->name, "=", exports.dependency->exports.string()));

@@ -65,6 +65,7 @@ struct BuildLog {
 struct Start {
   std::vector<std::string> command;
   std::vector<std::string> environment;  ///< "NAME=value".
+  std::vector<std::string> standby;      ///< A command, if the language has one; see standbys.hpp.
 };
 
 /// Text by relative path.

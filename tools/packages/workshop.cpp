@@ -8,6 +8,7 @@ Workshop::Workshop(const BuildOrder& order)
     : game(order.game),
       composition(order.composition),
       store(order.store),
+      standbys(order.standbys),
       toolchain(order.holm),
       progress_(order.progress) {}
 

@@ -21,6 +21,7 @@ class Workshop {
   const GameFile& game;
   const Composition& composition;
   const BuildStore& store;
+  Standbys* const standbys;  ///< May be null.
   Toolchain toolchain;
 
  private:

@@ -61,6 +61,10 @@ def _run(build: str, source: str, *exports: str) -> int:
 
 
 def main(arguments: list[str]) -> int:
+    if arguments == ["--standby"]:
+        from holm import standby
+
+        arguments = standby.wait_for_arguments()
     if "--pytest" in arguments[2:]:
         at = arguments.index("--pytest")
         return _test(arguments[:at], arguments[at + 1 :])
