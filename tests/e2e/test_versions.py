@@ -1,9 +1,10 @@
-"""The registry, holm.lock, `update` and `tree`. These packages have no code, so nothing is built."""
+"""The registry, holm.lock, `update` and `tree`. These packages have no code to build."""
 
 import shutil
 
 import pytest
 
+from games import ROOT
 from package_sources import lock_of, manifest, register, versions_in
 
 
@@ -233,3 +234,11 @@ def test_tree_draws_each_branch_once(game):
         "    └── test",
     ]
     assert game.holm("tree", "--json").json()["packages"]["ai"]["deps"] == ["physics"]
+
+
+@pytest.mark.parametrize(
+    "example", sorted(ROOT.glob("examples/*/game.toml")), ids=lambda file: file.parent.name
+)
+def test_the_examples_locks_fit(game, example):
+    game.copy(example.parent)
+    game.holm("tree", "--locked")
