@@ -68,6 +68,7 @@ add_library(
   packages/registry.cpp
   packages/resolve.cpp
   packages/rust_recipe.cpp
+  packages/rust_report.cpp
   packages/rust_workspace.cpp
   packages/scene_library.cpp
   packages/solver.cpp

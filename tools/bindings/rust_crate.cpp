@@ -67,7 +67,7 @@ class Crate {
     for (const auto& [name, declarations] : packages) names_.reserve(name);
     // The declared types get their names before any nested one or any system can.
     for (const auto& [name, declarations] : packages) {
-      module_of(name);
+      module_of(name).is_present = true;
       if (declarations == nullptr) continue;
       for (const v1::Type& type : declarations->types()) {
         module_of(name).scope.reserve(own_part(type.name()));
@@ -88,10 +88,16 @@ class Crate {
     std::string text =
         "//! The types and manual systems of a package's dependencies. Holm generates this file.\n"
         "#![allow(warnings, text_direction_codepoint_in_literal, clippy::all)]\n";
+    constexpr const char* kBranches = " { $($yes:tt)* } $(else { $($no:tt)* })?) => { ";
+    std::string rules;
     for (const auto& [package, module] : modules_) {
       StrAppend(&text, "\npub mod ", module.name, " {\n", module.items, "}\n");
+      if (module.is_present) StrAppend(&rules, "    (", module.name, kBranches, "$($yes)* };\n");
     }
-    return text;
+    return StrCat(text,
+                  "\n/// `with!(bank { ... } else { ... })` is one of the two, by whether the game "
+                  "has that package.\n#[macro_export]\nmacro_rules! with {\n",
+                  rules, "    ($absent:ident", kBranches, "$($($no)*)? };\n}\n");
   }
 
  private:
@@ -99,6 +105,7 @@ class Crate {
     std::string name;
     RustScope scope;
     std::string items;
+    bool is_present = false;  ///< Or else only other packages' fields name it.
   };
 
   Module& module_of(const std::string& name) {

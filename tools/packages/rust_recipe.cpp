@@ -2,15 +2,12 @@
 
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_replace.h>
-#include <absl/strings/str_split.h>
 #include <fcntl.h>
 #include <sys/file.h>
 
 #include <algorithm>
 
 #include "tools/bindings/rust_crate.hpp"
-#include "tools/game/json_file.hpp"
 #include "tools/os/error.hpp"
 #include "tools/packages/folders.hpp"
 #include "tools/packages/rust_workspace.hpp"
@@ -20,28 +17,12 @@ namespace {
 
 using absl::StrCat;
 
-struct CargoReport {
-  std::vector<fs::path> programs;
-  std::string words;  ///< For the user.
-};
-
-// Cargo's messages to Holm are lines of JSON, among the compiler's to the user.
-CargoReport read_report(const std::string& output, const fs::path& base) {
-  CargoReport report;
-  for (const absl::string_view line : absl::StrSplit(output, '\n')) {
-    if (!absl::StartsWith(line, R"({"reason":)")) {
-      absl::StrAppend(&report.words, line, "\n");
-      continue;
-    }
-    Mistakes ignored;
-    const auto message = JsonFile::parse({.text = std::string(line)}, ignored);
-    if (message && message->root()["executable"].isString()) {
-      report.programs.emplace_back(message->root()["executable"].asString());
-    }
-  }
-  report.words.erase(report.words.find_last_not_of('\n') + 1);  // npos + 1 is 0.
-  absl::StrReplaceAll({{base.string() + "/", ""}}, &report.words);
-  return report;
+// Those of a crate's files that Cargo is known to read.
+std::vector<fs::path> rust_sources(std::vector<fs::path> files) {
+  std::erase_if(files, [](const fs::path& file) {
+    return file.extension() != ".rs" && file.filename() != kCargoManifest && file != kCargoLock;
+  });
+  return files;
 }
 
 // Cargo's own lock ends before Holm has copied the program, which a crate of the same name in
@@ -94,19 +75,22 @@ class RustRecipe : public Recipe {
       workspace.introduce_to_editors();
     }
     Launch cargo = workspace.cargo("build");
-    cargo.command.insert(cargo.command.end(), {"--package=" + workspace.package().spec(), "--bins",
-                                               "--message-format=json-render-diagnostics"});
+    cargo.command.insert(cargo.command.end(),
+                         {"--package=" + workspace.package().spec(), "--bins"});
 
     const Descriptor lock = lock_target(workspace);
-    CargoReport report;
-    try {
-      workspace.forget_backdated(toolchain);
-      report = read_report(RustWorkspace::run(cargo, toolchain), site.base);
-    } catch (const Error& error) {
-      throw Error(read_report(error.what(), site.base).words + advice(workspace, place));
-    }
-    const fs::path program = choose_program(report.programs, workspace, place);
+    const CargoReport report = [&] {
+      try {
+        return workspace.compile(cargo, toolchain);
+      } catch (const Error& error) {
+        throw Error(error.what() + advice(workspace, place));
+      }
+    }();
+    const Artefact& plugin = choose_program(report, workspace, place);
+    const fs::path& program = plugin.program;
     fs::copy_file(program, site.output / manifest().name);
+    // Or the target folder would grow by a program for each game that there has ever been.
+    plugin.discard();
 
     BuildLog log{.warnings = report.words};
     // Such as the files of include_str!, and the crates that it has by path.
@@ -128,19 +112,18 @@ class RustRecipe : public Recipe {
 
     const RustWorkspace workspace(manifest(), site, toolchain.holm());
     Launch tests = workspace.cargo("test");
-    // Cargo reads those only for a workspace's members, and then keeps a Cargo.lock there.
-    tests.command.push_back(workspace.package().has_dev_dependencies
-                                ? "--manifest-path=" + (manifest().folder / kCargoManifest).string()
-                                : "--package=" + workspace.package().spec());
+    if (workspace.package().has_dev_dependencies) {
+      // Cargo reads those only for a workspace's members, and then keeps a lock file there.
+      fs::copy_file(toolchain.holm().source / kCargoLock, manifest().folder / kCargoLock,
+                    fs::copy_options::skip_existing);
+      tests.command.push_back("--manifest-path=" + (manifest().folder / kCargoManifest).string());
+    } else {
+      tests.command.push_back("--package=" + workspace.package().spec());
+    }
     Launch compile = tests;
     compile.command.emplace_back("--no-run");
     const Descriptor lock = lock_target(workspace);
-    try {
-      workspace.forget_backdated(toolchain);
-      RustWorkspace::run(compile, toolchain);
-    } catch (const Error& error) {
-      throw Error(read_report(error.what(), site.base).words);
-    }
+    workspace.compile(compile, toolchain);
     tests.command.insert(tests.command.end(), {"--quiet", "--offline"});
     return tests;
   }
@@ -157,11 +140,13 @@ class RustRecipe : public Recipe {
                   R"(and deps = "0.0.0")");
   }
 
-  static fs::path choose_program(const std::vector<fs::path>& programs,
-                                 const RustWorkspace& workspace, const fs::path& place) {
+  static const Artefact& choose_program(const CargoReport& report, const RustWorkspace& workspace,
+                                        const fs::path& place) {
     const std::string& name = workspace.package().name;
-    for (const fs::path& program : programs) {
-      if (programs.size() == 1 || program.filename() == name) return program;
+    const auto is_program = [](const Artefact& one) { return !one.program.empty(); };
+    const bool is_alone = std::ranges::count_if(report.artefacts, is_program) == 1;
+    for (const Artefact& one : report.artefacts) {
+      if (is_program(one) && (is_alone || one.program.filename() == name)) return one;
     }
     throw Error(StrCat((place / kCargoManifest).string(), ": the crate has no program called ",
                        quote(name), "; write src/main.rs, and end it with holm::main!();"));

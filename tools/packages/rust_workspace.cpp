@@ -5,8 +5,10 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
+#include <sys/stat.h>
 
 #include <algorithm>
+#include <set>
 
 #include "tools/game/json_text.hpp"
 #include "tools/game/settings.hpp"
@@ -30,14 +32,14 @@ bool has_crate(const fs::path& folder) {
   return !folder.empty() && fs::exists(folder / kCargoManifest);
 }
 
-}  // namespace
-
-std::vector<fs::path> rust_sources(std::vector<fs::path> files) {
-  std::erase_if(files, [](const fs::path& file) {
-    return file.extension() != ".rs" && file.filename() != kCargoManifest && file != kCargoLock;
-  });
-  return files;
+// A line that changes whenever the file is written or replaced.
+std::string fingerprint(const fs::path& file) {
+  struct stat status = {};
+  ::stat(file.c_str(), &status);
+  return StrCat(status.st_ino, " ", status.st_ctim.tv_sec, " ", status.st_ctim.tv_nsec);
 }
+
+}  // namespace
 
 Crate::Crate(fs::path its_folder, const BuildSite& site) : folder(std::move(its_folder)) {
   Mistakes mistakes;
@@ -68,7 +70,7 @@ std::string Crate::spec() const {
 
 RustWorkspace::RustWorkspace(const Manifest& manifest, const BuildSite& site,
                              const Installation& holm)
-    : folder_(site.workspace / "cargo"), target_(site.cache / "cargo") {
+    : base_(site.base), folder_(site.workspace / "cargo"), target_(site.cache / "cargo") {
   crates_.emplace_back(manifest.folder, site);
   if (has_crate(manifest.folder / kExports)) crates_.emplace_back(manifest.folder / kExports, site);
   patches_ = StrCat(kGenerated, "[patch.crates-io]\n",
@@ -93,14 +95,19 @@ RustWorkspace::RustWorkspace(const Manifest& manifest, const BuildSite& site,
                     "[lib]\npath = \"lib.rs\"\n\n[workspace]\n\n[dependencies]\n",
                     path_entry(package().name, package().folder)));
   write_file(folder_ / "lib.rs", "");
-  write_file(folder_ / "config.toml", patches_ + profile(site.sanitized));
+  write_file(folder_ / "config.toml", patches_ + profile(site.sanitized || site.itself != nullptr));
   seed_lock_file(holm);
 }
 
-// Cargo keeps what it can of the versions in a lock file.
+// Cargo keeps what it can of the versions in a lock file. One that an editor has left in a package
+// with no crates of its own choice would only have all of Holm's compiled once more.
 void RustWorkspace::seed_lock_file(const Installation& holm) const {
-  const std::string seed = read_file(package().folder / kCargoLock)
-                               .value_or(read_file(holm.source / kCargoLock).value_or(""));
+  const bool has_a_choice = std::ranges::any_of(package().dependencies, [](const std::string& one) {
+    return one != "holm" && one != "deps";
+  });
+  const bool has_own = has_a_choice && fs::exists(package().folder / kCargoLock);
+  const std::string seed =
+      read_file((has_own ? package().folder : holm.source) / kCargoLock).value_or("");
   if (read_file(folder_ / "seed.lock") == seed) return;
   write_file(folder_ / kCargoLock, seed);
   write_file(folder_ / "seed.lock", seed);
@@ -108,17 +115,18 @@ void RustWorkspace::seed_lock_file(const Installation& holm) const {
 
 // Its first part comes to the same as the profile in Holm's own Cargo.toml. It spells out Cargo's
 // defaults too, since it overrides the user's configuration only where it speaks.
-std::string RustWorkspace::profile(bool sanitized) const {
+std::string RustWorkspace::profile(bool checked) const {
   std::string text =
       "\n[profile.release]\nopt-level = 2\npanic = \"unwind\"\nlto = false\n"
       "debug = false\nstrip = \"debuginfo\"\ndebug-assertions = false\noverflow-checks = false\n";
   for (const Crate& crate : crates_) {
     StrAppend(&text, "\n[profile.release.package.", json_string(crate.spec()),
               "]\ndebug = true\nstrip = false\nsplit-debuginfo = \"off\"\n",
-              sanitized ? "opt-level = 0\ndebug-assertions = true\noverflow-checks = true\n"
-                        : "opt-level = 3\n");
+              checked ? "opt-level = 0\ndebug-assertions = true\noverflow-checks = true\n"
+                      : "opt-level = 3\n");
   }
-  return text;
+  // What must be fast there is inlined into its user.
+  return text + "\n[profile.release.package.deps]\nopt-level = 0\n";
 }
 
 Launch RustWorkspace::cargo(const std::string& verb) const {
@@ -135,46 +143,54 @@ Launch RustWorkspace::cargo(const std::string& verb) const {
                           "CARGO_INCREMENTAL=0", "CARGO_TERM_VERBOSE=false"}};
 }
 
-std::string RustWorkspace::run(Launch cargo, Toolchain& toolchain) {
-  cargo.command.insert(cargo.command.end(), {"--quiet", "--offline"});
-  try {
-    return toolchain.run(cargo);
-  } catch (const Error& error) {
-    const std::string output = error.what();
-    if (!absl::StrContains(output, "--offline") && !absl::StrContains(output, "offline mode"))
-      throw;
+CargoReport RustWorkspace::run(Launch cargo, Toolchain& toolchain) const {
+  cargo.command.insert(cargo.command.end(), {kCargoReportFlag, "--quiet", "--offline"});
+  while (true) {
+    try {
+      return {toolchain.run(cargo), base_};
+    } catch (const Error& error) {
+      const std::string words = CargoReport(error.what(), base_).words;
+      const bool needs_network =
+          absl::StrContains(words, "--offline") || absl::StrContains(words, "offline mode");
+      if (!needs_network || cargo.command.back() != "--offline") throw Error(words);
+      cargo.command.pop_back();
+    }
   }
-  cargo.command.pop_back();
-  return toolchain.run(cargo);
 }
 
-void RustWorkspace::forget_backdated(Toolchain& toolchain) const {
-  const fs::path stamp = folder_ / "sources";
-  const std::optional<std::string> before = read_file(stamp);
+// Cargo goes by time stamps, and so misses a file that an older one has replaced, or a whole game
+// that has taken the path of another.
+CargoReport RustWorkspace::compile(const Launch& cargo, Toolchain& toolchain) const {
+  const fs::path record = folder_ / ("sources-of-" + cargo.command[1]);
+  const std::string lines = read_file(record).value_or("");
+  const std::set<std::string> before = absl::StrSplit(lines, '\n');
   std::error_code ignored;
-  const fs::file_time_type built = fs::last_write_time(stamp, ignored);
+  const fs::file_time_type built =
+      lines.empty() ? fs::file_time_type::max() : fs::last_write_time(record, ignored);
 
-  Launch clean = cargo("clean");
-  const std::size_t words = clean.command.size();
   std::string now;
+  std::set<fs::path> backdated;
   for (const Crate& crate : crates_) {
-    bool is_backdated = false;
-    for (const fs::path& file : rust_sources(package_files(crate.folder))) {
-      const fs::path path = crate.folder / file;
-      const std::string line = Digest().add(path.string()).add_file(path).hex() + "\n";
-      now += line;
-      is_backdated |= !before || (!absl::StrContains(*before, line) &&
-                                  fs::last_write_time(path, ignored) <= built);
+    for (const fs::path& file : package_files(crate.folder)) {
+      const std::string line = fingerprint(crate.folder / file);
+      StrAppend(&now, line, "\n");
+      if (!before.contains(line) && fs::last_write_time(crate.folder / file, ignored) <= built) {
+        backdated.insert(crate.folder / kCargoManifest);
+      }
     }
-    const bool is_used =
-        &crate == &package() || std::ranges::any_of(crates_, [&](const Crate& user) {
-          return std::ranges::count(user.dependencies, crate.name) > 0;
-        });
-    if (is_backdated && is_used) clean.command.push_back("--package=" + crate.spec());
   }
-  if (clean.command.size() > words) run(clean, toolchain);
-  fs::remove(stamp);
-  write_file(stamp, now);
+
+  CargoReport report = run(cargo, toolchain);
+  bool is_doubtful = false;
+  for (const Artefact& artefact : report.artefacts) {
+    if (!artefact.was_fresh || !backdated.contains(artefact.manifest)) continue;
+    artefact.discard();
+    is_doubtful = true;
+  }
+  if (is_doubtful) report = run(cargo, toolchain);
+  fs::remove(record);
+  write_file(record, now);
+  return report;
 }
 
 void RustWorkspace::introduce_to_editors() const {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "tools/packages/recipe.hpp"
+#include "tools/packages/rust_report.hpp"
 
 namespace holm::tools {
 
@@ -41,27 +42,24 @@ class RustWorkspace {
   /// `cargo VERB` on the package, with nothing of the user's environment that changes the result.
   [[nodiscard]] Launch cargo(const std::string& verb) const;
 
-  /// Runs it, without the network unless a crate is missing. Returns or throws what it printed.
-  static std::string run(Launch cargo, Toolchain& toolchain);
-
-  /// Cargo goes by time stamps, and so misses a file that an older one has replaced. This makes it
-  /// forget the crates to which that may have happened.
-  void forget_backdated(Toolchain& toolchain) const;
+  /// Runs one that compiles, without the network unless a crate is missing. Throws an Error with
+  /// the compiler's words.
+  CargoReport compile(const Launch& cargo, Toolchain& toolchain) const;
 
   /// Lets plain `cargo`, and so rust-analyzer, find the crates that Holm supplies.
   void introduce_to_editors() const;
 
  private:
+  [[nodiscard]] CargoReport run(Launch cargo, Toolchain& toolchain) const;
   void seed_lock_file(const Installation& holm) const;
-  [[nodiscard]] std::string profile(bool sanitized) const;
+  /// A `checked` one is for finding faults, and not for speed.
+  [[nodiscard]] std::string profile(bool checked) const;
 
+  fs::path base_;
   fs::path folder_;
   fs::path target_;
   std::vector<Crate> crates_;  ///< The package's, and then those that are exported to it.
   std::string patches_;        ///< As a Cargo configuration.
 };
-
-/// Those of a crate's files that Cargo is known to read.
-std::vector<fs::path> rust_sources(std::vector<fs::path> files);
 
 }  // namespace holm::tools

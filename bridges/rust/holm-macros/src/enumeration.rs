@@ -65,6 +65,7 @@ pub fn expand(input: ItemEnum) -> syn::Result<TokenStream> {
         }
 
         impl ::core::default::Default for #ident {
+            #[inline]
             fn default() -> Self {
                 #default
             }
@@ -93,6 +94,7 @@ pub fn expand(input: ItemEnum) -> syn::Result<TokenStream> {
         }
 
         impl ::holm::Discrete for #ident {
+            #[inline]
             fn number(self) -> ::core::primitive::i64 {
                 ::holm::Discrete::number(self.0)
             }

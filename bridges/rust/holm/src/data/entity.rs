@@ -98,6 +98,7 @@ pub fn find_slot(slots: &[Slot], entity: Entity) -> Option<&Slot> {
 
 /// The ids that a run's spawns receive.
 #[derive(Clone, Copy)]
+#[allow(missing_docs)]
 pub struct Offer<'run> {
     pub free: &'run [Entity],
     pub slots: u32,
@@ -106,6 +107,7 @@ pub struct Offer<'run> {
 }
 
 impl Offer<'_> {
+    /// Counting from 0 over all its spawns.
     #[inline]
     pub fn nth(&self, nth: usize) -> Entity {
         const BLOCK: usize = 64;

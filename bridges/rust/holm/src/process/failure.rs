@@ -61,19 +61,13 @@ pub fn stack_lines(stack: &Backtrace) -> String {
         }
     }
     let is_foreign = |&(name, place): &(&str, &str)| {
+        if name.contains("holm_dispatch") || name.contains("holm_avx2") {
+            return true;
+        }
         let name = name.trim_start_matches('<');
-        [
-            "std::",
-            "core::",
-            "holm::",
-            "rayon_core::",
-            "__rust",
-            "holm_dispatch",
-            "holm_avx2",
-            "unknown>",
-        ]
-        .iter()
-        .any(|prefix| name.starts_with(prefix))
+        ["std::", "core::", "holm::", "rayon_core::", "__rust", "unknown>"]
+            .iter()
+            .any(|prefix| name.starts_with(prefix))
             || ["/library/core/", "/library/std/", "/library/alloc/", "bridges/rust/holm/src/"]
                 .iter()
                 .any(|part| place.contains(part))

@@ -138,19 +138,28 @@ impl<E: Event> From<E> for Posts {
 }
 
 /// Hands an event, or [`Posts`], to the kernel, which attaches it to the next frame. Any thread may
-/// post, in a run or outside one, but not from within an async runtime.
+/// post, in a run or outside one.
 ///
 /// It does not wait for the posts to apply, and the kernel reports an invalid one on its standard
 /// error. A run that is repeated posts again.
 pub fn post(posts: impl Into<Posts>) -> Result<(), NoAnswer> {
-    // The plugin's stream moves only while the main thread waits on it, so posts have their own.
-    static CONNECTION: Mutex<Option<Connection>> = Mutex::new(None);
-
     let request = v1::PostRequest { posts: posts.into().0, wait: false };
     note_posted();
     if request.posts.is_empty() {
         return Ok(());
     }
+    // A thread of the plugin's own async runtime may not drive another.
+    if tokio::runtime::Handle::try_current().is_ok() {
+        let outcome = std::thread::spawn(|| deliver(request)).join();
+        return outcome.unwrap_or_else(|cause| std::panic::resume_unwind(cause));
+    }
+    deliver(request)
+}
+
+fn deliver(request: v1::PostRequest) -> Result<(), NoAnswer> {
+    // The plugin's stream moves only while the main thread waits on it, so posts have their own.
+    static CONNECTION: Mutex<Option<Connection>> = Mutex::new(None);
+
     let mut connection = CONNECTION.lock().unwrap();
     let connection = match &mut *connection {
         Some(open) => open,

@@ -13,7 +13,8 @@ use crate::{Context, Message, Param, Payload};
 #[diagnostic::on_unimplemented(
     message = "this function cannot be a system",
     note = "it takes up to 12 of &Context, Query, Commands, Res, ResMut, Reader, Writer, Removed, \
-            Ask, Private, UntypedQuery, and a reference to an event or a message"
+            Ask, Private, UntypedQuery, and a reference to an event or a message; and none as \
+            'static, since views end with the run"
 )]
 pub trait Function<Marker>: 'static {
     /// What it returns.

@@ -39,7 +39,8 @@ impl From<u32> for Decimal {
 impl Decimal {
     /// The first convergent of its continued fraction that is within rounding of it, or failing
     /// that the last whose terms are at most `LARGEST`.
-    pub(crate) fn fraction(self) -> Result<Period, String> {
+    #[doc(hidden)]
+    pub fn fraction(self) -> Result<Period, String> {
         if !(1e-6..=LARGEST).contains(&self.value) {
             return Err(format!(
                 "{} is out of range; give from 0.000001 to 1000000000",

@@ -38,8 +38,11 @@ impl<S: Call> Ask<'_, S> {
         &self,
         arguments: impl IntoIterator<Item = S::Argument>,
     ) -> Result<Vec<S::Answer>, NoAnswer> {
-        let mut bytes = Vec::new();
-        let rows = arguments.into_iter().map(|argument| argument.append_to(&mut bytes)).count();
+        let (mut bytes, mut rows) = (Vec::new(), 0);
+        for argument in arguments {
+            argument.append_to(&mut bytes);
+            rows += 1;
+        }
         let answers = ask(self.run, self.place, &bytes, rows, &S::Answer::type_name())?;
         Ok((0..rows).map(|row| Payload::load(&answers[row * size_of::<S::Answer>()..])).collect())
     }
