@@ -6,6 +6,10 @@ import signal
 
 import numpy as np
 import pytest
+from google.protobuf import text_format
+from holm.v1 import game_pb2, types_pb2
+
+from games import ROOT
 
 TICKS = 300
 
@@ -17,6 +21,13 @@ def fountain(built_game):
         game.configure()
 
     return built_game("fountain", fill)
+
+
+def test_the_type_on_the_protocols_page_is_the_one_that_it_declares(fountain):
+    shown = (ROOT / "docs/protocol.md").read_text().split("```textproto")[1].split("```")[0]
+    [stored] = fountain.path.glob("build/packages/fountain/*/declarations.pb")
+    declared = game_pb2.Declarations.FromString(stored.read_bytes()).types
+    assert text_format.Parse(shown, types_pb2.Type()) in declared
 
 
 def test_a_drop_from_a_scene_has_the_default_and_falls(fountain):
