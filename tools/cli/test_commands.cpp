@@ -78,7 +78,8 @@ ExitStatus test_packages(const fs::path& folder, const TestOptions& options) {
       if (!exit.ok()) failure = "its tests ended with " + exit.describe();
     }
     all_passed = all_passed && failure.empty();
-    results.push_back(name + (failure.empty() ? ": passed\n" : ": FAILED, " + failure + "\n"));
+    results.push_back(
+        absl::StrCat(name, failure.empty() ? ": passed" : ": FAILED, ", failure, "\n"));
   }
   if (results.empty()) throw Error("no package has tests; put them in a package's tests/ folder");
   print(absl::StrJoin(results, ""));

@@ -39,6 +39,8 @@ folder_with() {
   return 1
 }
 
+name_of() { sed -n 's/^name = "\(.*\)"/\1/p' "$1/manifest.toml"; }
+
 # With --check it changes nothing, and fails on a file that it would change.
 format_chosen() {
   local check=("$@") untidy
@@ -91,7 +93,7 @@ lint_python() {
 # its siblings are its dependencies. Cargo sees it through links, and writes nothing beside it.
 clippy_package() {
   local package=$PWD/$1 game=$PWD/build/lint/${1//\//-} name
-  name=$(sed -n 's/^name = "\(.*\)"/\1/p' "$package/manifest.toml")
+  name=$(name_of "$package")
   rm -rf "$game/crate"
   mkdir -p "$game/crate"
   ln -sfT "$(dirname "$package")" "$game/plugins"
@@ -140,7 +142,7 @@ plan_tidy() {
   pick '\.[ch]pp$' || return 0
   need clang-tidy-22
   build_with_tests holm_proto_headers
-  local file game
+  local file game package
   local -A built=() seen=()
   for file in "${files[@]}"; do
     # A header is linted through the sources that include it, of which its own is one.
@@ -159,6 +161,10 @@ plan_tidy() {
       built[$game]=yes
     fi
     if lists "$game/build" "$file"; then
+      # A package's tests include its own types, for which only their build makes a header.
+      if package=$(folder_with manifest.toml "$file") && [[ $file == "$package"/tests/* ]]; then
+        attempt build/bin/holm -C "$game" test "$(name_of "$package")" -- --gtest_list_tests
+      fi
       tidy_jobs+=("$game/build" "$file")
     else
       echo "dev: clang-tidy leaves out $file, which no build compiles"
