@@ -1,0 +1,73 @@
+// A JSON Schema as a tree, with its `$ref` and `allOf` worked in.
+#pragma once
+
+#include <json/value.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "plugins/content/library/problems.hpp"
+
+namespace holm::content {
+
+class Constraint;
+struct Shape;
+
+struct Field {
+  std::string name;  ///< Any text.
+  std::shared_ptr<const Shape> shape;
+  bool is_required = false;
+};
+
+struct Shape {
+  enum class Kind {
+    kAny,  ///< No one type fits: several are allowed, or it is a tuple.
+    kBoolean,
+    kInteger,  ///< Within 64 bits, signed.
+    kNumber,
+    kString,
+    kEnum,       ///< One of the strings `choices`.
+    kRef,        ///< An id in `collection`.
+    kAsset,      ///< A path under assets/.
+    kCondition,  ///< A string.
+    kEffects,    ///< A list of objects, each with a `kind`.
+    kList,       ///< Of `element`.
+    kMap,        ///< An object with no `fields`, from `key` to `element`.
+    kObject,     ///< Of `fields`.
+  };
+  /// What becomes of a member of an object that is not among `fields`.
+  enum class Others { kUnstated, kRefused, kAllowed };
+
+  Kind kind = Kind::kAny;
+  Place place;
+  std::string title;
+  std::string description;
+  bool is_nullable = false;
+  std::optional<Json::Value> fallback;  ///< Its "default".
+
+  std::vector<std::string> choices;
+  std::string collection;
+  std::vector<Field> fields;  ///< In the order of the schema's text.
+  Others others = Others::kUnstated;
+  /// Never null in a list or a map. In an object, it is for the other members, if there is a rule.
+  std::shared_ptr<const Shape> element;
+  std::shared_ptr<const Shape> key;  ///< Never null in a map: a string, an enum or a reference.
+
+  /// A part that applies only to the values that meet `when`: a branch of `oneOf`, say.
+  struct Branch {
+    std::shared_ptr<const Constraint> when;
+    std::shared_ptr<const Shape> shape;
+  };
+  std::vector<Branch> branches;
+  std::vector<std::shared_ptr<const Shape>> tuple;
+  /// All that the above does not say, such as `minimum`.
+  std::vector<std::shared_ptr<const Constraint>> constraints;
+
+  /// Null if there is none.
+  [[nodiscard]] const Field* find(std::string_view name) const;
+};
+
+}  // namespace holm::content
