@@ -67,7 +67,7 @@ struct Expression {
   std::vector<Expression> operands;
 
   Span span;
-  Span sign;  ///< Of an operator.
+  Span sign;  ///< Of the operator, the literal or the path alone, with no parentheses.
   /// What the path means, once the tree is checked.
   std::shared_ptr<const Word> word;
   const BuiltIn* built_in = nullptr;
