@@ -9,6 +9,8 @@ holm_test(
           packages/presets_test.cpp
           packages/resolve_test.cpp
           packages/scene_library_test.cpp
+          packages/solver_test.cpp
+          packages/version_test.cpp
           cli/build_test.cpp
           cli/plan_test.cpp
           cli/run_test.cpp
