@@ -1,6 +1,5 @@
 # Dependencies point one way: os <- game <- packages <- plan <- cli.
 pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
-pkg_check_modules(jsoncpp REQUIRED IMPORTED_TARGET jsoncpp)
 find_package(CLI11 CONFIG REQUIRED)
 
 add_subdirectory(bindings)
@@ -38,7 +37,7 @@ add_library(
   game/value_reader.cpp)
 target_link_libraries(
   holm_game
-  PUBLIC holm_os PkgConfig::jsoncpp
+  PUBLIC holm_content holm_os PkgConfig::jsoncpp
   PRIVATE holm::ecs absl::time Boost::headers PkgConfig::tomlplusplus)
 
 add_library(
@@ -48,6 +47,7 @@ add_library(
   packages/cmake_recipe.cpp
   packages/command_recipe.cpp
   packages/compile_commands.cpp
+  packages/content_layout.cpp
   packages/cpp_objects.cpp
   packages/cpp_recipe.cpp
   packages/cpp_sdk_recipe.cpp

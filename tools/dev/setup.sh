@@ -52,6 +52,7 @@ need_cpp() {
     g++ cmake ninja-build ccache pkg-config
     libgrpc++-dev protobuf-compiler-grpc libprotobuf-dev protobuf-compiler libabsl-dev
     libxxhash-dev libzstd-dev libtomlplusplus-dev libjsoncpp-dev libcli11-dev
+    libre2-dev libvalijson-dev
   )
   # Any version will do, and two cannot be installed together.
   [[ -e /usr/include/boost/version.hpp ]] || packages+=(libboost-dev)

@@ -53,16 +53,21 @@ struct Use {
   std::string id;
   Stretch where;
   Form form = Form::kString;
-  bool is_in_json = true;
+  int escapes = 1;  ///< How many JSON strings it is inside.
   std::size_t column = 0;  ///< In a condition.
+};
+
+/// What could not be understood, and so may hold more uses.
+struct BlindSpot {
+  Problem problem;
+  std::optional<std::string> text;  ///< As written, unless it is a whole file.
 };
 
 struct Content {
   Schemas schemas;
   std::map<std::string, Records, std::less<>> records;  ///< For every collection.
   std::vector<Use> uses;
-  /// Each file, or text in one, that could not be understood, and so may hold more uses.
-  std::vector<Problem> blind_spots;
+  std::vector<BlindSpot> blind_spots;
   std::vector<std::shared_ptr<const Document>> documents;
   Problems problems;
 
@@ -76,6 +81,8 @@ enum class Reading { kWhole, kCheckOnly };
 /// only if it has no faults. It waits for a rename that is under way, and undoes one that was cut
 /// short.
 Content load(const Layout& layout, Reading reading = Reading::kWhole);
+/// The same, for one who has a Turn already.
+Content load(Shelf& shelf, Reading reading, Problems earlier = {});
 
 /// A list of effects from outside the files, checked as those in records are.
 struct CheckedEffects {

@@ -16,6 +16,7 @@ struct Source {
   fs::path folder;              ///< Absolute.
   std::set<std::string> needs;  ///< The packages that it depends on, directly or not.
   bool is_editable = true;      ///< False for a shipped package, and one from the registry or git.
+  bool lacks_optional = false;  ///< Then it may speak of collections that the game does not have.
 };
 
 struct Layout {
@@ -28,8 +29,8 @@ struct Layout {
   [[nodiscard]] std::string shown(const fs::path& path) const;
 };
 
-/// The files under `folder`, at any depth and in order, but for hidden ones and editors' backups.
-/// With `extension`, only those whose names end so.
+/// The files under `folder`, at any depth and in order, but for hidden ones, editors' backups,
+/// builds and other packages. With `extension`, only those whose names end so.
 std::vector<fs::path> files_under(const fs::path& folder, const std::string& extension = "");
 
 /// Whether the folder of a game or package has a schema, words, references or actions. Other files

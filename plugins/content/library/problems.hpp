@@ -26,13 +26,15 @@ struct Problem {
   std::string suggestion;
   bool is_warning = false;  ///< The content is usable all the same.
 
+  /// `message` is "cause; way out", here and below.
+  static Problem of(Place place, std::string kind, const std::string& message);
   [[nodiscard]] std::string text() const;
 };
 
 class Problems {
  public:
-  /// `message` is "cause; way out".
   void add(Place place, std::string kind, const std::string& message);
+  void warn(Place place, std::string kind, const std::string& message);
   void add(Problem problem);
 
   [[nodiscard]] const std::vector<Problem>& all() const { return all_; }

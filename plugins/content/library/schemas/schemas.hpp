@@ -40,6 +40,7 @@ struct Schemas {
   std::vector<EffectKind> effects;
   conditions::Vocabulary vocabulary;
   std::vector<std::shared_ptr<const ReferenceRule>> rules;
+  std::vector<Shape> word_defaults;  ///< For each word whose default is an id.
   /// The files that all this was read from.
   std::vector<std::shared_ptr<const Document>> documents;
   /// False if a mistake may hide a definition, so that sound data would seem faulty.
@@ -50,7 +51,14 @@ struct Schemas {
   [[nodiscard]] const EffectKind* effect(std::string_view name) const;
 };
 
+/// Calls `visit` for each shape that is in no other.
+void each_root(const Schemas& schemas, const std::function<void(const Shape&)>& visit);
+
+class Shelf;
+Schemas read_schemas(Shelf& shelf, Problems& problems);
+
 /// Reads no data, and so is quick. After a mistake, the result has all that could be understood.
+/// It treats a rename as load() does.
 Schemas read_schemas(const Layout& layout, Problems& problems);
 
 }  // namespace holm::content

@@ -3,6 +3,7 @@
 
 #include <json/value.h>
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,6 +15,7 @@
 namespace holm::content {
 
 class Constraint;
+class Document;
 struct Shape;
 
 struct Field {
@@ -62,12 +64,19 @@ struct Shape {
     std::shared_ptr<const Shape> shape;
   };
   std::vector<Branch> branches;
+  std::vector<Branch> patterns;  ///< For the members whose keys meet `when`.
   std::vector<std::shared_ptr<const Shape>> tuple;
   /// All that the above does not say, such as `minimum`.
   std::vector<std::shared_ptr<const Constraint>> constraints;
 
+  /// The values that the schema itself gives: its default, and the ids in an `enum` or `const`.
+  std::vector<std::pair<const Document*, const Json::Value*>> samples;
+
   /// Null if there is none.
   [[nodiscard]] const Field* find(std::string_view name) const;
 };
+
+/// Calls `visit` for `shape` and for every shape in it.
+void each_shape(const Shape& shape, const std::function<void(const Shape&)>& visit);
 
 }  // namespace holm::content

@@ -1,0 +1,61 @@
+#include "plugins/content/library/layout.hpp"
+
+#include <algorithm>
+
+#include "plugins/content/library/text/json_text.hpp"
+
+namespace holm::content {
+namespace {
+
+bool is_litter(const std::string& name) {
+  return name.starts_with('.') || name.ends_with('~') || name.starts_with('#') ||
+         utf8_length(name) < name.size();
+}
+
+bool is_there(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+void collect(const fs::path& folder, const std::string& extension, std::vector<fs::path>& above,
+             std::vector<fs::path>& files) {
+  // Links are followed, but not in circles.
+  std::error_code error;
+  fs::path real = fs::canonical(folder, error);
+  if (error || std::ranges::count(above, real) > 0) return;
+  const bool is_top = is_there(folder / "game.toml") || is_there(folder / "manifest.toml");
+  if (is_top && !above.empty()) return;
+  above.push_back(std::move(real));
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    const std::string name = entry.path().filename();
+    if (is_litter(name) || (is_top && (name == "build" || name == "target"))) continue;
+    if (entry.is_directory(error)) {
+      collect(entry.path(), extension, above, files);
+    } else if (name.ends_with(extension) && entry.is_regular_file(error)) {
+      files.push_back(entry.path());
+    }
+  }
+  above.pop_back();
+}
+
+}  // namespace
+
+std::string Layout::shown(const fs::path& path) const {
+  const fs::path relative = path.lexically_relative(game);
+  return relative.empty() || *relative.begin() == ".." ? path : relative;
+}
+
+std::vector<fs::path> files_under(const fs::path& folder, const std::string& extension) {
+  std::vector<fs::path> above;
+  std::vector<fs::path> files;
+  collect(folder, extension, above, files);
+  std::ranges::sort(files);
+  return files;
+}
+
+bool has_content(const fs::path& folder) {
+  return !files_under(folder / "schemas", ".json").empty() ||
+         is_there(folder / "data/actions.json") || is_there(folder / "data/actions");
+}
+
+}  // namespace holm::content

@@ -1,0 +1,193 @@
+#include "plugins/content/library/records/collections.hpp"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+
+#include "plugins/content/library/records/defaults.hpp"
+#include "plugins/content/library/text/json_text.hpp"
+#include "plugins/content/library/text/wording.hpp"
+
+namespace holm::content {
+namespace {
+
+constexpr std::size_t kLongestId = 200;
+
+struct DataFile {
+  fs::path path;
+  const Source* source;
+  bool extends;
+};
+
+// One shape with the fields of `base` and of the extensions.
+Shape joined(Shape base, const std::vector<Extension>& extensions) {
+  const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
+  for (const Extension& extension : extensions) {
+    append(base.fields, extension.shape.fields);
+    append(base.constraints, extension.shape.constraints);
+    append(base.branches, extension.shape.branches);
+    append(base.patterns, extension.shape.patterns);
+  }
+  return base;
+}
+
+class CollectionReader {
+ public:
+  CollectionReader(const Collection& collection, Checker& checker, Findings& findings,
+                   Records& records)
+      : name_(collection.name),
+        shape_(joined(collection.shape, collection.extensions)),
+        checker_(checker),
+        found_(findings),
+        records_(records) {
+    addition_.fields = {collection.shape.fields.front()};
+    addition_.others = Shape::Others::kRefused;
+    for (const Extension& extension : collection.extensions) {
+      for (const Field& field : extension.shape.fields) {
+        addition_.fields.push_back({field.name, field.shape});
+      }
+    }
+  }
+
+  [[nodiscard]] bool is_whole() const { return is_whole_; }
+
+  /// Files that extend records come first, so that a record is known to get what it lacks.
+  void read(const Document& document, bool extends) {
+    const Json::Value& root = document.root();
+    if (!root.isArray() && !root.isObject()) {
+      is_whole_ = false;
+      return found_.add_blind(
+          document.fault.value_or(Problem{document.place(root), "schema", "the file has no records",
+                                          "write a list of them, between [ and ]"}),
+          std::nullopt);
+    }
+    // In a folder, a file for each record is natural.
+    if (root.isObject() && document.path.parent_path().filename() != "data") {
+      return read_one(document, root, extends);
+    }
+    if (root.isObject()) {
+      is_whole_ = false;
+      return found_.add_blind({document.place(root), "schema", "the file is not a list",
+                               "write its records between [ and ], each with an \"id\""},
+                              std::nullopt);
+    }
+    for (const Json::Value& record : root) read_one(document, record, extends);
+  }
+
+  void complete(Completer& completer) {
+    for (std::size_t i = 0; i < values_.size(); ++i) {
+      Record& record = records_.all[i];
+      record.value = *values_[i];
+      if (const auto added = additions_.find(record.id); added != additions_.end()) {
+        for (const Json::Value* addition : added->second) {
+          for (const auto& [key, value] : members_of(*addition)) record.value[key] = *value;
+        }
+      }
+      completer.complete(shape_, record.value);
+    }
+  }
+
+ private:
+  void read_one(const Document& document, const Json::Value& record, bool extends) {
+    Checker::Site site{.document = &document};
+    if (!record.isObject()) return checker_.check(shape_, record, site);
+    const Json::Value* id = member_of(record, "id");
+    const bool has_id = id != nullptr && id->isString();
+    const std::string name = has_id ? id->asString() : "";
+    site.owner = name;
+
+    std::set<std::string> added;
+    if (const auto found = additions_.find(name); !extends && found != additions_.end()) {
+      for (const Json::Value* addition : found->second) {
+        for (const auto& [key, value] : members_of(*addition)) added.insert(key);
+      }
+    }
+    checker_.check_object(extends ? addition_ : shape_, record, site, added);
+    checker_.apply_rules(ReferenceRule::Scope::kCollection, name_, record, site);
+    if (!has_id) return;
+
+    const Stretch where = Passage(document, *id).whole();
+    if (extends) {
+      additions_[name].push_back(&record);
+      return found_.uses.push_back({name_, name, where});
+    }
+    if (const std::optional<std::string> fault = fault_in_id(name)) {
+      found_.problems.add(where.place(), "schema", *fault);
+    }
+    const auto [first, is_new] = records_.positions.try_emplace(name, records_.all.size());
+    if (is_new) {
+      records_.all.push_back({name, {}, where});
+      return values_.push_back(&record);
+    }
+    found_.add_blind({where.place(), "duplicate",
+                      absl::StrCat("duplicate id ", quote(name), " in ", name_, ", first at ",
+                                   records_.all[first->second].where.place().text()),
+                      "give one of the two another id"},
+                     quote(name));
+  }
+
+  const std::string& name_;
+  const Shape shape_;
+  Shape addition_{.kind = Shape::Kind::kObject};
+  Checker& checker_;
+  Findings& found_;
+  Records& records_;
+  std::vector<const Json::Value*> values_;  ///< As `records_`.
+  std::unordered_map<std::string, std::vector<const Json::Value*>> additions_;
+  bool is_whole_ = true;
+};
+
+// A plugin may read a file of its own in data/, and a package may feed a collection that this game
+// lacks. So only a near miss in the game's own data is a fault.
+void report_stray(const std::string& name, const DataFile& file, const Layout& layout,
+                  const Schemas& schemas, Problems& problems) {
+  if (!schemas.is_whole || !file.source->is_editable || file.source->lacks_optional) return;
+  Problem problem = Problem::of({layout.shown(file.path)}, "schema", no_collection(name, schemas));
+  const bool is_near = problem.suggestion.starts_with("did you mean");
+  if (!is_near) problem.suggestion = absl::StrCat("define it in schemas/", name, ".schema.json");
+  problem.is_warning = !is_near || !file.source->package.empty();
+  problems.add(std::move(problem));
+}
+
+}  // namespace
+
+std::optional<std::string> fault_in_id(const std::string& id) {
+  if (!id.empty() && id.size() <= kLongestId && utf8_length(id) == id.size() &&
+      std::ranges::none_of(id, absl::ascii_iscntrl)) {
+    return std::nullopt;
+  }
+  return absl::StrCat(quote(id), " cannot be an id; write 1 to ", kLongestId,
+                      " bytes of text on one line");
+}
+
+std::set<std::string> read_collections(Shelf& shelf, Reading reading, Checker& checker,
+                                       Findings& findings, Content& content) {
+  const Schemas& schemas = content.schemas;
+  std::map<std::string, std::vector<DataFile>> files;
+  for (const Source& source : shelf.layout().sources) {
+    for (const fs::path& path : files_under(source.folder / "data", ".json")) {
+      const fs::path inner = path.lexically_relative(source.folder / "data").replace_extension();
+      const bool extends = *inner.begin() == "extends" && inner.has_parent_path();
+      files[*std::next(inner.begin(), extends ? 1 : 0)].push_back({path, &source, extends});
+    }
+  }
+  for (const auto& [name, named] : files) {
+    if (schemas.collection(name) != nullptr) continue;
+    report_stray(name, named.front(), shelf.layout(), schemas, findings.problems);
+  }
+
+  std::set<std::string> partial;
+  Completer completer(schemas);
+  for (const Collection& collection : schemas.collections) {
+    CollectionReader reader(collection, checker, findings, content.records[collection.name]);
+    std::vector<DataFile>& named = files[collection.name];
+    std::ranges::stable_partition(named, &DataFile::extends);
+    for (const DataFile& file : named) reader.read(shelf.read(file.path, *file.source), file.extends);
+    if (!reader.is_whole()) partial.insert(collection.name);
+    if (reading == Reading::kWhole && findings.problems.faults() == 0) reader.complete(completer);
+  }
+  return partial;
+}
+
+}  // namespace holm::content

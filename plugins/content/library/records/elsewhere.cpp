@@ -1,0 +1,110 @@
+#include "plugins/content/library/records/elsewhere.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+namespace holm::content {
+namespace {
+
+using Scope = ReferenceRule::Scope;
+
+std::string without_package(const std::string& type) { return type.substr(type.find('.') + 1); }
+
+// A short name that is ambiguous is a mistake in the scene, so a match needs no catalogue.
+void search_table(const Json::Value* table, const std::vector<const ReferenceRule*>& rules,
+                  const Document& scene, Checker& checker) {
+  if (table == nullptr) return;
+  for (const ReferenceRule* rule : rules) {
+    for (const std::string& name : {rule->subject, without_package(rule->subject)}) {
+      const Json::Value* value = member_of(*table, name);
+      if (value != nullptr) checker.apply(*rule, *value, {.document = &scene, .field = name});
+    }
+  }
+}
+
+std::vector<fs::path> scenes_of(const Source& source, const Layout& layout) {
+  std::vector<fs::path> paths = files_under(source.folder / "prefabs", ".json");
+  std::ranges::copy(files_under(source.folder / "scenes", ".json"), std::back_inserter(paths));
+  const fs::path world = layout.world.lexically_normal();
+  const auto has_world = [&](const Source& each) {
+    return world.string().starts_with((each.folder / "scenes/").string()) ||
+           world.string().starts_with((each.folder / "prefabs/").string());
+  };
+  if (source.package.empty() && !world.empty() && std::ranges::none_of(layout.sources, has_world)) {
+    paths.push_back(world);
+  }
+  return paths;
+}
+
+}  // namespace
+
+void check_samples(const Schemas& schemas, Checker& checker) {
+  each_root(schemas, [&](const Shape& root) {
+    const bool is_effect = std::ranges::any_of(
+        schemas.effects, [&](const EffectKind& effect) { return &effect.shape == &root; });
+    each_shape(root, [&](const Shape& shape) {
+      for (const auto& [document, value] : shape.samples) {
+        if (value->isNull()) continue;
+        checker.check(shape, *value,
+                      {.document = document,
+                       .field = "default",
+                       .may_be_blank = true,
+                       .is_effects_default = is_effect});
+      }
+    });
+  });
+}
+
+void search_scenes(Shelf& shelf, const Schemas& schemas, Checker& checker, Findings& findings) {
+  std::vector<const ReferenceRule*> rules;
+  for (const auto& rule : schemas.rules) {
+    if (rule->scope == Scope::kType) rules.push_back(rule.get());
+  }
+  if (rules.empty()) return;
+  for (const Source& source : shelf.layout().sources) {
+    for (const fs::path& path : scenes_of(source, shelf.layout())) {
+      // Scenes can be huge, and most have none of the types.
+      const std::optional<std::string> bytes = shelf.bytes_of(path);
+      const auto has = [&](const std::string& text) { return bytes->find(text) != bytes->npos; };
+      if (bytes && !has("\\u") && !has({'\0'}) &&
+          std::ranges::none_of(rules, [&](const ReferenceRule* rule) {
+            return has(without_package(rule->subject) + '"');
+          })) {
+        continue;
+      }
+      const Document& scene = shelf.read(path, source);
+      // It is for the reader of scenes to report.
+      if (scene.fault) findings.blind_spots.push_back({*scene.fault});
+      search_table(member_of(scene.root(), "resources"), rules, scene, checker);
+      if (const Json::Value* entities = member_of(scene.root(), "entities")) {
+        for (const Json::Value& entity : *entities) {
+          search_table(member_of(entity, "components"), rules, scene, checker);
+        }
+      }
+    }
+  }
+}
+
+void search_files(Shelf& shelf, const Schemas& schemas, Checker& checker, Findings& findings) {
+  for (const auto& rule : schemas.rules) {
+    if (rule->scope != Scope::kFiles) continue;
+    const std::string& pattern = rule->subject;
+    const fs::path start = fs::path(pattern.substr(0, pattern.find_first_of("*?["))).parent_path();
+    for (const Source& source : shelf.layout().sources) {
+      for (const fs::path& path : files_under(source.folder / start)) {
+        if (::fnmatch(pattern.c_str(), path.lexically_relative(source.folder).c_str(), 0) != 0) {
+          continue;
+        }
+        const Document& file = shelf.read(path, source, Document::Format::kText);
+        if (file.fault) {
+          findings.add_blind(*file.fault, std::nullopt);
+        } else {
+          checker.apply(*rule, Passage(file));
+        }
+      }
+    }
+  }
+}
+
+}  // namespace holm::content

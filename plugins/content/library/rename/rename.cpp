@@ -1,0 +1,172 @@
+#include "plugins/content/library/rename/rename.hpp"
+
+#include <absl/strings/str_cat.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "plugins/content/library/records/collections.hpp"
+#include "plugins/content/library/rename/journal.hpp"
+#include "plugins/content/library/text/json_text.hpp"
+#include "plugins/content/library/text/speller.hpp"
+#include "plugins/content/library/text/wording.hpp"
+
+namespace holm::content {
+namespace {
+
+void refuse_for(const Problems& problems, const std::string& why) {
+  if (problems.faults() > 0) throw Refusal(absl::StrCat(problems.report(), "\n", why));
+}
+
+void check_sight(const Content& content, const std::string& id) {
+  Problems problems;
+  for (const BlindSpot& spot : content.blind_spots) {
+    const auto has = [&](const std::string& text) { return spot.text->find(text) != text.npos; };
+    const std::string quoted = json_string(id);
+    if (!spot.text || has(id) || has(quoted.substr(1, quoted.size() - 2)) || has("\\u")) {
+      problems.add(spot.problem);
+    }
+  }
+  problems.sort();
+  refuse_for(problems, absl::StrCat("that may hide a use of ", quote(id), "; correct it first"));
+}
+
+const Record& find_record(const Content& content, const Renaming& renaming) {
+  const auto& [collection, from, to, is_dry_run] = renaming;
+  if (content.schemas.collection(collection) == nullptr) {
+    throw Refusal(no_collection(collection, content.schemas));
+  }
+  const Records& records = content.records.at(collection);
+  const std::optional<std::size_t> position = records.find(from);
+  if (!position) {
+    std::vector<std::string> ids;
+    ids.reserve(records.all.size());
+    for (const Record& record : records.all) ids.push_back(record.id);
+    const std::string meant = Speller(std::move(ids)).suggest(from);
+    throw Refusal(absl::StrCat("no ", quote(from), " in ", collection, "; ",
+                               meant.empty() ? "name a record's id" : meant));
+  }
+  if (const std::optional<std::string> fault = fault_in_id(to)) throw Refusal(*fault);
+  if (const std::optional<std::size_t> taken = records.find(to)) {
+    throw Refusal(absl::StrCat(records.all[*taken].where.place().text(), ": ", quote(to),
+                               " is already in ", collection, "; choose another id"));
+  }
+  return records.all[*position];
+}
+
+// A link may lead from the game's folder into a package.
+std::optional<std::string> why_not_ours(const Document& document, const fs::path& real,
+                                        const Layout& layout) {
+  const Source* owner = &document.source;
+  for (const Source& source : layout.sources) {
+    const fs::path folder = fs::weakly_canonical(source.folder) / "";
+    if (!source.is_editable && real.string().starts_with(folder.string())) owner = &source;
+  }
+  if (!owner->is_editable) {
+    return absl::StrCat("the package ", quote(owner->package),
+                        " is not the game's to edit; keep the id, or copy the package to plugins/");
+  }
+  const bool is_locked = (fs::status(real).permissions() & fs::perms::owner_write) == fs::perms::none;
+  if (is_locked || ::access(real.c_str(), W_OK) != 0) return "the file is read-only; make it writable";
+  return std::nullopt;
+}
+
+std::string spelling(const Use& use, const std::string& id) {
+  std::string text = id;
+  if (use.form == Use::Form::kCondition) {
+    std::string old = use.where.document->bytes().substr(use.where.begin, use.where.end - use.where.begin);
+    for (int level = 0; level < use.escapes; ++level) {
+      old = Document("", absl::StrCat("\"", old, "\""), Document::Format::kJson).root().asString();
+    }
+    text = conditions::respell(old, {use.collection, use.id, {0, old.size()}}, id);
+  }
+  for (int level = 0; level < use.escapes; ++level) {
+    text = json_string(text);
+    text = text.substr(1, text.size() - 2);
+  }
+  return text;
+}
+
+Rewrite rewrite_of(const fs::path& path, std::vector<const Use*>& uses, const std::string& id,
+                   std::vector<Place>& places) {
+  std::ranges::sort(uses, {}, [](const Use* use) { return use->where.begin; });
+  Rewrite file{path, uses.front()->where.document->bytes()};
+  std::size_t done = 0;
+  for (const Use* use : uses) {
+    if (use->where.begin < done) continue;  // The same bytes, reached by another path or rule.
+    file.after.append(file.before, done, use->where.begin - done).append(spelling(*use, id));
+    done = use->where.end;
+    places.push_back(use->where.place());
+  }
+  file.after.append(file.before, done);
+  return file;
+}
+
+// The new id may break a schema's pattern, be a key already, or be one that a rule cannot find.
+void check_outcome(const Layout& layout, const std::vector<Rewrite>& files, const Content& before,
+                   const Renaming& renaming) {
+  const auto& [collection, from, to, is_dry_run] = renaming;
+  std::map<fs::path, std::string> drafts;
+  for (const Rewrite& file : files) drafts[file.path] = file.after;
+  Shelf shelf(layout, std::move(drafts));
+  const Content after = load(shelf, Reading::kCheckOnly);
+
+  // Lines stay where they are, but messages may have the id in them.
+  std::map<std::pair<Place, std::string>, int> known;
+  for (const Problem& problem : before.problems.all()) {
+    if (!problem.is_warning) ++known[{problem.place, problem.kind}];
+  }
+  Problems fresh;
+  for (const Problem& problem : after.problems.all()) {
+    if (!problem.is_warning && known[{problem.place, problem.kind}]-- <= 0) fresh.add(problem);
+  }
+  std::map<Place, int> lost;
+  for (const Use* use : before.used_by(collection, from)) ++lost[use->where.place()];
+  for (const Use* use : after.used_by(collection, to)) --lost[use->where.place()];
+  for (const auto& [place, count] : lost) {
+    if (count <= 0 || fresh.faults() > 0) continue;
+    fresh.add({place, "reference", "the rule that finds this use would not find " + quote(to)});
+  }
+  refuse_for(fresh, absl::StrCat("that would follow from the id ", quote(to), "; choose another"));
+}
+
+}  // namespace
+
+Renamed rename(const Layout& layout, const Renaming& renaming) {
+  Problems problems;
+  const Turn turn(layout, Turn::For::kWriting, problems);
+  Shelf shelf(layout);
+  const Content content = load(shelf, Reading::kCheckOnly, std::move(problems));
+  check_sight(content, renaming.from);
+  const Use own{renaming.collection, renaming.from, find_record(content, renaming).where};
+  std::vector<const Use*> uses = content.used_by(renaming.collection, renaming.from);
+  uses.push_back(&own);
+
+  Problems foreign;
+  std::map<const Document*, fs::path> paths;
+  std::map<fs::path, std::vector<const Use*>> by_file;
+  for (const Use* use : uses) {
+    const Document& document = *use->where.document;
+    const auto [path, is_new] = paths.try_emplace(&document);
+    if (is_new) {
+      path->second = fs::canonical(document.path);
+      if (const auto why = why_not_ours(document, path->second, layout)) {
+        foreign.add(use->where.place(), "reference", *why);
+      }
+    }
+    by_file[path->second].push_back(use);
+  }
+  refuse_for(foreign, absl::StrCat(quote(renaming.from), " is named there, so nothing is renamed"));
+
+  Renamed renamed{.files = by_file.size()};
+  std::vector<Rewrite> files;
+  files.reserve(by_file.size());
+  for (auto& [path, inside] : by_file) {
+    files.push_back(rewrite_of(path, inside, renaming.to, renamed.places));
+  }
+  check_outcome(layout, files, content, renaming);
+  if (!renaming.is_dry_run) turn.rewrite(files);
+  return renamed;
+}
+
+}  // namespace holm::content

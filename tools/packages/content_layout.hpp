@@ -1,0 +1,11 @@
+#pragma once
+
+#include "plugins/content/library/layout.hpp"
+#include "tools/packages/resolve.hpp"
+
+namespace holm::tools {
+
+/// The folders of a game, as the content library takes them.
+content::Layout content_layout(const GameFile& game, const Composition& composition);
+
+}  // namespace holm::tools
