@@ -37,7 +37,8 @@ add_library(
   src/type.cpp
   src/type_names.cpp
   src/untyped_query.cpp
-  src/value.cpp)
+  src/value.cpp
+  src/values.cpp)
 add_library(holm::sdk ALIAS holm_sdk)
 set_target_properties(holm_sdk PROPERTIES OUTPUT_NAME holm-sdk VISIBILITY_INLINES_HIDDEN ON)
 target_compile_features(holm_sdk PUBLIC cxx_std_20)

@@ -84,6 +84,8 @@ void declare_system(const System& system, const Catalogue& catalogue, v1::System
   if (system.argument != nullptr) message.set_argument(name_of(system.argument->id));
   if (system.body.answer != nullptr) message.set_answer(name_of(system.body.answer->id));
   for (const Callee* callee : system.asks) message.add_asks(catalogue.full_name(callee->name));
+  for (const AskTerm& term : system.options.asks)
+    message.add_asks(catalogue.full_name(term.system));
 }
 
 }  // namespace holm::detail

@@ -55,14 +55,20 @@ void Plugin::add_manual(std::string_view name, const SystemOptions& options,
   runner_->add(name, manual, body);
 }
 
-void Plugin::add_hook(detail::Trigger trigger, const detail::Body& body) {
+void Plugin::add_hook(detail::Trigger trigger, const detail::Body& body,
+                      const SystemOptions& options) {
   static constexpr const char* kNames[] = {"start", "create",  "save",   "load",
                                            "reset", "dispose", "migrate"};
   std::string name = kNames[static_cast<int>(trigger) - static_cast<int>(detail::Trigger::kStart)];
   if (const std::size_t earlier = runner_->count(trigger); earlier > 0) {
     name += "-" + std::to_string(earlier + 1);
   }
-  runner_->add(name, {.tick = {trigger}}, body);
+  runner_->add(name,
+               {.tick = {trigger},
+                .queries = options.queries,
+                .resources = options.resources,
+                .asks = options.asks},
+               body);
 }
 
 void Plugin::set_backend(const detail::Body& body) { backend_->set(body); }

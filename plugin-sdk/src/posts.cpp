@@ -73,6 +73,8 @@ void detail::open_posts(Link& link, const Catalogue& catalogue) {
   the_catalogue = &catalogue;
 }
 
+const detail::Catalogue& detail::catalogue_of_process() { return catalogue(); }
+
 Posts::Posts() = default;
 Posts::Posts(Posts&& other) noexcept : frame_(std::exchange(other.frame_, nullptr)) {}
 Posts::~Posts() { delete frame_; }
@@ -159,9 +161,9 @@ std::uint64_t Posts::transact(const Transaction& transaction) {
   for (const Transaction::Step& step : transaction.steps()) {
     v1::Transaction::Call& call = *message.add_calls();
     call.set_system(detail::as_utf8(catalogue().full_name(step.system)));
-    if (step.type == nullptr) continue;
-    call.set_argument(
-        detail::pack_value(*step.type->shape, step.argument.data(), *message.mutable_heap()));
+    if (step.argument.empty()) continue;
+    const Shape& shape = step.untyped != nullptr ? *step.untyped->shape : *step.type->shape;
+    call.set_argument(detail::pack_value(shape, step.argument.data(), *message.mutable_heap()));
   }
   append(std::move(post));
   return id;

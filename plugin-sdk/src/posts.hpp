@@ -9,4 +9,7 @@ class Link;
 /// process.
 void open_posts(Link& link, const Catalogue& catalogue);
 
+/// Throws std::logic_error before open_posts().
+const Catalogue& catalogue_of_process();
+
 }  // namespace holm::detail

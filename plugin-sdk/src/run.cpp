@@ -120,14 +120,12 @@ Argument Run::bind(std::size_t parameter) {
       return {&system.untyped[place]};
     case ParameterKind::kUntypedQueries:
       return {system.untyped.data(), system.untyped.size()};
-    case ParameterKind::kResource: {
-      const Argument value = bind_view(request_->resources(static_cast<int>(place)));
-      if (system.resources[place].access == Access::kWrite) {
-        const Type& type = catalogue().types()[system.resources[place].type];
-        watch_in_parallel({static_cast<std::byte*>(value.data), type.shape->size}, type.name);
-      }
-      return value;
-    }
+    case ParameterKind::kResource:
+      return bind_resource(place);
+    case ParameterKind::kUntypedResources:
+      return bind_untyped_resources();
+    case ParameterKind::kUntypedAsks:
+      return {this, system.untyped_asks.size()};
     case ParameterKind::kReader:
       return bind_view(request_->receives(static_cast<int>(place)));
     case ParameterKind::kWriter:
@@ -143,6 +141,26 @@ Argument Run::bind(std::size_t parameter) {
       return {this, place};
   }
   return {};
+}
+
+Argument Run::bind_resource(std::size_t place) {
+  const Argument value = bind_view(request_->resources(static_cast<int>(place)));
+  if (system_->resources[place].access == Access::kWrite) {
+    const Type& type = catalogue().types()[system_->resources[place].type];
+    watch_in_parallel({static_cast<std::byte*>(value.data), type.shape->size}, type.name);
+  }
+  return value;
+}
+
+Argument Run::bind_untyped_resources() {
+  std::vector<Value>& values = system_->untyped_values;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const std::size_t place = system_->untyped_places[i];
+    const auto [type, access] = system_->resources[place];
+    values[i] = Value(*catalogue().types()[type].shape,
+                      static_cast<std::byte*>(bind_resource(place).data), access == Access::kWrite);
+  }
+  return {values.data(), values.size()};
 }
 
 Argument Run::bind_view(const v1::View& view) const {

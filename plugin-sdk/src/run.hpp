@@ -38,7 +38,8 @@ class Run {
   [[nodiscard]] const Catalogue& catalogue() const;
   [[noreturn]] void refuse(std::string_view reason);
   v1::Steering& steering();
-  Answer<> ask(std::size_t nth, const void* arguments, std::size_t rows, void* answers);
+  /// The kernel's answers, which last until the next question.
+  Answer<const void*> ask(std::size_t nth, std::span<const std::byte> arguments, std::size_t rows);
   std::uint64_t transact(const Transaction& transaction);
   void set_state(std::span<const std::byte> state);
 
@@ -49,6 +50,8 @@ class Run {
   void begin();
   void bind_query(BoundQuery& query, const v1::Matches& matches);
   Argument bind(std::size_t parameter);
+  Argument bind_resource(std::size_t place);
+  Argument bind_untyped_resources();
   [[nodiscard]] Argument bind_view(const v1::View& view) const;
   void call();
   void call_for_each_argument();

@@ -2,7 +2,6 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
-#include <cstring>
 #include <stdexcept>
 #include <string>
 
@@ -10,6 +9,7 @@
 #include "crash_report.hpp"
 #include "failure.hpp"
 #include "holm/ask.hpp"
+#include "holm/untyped_ask.hpp"
 #include "holm/v1/plugin.pb.h"
 #include "local_heap.hpp"
 #include "packing.hpp"
@@ -36,18 +36,17 @@ v1::Steering& Run::steering() {
   return *done_->mutable_steering();
 }
 
-Answer<> Run::ask(std::size_t nth, const void* arguments, std::size_t rows, void* answers) {
+Answer<const void*> Run::ask(std::size_t nth, std::span<const std::byte> arguments,
+                             std::size_t rows) {
   require_serial("a holm::Ask");
-  if (rows == 0) return {};
-  const Callee& callee = *system_->asks[nth];
-  const std::size_t size = callee.argument == nullptr ? 0 : rows * callee.argument->shape->size;
+  if (rows == 0) return {{}, nullptr};
 
   v1::ToPlugin reply;
   {
     // Neither the arguments nor what nested runs make outlive the answer.
     const LocalHeapMark mark;
-    const Array copy = allocate_array(size);
-    std::memcpy(copy.bytes, arguments, size);
+    const Array copy = allocate_array(arguments.size());
+    std::copy(arguments.begin(), arguments.end(), copy.bytes);
     v1::FromPlugin question;
     v1::Ask& ask = *question.mutable_ask();
     ask.set_id(request_->id());
@@ -58,12 +57,8 @@ Answer<> Run::ask(std::size_t nth, const void* arguments, std::size_t rows, void
     note_run(system_->full_name.c_str(), request_->tick());
   }
 
-  if (!reply.answer().has_answers()) return Answer<>(reply.answer().reason());
-  if (callee.answer != nullptr) {
-    // The kernel's copy, with its strings and lists, lasts only until the next question.
-    clone_values(*callee.answer->shape, bind_view(reply.answer().answers()).data, answers, rows);
-  }
-  return {};
+  if (!reply.answer().has_answers()) return {Answer<>(reply.answer().reason()), nullptr};
+  return {{}, bind_view(reply.answer().answers()).data};
 }
 
 std::uint64_t Run::transact(const Transaction& transaction) {
@@ -72,7 +67,7 @@ std::uint64_t Run::transact(const Transaction& transaction) {
   for (const Transaction::Step& step : transaction.steps()) {
     v1::Transaction::Call& call = *message.add_calls();
     call.set_system(as_utf8(catalogue().full_name(step.system)));
-    runner_->check_call(call.system(), step.type, std::nullopt);
+    if (step.untyped == nullptr) runner_->check_call(call.system(), step.type, std::nullopt);
     call.set_argument(step.argument.data(), step.argument.size());
   }
   // A fork takes no step, and this key is not one that an entity has.
@@ -91,10 +86,45 @@ void Run::set_state(std::span<const std::byte> state) {
 }
 
 Answer<> ask(void* run, std::size_t nth, const void* arguments, std::size_t rows, void* answers) {
-  return static_cast<Run*>(run)->ask(nth, arguments, rows, answers);
+  Run& asker = *static_cast<Run*>(run);
+  const Callee& callee = *asker.system().asks[nth];
+  const std::size_t size = callee.argument == nullptr ? 0 : rows * callee.argument->shape->size;
+  const auto reply = asker.ask(nth, {static_cast<const std::byte*>(arguments), size}, rows);
+  if (!reply) return Answer<>(reply.reason());
+  if (callee.answer != nullptr && rows > 0)
+    clone_values(*callee.answer->shape, *reply, answers, rows);
+  return {};
 }
 
 }  // namespace detail
+
+UntypedAsk UntypedAsks::operator[](std::size_t index) const {
+  if (index >= size_) {
+    throw std::out_of_range(absl::StrCat("no ask ", index, "; the option `asks` has ", size_));
+  }
+  return {run_, index};
+}
+
+Answer<Values> UntypedAsk::operator()(const Values& arguments) const {
+  const detail::System& system = run_->system();
+  const auto [argument, answer] = system.untyped_asks[nth_];
+  if (arguments.type() != argument) {
+    const auto name_of = [](const Type* type) {
+      return std::string(type == nullptr ? "nothing" : type->name);
+    };
+    throw std::logic_error(absl::StrCat(system.options.asks[nth_].system, " takes ",
+                                        name_of(argument), ", but is asked with ",
+                                        name_of(arguments.type())));
+  }
+  const std::size_t rows = argument == nullptr ? 1 : arguments.size();
+  const auto reply = run_->ask(system.asks.size() + nth_, arguments.bytes(), rows);
+  if (!reply) return {Answer<>(reply.reason()), {}};
+  Values answers = answer == nullptr ? Values() : Values(*answer, rows);
+  if (!answers.bytes_.empty()) {
+    detail::clone_values(*answer->shape, *reply, answers.bytes_.data(), rows);
+  }
+  return {{}, std::move(answers)};
+}
 
 Entity Context::player() const {
   if (!player_) throw std::logic_error("ctx.player() needs the option `.per_player = true`");
@@ -136,6 +166,15 @@ SpawnedScene Commands::add_scene(std::string_view name, const detail::Signature&
 }
 
 Entity SpawnedScene::named(std::string_view name) const { return (*this)[scene_->place_of(name)]; }
+
+Transaction& Transaction::call(std::string_view system, const Values& arguments) {
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const std::span<const std::byte> bytes = arguments[i].bytes();
+    steps_.push_back(
+        {std::string(system), nullptr, {bytes.begin(), bytes.end()}, arguments.type()});
+  }
+  return *this;
+}
 
 Transaction& Transaction::append(std::string_view system, const detail::TypeEntry* type,
                                  const void* argument) {

@@ -37,6 +37,7 @@ System::System(const Catalogue& catalogue, std::string_view its_name, SystemOpti
       function(body.function, body.destroy) {
   try {
     add_untyped_queries(catalogue);
+    add_untyped_access(catalogue);
     for (const Parameter& parameter : body.parameters) {
       places.push_back(add_parameter(catalogue, parameter));
     }
@@ -105,11 +106,26 @@ void System::add_untyped_queries(const Catalogue& catalogue) {
   }
 }
 
+void System::add_untyped_access(const Catalogue& catalogue) {
+  for (const ResourceTerm& term : options.resources) {
+    untyped_places.push_back(add_resource(catalogue, {catalogue.id_of(term.type), term.access}));
+  }
+  untyped_values.resize(untyped_places.size());
+  const auto message = [&](const std::string& type) {
+    return type.empty() ? nullptr : &catalogue.types()[catalogue.id_of(type)];
+  };
+  for (const AskTerm& term : options.asks) {
+    untyped_asks.push_back({message(term.argument), message(term.answer)});
+  }
+}
+
 std::size_t System::add_parameter(const Catalogue& catalogue, const Parameter& parameter) {
   switch (parameter.kind) {
     case ParameterKind::kContext:
     case ParameterKind::kStateIn:
     case ParameterKind::kStateOut:
+    case ParameterKind::kUntypedResources:
+    case ParameterKind::kUntypedAsks:
       break;
     case ParameterKind::kCommands:
       commands = true;
@@ -128,7 +144,7 @@ std::size_t System::add_parameter(const Catalogue& catalogue, const Parameter& p
       takes_all_untyped_ = true;
       break;
     case ParameterKind::kResource:
-      return add_resource(catalogue, parameter.subject);
+      return add_resource(catalogue, {parameter.subject.type->id, parameter.subject.access});
     case ParameterKind::kReader:
       return add_once(receives, parameter.subject.type->id);
     case ParameterKind::kWriter:
@@ -145,17 +161,17 @@ std::size_t System::add_parameter(const Catalogue& catalogue, const Parameter& p
   return 0;
 }
 
-std::size_t System::add_resource(const Catalogue& catalogue, const TypedTerm& subject) {
+std::size_t System::add_resource(const Catalogue& catalogue, ResourceUse use) {
   for (std::size_t place = 0; place < resources.size(); ++place) {
-    if (resources[place].type != subject.type->id) continue;
-    if (resources[place].access == Access::kWrite || subject.access == Access::kWrite) {
+    if (resources[place].type != use.type) continue;
+    if (resources[place].access == Access::kWrite || use.access == Access::kWrite) {
       throw std::logic_error("it takes the resource " +
-                             std::string(catalogue.types()[subject.type->id].name) +
+                             std::string(catalogue.types()[use.type].name) +
                              " twice, once for writing; take it once");
     }
     return place;
   }
-  resources.push_back({subject.type->id, subject.access});
+  resources.push_back(use);
   return resources.size() - 1;
 }
 

@@ -24,6 +24,12 @@ struct System {
     Access access;
   };
 
+  /// The messages of one of options.asks. One that the system lacks is null.
+  struct Messages {
+    const Type* argument;
+    const Type* answer;
+  };
+
   struct Sending {
     const TypeEntry* type;
     EventBuffer buffer;
@@ -51,6 +57,10 @@ struct System {
   std::deque<Sending> sends;
   std::vector<std::uint32_t> removals;
   std::vector<const Callee*> asks;
+  std::vector<Messages> untyped_asks;  ///< The kernel numbers them after `asks`.
+  /// For each of options.resources, its place in `resources` and its value in the latest run.
+  std::vector<std::size_t> untyped_places;
+  std::vector<Value> untyped_values;
   bool commands = false;
 
   /// If it is per_player: the one of `queries` that has every player, in its first column.
@@ -64,8 +74,9 @@ struct System {
 
  private:
   void add_untyped_queries(const Catalogue& catalogue);
+  void add_untyped_access(const Catalogue& catalogue);
   std::size_t add_parameter(const Catalogue& catalogue, const Parameter& parameter);
-  std::size_t add_resource(const Catalogue& catalogue, const TypedTerm& subject);
+  std::size_t add_resource(const Catalogue& catalogue, ResourceUse use);
   std::size_t add_sending(const TypeEntry* type);
   void add_roster(const Catalogue& catalogue);
   void check_timing() const;

@@ -50,6 +50,14 @@ std::vector<std::string> labels(const Ending& ending) {
   return texts;
 }
 
+TEST(SdkUntyped, ResourcesAsksAndTransactionsNeedNoCompiledType) {
+  EXPECT_THAT(
+      said(play(game_of("untyped_calls"), 1)),
+      ElementsAre("total 7 1", HasSubstr("read-only"), "default 1.5", "sum 6", "loud 2 a! 8",
+                  "refused negative", "shout takes test.Text, but is asked with test.Weight",
+                  "no ask 2; the option `asks` has 2", "no value 2 among 2", "outcomes 1 19"));
+}
+
 TEST(SdkTiming, PeriodsAreExactFractions) {
   const v1::Declarations declared = declarations_of(game_of("periods")).at(0);
   std::vector<std::string> periods;

@@ -99,4 +99,11 @@ HOLM_PLUGIN(plugin) {
                     growth.set_number(growth.as_number() - 0.001);
                   });
                 });
+
+  plugin.system("mice",
+                {.tick = holm::Every(60), .resources = {{"farm.Barn", holm::Access::kWrite}}},
+                [](holm::UntypedResources resources) {
+                  const holm::Value sheaves = resources[0]["sheaves"];
+                  sheaves.set_integer(sheaves.as_integer() / 2);
+                });
 }

@@ -25,5 +25,8 @@
 #include "holm/timing.hpp"
 #include "holm/transaction.hpp"
 #include "holm/type.hpp"
+#include "holm/untyped_ask.hpp"
 #include "holm/untyped_query.hpp"
+#include "holm/untyped_resources.hpp"
 #include "holm/value.hpp"
+#include "holm/values.hpp"

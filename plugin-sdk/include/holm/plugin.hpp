@@ -64,6 +64,7 @@ class Plugin {
 
   /// Declares a system that calls fn(event, parameters...) for each event of the type E. It has one
   /// run for all the events that are waiting when its turn comes, and none if there are none.
+  /// If the first parameter is a Reader<E>, `fn` is called once with them all.
   template <class E, class Fn>
   void on(std::string_view name, const SystemOptions& options, Fn fn) {
     add_system(name, options, detail::handler_body<E>(std::move(fn), detail::parameter_list<Fn>()));
@@ -84,8 +85,13 @@ class Plugin {
   /// Commits once per world, after the scene is spawned and before the first tick.
   template <class Fn>
   void start(Fn fn) {
+    start(defaults(), std::move(fn));
+  }
+  /// Of the options, only `queries`, `resources` and `asks` count.
+  template <class Fn>
+  void start(const SystemOptions& options, Fn fn) {
     add_hook(detail::Trigger::kStart,
-             detail::system_body(std::move(fn), detail::parameter_list<Fn>()));
+             detail::system_body(std::move(fn), detail::parameter_list<Fn>()), options);
   }
 
   /// When the game is saved. `fn` returns the plugin's private state: a std::string, a vector of
@@ -186,7 +192,8 @@ class Plugin {
   static const SystemOptions& defaults();
   void add_system(std::string_view name, const SystemOptions& options, const detail::Body& body);
   void add_manual(std::string_view name, const SystemOptions& options, const detail::Body& body);
-  void add_hook(detail::Trigger trigger, const detail::Body& body);
+  void add_hook(detail::Trigger trigger, const detail::Body& body,
+                const SystemOptions& options = defaults());
   void set_backend(const detail::Body& body);
   [[nodiscard]] const void* options_of(const Shape& shape) const;
 

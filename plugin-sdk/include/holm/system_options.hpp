@@ -5,7 +5,9 @@
 
 #include "holm/condition.hpp"
 #include "holm/timing.hpp"
+#include "holm/untyped_ask.hpp"
 #include "holm/untyped_query.hpp"
+#include "holm/untyped_resources.hpp"
 
 namespace holm {
 
@@ -31,6 +33,9 @@ struct SystemOptions {
   std::vector<Condition> when = {};
   /// The terms of its UntypedQuery parameters.
   std::vector<Terms> queries = {};
+  /// What its UntypedResources and UntypedAsks parameters have.
+  std::vector<ResourceTerm> resources = {};
+  std::vector<AskTerm> asks = {};
   std::vector<SystemAttribute> attributes = {};
 };
 

@@ -9,6 +9,7 @@
 
 #include "holm/call.hpp"
 #include "holm/declare.hpp"
+#include "holm/values.hpp"
 
 namespace holm {
 
@@ -20,6 +21,7 @@ class Transaction {
     std::string system;
     const detail::TypeEntry* type = nullptr;  ///< Of the argument; null if there is none.
     std::vector<std::byte> argument;
+    const Type* untyped = nullptr;  ///< In place of `type`, if the argument was Values.
   };
 
   /// Adds Calls, such as deps::wallet::pay({buyer, 5}).
@@ -41,6 +43,8 @@ class Transaction {
   Transaction& call(std::string_view system, const Argument& argument) {
     return append(system, detail::message_entry<Argument>(), &argument);
   }
+  /// One call for each of the values.
+  Transaction& call(std::string_view system, const Values& arguments);
   Transaction& call(std::string_view system) { return append(system, nullptr, nullptr); }
 
   [[nodiscard]] std::span<const Step> steps() const { return steps_; }

@@ -153,3 +153,40 @@ SCENARIO(wrong_answer) {
   declare_callees(plugin);
   plugin.system("s", [](Ask<holm::Call<"shout", Text>>) {});
 }
+
+SCENARIO(untyped_calls) {
+  declare_callees(plugin);
+  const holm::Type* text = plugin.find_type("test.Text");
+  const holm::Type* weight = plugin.find_type("test.Weight");
+  plugin.start({.resources = {{"test.Total", holm::Access::kWrite}}},
+               [](holm::UntypedResources resources) { resources[0]["sum"].set_integer(7); });
+  plugin.system("ask",
+                {.resources = {{"test.Total"}},
+                 .asks = {{"shout", "test.Text", "test.Text"}, {"sum", "", "test.Text"}}},
+                [=](holm::UntypedAsks asks, Ask<Check> check, holm::UntypedResources resources,
+                    Commands& commands) {
+                  say("total", resources[0]["sum"].as_integer(), static_cast<bool>(check({"", 7})));
+                  say_error([&] { resources[0]["sum"].set_integer(0); });
+                  say("default", holm::Values(*weight, 3)[2]["kilograms"].as_number());
+
+                  holm::Values texts(*text, 2);
+                  texts[0]["text"].set_text("a");
+                  texts[1]["number"].set_integer(4);
+                  const holm::Values loud = *asks[0](texts);
+                  say("sum", (*asks[1]())[0]["number"].as_integer());
+                  say("loud", loud.size(), loud[0]["text"].as_text(),
+                      loud[1]["number"].as_integer());
+                  holm::Transaction both;
+                  commands.transact(both.call("add", loud).call("add", texts));
+
+                  texts[1]["number"].set_integer(-1);
+                  say("refused", asks[0](texts).reason().substr(0, 8));
+                  say_error([&] { (void)asks[0](holm::Values(*weight)); });
+                  say_error([&] { (void)asks[2]; });
+                  say_error([&] { texts[2]; });
+                });
+  plugin.on<holm::TransactionOutcome>("done", [](holm::Reader<holm::TransactionOutcome> outcomes,
+                                                 holm::Resource<const Total> total) {
+    say("outcomes", outcomes.size(), total->sum);
+  });
+}

@@ -141,6 +141,15 @@ Body handler_body(Fn fn, TypeList<First, Parameters...>) {
   }
 }
 
+/// One that takes a Reader gets them all in one call.
+template <class E, class Fn, class First, class... Parameters>
+  requires std::is_same_v<std::remove_cvref_t<First>, Reader<E>>
+Body handler_body(Fn fn, TypeList<First, Parameters...> list) {
+  Body body = system_body(std::move(fn), list);
+  body.event_only = true;
+  return body;
+}
+
 template <class E, class Fn, class List>
 Body handler_body(Fn, List) {
   static_assert(sizeof(List) == 0, "holm: the first parameter of a handler is the event, const E&");

@@ -24,19 +24,21 @@ struct TypedTerm {
 
 /// What each kind gets in Argument::data.
 enum class ParameterKind : std::uint8_t {
-  kContext,         ///< The Context.
-  kCommands,        ///< The Commands.
-  kQuery,           ///< Its Matches.
-  kUntypedQuery,    ///< One UntypedQuery.
-  kUntypedQueries,  ///< Every UntypedQuery.
-  kResource,        ///< The value.
-  kReader,          ///< The events.
-  kWriter,          ///< Its EventBuffer.
-  kRemoved,         ///< The entities.
-  kMessage,         ///< The argument of this call of a manual system.
-  kAsk,             ///< The Run, with a position in the system's asks as the count.
-  kStateIn,         ///< The bytes of the saved state.
-  kStateOut,        ///< The Run.
+  kContext,           ///< The Context.
+  kCommands,          ///< The Commands.
+  kQuery,             ///< Its Matches.
+  kUntypedQuery,      ///< One UntypedQuery.
+  kUntypedQueries,    ///< Every UntypedQuery.
+  kResource,          ///< The value.
+  kReader,            ///< The events.
+  kWriter,            ///< Its EventBuffer.
+  kRemoved,           ///< The entities.
+  kMessage,           ///< The argument of this call of a manual system.
+  kAsk,               ///< The Run, with a position in the system's asks as the count.
+  kStateIn,           ///< The bytes of the saved state.
+  kStateOut,          ///< The Run.
+  kUntypedResources,  ///< Their Values.
+  kUntypedAsks,       ///< The Run, with the number of them as the count.
 };
 
 /// A manual system, as its caller expects it. A message that it lacks is null.
