@@ -42,6 +42,11 @@ target_link_libraries(
 
 add_library(
   holm_packages STATIC
+  content/content_types.cpp
+  content/game_content.cpp
+  content/promises.cpp
+  content/schema_copy.cpp
+  content/shapes.cpp
   packages/build_store.cpp
   packages/builder.cpp
   packages/cmake_recipe.cpp

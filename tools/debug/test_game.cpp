@@ -13,6 +13,7 @@ v1::GameSpec test_game(const ReadyGame& game, std::size_t position) {
   spec.set_directory(game.file.folder);
   spec.set_headless(true);
   spec.set_paused(true);
+  *spec.mutable_types() = game.spec.types();
   *spec.mutable_scenes() = game.spec.scenes();
   v1::FaultSpec& faults = *spec.mutable_faults();
   faults.set_deadline_seconds(std::max(faults.deadline_seconds(), kDeadlineSeconds));

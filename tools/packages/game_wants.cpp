@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "plugins/content/library/layout.hpp"
 #include "tools/packages/folders.hpp"
 
 namespace holm::tools {
@@ -29,6 +30,7 @@ GameWants::GameWants(const GameFile& game, const fs::path& shipped, Offers& offe
     : game_(game), offers_(offers), mistakes_(mistakes) {
   const std::size_t before = mistakes.count();
   add(offers.in_folder(shipped / "core"), {"game.toml"});
+  if (content::has_content(game.folder)) add_named({.word = {kContentPackage, {"game.toml"}}});
   for (const PluginEntry& entry : game.plugins) {
     if (!entry.git && is_path(entry.word.text)) {
       add_matches(entry.word);

@@ -5,6 +5,9 @@
 
 #include <algorithm>
 
+#include "plugins/content/library/layout.hpp"
+#include "tools/packages/folders.hpp"
+
 namespace holm::tools {
 namespace {
 
@@ -78,7 +81,23 @@ void read_identity(const Setting& file, Manifest& manifest, Mistakes& mistakes) 
   }
 }
 
+void imply_content(Manifest& manifest) {
+  if (manifest.name == kContentPackage || !content::has_content(manifest.folder)) return;
+  const std::string name = kContentPackage;
+  const auto at = std::ranges::lower_bound(manifest.deps, name, {}, &Requirement::name);
+  if (at != manifest.deps.end() && at->name == name) return;
+  manifest.deps.insert(at, {.name = name, .place = manifest.place});
+}
+
 }  // namespace
+
+std::vector<fs::path> files_to_build(const Manifest& manifest) {
+  std::vector<fs::path> files = package_files(manifest.folder);
+  std::erase_if(files, [&](const fs::path& file) {
+    return manifest.has_records && *file.begin() == "data" && file.extension() == ".json";
+  });
+  return files;
+}
 
 bool check_name(const std::string& name, const Place& place, Mistakes& mistakes) {
   const auto allowed = [](char letter) {
@@ -130,6 +149,7 @@ Manifest read_manifest(const fs::path& folder, const fs::path& game_folder, Mist
       manifest.deps.push_back(read_dependency(dependency, folder, game_folder, mistakes));
     }
   }
+  imply_content(manifest);
   manifest.build = read_command(file->find("build"), mistakes);
   manifest.run = read_command(file->find("run"), mistakes);
   if (const Setting* build = file->find("build"); build != nullptr && !file->find("run")) {

@@ -12,6 +12,8 @@
 namespace holm::tools {
 
 inline constexpr const char* kManifestName = "manifest.toml";
+/// A game or package with content needs it without saying so.
+inline constexpr const char* kContentPackage = "content";
 
 /// A package that game.toml or a manifest names.
 struct Requirement {
@@ -39,7 +41,12 @@ struct Manifest {
   /// The folder is a copy, in the registry or from git, whose hash is locked. Nothing may write
   /// there.
   bool is_frozen = false;
+  /// It depends on `content`, directly or not, so the JSON in its data/ is no part of its build.
+  bool has_records = false;
 };
+
+/// The package's files that a build may use, as package_files() gives them.
+std::vector<fs::path> files_to_build(const Manifest& manifest);
 
 /// Whether it is a plain name, fit for a folder and for an identifier. If not, that is a mistake.
 bool check_name(const std::string& name, const Place& place, Mistakes& mistakes);

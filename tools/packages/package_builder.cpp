@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "tools/content/game_content.hpp"
 #include "tools/os/consultation.hpp"
 #include "tools/os/error.hpp"
 #include "tools/packages/cpp_recipes.hpp"
@@ -51,6 +52,14 @@ PackageBuilder::PackageBuilder(Workshop& workshop, const std::vector<Build>& bui
     const Build& build = builds[need];
     Dependency& dependency = imports_.dependencies.emplace_back(Dependency{.name = needed.name});
     if (!build.declarations.package().empty()) dependency.declarations = &build.declarations;
+    if (workshop.schemas && needed.name == kContentPackage) {
+      if (!workshop.schemas->is_whole) {
+        throw Error(absl::StrCat(manifest_.place.text(), ": ", quote(manifest_.name),
+                                 " cannot be built while a schema has a mistake; `holm check` lists them"));
+      }
+      content_ = content_as_seen(package_, workshop.composition, *workshop.schemas, build.declarations);
+      dependency.declarations = &content_;
+    }
     if (fs::is_directory(needed.folder / kExports)) dependency.exports = needed.folder / kExports;
     if (build.library.folder.empty()) continue;
     imports_.libraries.insert(imports_.libraries.begin(),
@@ -148,7 +157,7 @@ std::optional<StoredBuild> PackageBuilder::make(const Product& product, const Bu
   make_room(site, staged, product.recipe);
   // A `run` command may read any file of the package, so a build has its own copy of them all.
   if (product.is_plugin && !manifest_.run.empty()) {
-    copy_files(manifest_.folder, package_files(manifest_.folder), site.output);
+    copy_files(manifest_.folder, files_to_build(manifest_), site.output);
   }
 
   BuildLog log;
@@ -198,7 +207,7 @@ Digest PackageBuilder::key_of(const Product& product, const BuildSite& site) con
     }
   }
   if (product.is_plugin && !manifest_.run.empty()) {
-    describe_files(key, manifest_.folder, package_files(manifest_.folder));
+    describe_files(key, manifest_.folder, files_to_build(manifest_));
   }
   product.recipe.describe(key, site, workshop_.toolchain);
   for (const auto& [name, text] : product.recipe.bindings(site)) key.add(name.string()).add(text);

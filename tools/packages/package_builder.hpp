@@ -42,6 +42,7 @@ class PackageBuilder {
   Workshop& workshop_;
   const Package& package_;
   const Manifest& manifest_;
+  v1::Declarations content_;  ///< Of that dependency, with the types that schemas add.
   BuildSite imports_;  ///< The part of a site that does not depend on where it is.
 };
 

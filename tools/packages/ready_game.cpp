@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "tools/content/game_content.hpp"
 #include "tools/os/consultation.hpp"
 #include "tools/os/error.hpp"
 #include "tools/packages/presets.hpp"
@@ -77,6 +78,7 @@ ReadyGame specify_game(InstalledGame installed, Mistakes& mistakes) {
   spec.set_directory(game.file.folder);
   spec.set_capsules(game.file.folder / "build/capsules");
   for (const SystemChange& change : game.file.systems) add_override(change, spec);
+  specify_content(game, mistakes);
   for (Build& build : game.builds) {
     if (!build.is_ready) continue;
     if (layers.contains(build.package)) set_options(build, layers.at(build.package), mistakes);
@@ -88,7 +90,7 @@ ReadyGame specify_game(InstalledGame installed, Mistakes& mistakes) {
 }
 
 ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const Progress& progress,
-                       Locking locking) {
+                       Locking locking, bool checks_content) {
   Mistakes mistakes;
   ReadyGame game = specify_game(install_game(folder, holm, progress, locking, mistakes), mistakes);
   v1::GameSpec& spec = game.spec;
@@ -102,6 +104,7 @@ ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const P
   if (lacking.empty() && game.composition.has_every_entry) {
     game.warnings = compile_scenes(game.file, files, game.types, spec, mistakes);
   }
+  if (checks_content && game.composition.missing.empty()) check_content(game, mistakes);
   if (mistakes.count() == 0) return game;
 
   for (const std::string& package : lacking) spec.add_absent_packages(package);

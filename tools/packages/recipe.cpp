@@ -32,7 +32,7 @@ void BuildLog::warn(const std::string& text) {
 }
 
 PackageFolder::PackageFolder(const Manifest& manifest)
-    : manifest(manifest), files(package_files(manifest.folder)) {}
+    : manifest(manifest), files(files_to_build(manifest)) {}
 
 bool PackageFolder::has(const fs::path& file) const {
   return std::ranges::binary_search(files, file);

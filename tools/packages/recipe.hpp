@@ -78,7 +78,7 @@ struct PackageFolder {
   [[nodiscard]] bool has(const fs::path& file) const;
 
   const Manifest& manifest;
-  std::vector<fs::path> files;  ///< As package_files() gives them.
+  std::vector<fs::path> files;  ///< As files_to_build() gives them.
 };
 
 /// For one package. Only build() and build_tests() may use the site's `output` and `scratch`, or

@@ -87,6 +87,9 @@ class Resolver {
     if (offer.origin.is_frozen()) package.hash = content_hash(manifest.folder);
     package.is_resolved = has_locked_content(package) && !offer.is_misread;
     for (const Requirement& dependency : manifest.deps) follow(dependency, offer, package);
+    package.manifest.has_records = std::ranges::any_of(package.needs, [&](std::size_t need) {
+      return result_.packages[need].manifest.name == kContentPackage;
+    });
     chain_.pop_back();
     result_.packages.push_back(std::move(package));
     return positions_[manifest.name] = result_.packages.size() - 1;

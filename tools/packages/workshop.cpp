@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tools/content/game_content.hpp"
+
 namespace holm::tools {
 
 Workshop::Workshop(const BuildOrder& order)
@@ -10,6 +12,7 @@ Workshop::Workshop(const BuildOrder& order)
       store(order.store),
       standbys(order.standbys),
       toolchain(order.holm),
+      schemas(schemas_of(game, composition)),
       progress_(order.progress) {}
 
 void Workshop::say(const std::string& text) {

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "plugins/content/library/schemas/schemas.hpp"
 #include "tools/packages/builder.hpp"
 #include "tools/packages/compile_commands.hpp"
 #include "tools/packages/toolchain.hpp"
@@ -23,6 +24,7 @@ class Workshop {
   const BuildStore& store;
   Standbys* const standbys;  ///< May be null.
   Toolchain toolchain;
+  const std::optional<content::Schemas> schemas;  ///< Empty if the game has no content.
 
  private:
   const Progress& progress_;

@@ -1,0 +1,91 @@
+#include "actions.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "plugins/content/library/text/wording.hpp"
+
+namespace {
+
+using CodedActions = holm::Query<const Action>;
+
+/// Those that entities offer to a player, by id. Of two with one id, the player's own counts, and
+/// then that of the lower entity.
+std::map<std::string_view, const Action*> coded_for(holm::Entity player, CodedActions coded) {
+  std::vector<std::tuple<bool, holm::Entity, const Action*>> ranked;
+  coded.each([&](holm::Entity entity, const Action& action) {
+    if (!action.player || action.player == player) ranked.emplace_back(!action.player, entity, &action);
+  });
+  std::ranges::sort(ranked);
+  std::map<std::string_view, const Action*> by_id;
+  for (const auto& [is_for_all, entity, action] : ranked) by_id.emplace(action->id.view(), action);
+  return by_id;
+}
+
+std::vector<const Action*> actions_in(const Group& group, const Stock& stock, CodedActions coded) {
+  auto by_id = coded_for(group.player, coded);
+  std::vector<const Action*> actions;
+  for (const Action& action : stock.actions) {
+    const auto replacement = by_id.extract(action.id.view());
+    actions.push_back(replacement ? replacement.mapped() : &action);
+  }
+  for (const auto& [id, action] : by_id) actions.push_back(action);
+  std::erase_if(actions, [&](const Action* action) { return action->group != group.group; });
+  std::ranges::stable_sort(actions, {}, &Action::order);
+  return actions;
+}
+
+template <class Wish>
+void choose(const Wish& wish, const Stock& stock, Index& index, CodedActions coded, Lists& lists) {
+  const auto by_id = coded_for(wish.player, coded);
+  const std::string id = wish.action.str();
+  const Action* action = by_id.contains(id) ? by_id.at(id) : nullptr;
+  if (const std::int32_t position = index.find(stock, "actions", id); !action && position >= 0) {
+    action = &stock.actions[position];
+  }
+  Applied list{.player = wish.player, .action = wish.action, .tag = wish.tag};
+  if (action == nullptr) {
+    std::vector<std::string> known;
+    for (const Action& each : stock.actions) known.push_back(each.id.str());
+    for (const auto& [other, each] : by_id) known.emplace_back(other);
+    return lists.reject(list, "the player has no action " + holm::content::quote(id) + "; " +
+                                  holm::content::suggest(id, known, "ask content.offers for them"));
+  }
+  list.effects = action->effects;
+  lists.begin(list, action->condition);
+}
+
+}  // namespace
+
+void declare_actions(holm::Plugin& plugin, const EffectRules& rules, Judge& judge) {
+  plugin.manual<holm::Call<"offers", Group, Offers>>(
+      judge.options(), [&](const Group& group, holm::Resource<const Stock> stock, CodedActions coded,
+                           std::span<const holm::UntypedQuery> queries,
+                           holm::UntypedResources resources, holm::UntypedAsks asks) {
+        const std::vector<const Action*> actions = actions_in(group, *stock, coded);
+        std::vector<Question> questions;
+        questions.reserve(actions.size());
+        for (const Action* action : actions) questions.push_back({group.player, action->condition});
+        const auto verdicts = judge.judge(questions, {*stock, queries, resources, asks});
+        std::vector<Offer> offers;
+        offers.reserve(actions.size());
+        for (std::size_t i = 0; i < actions.size(); ++i) {
+          offers.push_back({actions[i]->id, actions[i]->text, verdicts[i].holds, verdicts[i].error});
+        }
+        return Offers{offers};
+      });
+  plugin.on<Choose>("on-choose", [&](holm::Reader<Choose> wishes, holm::Resource<const Stock> stock,
+                                     CodedActions coded, holm::Resource<Underway> underway,
+                                     holm::Commands& commands, holm::Writer<Refused> refused) {
+    Lists lists(rules, *stock, *underway, commands, refused);
+    for (const Choose& wish : wishes) choose(wish, *stock, rules.index, coded, lists);
+    lists.finish();
+  });
+  plugin.manual<holm::Call<"choose", Choice>>(
+      [&](const Choice& wish, holm::Resource<const Stock> stock, CodedActions coded,
+          holm::Resource<Underway> underway, holm::Commands& commands, holm::Writer<Refused> refused) {
+        Lists lists(rules, *stock, *underway, commands, refused);
+        choose(wish, *stock, rules.index, coded, lists);
+        lists.finish();
+      });
+}

@@ -1,0 +1,165 @@
+#include "collections.hpp"
+
+#include <cstdio>
+#include <holm/holm.hpp>
+#include <set>
+
+#include "effect_lists.hpp"
+#include "holm/layout/random.hpp"
+#include "reloader.hpp"
+
+namespace content = holm::content;
+
+namespace {
+
+using Reload = holm::Call<"reload", Edit>;
+
+Texts texts_in(const Stock& stock) {
+  Texts texts;
+  for (const Stocked& each : stock.collections) texts[each.name.str()] = each.records.str();
+  return texts;
+}
+
+Stocked stocked_from(const std::string& name, const std::string& text, const Json::Value& records) {
+  std::vector<holm::String> ids;
+  std::uint64_t hash = 1;
+  for (const Json::Value& record : records) {
+    const std::string id = record["id"].asString();
+    ids.emplace_back(id);
+    hash = holm::layout::scramble(hash ^ std::hash<std::string>()(id));
+  }
+  return {name, text, ids, hash};
+}
+
+holm::List<Action> actions_from(const content::Schemas& schemas, const Json::Value& records) {
+  std::vector<Action> actions;
+  for (const Json::Value& record : records) {
+    actions.push_back({record["id"].asString(), record["group"].asString(),
+                       record["text"].asString(), record["condition"].asString(),
+                       effects_from(schemas, record["effects"]), record["order"].asInt()});
+  }
+  return actions;
+}
+
+void fill_records(const Filler& filler, const holm::Value& resource, const content::Shape& shape,
+                  const Json::Value& records) {
+  auto record = records.begin();
+  resource["records"].set_list(records.size(), [&](std::size_t, const holm::Value& target) {
+    target["id"].set_text((*record)["id"].asString());
+    filler.fill_fields(target, shape, *record++);
+  });
+}
+
+/// One run that puts content in the world.
+struct Stocking {
+  const Origin& origin;
+  Index& index;
+  Stock& stock;
+  holm::UntypedResources resources;  ///< Each collection, followed by its extensions.
+  holm::Writer<Loaded> loaded;
+
+  /// Returns the collections that differ from before.
+  [[nodiscard]] std::set<std::string> put(const Texts& texts) const {
+    const Stock before = stock.edition == origin.edition() ? stock : Stock();
+    std::map<std::string, Json::Value> parsed;
+    std::set<std::string> changed;
+    std::vector<Stocked> collections;
+    bool have_moved = false;
+    for (const auto& [name, text] : texts) {
+      const Stocked old = before.collections[name];
+      if (old.records == text) {
+        collections.push_back(old);
+        continue;
+      }
+      changed.insert(name);
+      collections.push_back(stocked_from(name, text, parsed[name] = parse(text)));
+      have_moved |= collections.back().ids_hash != old.ids_hash;
+    }
+    stock.edition = origin.edition();
+    stock.collections = collections;
+    if (changed.contains("actions")) stock.actions = actions_from(origin.schemas(), parsed["actions"]);
+    // Any collection may refer to a record that now has another index.
+    for (const auto& [name, text] : texts) {
+      if (have_moved && !changed.contains(name)) parsed[name] = parse(text);
+    }
+    fill(parsed);
+    return changed;
+  }
+
+  void fill(const std::map<std::string, Json::Value>& parsed) const {
+    const Filler filler{origin.schemas(), stock, index};
+    std::size_t place = 0;
+    for (const content::Collection& collection : origin.schemas().collections) {
+      const std::span parts = resources.subspan(place, 1 + collection.extensions.size());
+      place += parts.size();
+      const auto records = parsed.find(collection.name);
+      if (records == parsed.end()) continue;
+      for (std::size_t i = 0; i < parts.size(); ++i) {
+        fill_records(filler, parts[i], i == 0 ? collection.shape : collection.extensions[i - 1].shape,
+                     records->second);
+      }
+      loaded.send({collection.name});
+    }
+  }
+};
+
+holm::SystemOptions writing_collections(const holm::Plugin& plugin, const content::Schemas& schemas) {
+  holm::SystemOptions options;
+  const auto add = [&](const holm::Type& type) {
+    options.resources.push_back({std::string(type.name), holm::Access::kWrite});
+  };
+  for (const content::Collection& collection : schemas.collections) {
+    add(type_for(plugin, "collection", collection.name));
+    for (const content::Extension& extension : collection.extensions) {
+      add(type_for(plugin, "collection", collection.name, extension.package));
+    }
+  }
+  return options;
+}
+
+}  // namespace
+
+void declare_collections(holm::Plugin& plugin, const Origin& origin, Index& index, bool watches) {
+  // Never destroyed, since its thread outlives main().
+  static Reloader& reloader = *new Reloader(origin);
+  const holm::SystemOptions options = writing_collections(plugin, origin.schemas());
+
+  plugin.create([&origin, watches](holm::Resource<const Stock> stock) {
+    if (stock->edition == origin.edition()) {
+      reloader.set_current(std::make_shared<const Texts>(texts_in(*stock)));
+    }
+    if (watches) reloader.watch();
+  });
+  // The process stays, so a new world gets the last good content whatever the files now hold.
+  plugin.reset([] {});
+  plugin.start(options, [&](holm::Resource<Stock> stock, holm::UntypedResources resources,
+                            holm::Writer<Loaded> loaded) {
+    std::ignore = Stocking{origin, index, *stock, resources, loaded}.put(*reloader.current());
+  });
+
+  // There is no private state, but only a plugin that saves hears of a load or a swap. A post
+  // applies before the next tick, and also while the game is paused.
+  plugin.save([] { return std::string("1"); });
+  plugin.load([&origin](std::string_view, holm::Resource<const Stock> stock) {
+    if (stock->edition == origin.edition()) return;
+    std::ignore = reloader.current();  // A swap must not leave the world without content.
+    holm::Posts posts;
+    posts.transact(Reload(Edit()));
+    holm::post(posts);
+  });
+
+  plugin.manual<Reload>(options, [&](const Edit& edit, holm::Context& ctx,
+                                     holm::Resource<Stock> stock, holm::UntypedResources resources,
+                                     holm::Writer<Loaded> loaded) {
+    if (!edit.collections.empty() && edit.edition != origin.edition()) {
+      ctx.refuse("the edit was made for other schemas");
+    }
+    const bool is_filled = stock->edition == origin.edition();
+    Texts texts = is_filled ? texts_in(*stock) : *reloader.current();
+    for (const Edited& each : edit.collections) texts[each.name.str()] = each.records.str();
+    for (const std::string& name : Stocking{origin, index, *stock, resources, loaded}.put(texts)) {
+      if (is_filled) std::printf("reloaded %s\n", name.c_str());
+    }
+    reloader.set_current(std::make_shared<const Texts>(std::move(texts)));
+  });
+}

@@ -1,0 +1,131 @@
+#include "effects.hpp"
+
+#include <cstdio>
+#include <stdexcept>
+#include <unordered_map>
+
+#include "effect_lists.hpp"
+#include "judge.hpp"
+#include "plugins/content/library/content.hpp"
+
+namespace content = holm::content;
+
+namespace {
+
+constexpr std::size_t kMostEffects = 1000;
+// An id ends in its list's depth, so that of a follow-up needs no record of past lists.
+constexpr std::uint64_t kDepths = 256;
+
+template <class Wish>
+Applied list_for(const Wish& wish) {
+  const auto depth = static_cast<std::uint32_t>(wish.after == 0 ? 0 : (wish.after % kDepths) + 1);
+  return {.player = wish.player, .effects = wish.effects, .depth = depth, .tag = wish.tag};
+}
+
+Refused refusal_of(const Applied& list, holm::String system, holm::String reason) {
+  return {list.player, list.effects, list.action, system, reason, list.tag};
+}
+
+void report(holm::Reader<holm::TransactionOutcome> outcomes, holm::Resource<Underway> underway,
+            holm::Writer<Applied> applied, holm::Writer<Refused> refused) {
+  std::unordered_map<std::uint64_t, const holm::TransactionOutcome*> by_id;
+  for (const holm::TransactionOutcome& outcome : outcomes) {
+    if (outcome.caller.view().starts_with("content.")) by_id[outcome.id] = &outcome;
+  }
+  if (by_id.empty()) return;
+  std::vector<Awaited> rest;
+  for (const Awaited& each : underway->lists) {
+    const auto found = by_id.find(each.transaction);
+    if (found == by_id.end()) {
+      rest.push_back(each);
+    } else if (found->second->committed()) {
+      applied.send(each.list);
+    } else {
+      refused.send(refusal_of(each.list, found->second->system, found->second->reason));
+    }
+  }
+  underway->lists = rest;
+}
+
+}  // namespace
+
+EffectRules::EffectRules(const holm::Plugin& plugin, const content::Schemas& its_schemas,
+                         Index& its_index)
+    : schemas(its_schemas), index(its_index), max_depth(plugin.options<Options>().max_depth) {
+  for (const content::EffectKind& kind : schemas.effects) {
+    arguments[kind.name] = &type_for(plugin, "effect", kind.name);
+  }
+}
+
+Lists::Lists(const EffectRules& rules, const Stock& stock, Underway& underway,
+             holm::Commands& commands, holm::Writer<Refused> refused)
+    : rules_(rules),
+      stock_(stock),
+      underway_(underway),
+      commands_(commands),
+      refused_(refused),
+      awaited_(underway.lists.to_vector()) {}
+
+void Lists::begin(Applied list, holm::String condition) {
+  if (list.depth > rules_.max_depth) {
+    return reject(list, "follow-ups go more than " + std::to_string(rules_.max_depth) +
+                            " deep; end the chain, or raise max_depth under [options.content]");
+  }
+  if (list.effects.size() > kMostEffects) {
+    return reject(list, "a list has at most 1,000 effects; split it");
+  }
+  holm::Transaction transaction;
+  if (!condition.empty()) transaction.add(Require({list.player, condition}));
+  try {
+    add_calls(list, transaction);
+  } catch (const std::invalid_argument& error) {
+    return reject(list, error.what());
+  }
+  list.id = (++underway_.begun * kDepths) + list.depth;
+  awaited_.push_back({commands_.transact(std::as_const(transaction)), list});
+}
+
+void Lists::add_calls(Applied& list, holm::Transaction& transaction) const {
+  const content::Schemas& schemas = rules_.schemas;
+  const content::CheckedEffects checked =
+      content::check_effects(schemas, content::canonical_text(json_from(schemas, list.effects)));
+  if (!checked.faults.empty()) throw std::invalid_argument(checked.faults[0]);
+  for (const content::Use& use : checked.uses) {
+    const std::string objection = rules_.index.objection(stock_, use.collection, use.id);
+    if (!objection.empty()) throw std::invalid_argument(objection);
+  }
+  const Filler filler{schemas, stock_, rules_.index};
+  for (const Json::Value& effect : checked.list) {
+    const content::EffectKind& kind = *schemas.effect(effect["kind"].asString());
+    holm::Values argument(*rules_.arguments.at(kind.name));
+    argument[0]["player"].set_entity(list.player);
+    filler.fill_fields(argument[0], kind.shape, effect);
+    transaction.call(kind.package + "." + kind.name, argument);
+  }
+  list.effects = effects_from(schemas, checked.list);
+}
+
+void Lists::reject(const Applied& list, const std::string& reason) const {
+  std::printf("effects are refused: %s\n", reason.c_str());
+  refused_.send(refusal_of(list, {}, reason));
+}
+
+void Lists::finish() { underway_.lists = awaited_; }
+
+void declare_effects(holm::Plugin& plugin, const EffectRules& rules) {
+  plugin.on<Apply>("on-apply", [&](holm::Reader<Apply> wishes, holm::Resource<const Stock> stock,
+                                   holm::Resource<Underway> underway, holm::Commands& commands,
+                                   holm::Writer<Refused> refused) {
+    Lists lists(rules, *stock, *underway, commands, refused);
+    for (const Apply& wish : wishes) lists.begin(list_for(wish));
+    lists.finish();
+  });
+  plugin.manual<holm::Call<"apply", Request>>(
+      [&](const Request& wish, holm::Resource<const Stock> stock, holm::Resource<Underway> underway,
+          holm::Commands& commands, holm::Writer<Refused> refused) {
+        Lists lists(rules, *stock, *underway, commands, refused);
+        lists.begin(list_for(wish));
+        lists.finish();
+      });
+  plugin.on<holm::TransactionOutcome>("report", {.after = {"on-apply", "on-choose"}}, report);
+}

@@ -1,0 +1,47 @@
+// From a list of effects to a transaction, and from its outcome to an event.
+#pragma once
+
+#include <holm/holm.hpp>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "filling.hpp"
+
+/// What the systems that begin lists have in common.
+struct EffectRules {
+  EffectRules(const holm::Plugin& plugin, const holm::content::Schemas& its_schemas,
+              Index& its_index);
+
+  const holm::content::Schemas& schemas;
+  Index& index;
+  std::uint32_t max_depth;
+  std::map<std::string, const holm::Type*> arguments;  ///< By kind.
+};
+
+/// The lists that one run begins. Each ends in one Applied or one Refused.
+class Lists {
+ public:
+  Lists(const EffectRules& rules, const Stock& stock, Underway& underway, holm::Commands& commands,
+        holm::Writer<Refused> refused);
+
+  /// `list` has no id yet. A condition is the first call of its transaction.
+  void begin(Applied list, holm::String condition = {});
+  /// For a fault of the sender's, which is also printed.
+  void reject(const Applied& list, const std::string& reason) const;
+  void finish();
+
+ private:
+  /// Throws std::invalid_argument if an effect does not fit its schema.
+  void add_calls(Applied& list, holm::Transaction& transaction) const;
+
+  const EffectRules& rules_;
+  const Stock& stock_;
+  Underway& underway_;
+  holm::Commands& commands_;
+  holm::Writer<Refused> refused_;
+  std::vector<Awaited> awaited_;
+};
+
+/// Declares `apply`, `on-apply` and `report`.
+void declare_effects(holm::Plugin& plugin, const EffectRules& rules);

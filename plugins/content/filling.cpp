@@ -1,0 +1,112 @@
+#include "filling.hpp"
+
+#include <stdexcept>
+#include <vector>
+
+#include "effect_lists.hpp"
+#include "plugins/content/library/content.hpp"
+#include "plugins/content/library/text/wording.hpp"
+
+namespace content = holm::content;
+
+const holm::Type& type_for(const holm::Plugin& plugin, std::string_view kind, std::string_view name,
+                           std::optional<std::string_view> extension) {
+  for (const holm::Type& type : plugin.types()) {
+    if (type.name.starts_with("content.") && type.attribute(kind) == name &&
+        type.attribute("extension") == extension) {
+      return type;
+    }
+  }
+  throw std::runtime_error("the schema of " + content::quote(name) +
+                           " changed while the game was being built; start it again");
+}
+
+std::int32_t Index::find(const Stock& stock, const std::string& collection, const std::string& id) {
+  const Stocked* stocked = stock.collections.find(collection);
+  if (stocked == nullptr) return -1;
+  Positions& positions = collections_[collection];
+  if (positions.ids_hash != stocked->ids_hash) {
+    positions = {.ids_hash = stocked->ids_hash};
+    std::int32_t position = 0;
+    for (const holm::String& each : stocked->ids) positions.by_id.emplace(each.str(), position++);
+  }
+  const auto found = positions.by_id.find(id);
+  return found == positions.by_id.end() ? -1 : found->second;
+}
+
+std::string Index::objection(const Stock& stock, const std::string& collection,
+                             const std::string& id) {
+  if (find(stock, collection, id) >= 0) return "";
+  std::vector<std::string> known;
+  for (const holm::String& each : stock.collections[collection].ids) known.push_back(each.str());
+  return collection + " has no " + content::quote(id) + "; " +
+         content::suggest(id, known, "add it to data/" + collection + ".json");
+}
+
+void Filler::fill_fields(const holm::Value& target, const content::Shape& object,
+                         const Json::Value& json) const {
+  const std::span fields = target.shape().fields.last(object.fields.size());
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    fill(target[fields[i]], *object.fields[i].shape, json[object.fields[i].name]);
+  }
+}
+
+void Filler::fill_ref(const holm::Value& target, const std::string& collection,
+                      const std::string& id) const {
+  target["id"].set_text(id);
+  target["index"].set_integer(index.find(stock, collection, id));
+}
+
+// A null gives zero, as JsonCpp's conversions do.
+void Filler::fill(const holm::Value& target, const content::Shape& shape,
+                  const Json::Value& json) const {
+  using Kind = content::Shape::Kind;
+  if (target.shape().kind == holm::Kind::kString) {
+    if (json.isNull()) return;
+    return target.set_text(is_text(shape) ? json.asString() : content::canonical_text(json));
+  }
+  switch (shape.kind) {
+    case Kind::kBoolean:
+      return target.set_bool(json.asBool());
+    case Kind::kInteger:
+      return target.set_integer(json.asInt64());
+    case Kind::kRef:
+      return fill_ref(target, shape.collection, json.asString());
+    case Kind::kEffects:
+      return fill_effects(target, json);
+    case Kind::kList:
+      return target.set_list(json.size(), [&](std::size_t i, const holm::Value& element) {
+        fill(element, *shape.element, json[static_cast<Json::ArrayIndex>(i)]);
+      });
+    case Kind::kMap:
+      return fill_map(target, shape, json);
+    case Kind::kObject:
+      return fill_fields(target, shape, json);
+    default:
+      return target.set_number(json.asDouble());
+  }
+}
+
+void Filler::fill_map(const holm::Value& target, const content::Shape& shape,
+                      const Json::Value& json) const {
+  const std::vector<std::string> keys = json.getMemberNames();
+  target.set_list(keys.size(), [&](std::size_t i, const holm::Value& entry) {
+    entry["name"].set_text(keys[i]);
+    fill(entry["value"], *shape.element, json[keys[i]]);
+    if (shape.key->kind != content::Shape::Kind::kRef) return;
+    entry["index"].set_integer(index.find(stock, shape.key->collection, keys[i]));
+  });
+}
+
+void Filler::fill_effects(const holm::Value& target, const Json::Value& json) const {
+  const holm::List<Effect> effects = effects_from(schemas, json);
+  target.set_list(effects.size(), [&](std::size_t i, const holm::Value& effect) {
+    effect["kind"].set_text(effects[i].kind);
+    const holm::List<EffectField> fields = effects[i].fields;
+    effect["fields"].set_list(fields.size(), [&](std::size_t j, const holm::Value& field) {
+      field["name"].set_text(fields[j].name);
+      field["text"].set_text(fields[j].text);
+      field["number"].set_number(fields[j].number);
+    });
+  });
+}

@@ -1,0 +1,42 @@
+// Where the content comes from: the schemas that the game was started with, and its live files.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "plugins/content/library/schemas/schemas.hpp"
+
+/// The records of each collection, as a JSON array.
+using Texts = std::map<std::string, std::string, std::less<>>;
+
+class Origin {
+ public:
+  struct Reading {
+    std::shared_ptr<const Texts> texts;  ///< Null if there is a fault.
+    std::string report;
+  };
+
+  /// `folder` is what tools/content/schema_copy.hpp describes. With none, as while the package is
+  /// being built, there is no content.
+  explicit Origin(const std::filesystem::path& folder);
+
+  [[nodiscard]] const holm::content::Schemas& schemas() const { return schemas_; }
+  /// Changes with the schemas, and with the game's packages. Never empty.
+  [[nodiscard]] const std::string& edition() const { return edition_; }
+
+  [[nodiscard]] Reading read() const;
+  /// Changes whenever a file under one of these folders, in any source, does.
+  [[nodiscard]] std::string stamp(std::initializer_list<const char*> folders) const;
+
+ private:
+  [[nodiscard]] std::string changed_schema() const;
+
+  std::string edition_ = "none";
+  holm::content::Layout live_;
+  holm::content::Layout copy_;
+  holm::content::Schemas schemas_;
+};
+
+/// Throws std::invalid_argument if it is not JSON.
+Json::Value parse(std::string text);

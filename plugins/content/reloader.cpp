@@ -1,0 +1,93 @@
+#include "reloader.hpp"
+
+#include <chrono>
+#include <cstdio>
+#include <holm/posts.hpp>
+#include <stdexcept>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "state.hpp"
+
+namespace {
+
+// Files are read once they have rested this long, so that half of a save is no fault.
+constexpr std::chrono::milliseconds kPause{200};
+// The kernel takes 16 MiB in one message.
+constexpr std::size_t kLargestEdit = std::size_t{15} << 20U;
+
+void complain(const std::string& report) {
+  std::printf("%s\nthe last good content stays\n", report.c_str());
+}
+
+}  // namespace
+
+Reloader::Reloader(const Origin& origin)
+    : origin_(origin),
+      stamp_(origin.stamp({"data", "schemas"})),
+      files_(origin.read()),
+      first_report_(files_.report),
+      current_(files_.texts) {}
+
+std::shared_ptr<const Texts> Reloader::current() const {
+  const std::lock_guard lock(mutex_);
+  if (!current_) throw std::runtime_error("there is no good content:\n" + first_report_);
+  return current_;
+}
+
+void Reloader::set_current(std::shared_ptr<const Texts> texts) {
+  const std::lock_guard lock(mutex_);
+  current_ = std::move(texts);
+}
+
+void Reloader::watch() { std::thread([this] { keep_up(); }).detach(); }
+
+// What puts a fault right may be outside the data: an asset, or a scene that names a record.
+std::string Reloader::stamp() const {
+  return files_.texts ? origin_.stamp({"data", "schemas"})
+                      : origin_.stamp({"data", "schemas", "assets", "scenes", "prefabs"});
+}
+
+void Reloader::read_again() {
+  const std::string former_report = files_.report;
+  try {
+    files_ = origin_.read();
+  } catch (const std::exception& error) {
+    files_ = {.report = error.what()};
+  }
+  if (!files_.texts && files_.report != former_report) complain(files_.report);
+}
+
+// It compares with the world, not with its last post, which may be lost or still on its way.
+void Reloader::keep_up() {
+  if (!files_.texts) complain(files_.report);
+  std::string last_seen = stamp_;
+  std::pair<std::shared_ptr<const Texts>, std::shared_ptr<const Texts>> compared;
+  while (true) {
+    std::this_thread::sleep_for(kPause);
+    const std::string seen = stamp();
+    if (std::exchange(last_seen, seen) == seen && std::exchange(stamp_, seen) != seen) read_again();
+    std::unique_lock lock(mutex_);
+    const std::pair now(files_.texts, current_);
+    lock.unlock();
+    if (now.first && now.second && std::exchange(compared, now) != now) post_changes(*now.second);
+  }
+}
+
+void Reloader::post_changes(const Texts& before) const {
+  std::vector<Edited> changed;
+  std::size_t size = 0;
+  for (const auto& [name, records] : *files_.texts) {
+    if (const auto old = before.find(name); old != before.end() && old->second == records) continue;
+    if ((size += records.size()) > kLargestEdit) {
+      return complain("the edited collections take more than 15 MiB; start the game again for them");
+    }
+    changed.push_back({name, records});
+  }
+  if (changed.empty()) return;
+  holm::Posts posts;
+  posts.transact(holm::Call<"reload", Edit>({changed, origin_.edition()}));
+  // It is turned away only while a recording plays, or the game ends.
+  holm::post(posts);
+}

@@ -1,0 +1,66 @@
+#include "tools/content/game_content.hpp"
+
+#include <algorithm>
+
+#include "plugins/content/library/content.hpp"
+#include "tools/content/promises.hpp"
+#include "tools/content/schema_copy.hpp"
+#include "tools/packages/content_layout.hpp"
+
+namespace holm::tools {
+
+std::optional<std::size_t> content_position(const Composition& composition) {
+  const auto found = std::ranges::find_if(composition.packages, [](const Package& package) {
+    return package.manifest.name == kContentPackage && content::has_content(package.manifest.folder);
+  });
+  if (found == composition.packages.end()) return std::nullopt;
+  return found - composition.packages.begin();
+}
+
+std::optional<content::Schemas> schemas_of(const GameFile& game, const Composition& composition) {
+  if (!content_position(composition)) return std::nullopt;
+  content::Problems problems;
+  return content::read_schemas(content_layout(game, composition), problems);
+}
+
+v1::Declarations content_as_seen(const Package& package, const Composition& composition,
+                                 const content::Schemas& schemas, v1::Declarations declared) {
+  std::set<std::string> seen{package.manifest.name};
+  if (package.origin.kind == Origin::Kind::kPath) seen.insert("");
+  for (const std::size_t need : package.needs) seen.insert(composition.packages[need].manifest.name);
+  for (ContentType& each : content_types(schemas, declared)) {
+    if (seen.contains(each.package)) *declared.add_types() = std::move(each.type);
+  }
+  return declared;
+}
+
+void specify_content(ReadyGame& game, Mistakes& mistakes) {
+  const std::optional<std::size_t> position = content_position(game.composition);
+  if (!position || !game.builds[*position].has_code()) return;
+  Build& build = game.builds[*position];
+  const content::Layout layout = content_layout(game.file, game.composition);
+  content::Problems problems;
+  const content::Schemas schemas = content::read_schemas(layout, problems);
+  const std::vector<ContentType> types = content_types(schemas, build.declarations);
+  for (const ContentType& each : types) {
+    *game.spec.add_types() = each.type;
+    game.types.push_back(each.type);
+  }
+  const std::size_t before = mistakes.count();
+  check_promises(layout, schemas, types, game.builds, mistakes);
+  // The game will be refused, and the kernel's complaint about the same systems would add nothing.
+  if (mistakes.count() > before) return;
+  build.plugin.add_environment("HOLM_CONTENT=" + copy_schemas(layout).string());
+}
+
+void check_content(ReadyGame& game, Mistakes& mistakes) {
+  if (!content_position(game.composition)) return;
+  const content::Content found =
+      content::load(content_layout(game.file, game.composition), content::Reading::kCheckOnly);
+  if (found.problems.faults() > 0) mistakes.add_report(found.problems.report());
+  for (const content::Problem& problem : found.problems.all()) {
+    if (problem.is_warning) game.warnings.push_back(problem.text());
+  }
+}
+
+}  // namespace holm::tools

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "plugins/content/library/layout.hpp"
+#include "tools/os/file.hpp"
+
+namespace holm::tools {
+
+/// Makes a folder in the game's build/content that never changes, so that a restart of the plugin
+/// finds the schemas that the game's types came from. It has layout.json, and for the nth source
+/// there, a copy of its schemas as N/schemas. plugins/content/origin.cpp reads it.
+fs::path copy_schemas(const content::Layout& layout);
+
+}  // namespace holm::tools
