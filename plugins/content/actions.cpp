@@ -14,7 +14,8 @@ using CodedActions = holm::Query<const Action>;
 std::map<std::string_view, const Action*> coded_for(holm::Entity player, CodedActions coded) {
   std::vector<std::tuple<bool, holm::Entity, const Action*>> ranked;
   coded.each([&](holm::Entity entity, const Action& action) {
-    if (!action.player || action.player == player) ranked.emplace_back(!action.player, entity, &action);
+    if (!action.player || action.player == player)
+      ranked.emplace_back(!action.player, entity, &action);
   });
   std::ranges::sort(ranked);
   std::map<std::string_view, const Action*> by_id;
@@ -22,7 +23,8 @@ std::map<std::string_view, const Action*> coded_for(holm::Entity player, CodedAc
   return by_id;
 }
 
-std::vector<const Action*> actions_in(const Group& group, const Stock& stock, CodedActions coded) {
+std::vector<const Action*> actions_in(const Group& group, const ContentStock& stock,
+                                      CodedActions coded) {
   auto by_id = coded_for(group.player, coded);
   std::vector<const Action*> actions;
   for (const Action& action : stock.actions) {
@@ -36,7 +38,8 @@ std::vector<const Action*> actions_in(const Group& group, const Stock& stock, Co
 }
 
 template <class Wish>
-void choose(const Wish& wish, const Stock& stock, Index& index, CodedActions coded, Lists& lists) {
+void choose(const Wish& wish, const ContentStock& stock, Index& index, CodedActions coded,
+            Lists& lists) {
   const auto by_id = coded_for(wish.player, coded);
   const std::string id = wish.action.str();
   const Action* action = by_id.contains(id) ? by_id.at(id) : nullptr;
@@ -59,8 +62,8 @@ void choose(const Wish& wish, const Stock& stock, Index& index, CodedActions cod
 
 void declare_actions(holm::Plugin& plugin, const EffectRules& rules, Judge& judge) {
   plugin.manual<holm::Call<"offers", Group, Offers>>(
-      judge.options(), [&](const Group& group, holm::Resource<const Stock> stock, CodedActions coded,
-                           std::span<const holm::UntypedQuery> queries,
+      judge.options(), [&](const Group& group, holm::Resource<const ContentStock> stock,
+                           CodedActions coded, std::span<const holm::UntypedQuery> queries,
                            holm::UntypedResources resources, holm::UntypedAsks asks) {
         const std::vector<const Action*> actions = actions_in(group, *stock, coded);
         std::vector<Question> questions;
@@ -70,20 +73,24 @@ void declare_actions(holm::Plugin& plugin, const EffectRules& rules, Judge& judg
         std::vector<Offer> offers;
         offers.reserve(actions.size());
         for (std::size_t i = 0; i < actions.size(); ++i) {
-          offers.push_back({actions[i]->id, actions[i]->text, verdicts[i].holds, verdicts[i].error});
+          offers.push_back(
+              {actions[i]->id, actions[i]->text, verdicts[i].holds, verdicts[i].error});
         }
         return Offers{offers};
       });
-  plugin.on<Choose>("on-choose", [&](holm::Reader<Choose> wishes, holm::Resource<const Stock> stock,
-                                     CodedActions coded, holm::Resource<Underway> underway,
-                                     holm::Commands& commands, holm::Writer<Refused> refused) {
-    Lists lists(rules, *stock, *underway, commands, refused);
-    for (const Choose& wish : wishes) choose(wish, *stock, rules.index, coded, lists);
-    lists.finish();
-  });
+  plugin.on<Choose>("on-choose",
+                    [&](holm::Reader<Choose> wishes, holm::Resource<const ContentStock> stock,
+                        CodedActions coded, holm::Resource<Underway> underway,
+                        holm::Commands& commands, holm::Writer<Refused> refused) {
+                      Lists lists(rules, *stock, *underway, commands, refused);
+                      for (const Choose& wish : wishes)
+                        choose(wish, *stock, rules.index, coded, lists);
+                      lists.finish();
+                    });
   plugin.manual<holm::Call<"choose", Choice>>(
-      [&](const Choice& wish, holm::Resource<const Stock> stock, CodedActions coded,
-          holm::Resource<Underway> underway, holm::Commands& commands, holm::Writer<Refused> refused) {
+      [&](const Choice& wish, holm::Resource<const ContentStock> stock, CodedActions coded,
+          holm::Resource<Underway> underway, holm::Commands& commands,
+          holm::Writer<Refused> refused) {
         Lists lists(rules, *stock, *underway, commands, refused);
         choose(wish, *stock, rules.index, coded, lists);
         lists.finish();

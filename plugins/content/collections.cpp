@@ -14,7 +14,7 @@ namespace {
 
 using Reload = holm::Call<"reload", Edit>;
 
-Texts texts_in(const Stock& stock) {
+Texts texts_in(const ContentStock& stock) {
   Texts texts;
   for (const Stocked& each : stock.collections) texts[each.name.str()] = each.records.str();
   return texts;
@@ -54,13 +54,13 @@ void fill_records(const Filler& filler, const holm::Value& resource, const conte
 struct Stocking {
   const Origin& origin;
   Index& index;
-  Stock& stock;
+  ContentStock& stock;
   holm::UntypedResources resources;  ///< Each collection, followed by its extensions.
   holm::Writer<Loaded> loaded;
 
   /// Returns the collections that differ from before.
   [[nodiscard]] std::set<std::string> put(const Texts& texts) const {
-    const Stock before = stock.edition == origin.edition() ? stock : Stock();
+    const ContentStock before = stock.edition == origin.edition() ? stock : ContentStock();
     std::map<std::string, Json::Value> parsed;
     std::set<std::string> changed;
     std::vector<Stocked> collections;
@@ -77,7 +77,8 @@ struct Stocking {
     }
     stock.edition = origin.edition();
     stock.collections = collections;
-    if (changed.contains("actions")) stock.actions = actions_from(origin.schemas(), parsed["actions"]);
+    if (changed.contains("actions"))
+      stock.actions = actions_from(origin.schemas(), parsed["actions"]);
     // Any collection may refer to a record that now has another index.
     for (const auto& [name, text] : texts) {
       if (have_moved && !changed.contains(name)) parsed[name] = parse(text);
@@ -95,7 +96,8 @@ struct Stocking {
       const auto records = parsed.find(collection.name);
       if (records == parsed.end()) continue;
       for (std::size_t i = 0; i < parts.size(); ++i) {
-        fill_records(filler, parts[i], i == 0 ? collection.shape : collection.extensions[i - 1].shape,
+        fill_records(filler, parts[i],
+                     i == 0 ? collection.shape : collection.extensions[i - 1].shape,
                      records->second);
       }
       loaded.send({collection.name});
@@ -103,7 +105,8 @@ struct Stocking {
   }
 };
 
-holm::SystemOptions writing_collections(const holm::Plugin& plugin, const content::Schemas& schemas) {
+holm::SystemOptions writing_collections(const holm::Plugin& plugin,
+                                        const content::Schemas& schemas) {
   holm::SystemOptions options;
   const auto add = [&](const holm::Type& type) {
     options.resources.push_back({std::string(type.name), holm::Access::kWrite});
@@ -124,7 +127,7 @@ void declare_collections(holm::Plugin& plugin, const Origin& origin, Index& inde
   static Reloader& reloader = *new Reloader(origin);
   const holm::SystemOptions options = writing_collections(plugin, origin.schemas());
 
-  plugin.create([&origin, watches](holm::Resource<const Stock> stock) {
+  plugin.create([&origin, watches](holm::Resource<const ContentStock> stock) {
     if (stock->edition == origin.edition()) {
       reloader.set_current(std::make_shared<const Texts>(texts_in(*stock)));
     }
@@ -132,7 +135,7 @@ void declare_collections(holm::Plugin& plugin, const Origin& origin, Index& inde
   });
   // The process stays, so a new world gets the last good content whatever the files now hold.
   plugin.reset([] {});
-  plugin.start(options, [&](holm::Resource<Stock> stock, holm::UntypedResources resources,
+  plugin.start(options, [&](holm::Resource<ContentStock> stock, holm::UntypedResources resources,
                             holm::Writer<Loaded> loaded) {
     std::ignore = Stocking{origin, index, *stock, resources, loaded}.put(*reloader.current());
   });
@@ -140,7 +143,7 @@ void declare_collections(holm::Plugin& plugin, const Origin& origin, Index& inde
   // There is no private state, but only a plugin that saves hears of a load or a swap. A post
   // applies before the next tick, and also while the game is paused.
   plugin.save([] { return std::string("1"); });
-  plugin.load([&origin](std::string_view, holm::Resource<const Stock> stock) {
+  plugin.load([&origin](std::string_view, holm::Resource<const ContentStock> stock) {
     if (stock->edition == origin.edition()) return;
     std::ignore = reloader.current();  // A swap must not leave the world without content.
     holm::Posts posts;
@@ -148,18 +151,19 @@ void declare_collections(holm::Plugin& plugin, const Origin& origin, Index& inde
     holm::post(posts);
   });
 
-  plugin.manual<Reload>(options, [&](const Edit& edit, holm::Context& ctx,
-                                     holm::Resource<Stock> stock, holm::UntypedResources resources,
-                                     holm::Writer<Loaded> loaded) {
-    if (!edit.collections.empty() && edit.edition != origin.edition()) {
-      ctx.refuse("the edit was made for other schemas");
-    }
-    const bool is_filled = stock->edition == origin.edition();
-    Texts texts = is_filled ? texts_in(*stock) : *reloader.current();
-    for (const Edited& each : edit.collections) texts[each.name.str()] = each.records.str();
-    for (const std::string& name : Stocking{origin, index, *stock, resources, loaded}.put(texts)) {
-      if (is_filled) std::printf("reloaded %s\n", name.c_str());
-    }
-    reloader.set_current(std::make_shared<const Texts>(std::move(texts)));
-  });
+  plugin.manual<Reload>(
+      options, [&](const Edit& edit, holm::Context& ctx, holm::Resource<ContentStock> stock,
+                   holm::UntypedResources resources, holm::Writer<Loaded> loaded) {
+        if (!edit.collections.empty() && edit.edition != origin.edition()) {
+          ctx.refuse("the edit was made for other schemas");
+        }
+        const bool is_filled = stock->edition == origin.edition();
+        Texts texts = is_filled ? texts_in(*stock) : *reloader.current();
+        for (const Edited& each : edit.collections) texts[each.name.str()] = each.records.str();
+        for (const std::string& name :
+             Stocking{origin, index, *stock, resources, loaded}.put(texts)) {
+          if (is_filled) std::printf("reloaded %s\n", name.c_str());
+        }
+        reloader.set_current(std::make_shared<const Texts>(std::move(texts)));
+      });
 }

@@ -57,7 +57,7 @@ EffectRules::EffectRules(const holm::Plugin& plugin, const content::Schemas& its
   }
 }
 
-Lists::Lists(const EffectRules& rules, const Stock& stock, Underway& underway,
+Lists::Lists(const EffectRules& rules, const ContentStock& stock, Underway& underway,
              holm::Commands& commands, holm::Writer<Refused> refused)
     : rules_(rules),
       stock_(stock),
@@ -113,16 +113,18 @@ void Lists::reject(const Applied& list, const std::string& reason) const {
 void Lists::finish() { underway_.lists = awaited_; }
 
 void declare_effects(holm::Plugin& plugin, const EffectRules& rules) {
-  plugin.on<Apply>("on-apply", [&](holm::Reader<Apply> wishes, holm::Resource<const Stock> stock,
-                                   holm::Resource<Underway> underway, holm::Commands& commands,
-                                   holm::Writer<Refused> refused) {
-    Lists lists(rules, *stock, *underway, commands, refused);
-    for (const Apply& wish : wishes) lists.begin(list_for(wish));
-    lists.finish();
-  });
+  plugin.on<Apply>("on-apply",
+                   [&](holm::Reader<Apply> wishes, holm::Resource<const ContentStock> stock,
+                       holm::Resource<Underway> underway, holm::Commands& commands,
+                       holm::Writer<Refused> refused) {
+                     Lists lists(rules, *stock, *underway, commands, refused);
+                     for (const Apply& wish : wishes) lists.begin(list_for(wish));
+                     lists.finish();
+                   });
   plugin.manual<holm::Call<"apply", Request>>(
-      [&](const Request& wish, holm::Resource<const Stock> stock, holm::Resource<Underway> underway,
-          holm::Commands& commands, holm::Writer<Refused> refused) {
+      [&](const Request& wish, holm::Resource<const ContentStock> stock,
+          holm::Resource<Underway> underway, holm::Commands& commands,
+          holm::Writer<Refused> refused) {
         Lists lists(rules, *stock, *underway, commands, refused);
         lists.begin(list_for(wish));
         lists.finish();

@@ -22,8 +22,8 @@ struct EffectRules {
 /// The lists that one run begins. Each ends in one Applied or one Refused.
 class Lists {
  public:
-  Lists(const EffectRules& rules, const Stock& stock, Underway& underway, holm::Commands& commands,
-        holm::Writer<Refused> refused);
+  Lists(const EffectRules& rules, const ContentStock& stock, Underway& underway,
+        holm::Commands& commands, holm::Writer<Refused> refused);
 
   /// `list` has no id yet. A condition is the first call of its transaction.
   void begin(Applied list, holm::String condition = {});
@@ -36,7 +36,7 @@ class Lists {
   void add_calls(Applied& list, holm::Transaction& transaction) const;
 
   const EffectRules& rules_;
-  const Stock& stock_;
+  const ContentStock& stock_;
   Underway& underway_;
   holm::Commands& commands_;
   holm::Writer<Refused> refused_;

@@ -21,7 +21,8 @@ const holm::Type& type_for(const holm::Plugin& plugin, std::string_view kind, st
                            " changed while the game was being built; start it again");
 }
 
-std::int32_t Index::find(const Stock& stock, const std::string& collection, const std::string& id) {
+std::int32_t Index::find(const ContentStock& stock, const std::string& collection,
+                         const std::string& id) {
   const Stocked* stocked = stock.collections.find(collection);
   if (stocked == nullptr) return -1;
   Positions& positions = collections_[collection];
@@ -34,7 +35,7 @@ std::int32_t Index::find(const Stock& stock, const std::string& collection, cons
   return found == positions.by_id.end() ? -1 : found->second;
 }
 
-std::string Index::objection(const Stock& stock, const std::string& collection,
+std::string Index::objection(const ContentStock& stock, const std::string& collection,
                              const std::string& id) {
   if (find(stock, collection, id) >= 0) return "";
   std::vector<std::string> known;

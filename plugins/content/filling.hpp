@@ -12,18 +12,20 @@
 #include "plugins/content/library/schemas/schemas.hpp"
 #include "state.hpp"
 
-/// The type that the tools made for a `collection`, `effect` or `word` of that name. Throws if there
-/// is none.
+/// The type that the tools made for a `collection`, `effect` or `word` of that name. Throws if
+/// there is none.
 const holm::Type& type_for(const holm::Plugin& plugin, std::string_view kind, std::string_view name,
                            std::optional<std::string_view> extension = std::nullopt);
 
-/// Finds records by id. It is only a cache of the Stock that each call is given.
+/// Finds records by id. It is only a cache of the ContentStock that each call is given.
 class Index {
  public:
   /// -1 if there is none.
-  std::int32_t find(const Stock& stock, const std::string& collection, const std::string& id);
+  std::int32_t find(const ContentStock& stock, const std::string& collection,
+                    const std::string& id);
   /// Empty if there is one; else "cause; way out".
-  std::string objection(const Stock& stock, const std::string& collection, const std::string& id);
+  std::string objection(const ContentStock& stock, const std::string& collection,
+                        const std::string& id);
 
  private:
   struct Positions {
@@ -35,7 +37,7 @@ class Index {
 
 struct Filler {
   const holm::content::Schemas& schemas;
-  const Stock& stock;
+  const ContentStock& stock;
   Index& index;
 
   /// The fields of `object` are the last of the struct `target`, which is zero.

@@ -97,7 +97,8 @@ class WorldFacts : public conditions::Facts {
   const Filler& filler_;
 };
 
-std::string first_fault(const conditions::Condition& condition, const Stock& stock, Index& index) {
+std::string first_fault(const conditions::Condition& condition, const ContentStock& stock,
+                        Index& index) {
   const auto at = [](std::size_t column) { return "column " + std::to_string(column) + ": "; };
   if (!condition.problems.empty()) {
     return at(condition.problems[0].column) + condition.problems[0].message;
@@ -136,7 +137,8 @@ Judge::Judge(const holm::Plugin& plugin, const content::Schemas& schemas, Index&
 const conditions::Condition& Judge::compiled(const std::string& text) {
   auto found = compiled_.find(text);
   if (found == compiled_.end()) {
-    found = compiled_.emplace(text, conditions::Condition::compile(text, schemas_.vocabulary)).first;
+    found =
+        compiled_.emplace(text, conditions::Condition::compile(text, schemas_.vocabulary)).first;
   }
   return found->second;
 }
@@ -164,15 +166,14 @@ std::vector<Verdict> Judge::judge(std::span<const Question> questions, const Sig
 
 void declare_conditions(holm::Plugin& plugin, Judge& judge) {
   plugin.manual<holm::Call<"test", Question, Verdict>>(
-      judge.options(),
-      [&](const Question& question, holm::Resource<const Stock> stock,
-          std::span<const holm::UntypedQuery> queries, holm::UntypedResources resources,
-          holm::UntypedAsks asks) {
+      judge.options(), [&](const Question& question, holm::Resource<const ContentStock> stock,
+                           std::span<const holm::UntypedQuery> queries,
+                           holm::UntypedResources resources, holm::UntypedAsks asks) {
         return judge.judge({&question, 1}, {*stock, queries, resources, asks})[0];
       });
   plugin.manual<Require>(
       judge.options(),
-      [&](const Question& question, holm::Context& ctx, holm::Resource<const Stock> stock,
+      [&](const Question& question, holm::Context& ctx, holm::Resource<const ContentStock> stock,
           std::span<const holm::UntypedQuery> queries, holm::UntypedResources resources,
           holm::UntypedAsks asks) {
         const Verdict verdict = judge.judge({&question, 1}, {*stock, queries, resources, asks})[0];

@@ -13,7 +13,7 @@
 
 /// What a system that was declared with Judge::options() can see.
 struct Sight {
-  const Stock& stock;
+  const ContentStock& stock;
   std::span<const holm::UntypedQuery> queries;
   holm::UntypedResources resources;
   holm::UntypedAsks asks;

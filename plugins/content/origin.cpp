@@ -13,7 +13,8 @@ namespace fs = std::filesystem;
 
 Json::Value parse(std::string text) {
   Json::Value root;
-  if (const auto fault = content::parse_json(text, root)) throw std::invalid_argument(fault->message);
+  if (const auto fault = content::parse_json(text, root))
+    throw std::invalid_argument(fault->message);
   return root;
 }
 

@@ -41,7 +41,9 @@ void Reloader::set_current(std::shared_ptr<const Texts> texts) {
   current_ = std::move(texts);
 }
 
-void Reloader::watch() { std::thread([this] { keep_up(); }).detach(); }
+void Reloader::watch() {
+  std::thread([this] { keep_up(); }).detach();
+}
 
 // What puts a fault right may be outside the data: an asset, or a scene that names a record.
 std::string Reloader::stamp() const {
@@ -81,7 +83,8 @@ void Reloader::post_changes(const Texts& before) const {
   for (const auto& [name, records] : *files_.texts) {
     if (const auto old = before.find(name); old != before.end() && old->second == records) continue;
     if ((size += records.size()) > kLargestEdit) {
-      return complain("the edited collections take more than 15 MiB; start the game again for them");
+      return complain(
+          "the edited collections take more than 15 MiB; start the game again for them");
     }
     changed.push_back({name, records});
   }

@@ -15,13 +15,13 @@ struct Stocked {
 HOLM_STRUCT(Stocked, name, records, ids, ids_hash);
 
 /// The last good content, from which the collections' resources are filled.
-struct Stock {
+struct ContentStock {
   holm::String edition = {};  ///< The Origin::edition() that it was read with; empty after a load.
   holm::List<Stocked> collections = {};
   holm::List<Action> actions = {};
 };
-HOLM_RESOURCE(Stock, edition, collections, actions);
-HOLM_TRANSIENT(Stock);
+HOLM_RESOURCE(ContentStock, edition, collections, actions);
+HOLM_TRANSIENT(ContentStock);
 
 struct Edited {
   holm::String name = {};

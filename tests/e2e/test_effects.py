@@ -160,9 +160,13 @@ def test_the_manuals_code_is_the_inns():
     def squeezed(text):
         return re.sub(r"\s+", "", text)
 
-    files = [path for path in (ROOT / "tests/e2e/inn").rglob("*") if path.suffix in (".py", ".json")]
+    files = [
+        path for path in (ROOT / "tests/e2e/inn").rglob("*") if path.suffix in (".py", ".json")
+    ]
     code = squeezed("".join(path.read_text() for path in files))
-    blocks = re.findall(r"```(?:python|json)\n(.*?)```", (ROOT / "docs/effects.md").read_text(), re.S)
+    blocks = re.findall(
+        r"```(?:python|json)\n(.*?)```", (ROOT / "docs/effects.md").read_text(), re.S
+    )
     assert blocks
     for block in blocks:
         assert squeezed(re.sub(r"^(#|//) .*", "", block)) in code, block

@@ -11,7 +11,8 @@ namespace holm::tools {
 
 std::optional<std::size_t> content_position(const Composition& composition) {
   const auto found = std::ranges::find_if(composition.packages, [](const Package& package) {
-    return package.manifest.name == kContentPackage && content::has_content(package.manifest.folder);
+    return package.manifest.name == kContentPackage &&
+           content::has_content(package.manifest.folder);
   });
   if (found == composition.packages.end()) return std::nullopt;
   return found - composition.packages.begin();
@@ -27,7 +28,8 @@ v1::Declarations content_as_seen(const Package& package, const Composition& comp
                                  const content::Schemas& schemas, v1::Declarations declared) {
   std::set<std::string> seen{package.manifest.name};
   if (package.origin.kind == Origin::Kind::kPath) seen.insert("");
-  for (const std::size_t need : package.needs) seen.insert(composition.packages[need].manifest.name);
+  for (const std::size_t need : package.needs)
+    seen.insert(composition.packages[need].manifest.name);
   for (ContentType& each : content_types(schemas, declared)) {
     if (seen.contains(each.package)) *declared.add_types() = std::move(each.type);
   }

@@ -44,8 +44,8 @@ bool only_reads(const v1::System& system) {
 // These return what is wrong, if anything. With an `answer`, the system is asked.
 std::string system_fault(const Build& build, const std::string& name, const std::string& argument,
                          const std::string& answer) {
-  const std::string wanted =
-      StrCat("a manual system that takes ", argument, answer.empty() ? "" : " and returns ", answer);
+  const std::string wanted = StrCat("a manual system that takes ", argument,
+                                    answer.empty() ? "" : " and returns ", answer);
   const std::string full_name = StrCat(build.package, ".", name);
   std::vector<std::string> known;
   const v1::System* system = find_named(build.declarations.systems(), name, known);

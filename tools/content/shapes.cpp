@@ -31,9 +31,9 @@ v1::Shape ref_shape() {
 
 // As in plugins/content/types.hpp.
 v1::Shape effects_shape() {
-  const v1::Shape field =
-      struct_shape("content.EffectField",
-                   {{"name", string_shape()}, {"text", string_shape()}, {"number", number_shape()}});
+  const v1::Shape field = struct_shape(
+      "content.EffectField",
+      {{"name", string_shape()}, {"text", string_shape()}, {"number", number_shape()}});
   return list_shape(
       struct_shape("content.Effect", {{"kind", string_shape()}, {"fields", list_shape(field)}}));
 }
@@ -44,7 +44,8 @@ std::uint32_t alignment(const v1::Shape& shape) {
   }
   if (shape.kind() != v1::KIND_STRUCT) return shape.size();
   std::uint32_t largest = 1;
-  for (const v1::Field& field : shape.fields()) largest = std::max(largest, alignment(field.shape()));
+  for (const v1::Field& field : shape.fields())
+    largest = std::max(largest, alignment(field.shape()));
   return largest;
 }
 

@@ -54,10 +54,12 @@ PackageBuilder::PackageBuilder(Workshop& workshop, const std::vector<Build>& bui
     if (!build.declarations.package().empty()) dependency.declarations = &build.declarations;
     if (workshop.schemas && needed.name == kContentPackage) {
       if (!workshop.schemas->is_whole) {
-        throw Error(absl::StrCat(manifest_.place.text(), ": ", quote(manifest_.name),
-                                 " cannot be built while a schema has a mistake; `holm check` lists them"));
+        throw Error(
+            absl::StrCat(manifest_.place.text(), ": ", quote(manifest_.name),
+                         " cannot be built while a schema has a mistake; `holm check` lists them"));
       }
-      content_ = content_as_seen(package_, workshop.composition, *workshop.schemas, build.declarations);
+      content_ =
+          content_as_seen(package_, workshop.composition, *workshop.schemas, build.declarations);
       dependency.declarations = &content_;
     }
     if (fs::is_directory(needed.folder / kExports)) dependency.exports = needed.folder / kExports;

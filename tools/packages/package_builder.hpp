@@ -43,7 +43,7 @@ class PackageBuilder {
   const Package& package_;
   const Manifest& manifest_;
   v1::Declarations content_;  ///< Of that dependency, with the types that schemas add.
-  BuildSite imports_;  ///< The part of a site that does not depend on where it is.
+  BuildSite imports_;         ///< The part of a site that does not depend on where it is.
 };
 
 }  // namespace holm::tools

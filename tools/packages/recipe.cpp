@@ -8,20 +8,15 @@
 #include "tools/os/error.hpp"
 #include "tools/packages/cpp_recipes.hpp"
 #include "tools/packages/folders.hpp"
-#include "tools/packages/rust_recipe.hpp"
 #include "tools/packages/python_recipe.hpp"
+#include "tools/packages/rust_recipe.hpp"
 
 namespace holm::tools {
 namespace {
 
 // Each gives null unless the package is of its kind. The first that takes a package builds it.
 constexpr std::array kRecipes{
-    build_command_recipe,
-    cmake_recipe,
-    cpp_recipe,
-    rust_recipe,
-    run_command_recipe,
-    python_recipe,
+    build_command_recipe, cmake_recipe, cpp_recipe, rust_recipe, run_command_recipe, python_recipe,
 };
 
 }  // namespace

@@ -7,7 +7,8 @@ namespace holm::tools {
 
 Footprint::Footprint(fs::path game_folder)
     : game_folder_(std::move(game_folder)),
-      files_{game_folder_ / "game.toml", game_folder_ / kLockName, game_folder_ / "data/actions.json"},
+      files_{game_folder_ / "game.toml", game_folder_ / kLockName,
+             game_folder_ / "data/actions.json"},
       trees_{game_folder_ / "scenes", game_folder_ / "prefabs", game_folder_ / "schemas"},
       patterns_{"plugins/*"} {}
 
