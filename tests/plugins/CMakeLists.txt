@@ -19,3 +19,8 @@ target_compile_definitions(
   plugins_test
   PRIVATE HOLM_PROGRAM="$<TARGET_FILE:holm>" HOLM_BUILT_GAMES="${built_games}"
           HOLM_SOURCE="${PROJECT_SOURCE_DIR}" HOLM_SPECIMEN="" HOLM_BOUNCING="")
+
+holm_test(
+  conditions_test
+  SOURCES content/conditions_test.cpp
+  LIBRARIES holm_content)

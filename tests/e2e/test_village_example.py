@@ -1,0 +1,79 @@
+"""In examples/village, the items, the shop and the quest are data."""
+
+import json
+import re
+
+import pytest
+
+from games import LENIENT_FAULTS, ROOT
+
+STORY = """\
+at the well:
+  [x] Ask why the child is crying
+  [ ] Climb down for the cat
+offer_help: done
+climb_down: its condition does not hold
+at the shop:
+  [x] Buy a rope for 10
+  [ ] Buy an anvil for 50
+buy_rope: done
+climb_down: done
+at the shop:
+  [ ] Buy a rope for 10
+  [x] Buy an anvil for 50
+buy_anvil: an anvil is too heavy
+"""
+
+
+@pytest.fixture
+def village(game):
+    game.copy("examples/village")
+    game.write("game.toml", game.read("game.toml") + LENIENT_FAULTS)
+    return game
+
+
+def play(village):
+    """What the script shows on the square, and the player at its end."""
+    village.holm("check")
+    flags = (
+        "--input",
+        village.path / "play.txt",
+        "--ticks",
+        600,
+        "--dump",
+        village.path / "end.json",
+    )
+    output = village.holm("run", *flags).output
+    [ann] = json.loads(village.read("end.json"))["entities"]
+    return re.findall(r"^\[square\] (.*)", output, re.M), ann["components"]
+
+
+def test_the_script_buys_a_rope_and_earns_the_reward(village):
+    shown, ann = play(village)
+    assert shown == STORY.splitlines()
+    assert ann["goods.Purse"]["coins"] == 12 - 10 + 60
+    assert ann["goods.Bag"]["items"] == ["bread", "lantern"]
+
+
+def test_it_plays_the_same_after_renames(village):
+    village.holm("rename", "items", "rope", "cord")
+    village.holm("rename", "items", "bread", "bun")
+    village.holm("rename", "quests", "well", "lost-cat")
+    village.holm("rename", "actions", "climb_down", "descend")
+    shown, ann = play(village)
+    assert shown == STORY.replace("climb_down", "descend").splitlines()
+    assert ann["goods.Bag"]["items"] == ["bun", "lantern"]
+    assert ann["quests.Journal"]["done"] == ["lost-cat"]
+
+
+def test_the_samples_in_the_manual_are_the_examples():
+    files = [
+        file
+        for part in ("data", "plugins")
+        for file in (ROOT / "examples/village" / part).rglob("*")
+    ]
+    source = "".join(file.read_text() for file in files if file.suffix in (".json", ".py"))
+    samples = re.findall(r"```\w*\n(.*?)\n```", (ROOT / "docs/conditions.md").read_text(), re.S)
+    assert samples
+    for sample in samples:
+        assert sample in source
