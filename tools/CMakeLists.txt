@@ -21,7 +21,6 @@ add_library(
   game/input_script.cpp
   game/input_script_posts.cpp
   game/json_file.cpp
-  game/json_text.cpp
   game/mistakes.cpp
   game/options.cpp
   game/scene_assembly.cpp
@@ -42,7 +41,9 @@ target_link_libraries(
 
 add_library(
   holm_packages STATIC
+  content/content_layout.cpp
   content/content_types.cpp
+  content/game_check.cpp
   content/game_content.cpp
   content/promises.cpp
   content/schema_copy.cpp
@@ -52,7 +53,6 @@ add_library(
   packages/cmake_recipe.cpp
   packages/command_recipe.cpp
   packages/compile_commands.cpp
-  packages/content_layout.cpp
   packages/cpp_objects.cpp
   packages/cpp_recipe.cpp
   packages/cpp_sdk_recipe.cpp
@@ -85,7 +85,7 @@ add_library(
 target_link_libraries(
   holm_packages
   PUBLIC holm_game
-  PRIVATE holm_bindings absl::str_format PkgConfig::xxhash Threads::Threads)
+  PRIVATE holm_bindings absl::str_format PkgConfig::re2 PkgConfig::xxhash Threads::Threads)
 
 add_library(holm_plan STATIC plan/dot.cpp plan/json.cpp plan/outline.cpp plan/text.cpp
                              plan/tree.cpp)
@@ -113,6 +113,7 @@ target_link_libraries(
 add_executable(
   holm
   cli/command_line.cpp
+  cli/content_commands.cpp
   cli/control.cpp
   cli/control_client.cpp
   cli/control_commands.cpp

@@ -16,6 +16,8 @@ add_executable(
   bare_stream.cpp
   build.cpp
   built_package.cpp
+  checking.cpp
+  command.cpp
   editing.cpp
   embedded_game.cpp
   hour.cpp

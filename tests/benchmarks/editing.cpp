@@ -4,32 +4,16 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "tests/benchmarks/command.hpp"
 #include "tests/benchmarks/trials.hpp"
 #include "tests/harness/control.hpp"
 #include "tests/harness/process.hpp"
 #include "tests/harness/snapshot.hpp"
 #include "tests/harness/temporary_folder.hpp"
 #include "tests/harness/waiting.hpp"
-#include "tools/os/installation.hpp"
-#include "tools/os/process.hpp"
 
 namespace holm::benchmarks {
 namespace {
-
-std::string holm_program() {
-  return tools::Installation::of_this_program().kernel.replace_filename("holm");
-}
-
-/// Returns what it printed.
-std::string holm(const harness::TemporaryFolder& game, std::vector<std::string> words) {
-  words.insert(words.begin(), holm_program());
-  const tools::Transcript transcript;
-  tools::Process process(
-      {.command = words, .directory = game.path(), .output = transcript.descriptor()});
-  const bool ok = process.wait().ok();
-  require(ok, transcript.text());
-  return transcript.text();
-}
 
 struct Walker {
   float distance, speed;

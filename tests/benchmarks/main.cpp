@@ -34,6 +34,7 @@ constexpr auto kTrials = std::to_array<Trial>({
     {"install", time_install},
     {"edit", time_editing},
     {"swap", time_swaps},
+    {"check", time_check},
 });
 
 int explain(std::string_view unknown) {

@@ -19,5 +19,6 @@ std::vector<Result> time_python();
 std::vector<Result> time_install();
 std::vector<Result> time_editing();
 std::vector<Result> time_swaps();
+std::vector<Result> time_check();
 
 }  // namespace holm::benchmarks

@@ -1,21 +1,13 @@
-// Pieces of JSON text. Output is written directly, since a tree of 100,000 entities is slow.
+// The tools write JSON as the content library does.
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "plugins/content/library/text/json_text.hpp"
 
 namespace holm::tools {
 
-/// Bytes that are not UTF-8 become U+FFFD.
-void append_json_string(std::string& out, std::string_view text);
-std::string json_string(std::string_view text);
-
-/// The fewest digits that read back as the same value, or "NaN", "Infinity" or "-Infinity" as a
-/// string.
-void append_json_number(std::string& out, float value);
-void append_json_number(std::string& out, double value);
-
-/// The length of the longest start of `text` that is UTF-8.
-std::size_t utf8_length(std::string_view text);
+using content::append_json_number;
+using content::append_json_string;
+using content::json_string;
+using content::utf8_length;
 
 }  // namespace holm::tools

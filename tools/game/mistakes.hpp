@@ -6,16 +6,18 @@
 #include <string_view>
 #include <vector>
 
+#include "plugins/content/library/problems.hpp"
+#include "plugins/content/library/text/wording.hpp"
+
 namespace holm::tools {
 
-struct Place {
-  /// Relative to the game's folder, if it is inside. Empty for what was typed on the command line.
-  std::string file;
-  std::size_t line = 1;
+/// One with no file stands for what was typed on the command line.
+using content::Place;
 
-  /// "file:line".
-  [[nodiscard]] std::string text() const;
-};
+using content::quote;
+using content::quote_all;
+using content::suggest;
+using content::suggest_or_list;
 
 /// Gathers mistakes, so that one report names them all.
 class Mistakes {
@@ -34,19 +36,5 @@ class Mistakes {
  private:
   std::vector<std::string> lines_;
 };
-
-/// In double quotes, on one line, and cut short if it is long.
-std::string quote(std::string_view text);
-
-/// `"a", "b" and "c"`, cut short if there are many.
-std::string quote_all(const std::vector<std::string>& words);
-
-/// `did you mean "x"?` if one of `known` is close to `word`; otherwise `fallback`.
-std::string suggest(std::string_view word, const std::vector<std::string>& known,
-                    const std::string& fallback);
-
-/// As suggest(), falling back on `the <plural> are "a" and "b"`.
-std::string suggest_or_list(std::string_view word, const std::vector<std::string>& known,
-                            const std::string& plural);
 
 }  // namespace holm::tools

@@ -1,5 +1,4 @@
 # Shared by the tools and by the plugin, which finds the archive through prebuilt.cmake.
-pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 find_path(VALIJSON_INCLUDE valijson/validator.hpp REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

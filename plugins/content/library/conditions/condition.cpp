@@ -8,12 +8,11 @@
 #include "plugins/content/library/conditions/built_ins.hpp"
 #include "plugins/content/library/conditions/lookup.hpp"
 #include "plugins/content/library/conditions/spelling.hpp"
-#include "tools/game/mistakes.hpp"
+#include "plugins/content/library/text/wording.hpp"
 
 namespace holm::content::conditions {
 namespace {
 
-using tools::quote;
 
 // Empty for a part that has a problem already, so that one slip gives one message.
 using Inferred = std::optional<ValueType>;
@@ -22,7 +21,7 @@ std::string describe(const ValueType& type) {
   if (type.kind == Kind::kBoolean) return "true or false";
   if (type.kind == Kind::kNumber) return type.whole ? "a whole number" : "a number";
   if (!type.collection.empty()) return "an id in " + quote(type.collection);
-  return type.names.empty() ? "a string" : "one of " + tools::quote_all(type.names);
+  return type.names.empty() ? "a string" : "one of " + quote_all(type.names);
 }
 
 bool can_be_equal(const ValueType& one, const ValueType& other) {
@@ -77,7 +76,7 @@ class Checker {
           {type.collection, name, span, Problem::in(text_, span, "").column});
     } else if (!type.names.empty() && std::ranges::count(type.names, name) == 0) {
       complain(span, absl::StrCat("no value ", quote(name), "; ",
-                                  tools::suggest_or_list(name, type.names, "values")));
+                                  suggest_or_list(name, type.names, "values")));
     }
   }
 

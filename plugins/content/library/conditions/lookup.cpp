@@ -4,7 +4,7 @@
 
 #include "plugins/content/library/conditions/built_ins.hpp"
 #include "plugins/content/library/conditions/spelling.hpp"
-#include "tools/game/mistakes.hpp"
+#include "plugins/content/library/text/wording.hpp"
 
 namespace holm::content::conditions {
 namespace {
@@ -61,9 +61,9 @@ std::string advise(const Vocabulary& vocabulary, const Expression& use,
     if (word->path[0] == use.path[0].name) family.push_back(word->spelling);
   }
   const std::vector<std::string>& listed = family.empty() ? all : family;
-  return tools::suggest(spell_path(use.path), near,
+  return suggest(spell_path(use.path), near,
                         listed.empty() ? "a package adds words in its schemas/words.json"
-                                       : "the game has " + tools::quote_all(listed));
+                                       : "the game has " + quote_all(listed));
 }
 
 }  // namespace holm::content::conditions

@@ -5,12 +5,11 @@
 
 #include "plugins/content/library/conditions/spelling.hpp"
 #include "plugins/content/library/conditions/syntax.hpp"
-#include "tools/game/mistakes.hpp"
+#include "plugins/content/library/text/wording.hpp"
 
 namespace holm::content::conditions {
 namespace {
 
-using tools::quote;
 
 // What other languages and word processors put where a condition has something else.
 constexpr std::pair<std::string_view, std::string_view> kHabits[] = {

@@ -7,12 +7,11 @@
 
 #include "plugins/content/library/conditions/built_ins.hpp"
 #include "plugins/content/library/conditions/word_reader.hpp"
-#include "tools/game/mistakes.hpp"
+#include "plugins/content/library/text/wording.hpp"
 
 namespace holm::content::conditions {
 namespace {
 
-using tools::quote;
 
 bool is_reserved(const Word& word) {
   const std::string& first = word.path[0];

@@ -9,12 +9,11 @@
 #include <algorithm>
 
 #include "plugins/content/library/conditions/spelling.hpp"
-#include "tools/game/mistakes.hpp"
+#include "plugins/content/library/text/wording.hpp"
 
 namespace holm::content::conditions {
 namespace {
 
-using tools::quote;
 
 struct Mistake {
   const Json::Value* at;
@@ -34,7 +33,7 @@ void allow_keys(const Json::Value& object, const std::vector<std::string>& keys)
   for (const std::string& key : object.getMemberNames()) {
     if (std::ranges::count(keys, key) > 0) continue;
     throw Mistake{&object[key], absl::StrCat("no key ", quote(key), "; ",
-                                             tools::suggest_or_list(key, keys, "keys"))};
+                                             suggest_or_list(key, keys, "keys"))};
   }
 }
 
@@ -65,13 +64,13 @@ ValueType read_type(const Json::Value& entry) {
   }
   const std::string name = text_at(entry, "type");
   if (name.empty() && !implied) {
-    throw Mistake{&entry, "it has no \"type\"; the types are " + tools::quote_all(types)};
+    throw Mistake{&entry, "it has no \"type\"; the types are " + quote_all(types)};
   }
   if (name.empty() || name == "string") return type;
   if (implied) throw Mistake{&entry["type"], R"(with "enum" or "x-ref" the type is "string")"};
   if (std::ranges::count(types, name) == 0) {
     throw Mistake{&entry["type"], absl::StrCat("no type ", quote(name), "; ",
-                                               tools::suggest_or_list(name, types, "types"))};
+                                               suggest_or_list(name, types, "types"))};
   }
   return {.kind = name == "boolean" ? Kind::kBoolean : Kind::kNumber, .whole = name == "integer"};
 }

@@ -80,8 +80,8 @@ class CollectionReader {
       Record& record = records_.all[i];
       record.value = *values_[i];
       if (const auto added = additions_.find(record.id); added != additions_.end()) {
-        for (const Json::Value* addition : added->second) {
-          for (const auto& [key, value] : members_of(*addition)) record.value[key] = *value;
+        for (const Addition& addition : added->second) {
+          for (const auto& [key, value] : members_of(*addition.fields)) record.value[key] = *value;
         }
       }
       completer.complete(shape_, record.value);
@@ -89,6 +89,31 @@ class CollectionReader {
   }
 
  private:
+  struct Addition {
+    const Document* document;
+    const Json::Value* fields;
+  };
+
+  // The fields that other files give the record. Neither value would be sure to win, so it is a
+  // fault to give one again.
+  std::set<std::string> added_to(const Json::Value& record, Checker::Site site) {
+    std::set<std::string> added;
+    const auto found = additions_.find(std::string(site.owner));
+    if (found == additions_.end()) return added;
+    for (const auto& [document, fields] : found->second) {
+      for (const auto& [key, value] : members_of(*fields)) {
+        added.insert(key);
+        const Json::Value* again = member_of(record, key);
+        if (again == nullptr || key == "id") continue;
+        site.field = key;
+        found_.problems.add({site.document->place(*again), "duplicate",
+                             site.subject() + " is also given at " + document->place(*value).text(),
+                             "keep one of the two"});
+      }
+    }
+    return added;
+  }
+
   void read_one(const Document& document, const Json::Value& record, bool extends) {
     Checker::Site site{.document = &document};
     if (!record.isObject()) return checker_.check(shape_, record, site);
@@ -97,19 +122,13 @@ class CollectionReader {
     const std::string name = has_id ? id->asString() : "";
     site.owner = name;
 
-    std::set<std::string> added;
-    if (const auto found = additions_.find(name); !extends && found != additions_.end()) {
-      for (const Json::Value* addition : found->second) {
-        for (const auto& [key, value] : members_of(*addition)) added.insert(key);
-      }
-    }
-    checker_.check_object(extends ? addition_ : shape_, record, site, added);
+    checker_.check_object(extends ? addition_ : shape_, record, site, added_to(record, site));
     checker_.apply_rules(ReferenceRule::Scope::kCollection, name_, record, site);
     if (!has_id) return;
 
     const Stretch where = Passage(document, *id).whole();
     if (extends) {
-      additions_[name].push_back(&record);
+      additions_[name].push_back({&document, &record});
       return found_.uses.push_back({name_, name, where});
     }
     if (const std::optional<std::string> fault = fault_in_id(name)) {
@@ -134,7 +153,7 @@ class CollectionReader {
   Findings& found_;
   Records& records_;
   std::vector<const Json::Value*> values_;  ///< As `records_`.
-  std::unordered_map<std::string, std::vector<const Json::Value*>> additions_;
+  std::unordered_map<std::string, std::vector<Addition>> additions_;
   bool is_whole_ = true;
 };
 

@@ -1,4 +1,4 @@
-#include "tools/packages/content_layout.hpp"
+#include "tools/content/content_layout.hpp"
 
 #include <algorithm>
 

@@ -1,0 +1,22 @@
+// All that is wrong with a game, as `holm check` lists it.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "plugins/content/library/problems.hpp"
+#include "tools/packages/install.hpp"
+
+namespace holm::tools {
+
+struct GameCheck {
+  /// Those of the content, and then those of the kind "game": its packages, scenes and plan.
+  content::Problems problems;
+  std::map<std::string, std::size_t> records;  ///< How many each collection has.
+};
+
+/// Builds what is stale, since scenes and schemas are checked against the plugins' types.
+GameCheck check_game(const fs::path& folder, const Installation& holm, const Progress& progress,
+                     Locking locking);
+
+}  // namespace holm::tools
