@@ -106,6 +106,7 @@ absl::Status Audition::welcome() {
     absl::StatusOr<v1::Welcome> welcome =
         welcome_for(*plugin, scene_infos_, *registry, present_.tick_rate);
     if (!welcome.ok()) return welcome.status();
+    welcome->set_headless(present_.is_headless);
     members_.push_back({plugin->name(), *welcome});
     if (const Seat* newcomer = find_seat(newcomers, plugin->name())) {
       newcomer->plugin->set_welcome(*std::move(welcome));

@@ -42,6 +42,7 @@ class Audition {
     /// Its scenes stay if the spec has none.
     const std::optional<Lineup>& lineup;
     std::uint32_t tick_rate;
+    bool is_headless;
   };
 
   Audition(v1::GameSpec spec, Host& host, Present present);

@@ -41,8 +41,11 @@ bool Dispatcher::is_busy() const {
 }
 
 std::chrono::nanoseconds Dispatcher::deadline_of(const BoundSystem& system) const {
-  return ecs::prepares_process(system.declaration().trigger) ? host_.deadlines.startup
-                                                             : host_.deadlines.run;
+  const ecs::Trigger trigger = system.declaration().trigger;
+  const Deadlines& deadlines = host_.deadlines;
+  // No tick waits for a last hook, which may have files to write.
+  if (trigger == ecs::Trigger::kDispose) return std::max(deadlines.startup, deadlines.run);
+  return ecs::prepares_process(trigger) ? deadlines.startup : deadlines.run;
 }
 
 void Dispatcher::start_jobs(std::span<Job> jobs, std::size_t limit) {
@@ -177,6 +180,7 @@ absl::Status Dispatcher::finish(Call& call, const v1::Done& done) {
   Seat& seat = call.system->seat();
   trace_.add(seat.plugin->name(), call.system->name(), call.started, state_.tick,
              output->refusal ? "refused" : "done");
+  seat.run_time += steady_clock::now() - call.started;
   seat.inbox_used = call.inbox_start;
   desk_of(seat).stack.pop_back();
 

@@ -177,7 +177,8 @@ class FrameLoop {
 
   void steer() {
     for (const v1::Steering& steering : game_.take_steering()) {
-      // The recording has what came of it.
+      if (steering.stop()) game_.request_stop();
+      // The recording has what came of the rest.
       if (game_.replay()) continue;
       if (steering.has_paused() && steering.paused() != direction_.paused) {
         direction_.paused = direction_.paused_itself = steering.paused();
@@ -196,7 +197,6 @@ class FrameLoop {
         request.add_posts()->mutable_reset();
         direction_.posted.push_back({request, [](const auto&) {}});
       }
-      if (steering.stop()) game_.request_stop();
     }
   }
 

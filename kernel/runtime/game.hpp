@@ -73,7 +73,7 @@ class Game final : public Controlled {
   /// Reports something that makes the kernel's exit status 1.
   void complain(const absl::Status& status);
 
-  v1::GameStatus status();
+  v1::GameStatus status(bool with_hash = true);
   [[nodiscard]] const v1::GameSpec& spec() const { return spec_; }
   [[nodiscard]] const std::string& socket() const { return host_.server.socket(); }
   /// A path from the spec or from a request, as the kernel opens it.

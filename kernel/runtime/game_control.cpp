@@ -23,14 +23,14 @@ absl::StatusOr<Seat*> Game::seat_named(const std::string& plugin) {
   return absl::NotFoundError("no plugin \"" + plugin + '"' + suggestion(plugin, names));
 }
 
-v1::GameStatus Game::status() {
+v1::GameStatus Game::status(bool with_hash) {
   v1::GameStatus status;
   for (const Seat& seat : known_seats()) *status.add_plugins() = seat.status();
   status.set_paused(direction_.paused);
   status.set_time_scale(direction_.time_scale);
   if (!has_world()) return status;
   status.set_tick(ticks());
-  if (!is_held_) status.set_hash(ecs::world_hash(world()));
+  if (with_hash && !is_held_) status.set_hash(ecs::world_hash(world()));
   status.set_entities(world().index().living());
   status.set_dropped_commands(world().dropped().total());
   status.set_lost_events(runner_->record.lost_events);
@@ -38,7 +38,9 @@ v1::GameStatus Game::status() {
   return status;
 }
 
-void Game::answer(const v1::StatusRequest&, const Reply<v1::GameStatus>& reply) { reply(status()); }
+void Game::answer(const v1::StatusRequest& request, const Reply<v1::GameStatus>& reply) {
+  reply(status(!request.without_hash()));
+}
 
 void Game::answer(const v1::QueryRequest& request, const Reply<v1::Snapshot>& reply) {
   const ecs::Registry& registry = world().registry();

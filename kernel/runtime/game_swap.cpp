@@ -139,6 +139,7 @@ void Game::admit(Seat& seat, Trial& trial) {
     if (!is_same_build) trial.report.add_swapped(name);
     seat.skipped_runs = former->skipped_runs;
     seat.swaps = former->swaps;
+    seat.run_time = former->run_time;
     seat.former_restarts = former->status().restarts();
   }
   // One that was broken already must not hold up every swap of the others.

@@ -70,6 +70,7 @@ v1::PluginStatus Seat::status() const {
   status.set_restarts(former_restarts + status.restarts());
   status.set_skipped_runs(skipped_runs);
   status.set_swaps(swaps);
+  status.set_run_seconds(std::chrono::duration<double>(run_time).count());
   return status;
 }
 

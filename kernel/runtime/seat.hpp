@@ -71,6 +71,7 @@ struct Seat {
   std::uint64_t skipped_runs = 0;
   std::uint64_t swaps = 0;
   std::uint64_t former_restarts = 0;
+  std::chrono::nanoseconds run_time{};
 };
 
 /// A seat keeps its address as a swap moves it from one list to another.

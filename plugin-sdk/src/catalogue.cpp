@@ -67,6 +67,7 @@ const void* Catalogue::options(const Shape& shape) const {
 }
 
 std::uint32_t Catalogue::tick_rate() const { return welcome_->tick_rate(); }
+bool Catalogue::is_headless() const { return welcome_->headless(); }
 
 const v1::Type& Catalogue::description(std::uint32_t type) const {
   return welcome_->catalogue(static_cast<int>(type));

@@ -59,6 +59,7 @@ class Catalogue {
   /// Throws std::logic_error unless `shape` is that of the package's own options.
   [[nodiscard]] const void* options(const Shape& shape) const;
   [[nodiscard]] std::uint32_t tick_rate() const;
+  [[nodiscard]] bool is_headless() const;
 
  private:
   void read_scenes();

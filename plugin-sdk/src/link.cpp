@@ -85,6 +85,23 @@ Answer<> Link::post(const v1::PostRequest& request) {
   return status.ok() ? Answer<>() : Answer<>(status.error_message());
 }
 
+Answer<GameStatus> Link::status() {
+  static constexpr std::array kStates{"", "starting", "running", "quarantined", "debugging"};
+  grpc::ClientContext context;
+  v1::StatusRequest request;
+  request.set_without_hash(true);
+  v1::GameStatus reply;
+  const grpc::Status outcome = grpc_->control.Status(&context, request, &reply);
+  if (!outcome.ok()) return {Answer<>(outcome.error_message()), {}};
+  GameStatus status{.tick = reply.tick(), .entities = reply.entities()};
+  for (const v1::PluginStatus& plugin : reply.plugins()) {
+    status.plugins.push_back({plugin.name(), plugin.language(), kStates.at(plugin.state()),
+                              static_cast<int>(plugin.pid()), plugin.restarts(), plugin.swaps(),
+                              plugin.skipped_runs(), plugin.run_seconds()});
+  }
+  return {{}, std::move(status)};
+}
+
 std::string Link::finish() {
   {
     const std::lock_guard lock(grpc_->writing);

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "holm/answer.hpp"
+#include "holm/status.hpp"
 
 namespace grpc {
 class Channel;
@@ -20,7 +20,7 @@ namespace holm::detail {
 /// Throws std::system_error if nothing listens at the socket.
 std::shared_ptr<grpc::Channel> open_channel(const char* socket_path);
 
-/// The connection to the kernel: the stream of holm/v1/plugin.proto, and Control.Post. Each call
+/// The connection to the kernel: the stream of holm/v1/plugin.proto, and a part of Control. Each call
 /// blocks, and polls the socket on the calling thread.
 class Link {
  public:
@@ -28,10 +28,11 @@ class Link {
   explicit Link(const char* socket_path);
   ~Link();
 
-  /// Any thread may send and post. One receives.
+  /// Any thread may send, post and ask for the status. One receives.
   bool send(const v1::FromPlugin& message);
   bool receive(v1::ToPlugin& message);
   Answer<> post(const v1::PostRequest& request);
+  Answer<GameStatus> status();
 
   /// Waits for the kernel to end the stream, and returns its reason if it gives one.
   std::string finish();

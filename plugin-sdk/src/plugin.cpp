@@ -13,6 +13,8 @@ std::string_view Plugin::name() const { return catalogue_->package(); }
 
 std::uint32_t Plugin::tick_rate() const { return catalogue_->tick_rate(); }
 
+bool Plugin::headless() const { return catalogue_->is_headless(); }
+
 bool Plugin::has_scene(std::string_view scene_name) const {
   return catalogue_->has_scene(scene_name);
 }

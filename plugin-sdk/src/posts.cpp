@@ -169,6 +169,11 @@ std::uint64_t Posts::transact(const Transaction& transaction) {
   return id;
 }
 
+Answer<GameStatus> game_status() {
+  catalogue();
+  return the_link->status();
+}
+
 Answer<> post(const Posts& posts) {
   detail::note_posted();
   if (posts.empty()) return {};

@@ -72,6 +72,7 @@ void Run::begin() {
   context_.fraction_ = std::min(static_cast<float>(request.fraction()), 1 - 0x1p-24F);
   context_.paused_ = request.paused();
   context_.player_ = Entity();
+  context_.argument_index_ = 0;
   context_.rng_ = Random(request.random());
   context_.slots_ = {at<layout::Slot>(segments.base(v1::SEGMENT_SLOTS)), request.slots()};
 
@@ -193,6 +194,7 @@ void Run::call_for_each_argument() {
   }
 
   for (std::size_t row = 0; row < rows && !done_->has_refusal(); ++row) {
+    context_.argument_index_ = row;
     body.run(system_->function.get(), arguments_.data(), answers.bytes + (row * answer_size));
     if (argument_size == 0) continue;
     void*& argument = arguments_[system_->argument_parameter].data;

@@ -8,8 +8,9 @@ struct Options {
   std::uint32_t local_players = 1;
   std::uint32_t max_players = 64;
   float health = 100;
+  holm::String controller = {};  ///< The package that [player] brings along.
 };
-HOLM_OPTIONS(Options, local_players, max_players, health);
+HOLM_OPTIONS(Options, local_players, max_players, health, controller);
 
 /// `number` stays the first field: that is where every SDK's per_player looks for it.
 struct Player {

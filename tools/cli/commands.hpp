@@ -30,6 +30,7 @@ struct RunOptions {
   std::optional<std::filesystem::path> trace;
   std::optional<std::filesystem::path> dump;
   std::optional<std::filesystem::path> report;
+  std::optional<std::filesystem::path> screenshot;
 };
 
 enum class PlanForm { kText, kJson, kDot };

@@ -22,8 +22,8 @@
 namespace holm::tools {
 namespace {
 
-ReadyGame prepare(const fs::path& folder, const Installation& holm, bool locked) {
-  ReadyGame game = prepare_game(folder, holm, say, locking(locked));
+ReadyGame prepare(const fs::path& folder, const Installation& holm, const Preparation& how) {
+  ReadyGame game = prepare_game(folder, holm, say, how);
   for (const std::string& warning : game.warnings) say("warning: " + warning);
   return game;
 }
@@ -78,11 +78,33 @@ bool try_write(const OutputFile& file, const std::string& text) {
   }
 }
 
+// The renderer draws it as the game ends. The environment, unlike an option, outlasts a swap.
+class LastPicture {
+ public:
+  explicit LastPicture(const fs::path& game)
+      : draft_(game / absl::StrCat("build/screenshot-", ::getpid(), ".png")) {
+    fs::remove(draft_);
+    ::setenv("HOLM_SCREENSHOT", draft_.c_str(), 1);
+  }
+  LastPicture(const LastPicture&) = delete;
+  LastPicture& operator=(const LastPicture&) = delete;
+  ~LastPicture() { ::unlink(draft_.c_str()); }
+
+  [[nodiscard]] bool write_to(const OutputFile& file) const {
+    const std::optional<std::string> png = read_file(draft_);
+    if (!png) say("there is no screenshot, since the renderer drew none");
+    return png && try_write(file, *png);
+  }
+
+ private:
+  fs::path draft_;
+};
+
 }  // namespace
 
 void show_plan(const fs::path& game, PlanForm form, bool locked) {
   const Installation holm = Installation::of_this_program();
-  ReadyGame ready = prepare_game(game, holm, say, locking(locked));
+  ReadyGame ready = prepare_game(game, holm, say, {locking(locked)});
   const Outline outline(ready, plan_of(ready, holm));
   if (form == PlanForm::kDot) {
     for (const std::string& warning : outline.warnings) say("warning: " + warning);
@@ -93,7 +115,7 @@ void show_plan(const fs::path& game, PlanForm form, bool locked) {
 
 void build_game(const fs::path& game, bool json, bool locked) {
   const Installation holm = Installation::of_this_program();
-  ReadyGame ready = prepare(game, holm, locked);
+  ReadyGame ready = prepare(game, holm, {locking(locked)});
   plan_of(ready, holm);
   print(json ? install_json(ready) : install_summary(ready));
 }
@@ -101,9 +123,12 @@ void build_game(const fs::path& game, bool json, bool locked) {
 ExitStatus run_game(const fs::path& game, const RunOptions& options) {
   const RunFiles files(options);
   const Installation holm = Installation::of_this_program();
-  ReadyGame ready = prepare(game, holm, options.locked);
+  ReadyGame ready = prepare(game, holm, {.locking = locking(options.locked), .borrowed = files.screenshot ? kRendererPackage : ""});
   apply(options, files, ready);
   const ExternalPlugins external(options.external, ready.spec);
+
+  std::optional<LastPicture> picture;
+  if (files.screenshot) picture.emplace(game);
 
   SignalRelay signals;
   KernelProcess kernel(holm.kernel, ready.spec);
@@ -131,6 +156,7 @@ ExitStatus run_game(const fs::path& game, const RunOptions& options) {
   bool written =
       !files.dump || try_write(*files.dump, write_scene(outcome.world(), Extent::kWhole));
   if (files.report && !try_write(*files.report, status_json(outcome.status()))) written = false;
+  if (picture && !picture->write_to(*files.screenshot)) written = false;
   say(absl::StrCat(ready.file.name, " ended: ", status_summary(outcome.status())));
   return written && ended_in_order ? static_cast<ExitStatus>(exit.status) : kWrongInput;
 }

@@ -25,6 +25,7 @@ void declare_run(CommandLine& line) {
   run.file("--dump", given.dump, "At exit, write the world as a scene", "standard output");
   run.file("--report", given.report, "At exit, write what `status --json` prints",
            "standard output");
+  run.file("--screenshot", given.screenshot, "At exit, write the last frame as a PNG");
   run.file("--trace", given.trace, "Write a trace of every run, for Perfetto");
   run.words("--external", given.external, "Wait for you to start this plugin; may be repeated")
       .shown_as("PLUGIN");

@@ -23,7 +23,8 @@ struct Flag {
 void refuse_clashes(const RunOptions& options) {
   const std::vector<Flag> outputs{{"--dump", options.dump},
                                   {"--report", options.report},
-                                  {"--save", options.save},
+                                  {"--screenshot", options.screenshot},
+{"--save", options.save},
                                   {"--record", options.record},
                                   {"--trace", options.trace}};
   std::vector<Flag> earlier{{"--load", options.load}, {"--input", options.input}};
@@ -58,6 +59,7 @@ RunFiles::RunFiles(const RunOptions& options) : options_(options) {
   refuse_clashes(options);
   if (options.dump) dump.emplace(*options.dump);
   if (options.report) report.emplace(*options.report);
+  if (options.screenshot) screenshot.emplace(*options.screenshot);
   if (options.load && ::access(options.load->c_str(), R_OK) != 0) {
     throw os_error("cannot read " + options.load->string());
   }

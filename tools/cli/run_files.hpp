@@ -27,6 +27,7 @@ struct RunFiles {
 
   std::optional<OutputFile> dump;
   std::optional<OutputFile> report;
+  std::optional<OutputFile> screenshot;
   std::optional<TextFile> script;
 
  private:

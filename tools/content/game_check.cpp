@@ -41,12 +41,16 @@ GameCheck check_game(const fs::path& folder, const Installation& holm, const Pro
     const InstalledGame resolved = resolve_game(folder, holm, progress, locking);
     const content::Content found = content::load(
         content_layout(resolved.file, resolved.composition), content::Reading::kCheckOnly);
-    check.problems = found.problems;
+    for (content::Problem problem : found.problems.all()) {
+      // A game starts without an asset that a scene names, but it is a fault all the same.
+      problem.is_warning &= problem.kind != "asset";
+      check.problems.add(std::move(problem));
+    }
     for (const auto& [name, records] : found.records) check.records[name] = records.all.size();
     // Plugins are built from the schemas.
     if (!found.schemas.is_whole) return check;
 
-    ReadyGame game = prepare_game(folder, holm, progress, locking, /*checks_content=*/false);
+    ReadyGame game = prepare_game(folder, holm, progress, {locking, /*checks_content=*/false});
     for (const std::string& warning : game.warnings) add_report(warning, true, check.problems);
     plan_of(game, holm);
   } catch (const Error& error) {

@@ -64,6 +64,26 @@ void read_shorthand(const Setting& table, GameFile& game, Mistakes& mistakes) {
   game.options.emplace_back(table, package);
 }
 
+// A controller is any package.
+void read_player(const Setting& table, GameFile& game, Mistakes& mistakes) {
+  read_shorthand(table, game, mistakes);
+  const Setting* controller = table.is_table() ? table.find("controller") : nullptr;
+  if (controller == nullptr || !controller->json().text.starts_with('"')) return;
+  if (const Word name = controller->word().value(); !name.text.empty()) game.plugins.push_back({name});
+}
+
+void read_ui(const Setting& view, GameFile& game, Mistakes& mistakes) {
+  if (!view.word()) return;
+  for (const OptionTable& other : game.options) {
+    if (other.package.text != view.key() || !other.leaves.contains("view")) continue;
+    mistakes.add(other.leaves.at("view").place,
+                 absl::StrCat("\"ui\" on line ", view.place().line,
+                              " sets the view too; keep one of the two"));
+  }
+  game.plugins.push_back({{view.key(), view.place()}});
+  game.options.push_back(OptionTable::shorthand(view, "view"));
+}
+
 }  // namespace
 
 fs::path find_game(const fs::path& folder) {
@@ -82,7 +102,7 @@ GameFile read_game_file(const fs::path& folder, Mistakes& mistakes) {
   const std::optional<Setting> file = Setting::read(folder / kFileName, folder, mistakes);
   if (!file) return game;
   const std::size_t before = mistakes.count();
-  file->allow_only({"name", "world", "plugins", "tick_rate", "player", "options", "systems",
+  file->allow_only({"name", "world", "plugins", "tick_rate", "ui", "player", "options", "systems",
                     "stages", "faults"});
   if (const Setting* value = file->find("plugins")) {
     for (const Setting& entry : value->items()) read_entry(entry, game, mistakes);
@@ -105,7 +125,8 @@ GameFile read_game_file(const fs::path& folder, Mistakes& mistakes) {
   }
   if (const Setting* value = file->find("faults")) read_faults(*value, game);
   game.options = read_options(*file);
-  if (const Setting* value = file->find("player")) read_shorthand(*value, game, mistakes);
+  if (const Setting* value = file->find("player")) read_player(*value, game, mistakes);
+  if (const Setting* value = file->find("ui")) read_ui(*value, game, mistakes);
   game.systems = read_system_changes(*file, mistakes);
   game.stages = read_stages(*file, mistakes);
   return game;

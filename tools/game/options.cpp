@@ -26,7 +26,14 @@ void collect_leaves(const Setting& table, const std::string& prefix,
 
 OptionTable::OptionTable(const Setting& table, std::string heading)
     : package{table.key(), table.place()}, heading(std::move(heading)), json(table.json()) {
-  collect_leaves(table, "", leaves);
+  if (table.is_table()) collect_leaves(table, "", leaves);
+}
+
+OptionTable OptionTable::shorthand(const Setting& value, const std::string& option) {
+  OptionTable table(value, value.key());
+  table.leaves[option] = {table.json.text, value.place()};
+  table.json.text = absl::StrCat("{\"", option, "\": ", table.json.text, "}");
+  return table;
 }
 
 std::vector<OptionTable> read_options(const Setting& file) {

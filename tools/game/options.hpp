@@ -25,6 +25,8 @@ struct OptionTable {
   std::map<std::string, Word> leaves;
 
   OptionTable(const Setting& table, std::string heading);
+  /// For `PACKAGE = value` at the top of game.toml, which sets that one option.
+  static OptionTable shorthand(const Setting& value, const std::string& option);
 };
 
 /// Reads the [options] table of `file`, if it has one.

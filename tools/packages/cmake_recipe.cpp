@@ -89,7 +89,7 @@ BuildLog CMakeRecipe::build(const BuildSite& site, Toolchain& toolchain) const {
                    "-DHolm_DIR=" + config.parent_path().string(),
                    "-DCMAKE_RUNTIME_OUTPUT_DIRECTORY=" + programs.string(),
                    "-DCMAKE_LIBRARY_OUTPUT_DIRECTORY=" + libraries.string(),
-                   "-DCMAKE_BUILD_RPATH=$ORIGIN"},
+                   "-DCMAKE_BUILD_RPATH=$ORIGIN", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"},
        .environment = {"CXX=" + absl::StrJoin(toolchain.compiler(), " ")}});
   toolchain.run({.command = {"ninja", "-C", tree}});
 

@@ -76,6 +76,17 @@ void link_builds(const std::vector<Build>& builds, const BuildStore& store) {
   replace_folder(home, staged);
 }
 
+// plugins/assets reads it. A package comes before its dependencies, whose files it may replace.
+void list_asset_folders(const Composition& composition, const fs::path& game) {
+  std::string lines;
+  for (const Package& package : composition.packages) {
+    const fs::path folder = package.manifest.folder / "assets";
+    if (fs::is_directory(folder)) lines.insert(0, shorten(folder, game).string() + '\n');
+  }
+  const fs::path list = game / "build/asset-folders";
+  if (!lines.empty() || fs::exists(list)) write_file(list, lines);
+}
+
 // The packages of one repository move together.
 void unlock(const std::string& package, Sources& sources, const Lock& lock) {
   const auto entry = lock.find(package);
@@ -101,11 +112,17 @@ BuildStore take_turn(const fs::path& folder, const Progress& progress) {
 
 InstalledGame install_game(const fs::path& folder, const Installation& holm,
                            const Progress& progress, Locking locking, Mistakes& mistakes,
-                           Standbys* standbys) {
+                           Standbys* standbys, const std::string& borrowed) {
   const BuildStore store = take_turn(folder, progress);
   InstalledGame game;
-  const std::vector<LockChange> changes =
-      resolve_locked(game, store, holm, progress, locking, mistakes);
+  std::vector<LockChange> changes = resolve_locked(game, store, holm, progress, locking, mistakes);
+  if (!borrowed.empty() && mistakes.count() == 0 && !lock_of(game.composition).contains(borrowed)) {
+    Sources sources = sources_for(store, holm, progress);
+    sources.lock = lock_of(game.composition);
+    game.file.plugins.push_back({{borrowed, {"game.toml"}}});
+    game.composition = resolve(game.file, sources, mistakes);
+    changes.clear();
+  }
   game.builds =
       build_packages({game.file, game.composition, store, holm, progress, standbys}, mistakes);
   // After a mistake, a build that is not in use now may be needed once it is put right.
@@ -117,6 +134,7 @@ InstalledGame install_game(const fs::path& folder, const Installation& holm,
     if (is_frozen(change.before) || is_frozen(change.after)) progress(change.text());
   }
   link_builds(game.builds, store);
+  list_asset_folders(game.composition, folder);
   store.prune();
   return game;
 }

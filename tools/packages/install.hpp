@@ -21,10 +21,11 @@ struct InstalledGame {
 BuildStore take_turn(const fs::path& folder, const Progress& progress);
 
 /// Builds what it can. holm.lock and the links in build/installed change only if there is no
-/// mistake, each in one step.
+/// mistake, each in one step. A `borrowed` package that the game lacks joins it this once, and then
+/// the lock is left as it is.
 InstalledGame install_game(const fs::path& folder, const Installation& holm,
                            const Progress& progress, Locking locking, Mistakes& mistakes,
-                           Standbys* standbys = nullptr);
+                           Standbys* standbys = nullptr, const std::string& borrowed = "");
 
 /// Builds nothing, and leaves holm.lock as it is. Throws the mistakes.
 InstalledGame resolve_game(const fs::path& folder, const Installation& holm,

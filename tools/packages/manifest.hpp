@@ -15,6 +15,13 @@ inline constexpr const char* kManifestName = "manifest.toml";
 /// A game or package with content needs it without saying so.
 inline constexpr const char* kContentPackage = "content";
 
+inline constexpr const char* kRendererPackage = "renderer";
+
+/// The one shipped package that is not among the others, which are in `shipped`.
+inline fs::path renderer_beside(const fs::path& shipped) {
+  return shipped.parent_path() / kRendererPackage;
+}
+
 /// A package that game.toml or a manifest names.
 struct Requirement {
   std::string name;

@@ -35,8 +35,10 @@ const Offer& Offers::in_folder(const fs::path& folder, const Origin& origin) {
   if (!fs::equivalent(spelling, folder, ignored)) spelling = real;
 
   Offer& offer = offers_.emplace_back(Offer{.origin = origin});
-  if (fs::equivalent(real.parent_path(), sources_.shipped, ignored))
+  if (fs::equivalent(real.parent_path(), sources_.shipped, ignored) ||
+      fs::equivalent(real, renderer_beside(sources_.shipped), ignored)) {
     offer.origin = {Kind::kShipped};
+  }
   // Mistakes in a manifest count only once the game uses its package.
   try {
     Mistakes mistakes;
@@ -73,7 +75,9 @@ const Stock& Offers::stock(const std::string& name) {
 const Offers::Shelf& Offers::shelf(const fs::path& home) {
   const auto [entry, is_new] = shelves_.try_emplace(home);
   if (!is_new) return entry->second;
-  for (const fs::path& folder : match_folders(home, "*")) {
+  std::vector<fs::path> folders = match_folders(home, "*");
+  if (home == sources_.shipped) folders.push_back(renderer_beside(home));
+  for (const fs::path& folder : folders) {
     if (!has_manifest(folder)) continue;
     const Offer& offer = in_folder(folder);
     entry->second.emplace(offer.manifest.name, &offer);

@@ -90,9 +90,9 @@ ReadyGame specify_game(InstalledGame installed, Mistakes& mistakes) {
 }
 
 ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const Progress& progress,
-                       Locking locking, bool checks_content) {
+                       const Preparation& how) {
   Mistakes mistakes;
-  ReadyGame game = specify_game(install_game(folder, holm, progress, locking, mistakes), mistakes);
+  ReadyGame game = specify_game(install_game(folder, holm, progress, how.locking, mistakes, nullptr, how.borrowed), mistakes);
   v1::GameSpec& spec = game.spec;
   std::set<std::string> lacking = game.composition.missing;
   for (const Build& build : game.builds) {
@@ -104,7 +104,7 @@ ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const P
   if (lacking.empty() && game.composition.has_every_entry) {
     game.warnings = compile_scenes(game.file, files, game.types, spec, mistakes);
   }
-  if (checks_content && game.composition.missing.empty()) check_content(game, mistakes);
+  if (how.checks_content && game.composition.missing.empty()) check_content(game, mistakes);
   if (mistakes.count() == 0) return game;
 
   for (const std::string& package : lacking) spec.add_absent_packages(package);

@@ -14,13 +14,19 @@ struct ReadyGame : InstalledGame {
   std::vector<std::string> warnings;
 };
 
-/// Installs, compiles options and scenes, and checks the content unless the caller will.
+struct Preparation {
+  Locking locking = Locking::kKeepUp;
+  bool checks_content = true;
+  std::string borrowed = {};  ///< As for install_game().
+};
+
+/// Installs, compiles options and scenes, and checks the content.
 ///
 /// It goes as far as it can past a mistake, and throws one Error for them all. That includes what
 /// the kernel has against the plan of the packages that could be built. If there is no mistake,
 /// the plan has not been checked.
 ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const Progress& progress,
-                       Locking locking = Locking::kKeepUp, bool checks_content = true);
+                       const Preparation& how = {});
 
 /// The part of prepare_game() that puts the builds and their options in a spec, without scenes.
 ReadyGame specify_game(InstalledGame installed, Mistakes& mistakes);

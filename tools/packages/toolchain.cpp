@@ -40,11 +40,17 @@ Toolchain::Toolchain(Installation holm)
       free_processors_(std::max(1U, std::thread::hardware_concurrency())) {
   for (std::string& flag : words_of("CXXFLAGS")) compile_flags_.push_back(std::move(flag));
 
-  for (const auto* words : {&compiler_, &compile_flags_, &link_flags_}) {
+  // What comes out is the same with ccache and without.
+  std::vector<std::string> compiler = compiler_;
+  if (compiler.size() > 1 && fs::path(compiler[0]).filename() == "ccache") {
+    compiler.erase(compiler.begin());
+    if (const fs::path found = find_program(compiler[0]); !found.empty()) compiler[0] = found;
+  }
+  for (const auto* words : {&compiler, &compile_flags_, &link_flags_}) {
     for (const std::string& word : *words) identity_.add(word);
     identity_.add("");
   }
-  for (const std::string& word : compiler_) {
+  for (const std::string& word : compiler) {
     std::error_code ignored;
     const fs::path program = find_program(word);
     identity_.add(absl::StrCat(fs::file_size(program, ignored), " ",

@@ -37,7 +37,7 @@ void check_name(const std::string& name, const Installation& holm) {
     }
     throw UsageError(quote(name) + " is not a package name; its version goes in its manifest");
   }
-  if (has_manifest(holm.shipped_packages / name)) {
+  if (name == kRendererPackage || has_manifest(holm.shipped_packages / name)) {
     throw UsageError(absl::StrCat("Holm ships a package called ", quote(name), "; choose another"));
   }
 }

@@ -17,6 +17,7 @@ class Plugin:
     def __init__(self, welcome: v1.Welcome) -> None:
         self.name = registry.package()
         self.tick_rate = welcome.tick_rate
+        self.headless = welcome.headless
         self._welcome = welcome
         self._ids = {described.name: index for index, described in enumerate(welcome.catalogue)}
         self._types: dict[str, Type] = {}

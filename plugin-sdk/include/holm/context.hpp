@@ -45,6 +45,10 @@ class Context {
   /// The player that this call is for. Throws std::logic_error unless the system is per_player.
   [[nodiscard]] Entity player() const;
 
+  /// In a manual system: which argument of the batch this call is for, from 0. Work that the whole
+  /// batch shares can be done for the first.
+  [[nodiscard]] std::size_t argument_index() const { return argument_index_; }
+
   /// Ends the run of a manual system, by an exception that the SDK catches. Nothing that the run
   /// did is kept, its transaction is undone, and whoever asked gets the reason. It is no fault.
   [[noreturn]] void refuse(std::string_view reason);
@@ -73,6 +77,7 @@ class Context {
   float fraction_ = 0;
   bool paused_ = false;
   Entity player_;
+  std::size_t argument_index_ = 0;
   Random rng_{0};
   std::span<const layout::Slot> slots_;
 };

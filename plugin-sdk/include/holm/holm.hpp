@@ -19,6 +19,7 @@
 #include "holm/random.hpp"
 #include "holm/resource.hpp"
 #include "holm/spawned.hpp"
+#include "holm/status.hpp"
 #include "holm/string.hpp"
 #include "holm/system_options.hpp"
 #include "holm/term.hpp"

@@ -165,6 +165,8 @@ class Plugin {
   [[nodiscard]] std::string_view name() const;
   /// Ticks in a second of game time.
   [[nodiscard]] std::uint32_t tick_rate() const;
+  /// Whether the game runs with --headless, and so wants no window and no sound.
+  [[nodiscard]] bool headless() const;
 
   // A plugin that calls one of the next three in HOLM_PLUGIN's block gets a new process whenever a
   // swap changes the game's types.

@@ -54,7 +54,8 @@ std::vector<fs::path> files_under(const fs::path& folder, const std::string& ext
 }
 
 bool has_content(const fs::path& folder) {
-  return !files_under(folder / "schemas", ".json").empty() ||
+  const auto defines = [](const fs::path& file) { return file.filename() != "references.json"; };
+  return std::ranges::any_of(files_under(folder / "schemas", ".json"), defines) ||
          is_there(folder / "data/actions.json") || is_there(folder / "data/actions");
 }
 

@@ -16,6 +16,7 @@ struct Findings {
   struct Asset {
     std::string path;
     Stretch where;
+    bool is_in_scene = false;
   };
 
   Problems problems;

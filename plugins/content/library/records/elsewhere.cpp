@@ -37,6 +37,19 @@ std::vector<fs::path> scenes_of(const Source& source, const Layout& layout) {
   return paths;
 }
 
+std::vector<fs::path> files_matching(const fs::path& folder, const std::string& pattern) {
+  const std::size_t wild = pattern.find_first_of("*?[");
+  if (std::error_code ignored; wild == std::string::npos) {
+    if (!fs::is_regular_file(folder / pattern, ignored)) return {};
+    return {folder / pattern};
+  }
+  std::vector<fs::path> paths = files_under(folder / fs::path(pattern.substr(0, wild)).parent_path());
+  std::erase_if(paths, [&](const fs::path& path) {
+    return ::fnmatch(pattern.c_str(), path.lexically_relative(folder).c_str(), 0) != 0;
+  });
+  return paths;
+}
+
 }  // namespace
 
 void check_samples(const Schemas& schemas, Checker& checker) {
@@ -62,6 +75,7 @@ void search_scenes(Shelf& shelf, const Schemas& schemas, Checker& checker, Findi
     if (rule->scope == Scope::kType) rules.push_back(rule.get());
   }
   if (rules.empty()) return;
+  std::size_t first_asset = findings.assets.size();
   for (const Source& source : shelf.layout().sources) {
     for (const fs::path& path : scenes_of(source, shelf.layout())) {
       // Scenes can be huge, and most have none of the types.
@@ -84,18 +98,15 @@ void search_scenes(Shelf& shelf, const Schemas& schemas, Checker& checker, Findi
       }
     }
   }
+  while (first_asset < findings.assets.size()) findings.assets[first_asset++].is_in_scene = true;
 }
 
 void search_files(Shelf& shelf, const Schemas& schemas, Checker& checker, Findings& findings) {
   for (const auto& rule : schemas.rules) {
     if (rule->scope != Scope::kFiles) continue;
     const std::string& pattern = rule->subject;
-    const fs::path start = fs::path(pattern.substr(0, pattern.find_first_of("*?["))).parent_path();
     for (const Source& source : shelf.layout().sources) {
-      for (const fs::path& path : files_under(source.folder / start)) {
-        if (::fnmatch(pattern.c_str(), path.lexically_relative(source.folder).c_str(), 0) != 0) {
-          continue;
-        }
+      for (const fs::path& path : files_matching(source.folder, pattern)) {
         const Document& file = shelf.read(path, source, Document::Format::kText);
         if (file.fault) {
           findings.add_blind(*file.fault, std::nullopt);

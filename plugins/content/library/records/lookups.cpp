@@ -44,7 +44,8 @@ void look_up_assets(const Layout& layout, const std::vector<Findings::Asset>& as
     if (path.starts_with("assets/")) path.erase(0, path.find('/') + 1);
     const std::string& meant = speller.suggest(path);
     problems.add({asset.where.place(), "asset", "no asset " + quote(asset.path),
-                  meant.empty() ? "put the file in assets/, and give its path from there" : meant});
+                  meant.empty() ? "put the file in assets/, and give its path from there" : meant,
+ asset.is_in_scene});
   }
 }
 

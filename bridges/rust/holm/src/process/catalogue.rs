@@ -88,4 +88,8 @@ impl Catalogue {
     pub fn tick_rate(&self) -> u32 {
         self.welcome.tick_rate
     }
+
+    pub fn is_headless(&self) -> bool {
+        self.welcome.headless
+    }
 }

@@ -73,6 +73,11 @@ impl Plugin {
         catalogue().tick_rate()
     }
 
+    /// Whether the game runs with `--headless`, and so wants no window and no sound.
+    pub fn headless(&self) -> bool {
+        catalogue().is_headless()
+    }
+
     /// False for all while the package is being built, so a declaration must not depend on it.
     pub fn has_scene(&self, name: &str) -> bool {
         catalogue().scene(name).is_ok()
