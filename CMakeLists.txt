@@ -34,11 +34,15 @@ find_package(gRPC CONFIG REQUIRED)
 find_package(absl CONFIG REQUIRED)
 find_package(Boost CONFIG REQUIRED)
 pkg_check_modules(jsoncpp REQUIRED IMPORTED_TARGET jsoncpp)
-pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(patterns REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 add_subdirectory(proto)
+# Parsing protobuf's and GoogleTest's headers is most of the build, so sources share units. A name
+# in an anonymous namespace must therefore be unique within its target.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
 add_subdirectory(kernel)
 add_subdirectory(plugin-sdk)
 add_subdirectory(bridges/python)

@@ -85,7 +85,7 @@ add_library(
 target_link_libraries(
   holm_packages
   PUBLIC holm_game
-  PRIVATE holm_bindings absl::str_format PkgConfig::re2 PkgConfig::xxhash Threads::Threads)
+  PRIVATE holm_bindings absl::str_format PkgConfig::patterns PkgConfig::xxhash Threads::Threads)
 
 add_library(holm_plan STATIC plan/dot.cpp plan/json.cpp plan/outline.cpp plan/text.cpp
                              plan/tree.cpp)

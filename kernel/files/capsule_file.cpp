@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr Signature kSignature{"HOLMCAPS", 1, "crash capsule"};
+constexpr Signature kCapsuleSignature{"HOLMCAPS", 1, "crash capsule"};
 
 void add_build(v1::Capsule& capsule) {
   const fs::path build = capsule.plugin().build();
@@ -67,7 +67,8 @@ absl::StatusOr<std::string> leave_capsule(const std::string& folder, const std::
   add_build(capsule);
   fs::create_directories(folder);
   std::string path = fs::path(folder) / (name + ".capsule");
-  if (absl::Status status = write_packed(path, kSignature, capsule); !status.ok()) return status;
+  if (absl::Status status = write_packed(path, kCapsuleSignature, capsule); !status.ok())
+    return status;
   prune(folder);
   return path;
 } catch (const fs::filesystem_error& error) {
@@ -76,7 +77,8 @@ absl::StatusOr<std::string> leave_capsule(const std::string& folder, const std::
 
 absl::StatusOr<v1::Capsule> read_capsule(const std::string& path) {
   v1::Capsule capsule;
-  if (absl::Status status = read_packed(path, kSignature, capsule); !status.ok()) return status;
+  if (absl::Status status = read_packed(path, kCapsuleSignature, capsule); !status.ok())
+    return status;
   if (capsule.calls().empty() || !files_stay_inside(capsule))
     return absl::DataLossError("cannot load " + path + ": it is damaged");
   return capsule;

@@ -5,17 +5,17 @@
 namespace holm::kernel {
 namespace {
 
-constexpr Signature kSignature{"HOLMSAVE", 1, "save"};
+constexpr Signature kSaveSignature{"HOLMSAVE", 1, "save"};
 
 }  // namespace
 
 absl::Status write_save(const std::string& path, const v1::Save& save) {
-  return write_packed(path, kSignature, save);
+  return write_packed(path, kSaveSignature, save);
 }
 
 absl::StatusOr<v1::Save> read_save(const std::string& path) {
   v1::Save save;
-  if (absl::Status status = read_packed(path, kSignature, save); !status.ok()) return status;
+  if (absl::Status status = read_packed(path, kSaveSignature, save); !status.ok()) return status;
   if (!save.has_world()) return absl::DataLossError("cannot load " + path + ": it is damaged");
   return save;
 }

@@ -23,7 +23,7 @@ namespace {
 // Every tag on the completion queue is one of these.
 using Completion = std::function<void(bool ok)>;
 
-constexpr int kLargestMessage = 16 << 20;
+constexpr int kLargestRequest = 16 << 20;
 constexpr std::chrono::milliseconds kTimeToFinishCalls{1000};
 
 /// One stream. Each operation in flight holds a reference, so it lives until gRPC is done with it.
@@ -145,7 +145,7 @@ class Server::Implementation {
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
     builder.AddListeningPort("unix:" + socket, grpc::InsecureServerCredentials());
-    builder.SetMaxReceiveMessageSize(kLargestMessage);
+    builder.SetMaxReceiveMessageSize(kLargestRequest);
     // A plugin that is stopped in a debugger answers no pings.
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, INT_MAX);
     builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);

@@ -20,8 +20,8 @@ namespace holm::detail {
 /// Throws std::system_error if nothing listens at the socket.
 std::shared_ptr<grpc::Channel> open_channel(const char* socket_path);
 
-/// The connection to the kernel: the stream of holm/v1/plugin.proto, and a part of Control. Each call
-/// blocks, and polls the socket on the calling thread.
+/// The connection to the kernel: the stream of holm/v1/plugin.proto, and a part of Control. Each
+/// call blocks, and polls the socket on the calling thread.
 class Link {
  public:
   /// Throws std::system_error if nothing listens at the socket.

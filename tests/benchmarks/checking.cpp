@@ -24,12 +24,11 @@ void fill(const harness::TemporaryFolder& game, int records) {
       const char* lead = n == first ? "[" : ",\n";
       absl::SubstituteAndAppend(&items, R"($0{"id": "item$1", "name": "Item $1", "weight": $1})",
                                 lead, n);
-      absl::SubstituteAndAppend(
-          &actions,
-          R"json($0{"id": "buy$1", "group": "shop", "text": "Buy item $1",
+      absl::SubstituteAndAppend(&actions,
+                                R"json($0{"id": "buy$1", "group": "shop", "text": "Buy item $1",
   "condition": "money > $1 && !has_item('item$1')",
   "effects": [{"kind": "pay", "coins": $2}, {"kind": "give_item", "item": "item$1"}]})json",
-          lead, n, n + 1);
+                                lead, n, n + 1);
     }
     game.write(absl::StrCat("data/items/", first, ".json"), items + "]");
     game.write(absl::StrCat("data/actions/", first, ".json"), actions + "]");
@@ -42,7 +41,8 @@ Work checking(const harness::TemporaryFolder& game, int records) {
   holm(game, {"build"});
   return [&game, records] {
     const std::string said = holm(game, {"check"});
-    require(said.starts_with(absl::StrCat("No faults; ", records + kVillagesOwn, " records")), said);
+    require(said.starts_with(absl::StrCat("No faults; ", records + kVillagesOwn, " records")),
+            said);
   };
 }
 

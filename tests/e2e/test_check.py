@@ -4,9 +4,9 @@ import json
 import re
 
 import pytest
+from stores import make_store, problems
 
 from games import ROOT
-from stores import make_store, problems
 
 
 @pytest.fixture
@@ -206,7 +206,9 @@ def test_scenes_prefabs_and_game_toml_are_checked_too(built_game):
 def test_the_samples_in_the_manual_are_the_villages():
     files = (ROOT / "examples/village").rglob("*.json")
     source = "".join(file.read_text() for file in files if "build" not in file.parts)
-    samples = re.findall(r"```json\n// .*?\n(.*?)\n```", (ROOT / "docs/content.md").read_text(), re.S)
+    samples = re.findall(
+        r"```json\n// .*?\n(.*?)\n```", (ROOT / "docs/content.md").read_text(), re.S
+    )
     assert samples
     for sample in samples:
         assert sample in source

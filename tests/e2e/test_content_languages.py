@@ -132,7 +132,8 @@ def action(last, then):
     """Its list crosses all three plugins, and ends in that of `last`."""
     effects = [{"kind": f"gain_{noun}", "what": "fine"} for noun in CODE if noun != last]
     effects.append({"kind": f"gain_{last}", "what": "fine", "then": then})
-    return {"id": f"{last}_{then}", "group": last, "condition": FIRST_TIME, "effects": effects}
+    named = {"id": f"{last}_{then}", "group": last, "text": then}
+    return named | {"condition": FIRST_TIME, "effects": effects}
 
 
 def fill(game):
@@ -213,7 +214,7 @@ def test_check_finds_a_typo_in_each_vocabulary(game):
             {"condition": f"{use} > 0"},
             {"condition": f"0 < {noun}_totl"},
         ):
-            lines.append(json.dumps({"id": f"a{len(lines)}"} | mistake))
+            lines.append(json.dumps({"id": f"a{len(lines)}", "group": "", "text": ""} | mistake))
         game.write(f"data/{noun}s/more.json", '[{"id": "fine"}, {"id": "odd", "worth": "much"}]')
     game.write("data/actions/typos.json", "[" + ",\n".join(lines) + "]")
 

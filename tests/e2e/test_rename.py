@@ -6,7 +6,6 @@ import signal
 import subprocess
 
 import pytest
-
 from stores import files_of, make_store, problems
 
 ITEMS = """\
@@ -74,8 +73,9 @@ def test_what_would_lose_or_mix_up_records_is_refused(store):
 
 def test_a_package_from_the_registry_is_never_edited(store, make_game):
     source = make_game("source")
-    source.add_package("boats", {"data/items.json": '[{"id": "raft", "made_of": "rope"}]'},
-                       'version = "1.0.0"')
+    source.add_package(
+        "boats", {"data/items.json": '[{"id": "raft", "made_of": "rope"}]'}, 'version = "1.0.0"'
+    )
     store.holm("add", source.path / "plugins/boats")
     store.configure(plugins=["boats"])
     assert "is not the game's to edit" in refusal(store, "items", "rope", "cord")

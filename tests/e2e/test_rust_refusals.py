@@ -1,7 +1,7 @@
 """Misuse that must not compile.
 
-Each case has `«right|wrong»` in it. All the right forms build together, so what fails a wrong one is
-the difference. It is known by its error code or by Holm's own words, never by the compiler's.
+Each case has `«right|wrong»` in it. All the right forms build together, so what fails a wrong one
+is the difference. It is known by its error code or by Holm's own words, never by the compiler's.
 """
 
 import re

@@ -12,6 +12,7 @@ add_library(
   sdk_samples OBJECT samples/armoury.cpp samples/bank.cpp samples/motion.cpp samples/tavern.cpp
                      samples/twins.cpp ../conformance/ancestor/ancestor.cpp)
 target_link_libraries(sdk_samples PRIVATE holm::sdk)
+set_target_properties(sdk_samples PROPERTIES UNITY_BUILD OFF)
 
 holm_test(
   sdk_test
@@ -23,10 +24,5 @@ target_compile_definitions(
   PRIVATE HOLM_SOURCE="${PROJECT_SOURCE_DIR}" HOLM_COMPILER="${CMAKE_CXX_COMPILER}"
           HOLM_LIBRARIES="$<TARGET_FILE_DIR:holm_sdk>")
 
-pkg_check_modules(jsoncpp REQUIRED IMPORTED_TARGET jsoncpp)
 holm_test(sdk_layout_test SOURCES layout_test.cpp LIBRARIES holm::sdk PkgConfig::jsoncpp)
 target_compile_definitions(sdk_layout_test PRIVATE HOLM_SOURCE="${PROJECT_SOURCE_DIR}")
-
-holm_test(swarm_test SOURCES swarm_test.cpp LIBRARIES holm_harness NEEDS holm holm_sdk)
-target_compile_definitions(swarm_test PRIVATE HOLM_SWARM="${PROJECT_SOURCE_DIR}/examples/swarm"
-                                              HOLM_COMMAND="$<TARGET_FILE:holm>")

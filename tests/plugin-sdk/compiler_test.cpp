@@ -138,7 +138,7 @@ constexpr Misuse kMisuses[] = {
     {"MigrationOfACopy", "HOLM_PLUGIN(p) { p.migrate([](const M&, A) {}); }", "(const Old&, New&)"},
     {"MigrationFromAComponent", "HOLM_PLUGIN(p) { p.migrate([](const A&, A&) {}); }",
      "HOLM_MESSAGE"},
-    {"FormerNameOfNoField", R"(HOLM_FIELD_FORMERLY(A, y, "z");)", "is not a member"},
+    {"FormerNameOfNoField", R"(HOLM_FIELD_FORMERLY(A, y, "z");)", "has no such field"},
     {"LoopWithoutUpdate", "HOLM_PLUGIN(p) { p.loop<Plain>(); }", "called `update`"},
     {"BackendWithAQuery", "HOLM_PLUGIN(p) { p.backend([](holm::Query<A>) {}); }", "NextFrame&"},
     {"PostOfAComponent", "void f() { holm::post(A{}); }", "not an event"},

@@ -16,6 +16,7 @@
 #include "holm/v1/game.pb.h"
 #include "tools/bindings/cpp_literals.hpp"
 #include "tools/bindings/cpp_names.hpp"
+#include "tools/bindings/layouts.hpp"
 
 namespace holm::tools {
 namespace {
@@ -53,25 +54,6 @@ std::string integer_literal(const v1::Shape& integer, std::uint64_t bits) {
                             : unsigned_literal((bits << spare) >> spare);
 }
 
-std::uint32_t alignment(const v1::Shape& shape) {
-  switch (shape.kind()) {
-    case v1::KIND_STRING:
-    case v1::KIND_LIST:
-      return alignof(layout::Handle);
-    case v1::KIND_ARRAY:
-      return alignment(shape.element());
-    case v1::KIND_STRUCT: {
-      std::uint32_t largest = 1;
-      for (const v1::Field& field : shape.fields()) {
-        largest = std::max(largest, alignment(field.shape()));
-      }
-      return largest;
-    }
-    default:
-      return shape.size();
-  }
-}
-
 /// What the compiler would not leave by itself between `end` and `next`. Unnamed bit-fields are not
 /// members, so `Position{1, 2}` and structured bindings work as if they were not there.
 std::string padding(std::uint32_t end, std::uint32_t next, std::uint32_t next_alignment) {
@@ -87,17 +69,6 @@ std::vector<std::string> member_names(const Members& members) {
   std::vector<std::string> names;
   for (const auto& member : members) names.push_back(scope.take(member.name()));
   return names;
-}
-
-/// Equal for shapes that one C++ type can stand for.
-std::string layout_key(const v1::Shape& shape) {
-  std::string key = StrCat(shape.kind(), ":", shape.size(), "(");
-  for (const v1::Field& field : shape.fields()) {
-    StrAppend(&key, field.name(), "@", field.offset(), layout_key(field.shape()));
-  }
-  for (const v1::Enumerator& one : shape.enumerators())
-    StrAppend(&key, one.name(), "=", one.value(), ",");
-  return StrCat(key, shape.has_element() ? layout_key(shape.element()) : "", ")");
 }
 
 std::string guard(const std::string& space, const std::string& own) {

@@ -12,6 +12,7 @@
 #include <string_view>
 
 #include "holm/v1/game.pb.h"
+#include "tools/bindings/layouts.hpp"
 
 namespace holm::tools {
 namespace {
@@ -54,18 +55,6 @@ class Scope {
  private:
   std::set<std::string> taken_;
 };
-
-/// Equal for shapes that one class can stand for.
-std::string layout_key(const v1::Shape& shape) {
-  std::string key = StrCat(shape.kind(), ":", shape.size(), "(");
-  for (const v1::Field& field : shape.fields()) {
-    StrAppend(&key, field.name(), "@", field.offset(), layout_key(field.shape()));
-  }
-  for (const v1::Enumerator& one : shape.enumerators()) {
-    StrAppend(&key, one.name(), "=", one.value(), ",");
-  }
-  return StrCat(key, shape.has_element() ? layout_key(shape.element()) : "", ")");
-}
 
 std::string bytes_literal(const v1::Type& type) {
   return StrCat("b\"", absl::CEscape(type.SerializeAsString()), "\"");

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <array>
 
-#include "holm/layout/handle.hpp"
 #include "holm/v1/game.pb.h"
+#include "tools/bindings/layouts.hpp"
 #include "tools/bindings/rust_names.hpp"
 
 namespace holm::tools {
@@ -30,28 +30,6 @@ std::string enumerator_value(const v1::Shape& integer, std::uint64_t bits) {
   const unsigned spare = 64 - (8 * integer.size());
   if (integer.kind() > v1::KIND_I64) return StrCat((bits << spare) >> spare);
   return StrCat(static_cast<std::int64_t>(bits << spare) >> spare);
-}
-
-std::uint32_t alignment(const v1::Shape& shape) {
-  if (shape.kind() >= v1::KIND_STRING) return alignof(layout::Handle);
-  if (shape.kind() == v1::KIND_ARRAY) return alignment(shape.element());
-  std::uint32_t largest = shape.kind() == v1::KIND_STRUCT ? 1 : shape.size();
-  for (const v1::Field& field : shape.fields()) {
-    largest = std::max(largest, alignment(field.shape()));
-  }
-  return largest;
-}
-
-/// Equal for shapes that one Rust type can stand for.
-std::string layout_key(const v1::Shape& shape) {
-  std::string key = StrCat(shape.kind(), ":", shape.size(), "(");
-  for (const v1::Field& field : shape.fields()) {
-    StrAppend(&key, field.name(), "@", field.offset(), layout_key(field.shape()));
-  }
-  for (const v1::Enumerator& one : shape.enumerators()) {
-    StrAppend(&key, one.name(), "=", one.value(), ",");
-  }
-  return StrCat(key, shape.has_element() ? layout_key(shape.element()) : "", ")");
 }
 
 template <class Members>

@@ -6,7 +6,7 @@
 namespace holm::tools {
 namespace {
 
-constexpr std::string_view kKeywords =
+constexpr std::string_view kRustKeywords =
     " abstract as async await become box break const continue do dyn else enum extern false final "
     "fn for gen if impl in let loop macro match mod move mut override priv pub ref return static "
     "struct trait true try type typeof unsafe unsized use virtual where while yield ";
@@ -42,7 +42,7 @@ std::string RustScope::take(std::string_view name) {
     word += '_';
   }
   taken_.insert(word);
-  return is_among(word, kKeywords) ? "r#" + word : word;
+  return is_among(word, kRustKeywords) ? "r#" + word : word;
 }
 
 std::string rust_text(std::string_view text) { return escaped(text, true); }

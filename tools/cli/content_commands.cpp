@@ -6,9 +6,9 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/install_text.hpp"
+#include "tools/content/content_layout.hpp"
 #include "tools/content/game_check.hpp"
 #include "tools/game/json_text.hpp"
-#include "tools/content/content_layout.hpp"
 
 namespace holm::tools {
 namespace {
@@ -99,8 +99,8 @@ void declare_content_commands(CommandLine& line) {
   declare_locked(checking.reports(), locked);
 
   auto& given = line.keep<content::Renaming>();
-  Command& renaming = line.add("rename", "Change a record's id, and every use of it",
-                               [&] { rename(line, given); });
+  Command& renaming =
+      line.add("rename", "Change a record's id, and every use of it", [&] { rename(line, given); });
   renaming.reports().word("COLLECTION", given.collection, "Such as items").required();
   renaming.word("OLD", given.from, "The record's id").required();
   renaming.word("NEW", given.to, "Its new id").required();

@@ -123,7 +123,9 @@ void build_game(const fs::path& game, bool json, bool locked) {
 ExitStatus run_game(const fs::path& game, const RunOptions& options) {
   const RunFiles files(options);
   const Installation holm = Installation::of_this_program();
-  ReadyGame ready = prepare(game, holm, {.locking = locking(options.locked), .borrowed = files.screenshot ? kRendererPackage : ""});
+  ReadyGame ready = prepare(
+      game, holm,
+      {.locking = locking(options.locked), .borrowed = files.screenshot ? kRendererPackage : ""});
   apply(options, files, ready);
   const ExternalPlugins external(options.external, ready.spec);
 

@@ -21,12 +21,9 @@ struct Flag {
 };
 
 void refuse_clashes(const RunOptions& options) {
-  const std::vector<Flag> outputs{{"--dump", options.dump},
-                                  {"--report", options.report},
-                                  {"--screenshot", options.screenshot},
-{"--save", options.save},
-                                  {"--record", options.record},
-                                  {"--trace", options.trace}};
+  const std::vector<Flag> outputs{
+      {"--dump", options.dump}, {"--report", options.report}, {"--screenshot", options.screenshot},
+      {"--save", options.save}, {"--record", options.record}, {"--trace", options.trace}};
   std::vector<Flag> earlier{{"--load", options.load}, {"--input", options.input}};
   earlier.reserve(earlier.size() + outputs.size());
   for (const Flag& output : outputs) {

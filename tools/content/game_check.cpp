@@ -4,8 +4,8 @@
 #include <re2/re2.h>
 
 #include "plugins/content/library/content.hpp"
-#include "tools/os/error.hpp"
 #include "tools/content/content_layout.hpp"
+#include "tools/os/error.hpp"
 #include "tools/packages/ready_game.hpp"
 
 namespace holm::tools {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "plugins/content/library/content.hpp"
+#include "tools/content/content_layout.hpp"
 #include "tools/content/promises.hpp"
 #include "tools/content/schema_copy.hpp"
-#include "tools/content/content_layout.hpp"
 
 namespace holm::tools {
 

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <set>
 
-#include "holm/layout/handle.hpp"
+#include "tools/bindings/layouts.hpp"
 
 namespace holm::tools {
 namespace {
 
-using Kind = content::Shape::Kind;
+using Form = content::Shape::Kind;
 
 // A map takes two of the kernel's 16 levels, and a list of effects five.
 constexpr std::size_t kDeepest = 10;
@@ -36,17 +36,6 @@ v1::Shape effects_shape() {
       {{"name", string_shape()}, {"text", string_shape()}, {"number", number_shape()}});
   return list_shape(
       struct_shape("content.Effect", {{"kind", string_shape()}, {"fields", list_shape(field)}}));
-}
-
-std::uint32_t alignment(const v1::Shape& shape) {
-  if (shape.kind() == v1::KIND_STRING || shape.kind() == v1::KIND_LIST) {
-    return alignof(layout::Handle);
-  }
-  if (shape.kind() != v1::KIND_STRUCT) return shape.size();
-  std::uint32_t largest = 1;
-  for (const v1::Field& field : shape.fields())
-    largest = std::max(largest, alignment(field.shape()));
-  return largest;
 }
 
 std::uint32_t round_up(std::uint32_t size, std::uint32_t step) {
@@ -75,19 +64,19 @@ class Shaper {
  private:
   v1::Shape shape(const content::Shape& schema, const std::string& place) {
     switch (schema.kind) {
-      case Kind::kBoolean:
+      case Form::kBoolean:
         return plain(v1::KIND_BOOL, 1);
-      case Kind::kInteger:
+      case Form::kInteger:
         return plain(v1::KIND_I64, 8);
-      case Kind::kNumber:
+      case Form::kNumber:
         return number_shape();
-      case Kind::kRef:
+      case Form::kRef:
         return ref_shape();
-      case Kind::kEffects:
+      case Form::kEffects:
         return effects_shape();
-      case Kind::kList:
-      case Kind::kMap:
-      case Kind::kObject:
+      case Form::kList:
+      case Form::kMap:
+      case Form::kObject:
         return compound(schema, place);
       default:
         return string_shape();
@@ -97,18 +86,18 @@ class Shaper {
   // What no layout can hold is a string of JSON.
   v1::Shape compound(const content::Shape& schema, const std::string& place) {
     if (above_.size() >= kDeepest || std::ranges::count(above_, &schema) > 0) return string_shape();
-    if (schema.kind == Kind::kObject) {
+    if (schema.kind == Form::kObject) {
       if (schema.fields.empty()) return string_shape();
       return struct_shape(type_name(place), members(schema, place));
     }
-    const bool is_map = schema.kind == Kind::kMap;
+    const bool is_map = schema.kind == Form::kMap;
     const std::size_t levels = above_.size();
     above_.resize(levels + (is_map ? 2 : 1), &schema);
     v1::Shape element = shape(*schema.element, is_map ? place + "_value" : place);
     above_.resize(levels);
     if (!is_map) return list_shape(std::move(element));
     Members entry{{"name", string_shape()}, {"value", element}};
-    if (schema.key->kind == Kind::kRef) entry.emplace_back("index", index_shape());
+    if (schema.key->kind == Form::kRef) entry.emplace_back("index", index_shape());
     return list_shape(struct_shape(type_name(place), entry));
   }
 

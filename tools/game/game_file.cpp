@@ -69,7 +69,8 @@ void read_player(const Setting& table, GameFile& game, Mistakes& mistakes) {
   read_shorthand(table, game, mistakes);
   const Setting* controller = table.is_table() ? table.find("controller") : nullptr;
   if (controller == nullptr || !controller->json().text.starts_with('"')) return;
-  if (const Word name = controller->word().value(); !name.text.empty()) game.plugins.push_back({name});
+  if (const Word name = controller->word().value(); !name.text.empty())
+    game.plugins.push_back({name});
 }
 
 void read_ui(const Setting& view, GameFile& game, Mistakes& mistakes) {

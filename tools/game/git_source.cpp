@@ -4,7 +4,7 @@ namespace holm::tools {
 namespace {
 
 // Git would take a leading '-' for an option.
-std::optional<std::string> read_argument(const Setting& setting, const std::string& wanted) {
+std::optional<std::string> read_git_argument(const Setting& setting, const std::string& wanted) {
   const std::optional<Word> word = setting.word();
   if (!word) return std::nullopt;
   if (!word->text.empty() && !word->text.starts_with('-')) return word->text;
@@ -23,8 +23,9 @@ std::optional<GitSource> GitSource::read(const Setting& table, const fs::path& f
       mistakes.add(rev->place(), R"("rev" is set but "git" is not; add git = "ADDRESS")");
     return std::nullopt;
   }
-  const auto address = read_argument(*git, "the address or the path of a repository");
-  const auto revision = rev != nullptr ? read_argument(*rev, "a branch, a tag or a commit") : "";
+  const auto address = read_git_argument(*git, "the address or the path of a repository");
+  const auto revision =
+      rev != nullptr ? read_git_argument(*rev, "a branch, a tag or a commit") : "";
   if (!address || !revision) return std::nullopt;
   GitSource source{*address, *revision};
   if (source.is_relative()) {

@@ -19,7 +19,7 @@ namespace holm::tools {
 namespace {
 
 // Changes with the way in which an environment is made.
-constexpr const char* kFormat = "1";
+constexpr const char* kEnvironmentFormat = "1";
 constexpr const char* kRequirements = "requirements.txt";
 constexpr const char* kProof = "pyvenv.cfg";
 
@@ -112,7 +112,7 @@ PythonEnvironment::PythonEnvironment(const fs::path& cache, const fs::path& sdk,
       with_pytest_(with_pytest) {
   std::erase_if(requirements_, [](const PythonRequirements& one) { return one.files.empty(); });
   Digest key;
-  key.add(kFormat).add(python_.string()).add_file(sdk / kRequirements);
+  key.add(kEnvironmentFormat).add(python_.string()).add_file(sdk / kRequirements);
   base_ = cache / "python" / key.hex();
   for (const PythonRequirements& one : requirements_) describe_files(key, one.folder, one.files);
   if (with_pytest) key.add("pytest");

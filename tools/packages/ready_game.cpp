@@ -92,7 +92,8 @@ ReadyGame specify_game(InstalledGame installed, Mistakes& mistakes) {
 ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const Progress& progress,
                        const Preparation& how) {
   Mistakes mistakes;
-  ReadyGame game = specify_game(install_game(folder, holm, progress, how.locking, mistakes, nullptr, how.borrowed), mistakes);
+  ReadyGame game = specify_game(
+      install_game(folder, holm, progress, how.locking, mistakes, nullptr, how.borrowed), mistakes);
   v1::GameSpec& spec = game.spec;
   std::set<std::string> lacking = game.composition.missing;
   for (const Build& build : game.builds) {

@@ -53,7 +53,7 @@
 
 /// Labels a field of a declared type or struct: HOLM_FIELD_ATTRIBUTE(Body, mass, "unit", "kg").
 #define HOLM_FIELD_ATTRIBUTE(T, field, ...) \
-  static_assert(sizeof(T::field) > 0);      \
+  HOLM_DETAIL_REQUIRE_FIELD(T, field);      \
   HOLM_DETAIL_ANNOTATE(T, #field, ::holm::Attribute{__VA_ARGS__})
 
 // What earlier builds called something, latest first. Data that a swap or a save has under such a
@@ -68,7 +68,7 @@
 
 /// HOLM_FIELD_FORMERLY(Armour, strength, "power").
 #define HOLM_FIELD_FORMERLY(T, field, ...) \
-  static_assert(sizeof(T::field) > 0);     \
+  HOLM_DETAIL_REQUIRE_FIELD(T, field);     \
   HOLM_DETAIL_RENAME(T, #field, __VA_ARGS__)
 
 /// HOLM_ENUMERATOR_FORMERLY(Grade, fine, "good").

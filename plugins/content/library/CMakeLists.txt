@@ -9,7 +9,7 @@ target_include_directories(holm_content SYSTEM PRIVATE "${VALIJSON_INCLUDE}")
 target_link_libraries(
   holm_content
   PUBLIC PkgConfig::jsoncpp
-  PRIVATE holm::layout absl::strings Boost::headers PkgConfig::re2)
+  PRIVATE holm::layout absl::strings Boost::headers PkgConfig::patterns)
 # Optimising valijson and std::regex takes longer than all that they are ever asked to do.
 set_source_files_properties(schemas/constraint.cpp PROPERTIES COMPILE_OPTIONS -O0
                                                               COMPILE_DEFINITIONS VALIJSON_USE_EXCEPTIONS=1)

@@ -46,7 +46,8 @@ Content load(Shelf& shelf, Reading reading, Problems earlier) {
   }
   Checker checker(content.schemas, findings);
   check_samples(content.schemas, checker);
-  const std::set<std::string> partial = read_collections(shelf, reading, checker, findings, content);
+  const std::set<std::string> partial =
+      read_collections(shelf, reading, checker, findings, content);
   search_scenes(shelf, content.schemas, checker, findings);
   search_files(shelf, content.schemas, checker, findings);
 

@@ -53,7 +53,7 @@ struct Use {
   std::string id;
   Stretch where;
   Form form = Form::kString;
-  int escapes = 1;  ///< How many JSON strings it is inside.
+  int escapes = 1;         ///< How many JSON strings it is inside.
   std::size_t column = 0;  ///< In a condition.
 };
 

@@ -53,7 +53,6 @@ HOLM_OPTIONS(Pace, step);
 
 namespace {
 
-using holm::promises::setting;
 using holm::promises::trap;
 
 std::uint64_t runs = 0;
@@ -63,7 +62,7 @@ void start([[maybe_unused]] holm::Commands& commands, holm::Resource<Diary> diar
   trap("start");
 #if BUILD == 1
   commands.spawn(Cow{0, -3, Mood::wild, "Bess"});
-  commands.spawn_batch(setting("ROWS", 2) - 1, Cow{0, 7, Mood::calm, "Daisy"});
+  commands.spawn_batch(holm::promises::setting("ROWS", 2) - 1, Cow{0, 7, Mood::calm, "Daisy"});
 #endif
 }
 
@@ -99,8 +98,8 @@ HOLM_PLUGIN(plugin) {
   });
   plugin.system("listen", {.tick = holm::Fixed(10), .stage = "cleanup"}, listen);
 #if BUILD == 3
-  if (setting("HOOKS").find("accept") != std::string::npos) plugin.migrate([](Cow&) {});
-  if (setting("HOOKS").find("convert") != std::string::npos) {
+  if (holm::promises::setting("HOOKS").find("accept") != std::string::npos) plugin.migrate([](Cow&) {});
+  if (holm::promises::setting("HOOKS").find("convert") != std::string::npos) {
     plugin.migrate([](const OldCow& old, Cow& cow) {
       if (old.age < 0) trap("migrate");
       cow.months = old.age * 12;

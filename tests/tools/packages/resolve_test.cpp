@@ -103,8 +103,8 @@ TEST_F(Resolve, ReportsAllFaultsAtOnce) {
   EXPECT_EQ(
       mistakes("plugins = ['plugins/*']"),
       R"(plugins/twin/manifest.toml:1: the package name "hen" is taken by plugins/hen/manifest.toml:1; rename one, or leave one out
-plugins/ai/manifest.toml:4: no package "phisics"; did you mean "physics"?
 plugins/egg/manifest.toml:4: "physics" is version 1.0.0 (plugins/physics/manifest.toml), which is not in "^2"; change the range, or use another version
+plugins/ai/manifest.toml:4: no package "phisics"; did you mean "physics"?
 plugins/hen/manifest.toml:3: a cycle of dependencies, egg -> hen -> egg; move what they share to a package of its own
 plugins/physics/manifest.toml:3: "physics" conflicts with "ai" (plugins/ai/manifest.toml); take one of them out of the game)");
 }

@@ -88,6 +88,12 @@
   [[maybe_unused]] static const ::holm::detail::Annotation HOLM_DETAIL_NAME(__COUNTER__)(    \
       ::holm::detail::shape_of<T> __VA_OPT__(, ) __VA_ARGS__)
 
+// The lambda's parameter puts the look-up off, so that the first error is this one.
+#define HOLM_DETAIL_REQUIRE_FIELD(T, field)                                                 \
+  static_assert(                                                                            \
+      [](auto* holm_of) { return requires { holm_of->field; }; }(static_cast<T*>(nullptr)), \
+      "holm: " #T " has no such field: " #field)
+
 #define HOLM_DETAIL_RENAME(T, member, ...)                                                     \
   static_assert(::holm::detail::Described<T>, "holm: declare " #T " before its former names"); \
   [[maybe_unused]] static const ::holm::detail::Renaming HOLM_DETAIL_NAME(__COUNTER__)(        \

@@ -13,7 +13,6 @@
 namespace holm::content::conditions {
 namespace {
 
-
 // Empty for a part that has a problem already, so that one slip gives one message.
 using Inferred = std::optional<ValueType>;
 

@@ -62,8 +62,8 @@ std::string advise(const Vocabulary& vocabulary, const Expression& use,
   }
   const std::vector<std::string>& listed = family.empty() ? all : family;
   return suggest(spell_path(use.path), near,
-                        listed.empty() ? "a package adds words in its schemas/words.json"
-                                       : "the game has " + quote_all(listed));
+                 listed.empty() ? "a package adds words in its schemas/words.json"
+                                : "the game has " + quote_all(listed));
 }
 
 }  // namespace holm::content::conditions

@@ -10,7 +10,6 @@
 namespace holm::content::conditions {
 namespace {
 
-
 // What other languages and word processors put where a condition has something else.
 constexpr std::pair<std::string_view, std::string_view> kHabits[] = {
     {"and", "&&"}, {"AND", "&&"}, {"&", "&&"},  {"or", "||"}, {"OR", "||"},  {"|", "||"},

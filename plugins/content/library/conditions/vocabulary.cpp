@@ -12,7 +12,6 @@
 namespace holm::content::conditions {
 namespace {
 
-
 bool is_reserved(const Word& word) {
   const std::string& first = word.path[0];
   return first == "true" || first == "false" || first == "not" || first == "NOT" ||

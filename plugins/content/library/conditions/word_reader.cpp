@@ -14,7 +14,6 @@
 namespace holm::content::conditions {
 namespace {
 
-
 struct Mistake {
   const Json::Value* at;
   std::string message;
@@ -32,8 +31,8 @@ void allow_keys(const Json::Value& object, const std::vector<std::string>& keys)
     throw Mistake{&object, R"(expected an object, such as {"type": "number"})"};
   for (const std::string& key : object.getMemberNames()) {
     if (std::ranges::count(keys, key) > 0) continue;
-    throw Mistake{&object[key], absl::StrCat("no key ", quote(key), "; ",
-                                             suggest_or_list(key, keys, "keys"))};
+    throw Mistake{&object[key],
+                  absl::StrCat("no key ", quote(key), "; ", suggest_or_list(key, keys, "keys"))};
   }
 }
 

@@ -117,9 +117,10 @@ void Checker::check_constraints(const Shape& shape, const Json::Value& value, co
       refuse(value, site, constraint->wanted());
       continue;
     }
-    found_.problems.add({site.document->place(value), "schema",
-                         absl::StrCat(site.subject(), " cannot be ", site.document->describe(value)),
-                         constraint->wanted()});
+    found_.problems.add(
+        {site.document->place(value), "schema",
+         absl::StrCat(site.subject(), " cannot be ", site.document->describe(value)),
+         constraint->wanted()});
   }
   Site inner = site;
   inner.is_in_branch = true;
@@ -160,7 +161,8 @@ void Checker::check_key(const Shape& shape, const std::string& key, const Json::
   }
   if (wanted) {
     found_.problems.add({site.document->place_of_key(member), "schema",
-                         absl::StrCat(site.subject(), " cannot have the key ", quote(key)), *wanted});
+                         absl::StrCat(site.subject(), " cannot have the key ", quote(key)),
+                         *wanted});
   }
   if (!is_mark(shape.kind)) return;
   note(shape.kind, shape.collection, Passage(*site.document, member, key), Use::Form::kString);

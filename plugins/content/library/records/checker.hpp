@@ -69,7 +69,8 @@ class Checker {
   void check_other(const Shape& shape, const Json::Value& object, const std::string& key,
                    const Site& site);
 
-  void note(Shape::Kind mark, const std::string& collection, const Passage& passage, Use::Form form);
+  void note(Shape::Kind mark, const std::string& collection, const Passage& passage,
+            Use::Form form);
   void note_condition(const Passage& passage);
   void note_effects(const Passage& passage);
 

@@ -22,7 +22,9 @@ struct DataFile {
 
 // One shape with the fields of `base` and of the extensions.
 Shape joined(Shape base, const std::vector<Extension>& extensions) {
-  const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
+  const auto append = [](auto& to, const auto& from) {
+    to.insert(to.end(), from.begin(), from.end());
+  };
   for (const Extension& extension : extensions) {
     append(base.fields, extension.shape.fields);
     append(base.constraints, extension.shape.constraints);
@@ -202,7 +204,8 @@ std::set<std::string> read_collections(Shelf& shelf, Reading reading, Checker& c
     CollectionReader reader(collection, checker, findings, content.records[collection.name]);
     std::vector<DataFile>& named = files[collection.name];
     std::ranges::stable_partition(named, &DataFile::extends);
-    for (const DataFile& file : named) reader.read(shelf.read(file.path, *file.source), file.extends);
+    for (const DataFile& file : named)
+      reader.read(shelf.read(file.path, *file.source), file.extends);
     if (!reader.is_whole()) partial.insert(collection.name);
     if (reading == Reading::kWhole && findings.problems.faults() == 0) reader.complete(completer);
   }

@@ -43,7 +43,8 @@ std::vector<fs::path> files_matching(const fs::path& folder, const std::string& 
     if (!fs::is_regular_file(folder / pattern, ignored)) return {};
     return {folder / pattern};
   }
-  std::vector<fs::path> paths = files_under(folder / fs::path(pattern.substr(0, wild)).parent_path());
+  std::vector<fs::path> paths =
+      files_under(folder / fs::path(pattern.substr(0, wild)).parent_path());
   std::erase_if(paths, [&](const fs::path& path) {
     return ::fnmatch(pattern.c_str(), path.lexically_relative(folder).c_str(), 0) != 0;
   });

@@ -1,4 +1,5 @@
-// What names records from outside the data: scenes, prefabs, other files and the schemas themselves.
+// What names records from outside the data: scenes, prefabs, other files and the schemas
+// themselves.
 #pragma once
 
 #include "plugins/content/library/records/checker.hpp"

@@ -21,8 +21,9 @@ void look_up_ids(const std::set<std::string>& partial, Content& content) {
     const std::string& meant = spellers.at(use.collection).suggest(use.id);
     content.problems.add(
         {use.where.place(), "reference",
-         absl::StrCat(use.column > 0 ? absl::StrCat("column ", use.column, " of the condition: ") : "",
-                      "no ", quote(use.id), " in ", use.collection),
+         absl::StrCat(
+             use.column > 0 ? absl::StrCat("column ", use.column, " of the condition: ") : "",
+             "no ", quote(use.id), " in ", use.collection),
          meant.empty() ? absl::StrCat("add it to data/", use.collection, ".json") : meant});
   }
 }
@@ -45,7 +46,7 @@ void look_up_assets(const Layout& layout, const std::vector<Findings::Asset>& as
     const std::string& meant = speller.suggest(path);
     problems.add({asset.where.place(), "asset", "no asset " + quote(asset.path),
                   meant.empty() ? "put the file in assets/, and give its path from there" : meant,
- asset.is_in_scene});
+                  asset.is_in_scene});
   }
 }
 

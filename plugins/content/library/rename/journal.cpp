@@ -57,7 +57,7 @@ void discard(const fs::path& journal) {
   sync_folder_of(journal);
 }
 
-bool is_there(const fs::path& path) { return ::access(path.c_str(), F_OK) == 0; }
+bool can_find(const fs::path& path) { return ::access(path.c_str(), F_OK) == 0; }
 
 }  // namespace
 
@@ -66,12 +66,13 @@ Turn::Turn(const Layout& layout, For purpose, Problems& problems)
       journal_(layout.game / kJournal),
       folder_(::open(layout.game.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
   lock(purpose == For::kWriting ? LOCK_EX : LOCK_SH);
-  if (!is_there(journal_) && !is_there(draft_beside(journal_))) return;
+  if (!can_find(journal_) && !can_find(draft_beside(journal_))) return;
   lock(LOCK_EX);
   try {
     undo(problems);
   } catch (const Refusal& refusal) {
-    problems.add({{kJournal}, "syntax",
+    problems.add({{kJournal},
+                  "syntax",
                   absl::StrCat("a rename was cut short, and is not undone: ", refusal.what()),
                   "put that right, or restore the files and remove this one"});
   }
@@ -86,7 +87,7 @@ void Turn::lock(int operation) const {
 
 void Turn::undo(Problems& problems) const {
   ::unlink(draft_beside(journal_).c_str());
-  if (!is_there(journal_)) return;
+  if (!can_find(journal_)) return;
   std::optional<std::string> bytes = read_bytes(journal_);
   if (!bytes) fail("read", journal_);
   const Document journal(kJournal, std::move(*bytes), Document::Format::kJson);
@@ -118,8 +119,8 @@ void Turn::rewrite(const std::vector<Rewrite>& files) const {
   const fs::path game = fs::canonical(layout_.game);
   std::string journal = absl::StrCat("{\"version\": ", kVersion, ", \"files\": [");
   for (const Rewrite& file : files) {
-    absl::StrAppend(&journal, &file == files.data() ? "\n" : ",\n", "{\"path\": ",
-                    json_string(file.path.lexically_relative(game).string()),
+    absl::StrAppend(&journal, &file == files.data() ? "\n" : ",\n",
+                    "{\"path\": ", json_string(file.path.lexically_relative(game).string()),
                     ", \"before\": ", json_string(file.before),
                     ", \"after\": ", json_string(file.after), "}");
   }

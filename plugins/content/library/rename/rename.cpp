@@ -66,15 +66,18 @@ std::optional<std::string> why_not_ours(const Document& document, const fs::path
     return absl::StrCat("the package ", quote(owner->package),
                         " is not the game's to edit; keep the id, or copy the package to plugins/");
   }
-  const bool is_locked = (fs::status(real).permissions() & fs::perms::owner_write) == fs::perms::none;
-  if (is_locked || ::access(real.c_str(), W_OK) != 0) return "the file is read-only; make it writable";
+  const bool is_locked =
+      (fs::status(real).permissions() & fs::perms::owner_write) == fs::perms::none;
+  if (is_locked || ::access(real.c_str(), W_OK) != 0)
+    return "the file is read-only; make it writable";
   return std::nullopt;
 }
 
 std::string spelling(const Use& use, const std::string& id) {
   std::string text = id;
   if (use.form == Use::Form::kCondition) {
-    std::string old = use.where.document->bytes().substr(use.where.begin, use.where.end - use.where.begin);
+    std::string old =
+        use.where.document->bytes().substr(use.where.begin, use.where.end - use.where.begin);
     for (int level = 0; level < use.escapes; ++level) {
       old = Document("", absl::StrCat("\"", old, "\""), Document::Format::kJson).root().asString();
     }

@@ -62,10 +62,10 @@ constexpr Keyword kKeywords[] = {
     {"title", kText, nullptr, true},
     {"description", kText, nullptr, true},
 };
-constexpr const char* kNotes[] = {"default",     "examples", "format",    "$schema",
-                                  "$id",         "$comment", "$defs",     "definitions",
-                                  "deprecated",  "readOnly", "writeOnly", "contentMediaType",
-                                  "contentEncoding"};
+constexpr const char* kNotes[] = {
+    "default",        "examples",    "format",     "$schema",  "$id",       "$comment",
+    "$defs",          "definitions", "deprecated", "readOnly", "writeOnly", "contentMediaType",
+    "contentEncoding"};
 // To pass over one of these would let through what its author meant to forbid.
 constexpr const char* kUnsupported[] = {
     "dependentRequired", "dependentSchemas", "unevaluatedProperties", "unevaluatedItems",
@@ -81,13 +81,15 @@ void check_type_name(Node name) {
                                        "array",  "object", "null"};
   const std::string text = name.value->isString() ? name.value->asString() : "";
   if (std::ranges::count(known, text) > 0) return;
-  refuse(name, absl::StrCat("no type ", name.describe(), "; ", suggest_or_list(text, known, "types")));
+  refuse(name,
+         absl::StrCat("no type ", name.describe(), "; ", suggest_or_list(text, known, "types")));
 }
 
 void check_pattern(Node at, const std::string& text) {
   const RE2 pattern(text, RE2::Quiet);
   if (pattern.ok()) return;
-  refuse(at, absl::StrCat("the pattern is not valid (", pattern.error(), "); write it as RE2 does"));
+  refuse(at,
+         absl::StrCat("the pattern is not valid (", pattern.error(), "); write it as RE2 does"));
 }
 
 void check_value(const Keyword& keyword, Node node) {

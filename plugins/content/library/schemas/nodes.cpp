@@ -34,7 +34,8 @@ Node Links::follow(Node schema) {
     }
     std::error_code ignored;
     if (!fs::is_regular_file(path, ignored)) {
-      refuse(link, absl::StrCat("no file ", quote(file), "; give its path from this file's folder"));
+      refuse(link,
+             absl::StrCat("no file ", quote(file), "; give its path from this file's folder"));
     }
     document = &shelf_.read(path, source);
     if (document->fault) throw BrokenSchema{*document->fault};

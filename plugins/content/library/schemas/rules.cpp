@@ -38,12 +38,14 @@ void check_field(Node at, const std::vector<std::string>& path, std::vector<cons
     std::vector<std::string> known;
     for (const Shape* shape : shapes) {
       while (shape->kind == Kind::kList) shape = shape->element.get();
-      if (shape->kind == Kind::kAny || shape->kind == Kind::kMap || !shape->branches.empty()) return;
+      if (shape->kind == Kind::kAny || shape->kind == Kind::kMap || !shape->branches.empty())
+        return;
       if (found == nullptr) found = shape->find(name);
       for (const Field& field : shape->fields) known.push_back(field.name);
     }
     if (found == nullptr) {
-      refuse(at, absl::StrCat("no field ", quote(name), "; ", suggest_or_list(name, known, "fields")));
+      refuse(at,
+             absl::StrCat("no field ", quote(name), "; ", suggest_or_list(name, known, "fields")));
     }
     shapes = {found->shape.get()};
   }
@@ -80,8 +82,8 @@ ReferenceRule read_rule(Node node) {
   keys.insert(keys.end(), marks.begin(), marks.end());
   for (const auto& [key, value] : members_of(*node.value)) {
     if (std::ranges::count(keys, key) > 0) continue;
-    refuse(node.child(*value),
-           absl::StrCat("a rule has no key ", quote(key), "; ", suggest_or_list(key, keys, "keys")));
+    refuse(node.child(*value), absl::StrCat("a rule has no key ", quote(key), "; ",
+                                            suggest_or_list(key, keys, "keys")));
   }
 
   const Source& source = node.document->source;
@@ -99,7 +101,8 @@ ReferenceRule read_rule(Node node) {
     refuse(node[marks[mark]], quote(marks[mark]) + " can only be true; write that");
   }
   if (rule.scope == Scope::kType && rule.subject.find('.') == std::string::npos) {
-    if (source.package.empty()) refuse(node["type"], "the type has no package; write its full name");
+    if (source.package.empty())
+      refuse(node["type"], "the type has no package; write its full name");
     rule.subject = absl::StrCat(source.package, ".", rule.subject);
   }
   if (rule.scope != Scope::kFiles) {
@@ -137,7 +140,8 @@ std::string no_effect(const std::string& name, const Schemas& schemas) {
   std::vector<std::string> known;
   known.reserve(schemas.effects.size());
   for (const EffectKind& effect : schemas.effects) known.push_back(effect.name);
-  return absl::StrCat("no kind of effect ", quote(name), "; ", suggest_or_list(name, known, "kinds"));
+  return absl::StrCat("no kind of effect ", quote(name), "; ",
+                      suggest_or_list(name, known, "kinds"));
 }
 
 void read_rules(const Document& document, Schemas& schemas, Problems& problems) {

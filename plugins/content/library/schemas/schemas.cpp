@@ -77,7 +77,8 @@ class SchemaReader {
         }
         std::optional<Shape> shape = read_shape(shelf_.read(path, source), shelf_, problems_);
         if (!shape) continue;
-        if (shape->kind != Kind::kObject && shape->kind != Kind::kMap && shape->kind != Kind::kAny) {
+        if (shape->kind != Kind::kObject && shape->kind != Kind::kMap &&
+            shape->kind != Kind::kAny) {
           complain(shape->place, R"(this is the schema of one object; write "type": "object")");
           continue;
         }
@@ -109,7 +110,8 @@ class SchemaReader {
       return complain(id.place, R"(an "id" is a plain string; write "type": "string")");
     }
     id.kind = Kind::kString;
-    found.shape.fields.insert(found.shape.fields.begin(), {"id", std::make_shared<Shape>(id), true});
+    found.shape.fields.insert(found.shape.fields.begin(),
+                              {"id", std::make_shared<Shape>(id), true});
     schemas_.collections.push_back({found.name, found.source->package, std::move(found.shape)});
   }
 

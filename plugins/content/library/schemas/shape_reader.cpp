@@ -122,21 +122,23 @@ class ShapeReader {
       if (shape.kind != plain) refuse(mark, quote(name) + " cannot go with another mark; keep one");
       const bool is_list = kind == Kind::kEffects;
       if (plain != (is_list ? Kind::kList : Kind::kString) && (has_type || plain != Kind::kAny)) {
-        refuse(mark, absl::StrCat(quote(name), " marks ", is_list ? "a list" : "a string", "; ",
-                                  plain == Kind::kList ? "move it into \"items\""
-                                                       : "change the \"type\""));
+        refuse(mark, absl::StrCat(
+                         quote(name), " marks ", is_list ? "a list" : "a string", "; ",
+                         plain == Kind::kList ? "move it into \"items\"" : "change the \"type\""));
       }
       shape.kind = kind;
       if (kind != Kind::kRef) continue;
       shape.collection = mark.value->asString();
       shape.place = mark.place();
-      for (const Node only : parts.each("const")) shape.samples.emplace_back(only.document, only.value);
+      for (const Node only : parts.each("const"))
+        shape.samples.emplace_back(only.document, only.value);
       for (const Node list : parts.each("enum")) {
         for (const Json::Value& id : *list.value) shape.samples.emplace_back(list.document, &id);
       }
     }
     const std::vector<Node> lists = parts.each("enum");
-    if (lists.size() != 1 || (shape.kind != Kind::kString && (has_type || shape.kind != Kind::kAny)))
+    if (lists.size() != 1 ||
+        (shape.kind != Kind::kString && (has_type || shape.kind != Kind::kAny)))
       return;
     const Json::Value& list = *lists.front().value;
     if (!std::all_of(list.begin(), list.end(), [](const auto& each) { return each.isString(); }))
@@ -155,7 +157,8 @@ class ShapeReader {
     if (shape.kind == Kind::kList || !items.empty()) shape.element = read(items, depth);
     if (!tuple) return;
     shape.kind = Kind::kAny;
-    for (const Json::Value& each : *tuple.value) shape.tuple.push_back(read({tuple.child(each)}, depth));
+    for (const Json::Value& each : *tuple.value)
+      shape.tuple.push_back(read({tuple.child(each)}, depth));
   }
 
   void read_object(const Parts& parts, Shape& shape, std::size_t depth) {
@@ -213,7 +216,8 @@ class ShapeReader {
       std::optional<std::string> wanted = wanted_by(part, keyword);
       if (!wanted || (keyword == "enum" && shape.kind == Kind::kEnum)) continue;
       if (is_choice && beside_null(node)) continue;
-      add(node, keyword == "if" ? std::vector<std::string>{"if", "then", "else"} : std::vector{keyword},
+      add(node,
+          keyword == "if" ? std::vector<std::string>{"if", "then", "else"} : std::vector{keyword},
           std::move(*wanted));
 
       const auto branch = [&](const Json::Value& test, Node then) {

@@ -33,7 +33,8 @@ std::optional<TextFault> prepare(std::string& text) {
     if (letter == '/' && (text[at + 1] == '/' || text[at + 1] == '*')) {
       const bool block = text[at + 1] == '*';
       const std::size_t close = text.find(block ? "*/" : "\n", at + 2);
-      if (block && close == kNowhere) return TextFault{at, "this comment never ends; close it with */"};
+      if (block && close == kNowhere)
+        return TextFault{at, "this comment never ends; close it with */"};
       const std::size_t end = block ? close + 2 : std::min(close, text.size());
       std::replace_if(&text[at], &text[end], [](char old) { return old != '\n'; }, ' ');
       at = end - 1;
@@ -47,12 +48,13 @@ std::optional<TextFault> prepare(std::string& text) {
     } else if (letter == '{' || letter == '[') {
       open.push_back(at);
       if (open.size() > kDeepestJson) {
-        return TextFault{
-            at, absl::StrCat("nested too deeply; the limit is ", kDeepestJson, " levels")};
+        return TextFault{at,
+                         absl::StrCat("nested too deeply; the limit is ", kDeepestJson, " levels")};
       }
     } else if (letter == '}' || letter == ']') {
       if (previous != kNowhere && text[previous] == ',') {
-        return TextFault{previous, std::string("a trailing comma before ") + letter + "; remove it"};
+        return TextFault{previous,
+                         std::string("a trailing comma before ") + letter + "; remove it"};
       }
       if (!open.empty()) open.pop_back();
     }

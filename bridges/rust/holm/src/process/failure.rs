@@ -65,7 +65,7 @@ pub fn stack_lines(stack: &Backtrace) -> String {
             return true;
         }
         let name = name.trim_start_matches('<');
-        ["std::", "core::", "holm::", "rayon_core::", "__rust", "unknown>"]
+        ["std::", "core::", "holm::", "rayon_core::", "__rust", "__libc_", "unknown>"]
             .iter()
             .any(|prefix| name.starts_with(prefix))
             || ["/library/core/", "/library/std/", "/library/alloc/", "bridges/rust/holm/src/"]

@@ -8,6 +8,8 @@ use crate::system::access::Reaches;
 use crate::system::declaration::Declaration;
 use crate::{Context, Entity, Filter, Iter, Param, QueryData};
 
+type Invariant<T> = PhantomData<fn(T) -> T>;
+
 type Read<'a, D> = <<D as QueryData>::ReadOnly as QueryData>::Item<'a>;
 
 /// The entities that have the components of `D` and pass the filter `F`, in shared memory.
@@ -18,7 +20,7 @@ type Read<'a, D> = <<D as QueryData>::ReadOnly as QueryData>::Item<'a>;
 pub struct Query<'run, D: QueryData, F: Filter = ()> {
     matches: &'run Matches,
     slots: &'run [Slot],
-    terms: PhantomData<fn(D, F) -> (D, F)>,
+    terms: Invariant<(D, F)>,
 }
 
 /// As `#[system]` does for a system's own loops.

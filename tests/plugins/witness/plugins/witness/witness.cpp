@@ -31,23 +31,23 @@ static void say_edges(const char* topic, const holm::Context& ctx, std::uint32_t
   for (const Action& action : actions) {
     if (action.pressed + action.released == 0) continue;
     say(topic, ctx) << player << ' ' << action.name << " +" << action.pressed << " -"
-                    << action.released << (action.held ? " held" : "") << std::endl;
+                    << action.released << (action.held ? " held" : "") << '\n';
   }
 }
 
 static void witness_roster(holm::Plugin& plugin) {
   plugin.on<Left>("left", [](const Left& left, holm::Context& ctx, holm::Query<const Health> all) {
     say("roster", ctx) << left.number << ' ' << left.name << " left"
-                       << (all.contains(left.entity) ? "" : " with no body") << std::endl;
+                       << (all.contains(left.entity) ? "" : " with no body") << '\n';
   });
   plugin.on<Joined>("joined", {.after = {"left"}},
                     [](const Joined& joined, holm::Context& ctx, holm::Query<const Health> all) {
                       say("roster", ctx) << joined.number << ' ' << joined.name << " joined with "
-                                         << all.get(joined.entity)->current << std::endl;
+                                         << all.get(joined.entity)->current << '\n';
                     });
   plugin.on<JoinRefused>(
       "refused", {.after = {"joined"}}, [](const JoinRefused& refused, holm::Context& ctx) {
-        say("roster", ctx) << refused.name << " refused: " << refused.reason << std::endl;
+        say("roster", ctx) << refused.name << " refused: " << refused.reason << '\n';
       });
 }
 
@@ -57,16 +57,16 @@ static void witness_input(holm::Plugin& plugin, const Settings& settings) {
                   const auto [player, input] = players.get(ctx.player()).value();
                   say_edges("tick", ctx, player.number, input.actions);
                   if (settings.watch.empty()) return;
-                  say("value", ctx) << input.actions[settings.watch].value << std::endl;
+                  say("value", ctx) << input.actions[settings.watch].value << '\n';
                 });
   plugin.system(
       "slow", {.tick = holm::Fixed(10)},
       [](holm::Context& ctx, holm::Reader<Pressed> presses, holm::Reader<Released> releases) {
         for (const Pressed& press : presses) {
-          say("slow", ctx) << press.player << " +" << press.action << std::endl;
+          say("slow", ctx) << press.player << " +" << press.action << '\n';
         }
         for (const Released& release : releases) {
-          say("slow", ctx) << release.player << " -" << release.action << std::endl;
+          say("slow", ctx) << release.player << " -" << release.action << '\n';
         }
       });
   plugin.system("menu", {.tick = holm::Frame()},

@@ -1,0 +1,52 @@
+// The files under assets/. The game's own hide its packages', and a package's its dependencies'.
+#pragma once
+
+#include <sys/stat.h>
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <stdexcept>
+#include <string>
+
+namespace assets {
+
+/// What a name leads to at one moment. Two are equal unless the file has changed in between.
+class File {
+ public:
+  explicit File(std::string name) : name_(std::move(name)) {
+    if (look_in("assets")) return;
+    std::ifstream folders("build/asset-folders");
+    for (std::string folder; std::getline(folders, folder);) {
+      if (look_in(folder)) return;
+    }
+  }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool has_changed() const { return File(name_) != *this; }
+
+  /// Throws std::runtime_error if there is no such file.
+  [[nodiscard]] const std::filesystem::path& path() const {
+    if (!path_.empty()) return path_;
+    throw std::runtime_error("there is no such file under assets/");
+  }
+
+  bool operator==(const File&) const = default;
+
+ private:
+  bool look_in(const std::filesystem::path& folder) {
+    struct stat found = {};
+    if (::stat((folder / name_).c_str(), &found) != 0 || !S_ISREG(found.st_mode)) return false;
+    path_ = folder / name_;
+    stamp_ = {static_cast<std::int64_t>(found.st_ino), found.st_size, found.st_ctim.tv_sec,
+              found.st_ctim.tv_nsec};
+    return true;
+  }
+
+  std::string name_;
+  std::filesystem::path path_;
+  std::array<std::int64_t, 4> stamp_{};
+};
+
+}  // namespace assets

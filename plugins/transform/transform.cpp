@@ -1,0 +1,79 @@
+// Y is up, and an unturned thing faces -Z. docs/space.md describes the package.
+#include <holm/holm.hpp>
+#include <transform/pose.hpp>
+#include <unordered_map>
+#include <vector>
+
+/// Relative to the parent, if that has one too.
+struct Transform {
+  std::array<float, 3> position = {};
+  std::array<float, 3> rotation = {};  ///< Pitch, yaw and roll, in degrees.
+  std::array<float, 3> scale = {1, 1, 1};
+};
+HOLM_COMPONENT(Transform, position, rotation, scale);
+
+/// Where a child is in the world, as of the end of the last tick. Others have none.
+struct Global {
+  std::array<float, 3> position = {};
+  std::array<float, 3> rotation = {};
+  std::array<float, 3> scale = {1, 1, 1};
+};
+HOLM_COMPONENT(Global, position, rotation, scale);
+
+namespace {
+
+using transform::Pose;
+using Placeables = holm::Query<const Transform, holm::Optional<const holm::Parent>>;
+
+/// Works out each parent's pose once, and with no recursion, since a chain may be of any length.
+class Ancestry {
+ public:
+  explicit Ancestry(Placeables all) : all_(all) {}
+
+  Pose pose_of(holm::Entity entity) {
+    Pose pose;
+    while (const auto found = all_.get(entity)) {
+      if (const auto known = poses_.find(entity); known != poses_.end()) {
+        pose = known->second;
+        break;
+      }
+      const auto [own, parent] = *found;
+      chain_.emplace_back(entity, &own);
+      entity = parent != nullptr ? parent->entity : holm::Entity();
+    }
+    for (; !chain_.empty(); chain_.pop_back()) {
+      pose = pose * Pose::of(*chain_.back().second);
+      poses_[chain_.back().first] = pose;
+    }
+    return pose;
+  }
+
+ private:
+  Placeables all_;
+  std::unordered_map<holm::Entity, Pose> poses_;
+  std::vector<std::pair<holm::Entity, const Transform*>> chain_;
+};
+
+void place(Placeables all,
+           holm::Query<const Transform, const holm::Parent, holm::Optional<Global>> children,
+           holm::Query<holm::With<Global>, holm::Without<holm::Parent>> orphans,
+           holm::Commands& commands) {
+  Ancestry ancestry(all);
+  children.each(
+      [&](holm::Entity child, const Transform& own, const holm::Parent& parent, Global* global) {
+        const auto placed = (ancestry.pose_of(parent.entity) * Pose::of(own)).as<Global>();
+        if (global != nullptr) {
+          *global = placed;
+        } else {
+          commands.add(child, placed);
+        }
+      });
+  orphans.each([&](holm::Entity orphan) { commands.remove<Global>(orphan); });
+}
+
+}  // namespace
+
+HOLM_PLUGIN(plugin) {
+  plugin.start(place);
+  plugin.system("place", {.stage = "placement"}, place);
+}

@@ -1,0 +1,46 @@
+// The thread that draws. It sees only scenes, so the world goes on however long a picture takes.
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+#include "scene.hpp"
+
+class Drawer {
+ public:
+  Drawer(const gpu::Device& device, const Options& options);
+  Drawer(const Drawer&) = delete;
+  Drawer& operator=(const Drawer&) = delete;
+  /// Waits for the photographs.
+  ~Drawer();
+
+  /// For the window. It takes the place of a scene that is still waiting.
+  void show(Scene scene);
+  /// Throws std::runtime_error if too many are waiting.
+  void photograph(Scene scene, std::string path);
+
+  /// Until the thread has taken up the last scene that was shown, or until `latest`.
+  void wait_for_turn(std::chrono::steady_clock::time_point latest);
+  /// All but the device's name.
+  [[nodiscard]] Statistics statistics() const;
+
+ private:
+  struct Order {
+    Scene scene;
+    std::optional<std::string> path;  ///< Empty for the window.
+  };
+
+  std::optional<Order> next_order();
+  void work(const gpu::Device& device, const Options& options);
+
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  std::optional<Order> shown_;
+  std::deque<Order> photographs_;
+  bool is_ending_ = false;
+  Statistics statistics_;
+  std::thread thread_;
+};

@@ -1,0 +1,87 @@
+// The Vulkan device. Failures throw std::runtime_error, with a message for the player.
+#pragma once
+
+#include <vulkan/vulkan.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace gpu {
+
+/// A device that is lost ends the process, so that the kernel starts afresh.
+void check(VkResult result, const char* what);
+
+/// Calls list(arguments..., &count, items) twice, as Vulkan wants.
+template <class Item, class List, class... Arguments>
+std::vector<Item> all(List list, Arguments... arguments) {
+  std::uint32_t count = 0;
+  list(arguments..., &count, nullptr);
+  std::vector<Item> items(count);
+  list(arguments..., &count, items.data());
+  return items;
+}
+
+/// Undoes things, the last first, when it goes.
+class Cleanup {
+ public:
+  Cleanup() = default;
+  Cleanup(const Cleanup&) = delete;
+  Cleanup& operator=(const Cleanup&) = delete;
+  ~Cleanup() {
+    for (; !steps_.empty(); steps_.pop_back()) steps_.back()();
+  }
+
+  void add(std::function<void()> step) { steps_.push_back(std::move(step)); }
+
+  template <class Handle, class Info>
+  Handle make(VkDevice device,
+              VkResult (*create)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
+              void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*),
+              const std::type_identity_t<Info>& info) {
+    Handle handle = VK_NULL_HANDLE;
+    check(create(device, &info, nullptr, &handle), "making an object");
+    add([=] { destroy(device, handle, nullptr); });
+    return handle;
+  }
+
+ private:
+  std::vector<std::function<void()>> steps_;
+};
+
+class Display {
+ public:
+  virtual ~Display() = default;
+  [[nodiscard]] virtual std::vector<const char*> extensions() const = 0;
+  [[nodiscard]] virtual VkSurfaceKHR make_surface(VkInstance instance) const = 0;
+};
+
+class Device {
+ public:
+  static void require_driver();
+  /// The best that can draw, and show it on the display unless that is null.
+  Device(const Display* display, bool validate);
+
+  operator VkDevice() const { return device_; }
+  [[nodiscard]] std::string name() const { return properties.deviceName; }
+
+  VkSurfaceKHR surface = VK_NULL_HANDLE;
+  VkPhysicalDevice physical = VK_NULL_HANDLE;
+  VkPhysicalDeviceProperties properties{};
+  VkPhysicalDeviceMemoryProperties memory{};
+  bool has_anisotropy = false;
+  std::uint32_t family = 0;
+  VkQueue queue = VK_NULL_HANDLE;  ///< For one thread alone.
+  PFN_vkCmdPushDescriptorSetKHR push_descriptors = nullptr;
+
+ private:
+  void make_instance(std::vector<const char*> extensions, bool validate);
+  void choose_physical();
+  void make_logical();
+
+  VkInstance instance_ = VK_NULL_HANDLE;
+  VkDevice device_ = VK_NULL_HANDLE;
+  Cleanup cleanup_;
+};
+
+}  // namespace gpu

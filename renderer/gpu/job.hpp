@@ -1,0 +1,45 @@
+// The commands of one picture, and the memory that lasts as long as they do. One job is finished
+// before the next begins, so between two, anything may be destroyed.
+#pragma once
+
+#include <deque>
+#include <span>
+
+#include "gpu/memory.hpp"
+
+namespace gpu {
+
+class Job {
+ public:
+  /// A part of a buffer that the host can reach.
+  struct Piece {
+    VkBuffer buffer;
+    VkDeviceSize offset;
+    VkDeviceSize size;
+    void* data;
+  };
+
+  explicit Job(const Device& its_device);
+
+  void begin();
+  /// Runs the commands, and returns when they are done. Either semaphore may be null.
+  void finish(VkSemaphore awaited = VK_NULL_HANDLE, VkSemaphore signalled = VK_NULL_HANDLE);
+
+  operator VkCommandBuffer() const { return commands_; }
+
+  /// Good until the next begin().
+  Piece scratch(std::size_t size);
+  Piece stage(std::span<const std::byte> bytes);
+  void upload(std::span<const std::byte> bytes, const Buffer& to);
+
+  const Device& device;
+
+ private:
+  VkCommandBuffer commands_ = VK_NULL_HANDLE;
+  VkFence done_;
+  std::deque<Buffer> blocks_;
+  std::size_t used_ = 0;  ///< Of the last block.
+  Cleanup cleanup_;
+};
+
+}  // namespace gpu

@@ -1,0 +1,109 @@
+#include "gpu/memory.hpp"
+
+#include <stdexcept>
+
+namespace gpu {
+namespace {
+
+constexpr VkAccessFlags kAnyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
+
+/// Takes the first of `wishes` that can be met.
+VkDeviceMemory allocate(const Device& device, const VkMemoryRequirements& needs,
+                        std::initializer_list<VkMemoryPropertyFlags> wishes, Cleanup& cleanup) {
+  for (const VkMemoryPropertyFlags wish : wishes) {
+    for (std::uint32_t type = 0; type < device.memory.memoryTypeCount; ++type) {
+      const bool fits = (needs.memoryTypeBits >> type & 1U) != 0;
+      if (!fits || (device.memory.memoryTypes[type].propertyFlags & wish) != wish) continue;
+      return cleanup.make(device, vkAllocateMemory, vkFreeMemory,
+                          {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                           .allocationSize = needs.size,
+                           .memoryTypeIndex = type});
+    }
+  }
+  throw std::runtime_error("the graphics device has no memory of the kind that is needed");
+}
+
+}  // namespace
+
+Buffer::Buffer(const Device& device, std::size_t size, Home home) : size_(size) {
+  buffer_ = cleanup_.make(
+      device, vkCreateBuffer, vkDestroyBuffer,
+      {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+       .size = size,
+       .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT});
+  VkMemoryRequirements needs{};
+  vkGetBufferMemoryRequirements(device, buffer_, &needs);
+  constexpr VkMemoryPropertyFlags kShared =
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  VkDeviceMemory memory =
+      home == Home::kHost
+          ? allocate(device, needs, {kShared | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, kShared}, cleanup_)
+          : allocate(device, needs, {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0}, cleanup_);
+  check(vkBindBufferMemory(device, buffer_, memory, 0), "binding a buffer");
+  if (home == Home::kHost) check(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &data_), "mapping");
+}
+
+Image::Image(const Device& device, const Form& form)
+    : size_(form.size),
+      aspect_((form.usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT) != 0
+                  ? VK_IMAGE_ASPECT_DEPTH_BIT
+                  : VK_IMAGE_ASPECT_COLOR_BIT) {
+  const std::uint32_t largest = device.properties.limits.maxImageDimension2D;
+  if (size_.width > largest || size_.height > largest) {
+    throw std::runtime_error("the device takes no image over " + std::to_string(largest) +
+                             " pixels on a side");
+  }
+  image_ = cleanup_.make(device, vkCreateImage, vkDestroyImage,
+                         {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                          .imageType = VK_IMAGE_TYPE_2D,
+                          .format = form.format,
+                          .extent = {size_.width, size_.height, 1},
+                          .mipLevels = form.levels,
+                          .arrayLayers = 1,
+                          .samples = form.samples,
+                          .usage = form.usage});
+  VkMemoryRequirements needs{};
+  vkGetImageMemoryRequirements(device, image_, &needs);
+  VkDeviceMemory memory = allocate(device, needs, {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0}, cleanup_);
+  check(vkBindImageMemory(device, image_, memory, 0), "binding an image");
+  view_ = cleanup_.make(device, vkCreateImageView, vkDestroyImageView,
+                        {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                         .image = image_,
+                         .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                         .format = form.format,
+                         .subresourceRange = {aspect_, 0, form.levels, 0, 1}});
+}
+
+void Image::prepare(VkCommandBuffer commands, VkImageLayout layout) {
+  change_layout(commands, image_, aspect_, layout_, layout);
+  layout_ = layout;
+}
+
+void barrier(VkCommandBuffer commands) {
+  const VkMemoryBarrier everything{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                   .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                   .dstAccessMask = kAnyAccess};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+                       &everything, 0, nullptr, 0, nullptr);
+}
+
+void change_layout(VkCommandBuffer commands, VkImage image, VkImageAspectFlags aspect,
+                   VkImageLayout from, VkImageLayout to) {
+  const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                    .dstAccessMask = kAnyAccess,
+                                    .oldLayout = from,
+                                    .newLayout = to,
+                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .image = image,
+                                    .subresourceRange = {aspect, 0, VK_REMAINING_MIP_LEVELS, 0, 1}};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1, &change);
+}
+
+}  // namespace gpu

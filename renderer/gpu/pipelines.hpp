@@ -1,0 +1,88 @@
+// The shaders, and how things are bound to them. All pipelines have one layout.
+#pragma once
+
+#include <compare>
+#include <map>
+#include <span>
+
+#include "gpu/job.hpp"
+
+namespace gpu {
+
+inline constexpr VkFormat kColorFormat = VK_FORMAT_B8G8R8A8_SRGB;
+inline constexpr VkFormat kDepthFormat = VK_FORMAT_D32_SFLOAT;
+inline constexpr VkFormat kShadowFormat = VK_FORMAT_D16_UNORM;
+
+/// As the shaders number them.
+enum Binding : std::uint32_t {
+  kFrame,
+  kInstances,
+  kEarlierInstances,
+  kBatches,
+  kSeen,
+  kCasting,
+  kShadowMap,
+  kAtlas,
+  kFirstMap,
+  kBindings = kFirstMap + 5,
+};
+
+struct Bound {
+  std::uint32_t binding;
+  VkDescriptorBufferInfo buffer = {};
+  VkDescriptorImageInfo image = {};
+
+  static Bound whole(Binding binding, const Buffer& buffer) {
+    return {binding, {buffer.handle(), 0, VK_WHOLE_SIZE}};
+  }
+  static Bound sampled(std::uint32_t binding, const Image& image, VkSampler sampler) {
+    return {binding, {}, {sampler, image.view(), VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL}};
+  }
+};
+
+struct Sampling {
+  VkFilter filter = VK_FILTER_LINEAR;
+  VkSamplerAddressMode across = VK_SAMPLER_ADDRESS_MODE_REPEAT;
+  VkSamplerAddressMode down = VK_SAMPLER_ADDRESS_MODE_REPEAT;
+  bool compares = false;
+  auto operator<=>(const Sampling&) const = default;
+};
+
+/// A processor that draws pays for every branch of a shader, so each case has its own.
+struct Variant {
+  enum class Program { kMesh, kShadow, kSky, kQuad };
+
+  Program program = Program::kMesh;
+  std::uint32_t maps = 0;  ///< 0 for none, 1 for the colour's, and 2 for all.
+  bool is_masked = false;
+  bool is_blended = false;
+  bool is_unlit = false;
+  auto operator<=>(const Variant&) const = default;
+};
+
+/// Each is made when it is first used.
+class Pipelines {
+ public:
+  Pipelines(const Device& device, std::uint32_t wanted_samples);
+
+  void use(const Job& job, const Variant& variant);
+  void use_culling(const Job& job) const;
+  void bind(const Job& job, VkPipelineBindPoint point, std::span<const Bound> things) const;
+  void push(const Job& job, std::span<const std::byte> constants) const;
+  VkSampler sampler(const Sampling& sampling);
+
+  [[nodiscard]] VkSampleCountFlagBits samples() const { return samples_; }
+
+ private:
+  VkPipeline make(const Variant& variant);
+
+  const Device& device_;
+  VkSampleCountFlagBits samples_;
+  VkPipelineLayout layout_;
+  VkPipeline culling_ = VK_NULL_HANDLE;
+  std::map<Variant, VkPipeline> pipelines_;
+  std::map<Sampling, VkSampler> samplers_;
+  Cleanup cleanup_;
+};
+
+}  // namespace gpu

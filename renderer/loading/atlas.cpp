@@ -1,0 +1,84 @@
+#include "loading/atlas.hpp"
+
+#include "loading/library.hpp"
+
+namespace {
+
+// Cells lie in blocks that are whole texels at the last level, with their edges repeated for half
+// of one, so no level mixes two of them.
+constexpr int kAtlasLevels = 4;
+constexpr int kBlock = 1 << (kAtlasLevels - 1);
+constexpr int kLargestCell = 2048;
+
+}  // namespace
+
+Atlas::Atlas(const gpu::Device& device)
+    : image(device, {{kSide, kSide},
+                     VK_FORMAT_R8G8B8A8_SRGB,
+                     VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+                     kAtlasLevels}),
+      nodes_(kSide / kBlock) {
+  clear();
+}
+
+void Atlas::clear() {
+  stbrp_init_target(&packer_, kSide / kBlock, kSide / kBlock, nodes_.data(), nodes_.size());
+  placeholder_.reset();
+  glyphs_.clear();
+  for (auto& [name, entry] : pictures_) entry.cell.reset();
+}
+
+void Atlas::refresh() {
+  for (auto& [name, entry] : pictures_) {
+    if (entry.cell && entry.sources.have_changed()) entry.cell.reset();
+  }
+}
+
+void Atlas::begin(gpu::Job& job) {
+  if (placeholder_) return;
+  placeholder_ = put(job, Picture::placeholder());
+  white_ = put(job, Picture::plain({255, 255, 255, 255}));
+}
+
+Atlas::Cell Atlas::put(gpu::Job& job, Picture picture) {
+  picture.premultiply();
+  while (std::max(picture.width, picture.height) > kLargestCell) picture = picture.halved(true);
+  stbrp_rect room{};
+  room.w = (picture.width + 2 * kBlock - 1) / kBlock;
+  room.h = (picture.height + 2 * kBlock - 1) / kBlock;
+  if (stbrp_pack_rects(&packer_, &room, 1) == 0) {
+    has_overflowed_ = true;
+    return *placeholder_;
+  }
+  Picture padded{room.w * kBlock, room.h * kBlock};
+  padded.pixels.reserve(padded.width * padded.height);
+  for (int y = 0; y < padded.height; ++y) {
+    for (int x = 0; x < padded.width; ++x) {
+      padded.pixels.push_back(picture.at(x - kBlock / 2, y - kBlock / 2));
+    }
+  }
+  const glm::ivec2 corner = glm::ivec2(room.x, room.y) * kBlock;
+  upload_levels(job, std::move(padded), true, image, kAtlasLevels, corner);
+  return {corner + kBlock / 2, {picture.width, picture.height}};
+}
+
+Atlas::Cell Atlas::picture(gpu::Job& job, const std::string& name) {
+  begin(job);
+  if (name.empty()) return white_;
+  Entry& entry = pictures_[name];
+  if (!entry.cell) {
+    entry.cell = put(job, entry.sources.load("image", name, Picture::read, Picture::placeholder));
+  }
+  return *entry.cell;
+}
+
+Atlas::Cell Atlas::glyph(gpu::Job& job, Fonts::Glyph glyph, int size) {
+  begin(job);
+  const auto [known, is_new] = glyphs_.try_emplace({glyph, size});
+  if (is_new) {
+    Fonts::Raster raster = Fonts::raster(glyph, size);
+    known->second = put(job, std::move(raster.picture));
+    known->second.offset = raster.offset;
+  }
+  return known->second;
+}

@@ -1,0 +1,53 @@
+// One texture for all sprites, images and glyphs, so that one call draws any mixture of them.
+#pragma once
+
+#include <stb_rect_pack.h>
+
+#include <map>
+
+#include "gpu/job.hpp"
+#include "loading/fonts.hpp"
+#include "loading/sources.hpp"
+
+class Atlas {
+ public:
+  static constexpr int kSide = 4096;  ///< As in shaders/quad.frag.
+
+  struct Cell {
+    glm::vec2 corner{0};
+    glm::vec2 size{0};
+    glm::vec2 offset{0};  ///< Of a glyph.
+  };
+
+  explicit Atlas(const gpu::Device& device);
+
+  /// With no name, it is white. What does not fit is the placeholder.
+  Cell picture(gpu::Job& job, const std::string& name);
+  Cell glyph(gpu::Job& job, Fonts::Glyph glyph, int size);
+
+  /// Whether it has turned anything away since it was last asked.
+  bool has_overflowed() { return std::exchange(has_overflowed_, false); }
+  /// All earlier cells become invalid.
+  void clear();
+  /// Forgets the pictures whose files have changed.
+  void refresh();
+
+  gpu::Image image;
+
+ private:
+  struct Entry {
+    std::optional<Cell> cell;
+    Sources sources;
+  };
+
+  void begin(gpu::Job& job);
+  Cell put(gpu::Job& job, Picture picture);
+
+  stbrp_context packer_{};
+  std::vector<stbrp_node> nodes_;
+  bool has_overflowed_ = false;
+  std::optional<Cell> placeholder_;
+  Cell white_;
+  std::map<std::string, Entry> pictures_;
+  std::map<std::pair<Fonts::Glyph, int>, Cell> glyphs_;
+};

@@ -1,0 +1,126 @@
+#include "loading/picture.hpp"
+
+#include <stb_image.h>
+#include <stb_image_write.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <fstream>
+#include <memory>
+#include <stdexcept>
+
+namespace {
+
+/// Between bytes and linear light, by tables.
+class Gamma {
+ public:
+  Gamma() {
+    for (int byte = 0; byte < 256; ++byte) light_[byte] = linear_from(byte / 255.0F);
+    int byte = 0;
+    for (std::size_t step = 0; step <= kSteps; ++step) {
+      while (byte < 255 && (light_[byte] + light_[byte + 1]) * kSteps < 2 * step) ++byte;
+      bytes_[step] = byte;
+    }
+  }
+
+  [[nodiscard]] glm::vec4 light(glm::u8vec4 pixel) const {
+    return {light_[pixel.r], light_[pixel.g], light_[pixel.b], pixel.a / 255.0F};
+  }
+  [[nodiscard]] glm::u8vec4 pixel(glm::vec4 light) const {
+    const glm::ivec4 steps(light * glm::vec4(kSteps, kSteps, kSteps, 255) + 0.5F);
+    return {bytes_[steps.r], bytes_[steps.g], bytes_[steps.b], steps.a};
+  }
+
+ private:
+  static constexpr std::size_t kSteps = 8192;
+  std::array<float, 256> light_;
+  std::array<std::uint8_t, kSteps + 1> bytes_;
+};
+
+const Gamma& gamma_tables() {
+  static const Gamma tables;
+  return tables;
+}
+
+}  // namespace
+
+float linear_from(float srgb) {
+  return srgb <= 0.04045F ? srgb / 12.92F : std::pow((srgb + 0.055F) / 1.055F, 2.4F);
+}
+
+Picture Picture::decode(std::span<const unsigned char> bytes) {
+  Picture picture;
+  const auto size = static_cast<int>(std::min<std::size_t>(bytes.size(), INT32_MAX));
+  int channels = 0;
+  stbi_info_from_memory(bytes.data(), size, &picture.width, &picture.height, &channels);
+  if (std::max(picture.width, picture.height) > kLargestSide) {
+    throw std::runtime_error("it has more than 16384 pixels on a side");
+  }
+  const std::unique_ptr<stbi_uc, void (*)(void*)> decoded(
+      stbi_load_from_memory(bytes.data(), size, &picture.width, &picture.height, &channels, 4),
+      stbi_image_free);
+  if (!decoded || picture.width < 1 || picture.height < 1) {
+    throw std::runtime_error("it is not a whole PNG, JPEG, BMP, TGA or GIF");
+  }
+  const auto* first = reinterpret_cast<const glm::u8vec4*>(decoded.get());
+  picture.pixels.assign(first, first + picture.width * picture.height);
+  return picture;
+}
+
+Picture Picture::read(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::runtime_error(std::strerror(errno));
+  return decode(std::vector<unsigned char>(std::istreambuf_iterator<char>(file), {}));
+}
+
+Picture Picture::plain(glm::u8vec4 color) { return {1, 1, {color}}; }
+
+Picture Picture::placeholder() {
+  Picture picture{64, 64};
+  for (int i = 0; i < 64 * 64; ++i) {
+    const bool is_bright = (i / 16 + i / (16 * 64)) % 2 == 0;
+    picture.pixels.emplace_back(is_bright ? 255 : 32, 0, is_bright ? 255 : 32, 255);
+  }
+  return picture;
+}
+
+void Picture::write(const std::filesystem::path& path) const {
+  const std::string draft = path.string() + ".part";
+  if (stbi_write_png(draft.c_str(), width, height, 4, pixels.data(), 0) == 0 ||
+      std::rename(draft.c_str(), path.c_str()) != 0) {
+    const std::string cause = std::strerror(errno);
+    std::remove(draft.c_str());
+    throw std::runtime_error("cannot write " + path.string() + ": " + cause);
+  }
+}
+
+glm::u8vec4 Picture::at(int x, int y) const {
+  return pixels[std::clamp(y, 0, height - 1) * width + std::clamp(x, 0, width - 1)];
+}
+
+Picture Picture::halved(bool is_srgb) const {
+  const Gamma& tables = gamma_tables();
+  Picture half{std::max(width / 2, 1), std::max(height / 2, 1)};
+  half.pixels.reserve(half.width * half.height);
+  for (int y = 0; y < half.height; ++y) {
+    for (int x = 0; x < half.width; ++x) {
+      glm::vec4 sum(0);
+      for (int i = 0; i < 4; ++i) {
+        const glm::u8vec4 pixel = at(2 * x + i % 2, 2 * y + i / 2);
+        sum += is_srgb ? tables.light(pixel) : glm::vec4(pixel);
+      }
+      half.pixels.push_back(is_srgb ? tables.pixel(sum / 4.0F) : glm::u8vec4(sum / 4.0F + 0.5F));
+    }
+  }
+  return half;
+}
+
+void Picture::premultiply() {
+  const Gamma& tables = gamma_tables();
+  for (glm::u8vec4& pixel : pixels) {
+    const glm::vec4 light = tables.light(pixel);
+    if (pixel.a < 255) pixel = tables.pixel({glm::vec3(light) * light.a, light.a});
+  }
+}

@@ -1,0 +1,33 @@
+// Pixels in the host's memory.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <glm/gtc/type_precision.hpp>
+#include <span>
+#include <vector>
+
+float linear_from(float srgb);
+
+struct Picture {
+  static constexpr int kLargestSide = 16384;
+
+  int width = 0;
+  int height = 0;
+  std::vector<glm::u8vec4> pixels;  ///< By rows, from the top.
+
+  /// From PNG, JPEG, BMP, TGA or GIF. These two throw std::runtime_error.
+  static Picture decode(std::span<const unsigned char> bytes);
+  static Picture read(const std::filesystem::path& path);
+  static Picture plain(glm::u8vec4 color);
+  /// What stands for one that is missing or broken.
+  static Picture placeholder();
+
+  /// As a PNG, which appears whole or not at all. Throws std::runtime_error.
+  void write(const std::filesystem::path& path) const;
+
+  /// Beyond an edge, it gives the edge's.
+  [[nodiscard]] glm::u8vec4 at(int x, int y) const;
+  [[nodiscard]] Picture halved(bool is_srgb) const;
+  void premultiply();
+};

@@ -1,0 +1,79 @@
+// What a run hands to the thread that draws. Nothing in it points into the world, so the strings of
+// the components that it copies are cleared.
+#pragma once
+
+#include <deps/transform.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gpu/memory.hpp"
+#include "types.hpp"
+
+using deps::transform::Transform;
+
+/// One mesh, as shaders/cull.comp reads it.
+struct Instance {
+  Transform place;
+  Rgba color;
+  float metallic, roughness, emission, tiling;
+  std::uint32_t batch;
+  std::uint32_t key;      ///< Tells its entity from others.
+  std::uint32_t earlier;  ///< Its position in the earlier tick's buffer, if the key there agrees.
+};
+static_assert(sizeof(Instance) == 80);
+
+/// The meshes that one call draws.
+struct Batch {
+  enum Flag : std::uint8_t { kCastsShadow = 1, kUnlit = 2, kBlended = 4, kMirrored = 8 };
+
+  Shape shape = Shape::cube;
+  std::uint8_t flags = 0;
+  std::string model;
+  std::string texture;
+  std::uint32_t count = 0;
+};
+
+struct Instances {
+  std::shared_ptr<const gpu::Buffer> buffer;
+  std::uint32_t count = 0;
+};
+
+/// A component, where its entity was in an earlier tick, and where it is.
+template <class Component>
+struct Moving {
+  Transform from;
+  Transform to;
+  Component component;
+  std::uint32_t string = 0;  ///< Its image or text, among the scene's.
+};
+
+struct Stroke {
+  Draw draw;
+  std::string image;
+  std::string text;
+};
+
+struct Scene {
+  VkExtent2D size{};
+  /// How far the picture is from the earlier tick to the last.
+  float blend = 1;
+  /// What has moved further than this since the earlier tick does not glide.
+  float leap = 0;
+
+  Instances meshes;
+  Instances earlier_meshes;
+  std::vector<Batch> batches;
+
+  Environment environment;
+  std::optional<Moving<Camera>> camera;
+  std::optional<Moving<Sun>> sun;
+  std::vector<Moving<PointLight>> lights;
+  std::vector<Moving<Sprite>> sprites;
+  std::vector<Moving<Text>> texts;
+  std::vector<std::string> strings;
+  std::vector<Stroke> overlay;
+
+  float take_ms = 0;
+};

@@ -1,0 +1,94 @@
+// Places each mesh between two ticks, and adds it to its batch's list for the camera, for the sun,
+// for both or for neither.
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "frame.glsl"
+
+layout(local_size_x = 64) in;
+
+// As in scene.hpp.
+struct Instance {
+  vec4 position_pitch;
+  vec4 yaw_roll_scale;
+  vec4 scale_color;
+  vec4 alpha_surface;
+  float tiling;
+  uint batch;
+  uint key;
+  uint earlier;
+};
+
+// As in drawing/meshes.cpp.
+struct Batch {
+  vec4 sphere;
+  uint first;
+  uint casts_shadow;
+  uint seen;
+  uint casting;
+};
+
+// As mesh.vert takes it.
+struct Placed {
+  vec4 position_tiling;
+  vec4 rotation;
+  vec4 scale;
+  vec4 color;
+  vec4 surface;
+};
+
+layout(binding = 1) readonly buffer Instances { Instance instances[]; };
+layout(binding = 2) readonly buffer Earlier { Instance earlier[]; };
+layout(binding = 3) buffer Batches { Batch batches[]; };
+layout(binding = 4) writeonly buffer Seen { Placed seen[]; };
+layout(binding = 5) writeonly buffer Casting { Placed casting[]; };
+
+vec3 scale_of(Instance of) { return vec3(of.yaw_roll_scale.zw, of.scale_color.x); }
+
+// Roll, then pitch, then yaw.
+vec4 rotation_of(Instance of) {
+  vec3 halves = radians(mod(vec3(of.position_pitch.w, of.yaw_roll_scale.xy), 360)) / 2;
+  vec3 s = sin(halves);
+  vec3 c = cos(halves);
+  return vec4(s.x * c.y * c.z + c.x * s.y * s.z, c.x * s.y * c.z - s.x * c.y * s.z,
+              c.x * c.y * s.z - s.x * s.y * c.z, c.x * c.y * c.z + s.x * s.y * s.z);
+}
+
+vec3 linear(vec3 srgb) {
+  return mix(srgb / 12.92, pow((max(srgb, 0) + 0.055) / 1.055, vec3(2.4)),
+             greaterThan(srgb, vec3(0.04045)));
+}
+
+void main() {
+  if (gl_GlobalInvocationID.x >= frame.instances) return;
+  Instance now = instances[gl_GlobalInvocationID.x];
+  vec3 position = now.position_pitch.xyz;
+  vec4 rotation = rotation_of(now);
+  vec3 scale = scale_of(now);
+  if (now.earlier < frame.earlier_instances) {
+    Instance then = earlier[now.earlier];
+    if (then.key == now.key && distance(then.position_pitch.xyz, position) <= frame.leap) {
+      vec4 before = rotation_of(then);
+      if (dot(before, rotation) < 0) before = -before;
+      rotation = normalize(mix(before, rotation, frame.blend));
+      position = mix(then.position_pitch.xyz, position, frame.blend);
+      scale = mix(scale_of(then), scale, frame.blend);
+    }
+  }
+
+  vec4 sphere = batches[now.batch].sphere;
+  vec4 centre = vec4(position + turned(rotation, scale * sphere.xyz), 1);
+  float radius = sphere.w * max(abs(scale.x), max(abs(scale.y), abs(scale.z)));
+  bool is_seen = true;
+  bool casts = batches[now.batch].casts_shadow != 0;
+  for (int i = 0; i < 6; ++i) {
+    is_seen = is_seen && dot(frame.planes[i], centre) >= -radius;
+    casts = casts && dot(frame.shadow_planes[i], centre) >= -radius;
+  }
+
+  Placed placed = Placed(vec4(position, now.tiling), rotation, vec4(scale, 0),
+                         vec4(linear(now.scale_color.yzw), clamp(now.alpha_surface.x, 0, 1)),
+                         vec4(now.alpha_surface.yzw, 0));
+  uint first = batches[now.batch].first;
+  if (is_seen) seen[first + atomicAdd(batches[now.batch].seen, 1)] = placed;
+  if (casts) casting[first + atomicAdd(batches[now.batch].casting, 1)] = placed;
+}

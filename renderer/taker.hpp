@@ -1,0 +1,58 @@
+// From the shared columns to a Scene.
+#pragma once
+
+#include <holm/holm.hpp>
+
+#include "scene.hpp"
+
+template <class... Terms>
+using Drawn = holm::Query<const Transform, holm::Optional<const deps::transform::Global>,
+                          holm::Without<Hidden>, Terms...>;
+
+/// The parameters of a run that takes a picture.
+struct Subjects {
+  holm::Context& ctx;
+  Drawn<const Mesh, holm::Optional<const Material>> meshes;
+  Drawn<const Camera> cameras;
+  Drawn<const Sun> suns;
+  Drawn<const PointLight> lights;
+  Drawn<const Sprite> sprites;
+  Drawn<const Text> texts;
+  holm::Query<holm::With<Snap>> snapping;
+  const Environment& environment;
+};
+
+/// Remembers where things were in the last tick that it saw. A new process shows one tick without.
+class Taker {
+ public:
+  static constexpr std::uint32_t kMostMeshes = 1U << 20U;
+
+  Taker(gpu::Device& device, const Options& options) : device_(device), options_(options) {}
+
+  /// With a `fraction` of 1, the picture shows the last tick itself.
+  Scene take(const Subjects& subjects, float fraction);
+
+ private:
+  /// What was taken in one tick. The tables lead from an entity's index to its position in the list
+  /// beside them, and are never cleared, so what they lead to may be another entity's.
+  struct Trace {
+    std::optional<std::uint64_t> tick;
+    Instances meshes;
+    std::vector<std::uint32_t> mesh_positions;
+    std::vector<std::pair<holm::Entity, Transform>> others;
+    std::vector<std::uint32_t> other_positions;
+  };
+
+  std::shared_ptr<gpu::Buffer> idle_buffer(std::size_t count);
+  void take_meshes(const Subjects& subjects, Scene& scene);
+  void take_others(const Subjects& subjects, Scene& scene);
+  template <class Component, class Keep>
+  void take_each(const Subjects& subjects, Drawn<const Component> query, Keep keep);
+
+  gpu::Device& device_;
+  const Options& options_;
+  std::vector<std::shared_ptr<gpu::Buffer>> buffers_;
+  Trace last_;
+  Trace earlier_;
+  bool has_complained_ = false;
+};
