@@ -27,7 +27,8 @@ auto looking(Fn fn) {
               Drawn<const Sun> suns, Drawn<const PointLight> lights, Drawn<const Sprite> sprites,
               Drawn<const Text> texts, holm::Query<holm::With<Snap>> snapping,
               holm::Resource<const Environment> environment, More... more) {
-    fn(Subjects{ctx, meshes, cameras, suns, lights, sprites, texts, snapping, *environment}, more...);
+    fn(Subjects{ctx, meshes, cameras, suns, lights, sprites, texts, snapping, *environment},
+       more...);
   };
 }
 
@@ -44,15 +45,14 @@ HOLM_PLUGIN(plugin) {
   plugin.start([](holm::Resource<Screen> screen) { studio.note(*screen); });
   plugin.backend([](holm::NextFrame& frame) { studio.give(frame); });
 
-  plugin.system(
-      "draw", {.tick = holm::Frame(), .stage = "render"},
-      looking<holm::Reader<Draw>, holm::Resource<const Window>, holm::Resource<Screen>,
-              holm::Resource<Statistics>>(
-          [](const Subjects& subjects, auto draws, auto window, auto screen, auto statistics) {
-            studio.note(*screen);
-            studio.show(subjects, draws, *window);
-            studio.report(*statistics);
-          }));
+  plugin.system("draw", {.tick = holm::Frame(), .stage = "render"},
+                looking<holm::Reader<Draw>, holm::Resource<const Window>, holm::Resource<Screen>,
+                        holm::Resource<Statistics>>([](const Subjects& subjects, auto draws,
+                                                       auto window, auto screen, auto statistics) {
+                  studio.note(*screen);
+                  studio.show(subjects, draws, *window);
+                  studio.report(*statistics);
+                }));
 
   plugin.system("screenshot", {.tick = holm::Manual()},
                 looking<const Screenshot&>([](const Subjects& subjects, const Screenshot& wanted) {

@@ -129,21 +129,24 @@ void Taker::take_meshes(const Subjects& subjects, Scene& scene) {
     std::printf("only %u of the %zu meshes are drawn; hide some\n", kMostMeshes, wanted);
   }
   last_.meshes = {};
-  const std::shared_ptr<gpu::Buffer> buffer = idle_buffer(std::min<std::size_t>(wanted, kMostMeshes));
+  const std::shared_ptr<gpu::Buffer> buffer =
+      idle_buffer(std::min<std::size_t>(wanted, kMostMeshes));
   auto* const instances = static_cast<Instance*>(buffer->data());
   Batcher batcher(scene.batches);
   std::uint32_t count = 0;
 
   subjects.meshes.each_chunk([&](std::span<const holm::Entity> entities,
                                  std::span<const Transform> places, std::span<const Global> globals,
-                                 std::span<const Mesh> meshes, std::span<const Material> materials) {
+                                 std::span<const Mesh> meshes,
+                                 std::span<const Material> materials) {
     const Material plain;
     // All in a chunk have the same components.
     const bool snaps = subjects.snapping.contains(entities[0]);
     const std::size_t rows = std::min<std::size_t>(entities.size(), kMostMeshes - count);
     for (std::size_t row = 0; row < rows; ++row) {
       const holm::Entity entity = entities[row];
-      const Transform place = transform::placed(places[row], globals.empty() ? nullptr : &globals[row]);
+      const Transform place =
+          transform::placed(places[row], globals.empty() ? nullptr : &globals[row]);
       const Material& material = materials.empty() ? plain : materials[row];
       const std::uint32_t batch =
           batcher.find(meshes[row], material.texture, flags_of(place, meshes[row], material));
@@ -170,7 +173,8 @@ void Taker::take_each(const Subjects& subjects, Drawn<const Component> query, Ke
                  const Component& component) {
     const Transform place = transform::placed(own, global);
     const std::uint32_t before = position_in(earlier_.other_positions, entity);
-    const bool glides = before < earlier_.others.size() && earlier_.others[before].first == entity &&
+    const bool glides = before < earlier_.others.size() &&
+                        earlier_.others[before].first == entity &&
                         !subjects.snapping.contains(entity);
     note_position(last_.other_positions, entity, last_.others.size());
     last_.others.emplace_back(entity, place);

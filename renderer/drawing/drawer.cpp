@@ -81,7 +81,8 @@ void Drawer::work(const gpu::Device& device, const Options& options) {
       lock.unlock();
       if (order->path) picture.write(*order->path);
     } catch (const std::exception& error) {
-      if (order->path || std::exchange(complaint, error.what()) != error.what()) std::puts(error.what());
+      if (order->path || std::exchange(complaint, error.what()) != error.what())
+        std::puts(error.what());
       // What it believes to be on the device may never have got there.
       painter.reset();
     }

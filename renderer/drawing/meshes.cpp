@@ -34,14 +34,16 @@ void Meshes::plan(const Batch& batch, std::uint32_t index, std::uint32_t first,
       const bool is_replaced = role == Part::kColor && !batch.texture.empty();
       const gpu::Image* image = is_replaced ? &texture : model.image(part, role);
       if (image != nullptr) call.variant.maps = role == Part::kColor ? 1 : 2;
-      call.maps.push_back(gpu::Bound::sampled(gpu::kFirstMap + role, image != nullptr ? *image : white,
+      call.maps.push_back(gpu::Bound::sampled(gpu::kFirstMap + role,
+                                              image != nullptr ? *image : white,
                                               pipelines_.sampler(part.maps[role].sampling)));
     }
     calls_.push_back(std::move(call));
   }
 }
 
-void Meshes::cull(const Scene& scene, const FrameFacts& facts, const gpu::Bound& frame, Library& library) {
+void Meshes::cull(const Scene& scene, const FrameFacts& facts, const gpu::Bound& frame,
+                  Library& library) {
   calls_.clear();
   tallies_ = {};
   if (scene.meshes.count == 0) return;
@@ -51,7 +53,8 @@ void Meshes::cull(const Scene& scene, const FrameFacts& facts, const gpu::Bound&
     const LoadedModel& model =
         batch.model.empty() ? library.shape(job_, batch.shape) : library.model(job_, batch.model);
     plan(batch, tallies.size(), first, model, library);
-    tallies.push_back({model.sphere, first, facts.has_shadows() && (batch.flags & Batch::kCastsShadow) != 0});
+    tallies.push_back(
+        {model.sphere, first, facts.has_shadows() && (batch.flags & Batch::kCastsShadow) != 0});
     first += batch.count;
   }
   std::ranges::stable_sort(calls_, {}, &Call::variant);
@@ -60,9 +63,11 @@ void Meshes::cull(const Scene& scene, const FrameFacts& facts, const gpu::Bound&
   std::vector<VkBufferCopy> counts;
   for (const Call& call : calls_) {
     for (const std::size_t count : {offsetof(Tally, seen), offsetof(Tally, casting)}) {
-      counts.push_back({call.batch * sizeof(Tally) + count,
-                        commands.size() * sizeof(DrawCommand) + offsetof(DrawCommand, instanceCount), 4});
-      commands.push_back({.indexCount = call.part->index_count, .firstIndex = call.part->first_index});
+      counts.push_back(
+          {call.batch * sizeof(Tally) + count,
+           commands.size() * sizeof(DrawCommand) + offsetof(DrawCommand, instanceCount), 4});
+      commands.push_back(
+          {.indexCount = call.part->index_count, .firstIndex = call.part->first_index});
     }
   }
   reserve(batches_, std::span(tallies).size_bytes());
@@ -77,11 +82,12 @@ void Meshes::cull(const Scene& scene, const FrameFacts& facts, const gpu::Bound&
   const gpu::Buffer& earlier = facts.earlier_instances > 0 ? *scene.earlier_meshes.buffer : now;
   using gpu::Bound;
   pipelines_.use_culling(job_);
-  pipelines_.bind(job_, VK_PIPELINE_BIND_POINT_COMPUTE,
-                  std::array{frame, Bound::whole(gpu::kInstances, now),
-                             Bound::whole(gpu::kEarlierInstances, earlier),
-                             Bound::whole(gpu::kBatches, *batches_), Bound::whole(gpu::kSeen, *seen_),
-                             Bound::whole(gpu::kCasting, *casting_)});
+  pipelines_.bind(
+      job_, VK_PIPELINE_BIND_POINT_COMPUTE,
+      std::array{frame, Bound::whole(gpu::kInstances, now),
+                 Bound::whole(gpu::kEarlierInstances, earlier),
+                 Bound::whole(gpu::kBatches, *batches_), Bound::whole(gpu::kSeen, *seen_),
+                 Bound::whole(gpu::kCasting, *casting_)});
   vkCmdDispatch(job_, (first + 63) / 64, 1, 1);
   gpu::barrier(job_);
 
@@ -99,7 +105,8 @@ std::uint32_t Meshes::draw(Pass pass, std::span<const gpu::Bound> common) {
     const Call& call = calls_[i];
     if (call.variant.is_blended != (pass == Pass::kBlended)) continue;
     if (is_shadow && (call.flags & Batch::kCastsShadow) == 0) continue;
-    const gpu::Variant shadow{.program = gpu::Variant::Program::kShadow, .is_masked = call.variant.is_masked};
+    const gpu::Variant shadow{.program = gpu::Variant::Program::kShadow,
+                              .is_masked = call.variant.is_masked};
     pipelines_.use(job_, is_shadow ? shadow : call.variant);
     std::vector<gpu::Bound> bound = call.maps;
     bound.insert(bound.begin(), common.begin(), common.end());
@@ -108,14 +115,17 @@ std::uint32_t Meshes::draw(Pass pass, std::span<const gpu::Bound> common) {
 
     // The sun's picture is not flipped, so the same triangles go round the other way in it.
     const bool is_clockwise = ((call.flags & Batch::kMirrored) != 0) != is_shadow;
-    vkCmdSetFrontFace(job_, is_clockwise ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE);
+    vkCmdSetFrontFace(job_,
+                      is_clockwise ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE);
     vkCmdSetCullMode(job_, call.part->is_double_sided ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
-    const std::array buffers{call.model->vertices.handle(), (is_shadow ? casting_ : seen_)->handle()};
+    const std::array buffers{call.model->vertices.handle(),
+                             (is_shadow ? casting_ : seen_)->handle()};
     const std::array<VkDeviceSize, 2> offsets{0, call.first_instance * kPlacedSize};
     vkCmdBindVertexBuffers(job_, 0, 2, buffers.data(), offsets.data());
     vkCmdBindIndexBuffer(job_, call.model->indices.handle(), 0, VK_INDEX_TYPE_UINT32);
-    vkCmdDrawIndexedIndirect(job_, commands_->handle(), (2 * i + (is_shadow ? 1 : 0)) * sizeof(DrawCommand),
-                             1, sizeof(DrawCommand));
+    vkCmdDrawIndexedIndirect(job_, commands_->handle(),
+                             (2 * i + (is_shadow ? 1 : 0)) * sizeof(DrawCommand), 1,
+                             sizeof(DrawCommand));
     ++made;
   }
   return made;
@@ -123,7 +133,8 @@ std::uint32_t Meshes::draw(Pass pass, std::span<const gpu::Bound> common) {
 
 std::uint32_t Meshes::visible() const {
   std::uint32_t seen = 0;
-  for (const Tally& tally : std::span(static_cast<const Tally*>(tallies_.data), tallies_.size / sizeof(Tally))) {
+  for (const Tally& tally :
+       std::span(static_cast<const Tally*>(tallies_.data), tallies_.size / sizeof(Tally))) {
     seen += tally.seen;
   }
   return seen;

@@ -13,9 +13,10 @@ Painter::Painter(const gpu::Device& device, const Options& options)
       meshes_(job_, pipelines_),
       fonts_(options.font.str(), Fonts::Voice::kComplaining),
       atlas_(device),
-      shadow_map_(device, {{options.shadow_size, options.shadow_size},
-                           gpu::kShadowFormat,
-                           VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT}),
+      shadow_map_(device,
+                  {{options.shadow_size, options.shadow_size},
+                   gpu::kShadowFormat,
+                   VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT}),
       swapchain_(device, options.vsync) {}
 
 void Painter::show(const Scene& scene) {
@@ -59,9 +60,11 @@ void Painter::size_targets(VkExtent2D size) {
   using Form = gpu::Image::Form;
   constexpr VkImageUsageFlags kTarget = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
   const VkSampleCountFlagBits count = pipelines_.samples();
-  picture_.emplace(device_, Form{size, gpu::kColorFormat, kTarget | VK_IMAGE_USAGE_TRANSFER_SRC_BIT});
+  picture_.emplace(device_,
+                   Form{size, gpu::kColorFormat, kTarget | VK_IMAGE_USAGE_TRANSFER_SRC_BIT});
   if (count > 1) samples_.emplace(device_, Form{size, gpu::kColorFormat, kTarget, 1, count});
-  depth_.emplace(device_, Form{size, gpu::kDepthFormat, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, 1, count});
+  depth_.emplace(device_, Form{size, gpu::kDepthFormat, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
+                               1, count});
 }
 
 // A full atlas starts afresh with what this picture needs.
@@ -71,7 +74,8 @@ Quads Painter::fit_quads(const Scene& scene, const FrameFacts& facts) {
   atlas_.clear();
   quads = make_quads(job_, scene, facts, atlas_, fonts_);
   if (atlas_.has_overflowed()) {
-    std::puts("one picture's sprites and glyphs take more than 4096 by 4096 pixels; make some smaller");
+    std::puts(
+        "one picture's sprites and glyphs take more than 4096 by 4096 pixels; make some smaller");
   }
   return quads;
 }
@@ -103,14 +107,16 @@ void Painter::begin_pass(gpu::Image& depth, bool has_color) {
                              .pColorAttachments = &color,
                              .pDepthAttachment = &distances};
   vkCmdBeginRendering(job_, &info);
-  const VkViewport viewport{0, 0, static_cast<float>(depth.size().width), static_cast<float>(depth.size().height), 0, 1};
+  const VkViewport viewport{
+      0, 0, static_cast<float>(depth.size().width), static_cast<float>(depth.size().height), 0, 1};
   vkCmdSetViewport(job_, 0, 1, &viewport);
   vkCmdSetScissor(job_, 0, 1, &info.renderArea);
   vkCmdSetDepthTestEnable(job_, VK_TRUE);
   vkCmdSetFrontFace(job_, VK_FRONT_FACE_COUNTER_CLOCKWISE);
 }
 
-void Painter::draw_quads(const std::vector<Quad>& quads, const gpu::Bound& frame, bool tests_depth) {
+void Painter::draw_quads(const std::vector<Quad>& quads, const gpu::Bound& frame,
+                         bool tests_depth) {
   if (quads.empty()) return;
   pipelines_.use(job_, {.program = gpu::Variant::Program::kQuad, .is_blended = true});
   VkSampler sampler = pipelines_.sampler({VK_FILTER_LINEAR, kClamp, kClamp});

@@ -21,8 +21,13 @@ struct Sheet {
   glm::vec4 across;
   glm::vec4 down;
 
-  [[nodiscard]] Quad quad(glm::vec2 corner, glm::vec2 size, glm::vec4 texels, glm::vec4 color) const {
-    return {origin + across * corner.x + down * corner.y, across * size.x, down * size.y, texels, color,
+  [[nodiscard]] Quad quad(glm::vec2 corner, glm::vec2 size, glm::vec4 texels,
+                          glm::vec4 color) const {
+    return {origin + across * corner.x + down * corner.y,
+            across * size.x,
+            down * size.y,
+            texels,
+            color,
             glm::vec4(0)};
   }
 };
@@ -30,7 +35,12 @@ struct Sheet {
 class QuadMaker {
  public:
   QuadMaker(gpu::Job& job, const Scene& scene, const FrameFacts& facts, Atlas& atlas, Fonts& fonts)
-      : job_(job), scene_(scene), facts_(facts), atlas_(atlas), fonts_(fonts), cells_(scene.strings.size()) {}
+      : job_(job),
+        scene_(scene),
+        facts_(facts),
+        atlas_(atlas),
+        fonts_(fonts),
+        cells_(scene.strings.size()) {}
 
   /// By layer, and then from the back.
   std::vector<Quad> world() {
@@ -48,7 +58,8 @@ class QuadMaker {
 
   /// By layer, and then as they were sent.
   std::vector<Quad> overlay() {
-    std::vector<std::reference_wrapper<const Stroke>> strokes(scene_.overlay.begin(), scene_.overlay.end());
+    std::vector<std::reference_wrapper<const Stroke>> strokes(scene_.overlay.begin(),
+                                                              scene_.overlay.end());
     std::ranges::stable_sort(strokes, {}, [](const Stroke& stroke) { return stroke.draw.layer; });
     for (const Stroke& stroke : strokes) add(stroke);
     return std::move(quads_);
@@ -81,10 +92,11 @@ class QuadMaker {
     if (!cell) cell = atlas_.picture(job_, scene_.strings[moving.string]);
     const auto [left, top, width, height] = sprite.region;
     const glm::vec4 part = glm::clamp(glm::vec4(left, top, left + width, top + height), 0.0F, 1.0F);
-    Quad quad = sheet_at(pose, sprite.billboard)
-                    .quad({-0.5, -0.5}, {1, 1},
-                          glm::vec4(cell->corner, cell->corner) + part * glm::vec4(cell->size, cell->size),
-                          premultiplied(sprite.color));
+    Quad quad =
+        sheet_at(pose, sprite.billboard)
+            .quad({-0.5, -0.5}, {1, 1},
+                  glm::vec4(cell->corner, cell->corner) + part * glm::vec4(cell->size, cell->size),
+                  premultiplied(sprite.color));
     if (sprite.additive) quad.color.a = 0;
     quad.style.w = sprite.pixelated ? 1 : 0;
     quads_.push_back(quad);
@@ -112,12 +124,13 @@ class QuadMaker {
     const Sheet screen{{0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}};
     const Draw& draw = stroke.draw;
     const float scale = facts_.pixels.y / kScreenPoints;
-    const glm::vec2 corner =
-        glm::vec2(draw.anchor[0], draw.anchor[1]) * facts_.pixels + glm::vec2(draw.x, draw.y) * scale;
+    const glm::vec2 corner = glm::vec2(draw.anchor[0], draw.anchor[1]) * facts_.pixels +
+                             glm::vec2(draw.x, draw.y) * scale;
     const glm::vec4 color = premultiplied(draw.color);
     if (stroke.text.empty()) {
       const glm::vec2 first = glm::round(corner);
-      const glm::vec2 size = glm::round(corner + glm::vec2(draw.width, draw.height) * scale) - first;
+      const glm::vec2 size =
+          glm::round(corner + glm::vec2(draw.width, draw.height) * scale) - first;
       Quad quad = screen.quad(first, size, texels_of(atlas_.picture(job_, stroke.image)), color);
       quad.style = {size, std::min({draw.radius * scale, size.x / 2, size.y / 2}), 0};
       return quads_.push_back(quad);
@@ -127,7 +140,8 @@ class QuadMaker {
     const int drawn = static_cast<int>(std::lround(std::min(size, kLargestGlyph)));
     const float stretch = std::max(size / kLargestGlyph, 1.0F);
     const glm::vec2 start = corner + glm::vec2(draw.align * draw.width * scale, 0);
-    for (const auto& [glyph, place] : fonts_.set(stroke.text, draw.size, draw.width, draw.bold, draw.align).glyphs) {
+    for (const auto& [glyph, place] :
+         fonts_.set(stroke.text, draw.size, draw.width, draw.bold, draw.align).glyphs) {
       const glm::vec2 pen = start + place * scale;
       if (pen.y > facts_.pixels.y + size) break;
       const Atlas::Cell cell = atlas_.glyph(job_, glyph, drawn);
@@ -148,7 +162,8 @@ class QuadMaker {
 
 }  // namespace
 
-Quads make_quads(gpu::Job& job, const Scene& scene, const FrameFacts& facts, Atlas& atlas, Fonts& fonts) {
+Quads make_quads(gpu::Job& job, const Scene& scene, const FrameFacts& facts, Atlas& atlas,
+                 Fonts& fonts) {
   QuadMaker maker(job, scene, facts, atlas, fonts);
   return {maker.world(), maker.overlay()};
 }

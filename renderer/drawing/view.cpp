@@ -36,7 +36,8 @@ float aim_camera(const Scene& scene, float distance, FrameFacts& facts) {
   const glm::mat4 projection =
       is_flat ? glm::orthoRH_ZO(-half.x, half.x, -half.y, half.y, camera.far, camera.near)
               : glm::perspectiveRH_ZO(fov, aspect.x, camera.far, std::max(camera.near, 1e-4F));
-  facts.to_screen = glm::scale(glm::mat4(1), {1, -1, 1}) * projection * seen_from(pose.position, pose.rotation);
+  facts.to_screen =
+      glm::scale(glm::mat4(1), {1, -1, 1}) * projection * seen_from(pose.position, pose.rotation);
   facts.planes = planes_of(facts.to_screen);
   facts.eye = {pose.position, is_flat ? 0 : 1};
   facts.forward = {pose.forward(), 0};
@@ -91,7 +92,8 @@ Pose pose_between(const Transform& from, const Transform& to, const Scene& scene
   const Pose now = Pose::of(to);
   const bool glides = glm::distance(transform::vec(from.position), now.position) <= scene.leap;
   if (scene.blend >= 1 || !glides) return now;
-  const glm::quat before = from.rotation == to.rotation ? now.rotation : transform::turn(from.rotation);
+  const glm::quat before =
+      from.rotation == to.rotation ? now.rotation : transform::turn(from.rotation);
   return {glm::mix(transform::vec(from.position), now.position, scene.blend),
           glm::normalize(glm::slerp(before, now.rotation, scene.blend)),
           glm::mix(transform::vec(from.scale), now.scale, scene.blend)};

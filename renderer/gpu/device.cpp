@@ -31,7 +31,8 @@ bool has_extension(VkPhysicalDevice physical, std::string_view name) {
 
 std::optional<std::uint32_t> family_for(VkPhysicalDevice physical, VkSurfaceKHR surface) {
   constexpr VkQueueFlags kWanted = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
-  const auto families = all<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, physical);
+  const auto families =
+      all<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, physical);
   for (std::uint32_t family = 0; family < families.size(); ++family) {
     VkBool32 presents = VK_TRUE;
     if (surface != VK_NULL_HANDLE) {
@@ -58,7 +59,8 @@ void check(VkResult result, const char* what) {
 
 void Device::require_driver() {
   // The loader itself has no surfaces; each driver brings them.
-  const auto extensions = all<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr);
+  const auto extensions =
+      all<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr);
   const auto is_surface = [](const VkExtensionProperties& each) {
     return each.extensionName == std::string_view(VK_KHR_SURFACE_EXTENSION_NAME);
   };
@@ -85,13 +87,14 @@ void Device::make_instance(std::vector<const char*> extensions, bool validate) {
                                          .enabledValidationFeatureCount = 1,
                                          .pEnabledValidationFeatures = &hazards};
   if (validate) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
-  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                  .pNext = validate ? &features : nullptr,
-                                  .pApplicationInfo = &application,
-                                  .enabledLayerCount = validate ? 1U : 0U,
-                                  .ppEnabledLayerNames = &layer,
-                                  .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
-                                  .ppEnabledExtensionNames = extensions.data()};
+  const VkInstanceCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+      .pNext = validate ? &features : nullptr,
+      .pApplicationInfo = &application,
+      .enabledLayerCount = validate ? 1U : 0U,
+      .ppEnabledLayerNames = &layer,
+      .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+      .ppEnabledExtensionNames = extensions.data()};
   const VkResult result = vkCreateInstance(&info, nullptr, &instance_);
   if (result == VK_ERROR_INCOMPATIBLE_DRIVER) lack_driver();
   if (result == VK_ERROR_LAYER_NOT_PRESENT) {
@@ -108,9 +111,10 @@ void Device::make_instance(std::vector<const char*> extensions, bool validate) {
       .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
       .pfnUserCallback = print_finding};
   VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;
-  check(reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(vkGetInstanceProcAddr(
-            instance_, "vkCreateDebugUtilsMessengerEXT"))(instance_, &listening, nullptr, &messenger),
-        "listening to the validation layer");
+  check(
+      reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(vkGetInstanceProcAddr(
+          instance_, "vkCreateDebugUtilsMessengerEXT"))(instance_, &listening, nullptr, &messenger),
+      "listening to the validation layer");
   cleanup_.add([this, messenger] {
     reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(vkGetInstanceProcAddr(
         instance_, "vkDestroyDebugUtilsMessengerEXT"))(instance_, messenger, nullptr);
@@ -126,7 +130,8 @@ void Device::choose_physical() {
   for (VkPhysicalDevice each : all<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance_)) {
     VkPhysicalDeviceProperties its{};
     vkGetPhysicalDeviceProperties(each, &its);
-    const std::ptrdiff_t rank = std::ranges::find(kWorstFirst, its.deviceType) - kWorstFirst.begin();
+    const std::ptrdiff_t rank =
+        std::ranges::find(kWorstFirst, its.deviceType) - kWorstFirst.begin();
     const std::optional<std::uint32_t> its_family = family_for(each, surface);
     if (rank <= best || !its_family || its.apiVersion < VK_API_VERSION_1_3 ||
         !has_extension(each, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME)) {
@@ -155,7 +160,8 @@ void Device::make_logical() {
                                        .queueFamilyIndex = family,
                                        .queueCount = 1,
                                        .pQueuePriorities = &priority};
-  const std::array extensions{VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME, VK_KHR_SWAPCHAIN_EXTENSION_NAME};
+  const std::array extensions{VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME,
+                              VK_KHR_SWAPCHAIN_EXTENSION_NAME};
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 .pNext = &modern,
                                 .queueCreateInfoCount = 1,

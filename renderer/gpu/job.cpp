@@ -13,7 +13,8 @@ Job::Job(const Device& its_device) : device(its_device) {
                                     .queueFamilyIndex = device.family}),
       .commandBufferCount = 1};
   check(vkAllocateCommandBuffers(device, &info, &commands_), "making a command buffer");
-  done_ = cleanup_.make(device, vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
+  done_ =
+      cleanup_.make(device, vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
 }
 
 void Job::begin() {

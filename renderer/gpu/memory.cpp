@@ -40,10 +40,12 @@ Buffer::Buffer(const Device& device, std::size_t size, Home home) : size_(size) 
       VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   VkDeviceMemory memory =
       home == Home::kHost
-          ? allocate(device, needs, {kShared | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, kShared}, cleanup_)
+          ? allocate(device, needs, {kShared | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, kShared},
+                     cleanup_)
           : allocate(device, needs, {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0}, cleanup_);
   check(vkBindBufferMemory(device, buffer_, memory, 0), "binding a buffer");
-  if (home == Home::kHost) check(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &data_), "mapping");
+  if (home == Home::kHost)
+    check(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &data_), "mapping");
 }
 
 Image::Image(const Device& device, const Form& form)
@@ -67,7 +69,8 @@ Image::Image(const Device& device, const Form& form)
                           .usage = form.usage});
   VkMemoryRequirements needs{};
   vkGetImageMemoryRequirements(device, image_, &needs);
-  VkDeviceMemory memory = allocate(device, needs, {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0}, cleanup_);
+  VkDeviceMemory memory =
+      allocate(device, needs, {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0}, cleanup_);
   check(vkBindImageMemory(device, image_, memory, 0), "binding an image");
   view_ = cleanup_.make(device, vkCreateImageView, vkDestroyImageView,
                         {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,

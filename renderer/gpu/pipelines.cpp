@@ -18,7 +18,8 @@ namespace {
 using Program = Variant::Program;
 using Code = std::span<const std::uint32_t>;
 
-constexpr VkShaderStageFlags kDrawingStages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
+constexpr VkShaderStageFlags kDrawingStages =
+    VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
 
 VkDescriptorType type_of(std::uint32_t binding) {
   if (binding == kFrame) return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
@@ -104,20 +105,26 @@ Pipelines::Pipelines(const Device& device, std::uint32_t wanted_samples) : devic
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = stage_of(device, VK_SHADER_STAGE_COMPUTE_BIT, cull_comp, nullptr, cleanup_),
       .layout = layout_};
-  check(vkCreateComputePipelines(device, nullptr, 1, &info, nullptr, &culling_), "compiling a shader");
+  check(vkCreateComputePipelines(device, nullptr, 1, &info, nullptr, &culling_),
+        "compiling a shader");
   cleanup_.add([this] { vkDestroyPipeline(device_, culling_, nullptr); });
 }
 
 VkPipeline Pipelines::make(const Variant& variant) {
   const bool is_shadow = variant.program == Program::kShadow;
-  const std::array<std::uint32_t, 4> values{variant.maps, variant.is_masked, variant.is_unlit, is_shadow};
-  const std::array<VkSpecializationMapEntry, 4> entries{{{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}}};
-  const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof(values), values.data()};
+  const std::array<std::uint32_t, 4> values{variant.maps, variant.is_masked, variant.is_unlit,
+                                            is_shadow};
+  const std::array<VkSpecializationMapEntry, 4> entries{
+      {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}}};
+  const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof(values),
+                                       values.data()};
   Cleanup modules;
   const auto [vertex_code, fragment_code] = code_of(variant);
-  std::vector stages{stage_of(device_, VK_SHADER_STAGE_VERTEX_BIT, vertex_code, &constants, modules)};
+  std::vector stages{
+      stage_of(device_, VK_SHADER_STAGE_VERTEX_BIT, vertex_code, &constants, modules)};
   if (!fragment_code.empty()) {
-    stages.push_back(stage_of(device_, VK_SHADER_STAGE_FRAGMENT_BIT, fragment_code, &constants, modules));
+    stages.push_back(
+        stage_of(device_, VK_SHADER_STAGE_FRAGMENT_BIT, fragment_code, &constants, modules));
   }
 
   const VertexInput input(variant.program);
@@ -146,12 +153,13 @@ VkPipeline Pipelines::make(const Variant& variant) {
       .depthWriteEnable = !variant.is_blended && variant.program != Program::kSky,
       .depthCompareOp = VK_COMPARE_OP_GREATER_OR_EQUAL};
   // Shaders give premultiplied alpha.
-  const VkPipelineColorBlendAttachmentState over{.blendEnable = variant.is_blended,
-                                                 .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
-                                                 .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-                                                 .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
-                                                 .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-                                                 .colorWriteMask = 0xF};
+  const VkPipelineColorBlendAttachmentState over{
+      .blendEnable = variant.is_blended,
+      .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+      .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+      .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+      .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+      .colorWriteMask = 0xF};
   const std::uint32_t attachments = is_shadow ? 0 : 1;
   const VkPipelineColorBlendStateCreateInfo blending{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
@@ -183,7 +191,8 @@ VkPipeline Pipelines::make(const Variant& variant) {
                                           .pDynamicState = &dynamic,
                                           .layout = layout_};
   VkPipeline pipeline = VK_NULL_HANDLE;
-  check(vkCreateGraphicsPipelines(device_, nullptr, 1, &info, nullptr, &pipeline), "compiling a shader");
+  check(vkCreateGraphicsPipelines(device_, nullptr, 1, &info, nullptr, &pipeline),
+        "compiling a shader");
   cleanup_.add([this, pipeline] { vkDestroyPipeline(device_, pipeline, nullptr); });
   return pipeline;
 }
@@ -198,7 +207,8 @@ void Pipelines::use_culling(const Job& job) const {
   vkCmdBindPipeline(job, VK_PIPELINE_BIND_POINT_COMPUTE, culling_);
 }
 
-void Pipelines::bind(const Job& job, VkPipelineBindPoint point, std::span<const Bound> things) const {
+void Pipelines::bind(const Job& job, VkPipelineBindPoint point,
+                     std::span<const Bound> things) const {
   std::vector<VkWriteDescriptorSet> writes;
   for (const Bound& each : things) {
     writes.push_back({.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,

@@ -9,8 +9,8 @@ namespace gpu {
 namespace {
 
 VkSurfaceFormatKHR choose_format(const Device& device) {
-  const auto offered =
-      all<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, device.physical, device.surface);
+  const auto offered = all<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR,
+                                               device.physical, device.surface);
   for (const VkFormat format : {kColorFormat, VK_FORMAT_R8G8B8A8_SRGB}) {
     const auto found = std::ranges::find(offered, format, &VkSurfaceFormatKHR::format);
     if (found != offered.end()) return *found;
@@ -83,7 +83,8 @@ void Swapchain::present(Job& job, Image& picture) {
   if (is_stale_ || !are_equal(wanted_, picture.size())) rebuild(picture.size());
   if (chain_ == VK_NULL_HANDLE) return job.finish();
   std::uint32_t index = 0;
-  const VkResult got = vkAcquireNextImageKHR(device_, chain_, kPatience, acquired_, nullptr, &index);
+  const VkResult got =
+      vkAcquireNextImageKHR(device_, chain_, kPatience, acquired_, nullptr, &index);
   is_stale_ = got == VK_ERROR_OUT_OF_DATE_KHR || got == VK_SUBOPTIMAL_KHR;
   if (got != VK_SUCCESS && got != VK_SUBOPTIMAL_KHR) {
     job.finish();
@@ -102,7 +103,8 @@ void Swapchain::present(Job& job, Image& picture) {
     const VkImageBlit blit{kWhole, {{}, corner_of(picture.size())}, kWhole, {{}, corner_of(size_)}};
     vkCmdBlitImage(job, picture.handle(), kFrom, images_[index], kTo, 1, &blit, VK_FILTER_LINEAR);
   }
-  change_layout(job, images_[index], VK_IMAGE_ASPECT_COLOR_BIT, kTo, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+  change_layout(job, images_[index], VK_IMAGE_ASPECT_COLOR_BIT, kTo,
+                VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
   job.finish(acquired_, drawn_[index]);
 
   const VkPresentInfoKHR info{.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,

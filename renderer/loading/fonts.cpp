@@ -118,13 +118,14 @@ FT_Face Fonts::open(const std::string& file, int index) {
 
 FT_Face Fonts::system_face(const std::string& family, bool bold, char32_t needed) {
   using Pattern = std::unique_ptr<FcPattern, void (*)(FcPattern*)>;
-  const std::unique_ptr<FcCharSet, void (*)(FcCharSet*)> characters(FcCharSetCreate(), FcCharSetDestroy);
+  const std::unique_ptr<FcCharSet, void (*)(FcCharSet*)> characters(FcCharSetCreate(),
+                                                                    FcCharSetDestroy);
   FcCharSetAddChar(characters.get(), needed);
-  const Pattern wanted(FcPatternBuild(nullptr, FC_FAMILY, FcTypeString, family.c_str(), FC_WEIGHT,
-                                      FcTypeInteger, bold ? FC_WEIGHT_BOLD : FC_WEIGHT_REGULAR,
-                                      FC_CHARSET, FcTypeCharSet, characters.get(), FC_OUTLINE,
-                                      FcTypeBool, FcTrue, nullptr),
-                       FcPatternDestroy);
+  const Pattern wanted(
+      FcPatternBuild(nullptr, FC_FAMILY, FcTypeString, family.c_str(), FC_WEIGHT, FcTypeInteger,
+                     bold ? FC_WEIGHT_BOLD : FC_WEIGHT_REGULAR, FC_CHARSET, FcTypeCharSet,
+                     characters.get(), FC_OUTLINE, FcTypeBool, FcTrue, nullptr),
+      FcPatternDestroy);
   FcConfigSubstitute(nullptr, wanted.get(), FcMatchPattern);
   FcDefaultSubstitute(wanted.get());
   FcResult result = FcResultMatch;
@@ -146,11 +147,13 @@ FT_Face Fonts::first_choice(bool bold) {
     if (asset_ && face == nullptr) throw std::runtime_error("it is broken");
   } catch (const std::runtime_error& error) {
     if (speaks) {
-      std::printf("the font \"%s\" cannot be used: %s; another stands in\n", name_.c_str(), error.what());
+      std::printf("the font \"%s\" cannot be used: %s; another stands in\n", name_.c_str(),
+                  error.what());
     }
   }
   if (face == nullptr) face = system_face(asset_ ? "sans-serif" : name_, bold, 'a');
-  if (face == nullptr && speaks) std::puts("there is no font to draw text with; install fonts-dejavu-core");
+  if (face == nullptr && speaks)
+    std::puts("there is no font to draw text with; install fonts-dejavu-core");
   return face;
 }
 
@@ -182,7 +185,8 @@ Fonts::Setting Fonts::set(std::string_view text, float size, float width, bool b
 
 Fonts::Raster Fonts::raster(Glyph glyph, int size) {
   FT_Set_Pixel_Sizes(glyph.face, 0, size);
-  if (FT_Load_Glyph(glyph.face, glyph.index, FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT | FT_LOAD_NO_BITMAP) != 0) {
+  if (FT_Load_Glyph(glyph.face, glyph.index,
+                    FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT | FT_LOAD_NO_BITMAP) != 0) {
     return {Picture::plain({0, 0, 0, 0})};
   }
   const FT_GlyphSlotRec& slot = *glyph.face->glyph;
@@ -191,7 +195,8 @@ Fonts::Raster Fonts::raster(Glyph glyph, int size) {
   picture.pixels.assign(picture.width * picture.height, {255, 255, 255, 0});
   for (int y = 1; y < picture.height - 1; ++y) {
     for (int x = 1; x < picture.width - 1; ++x) {
-      picture.pixels[y * picture.width + x].a = slot.bitmap.buffer[(y - 1) * slot.bitmap.pitch + x - 1];
+      picture.pixels[y * picture.width + x].a =
+          slot.bitmap.buffer[(y - 1) * slot.bitmap.pitch + x - 1];
     }
   }
   return {std::move(picture), {slot.bitmap_left - 1, -slot.bitmap_top - 1}};

@@ -11,7 +11,8 @@
 namespace {
 
 template <glm::length_t Length>
-glm::vec<Length, float> vector_or(const std::vector<double>& numbers, glm::vec<Length, float> vector) {
+glm::vec<Length, float> vector_or(const std::vector<double>& numbers,
+                                  glm::vec<Length, float> vector) {
   if (numbers.size() != Length) return vector;
   for (glm::length_t i = 0; i < Length; ++i) vector[i] = numbers[i];
   return vector;
@@ -32,8 +33,8 @@ VkSamplerAddressMode address_mode(int wrap) {
 }
 
 /// Three corners for each triangle; none for points and lines.
-std::vector<std::uint32_t> corners_of(const tinygltf::Model& file, const tinygltf::Primitive& primitive,
-                                      std::size_t vertices) {
+std::vector<std::uint32_t> corners_of(const tinygltf::Model& file,
+                                      const tinygltf::Primitive& primitive, std::size_t vertices) {
   std::vector<std::uint32_t> order(primitive.indices < 0 ? vertices : 0);
   std::iota(order.begin(), order.end(), 0);
   if (primitive.indices >= 0) {
@@ -108,14 +109,16 @@ class GltfReader {
       if (found == primitive.attributes.end()) return false;
       const std::vector<glm::vec4> values = read_accessor(file_, found->second);
       if (vertices.empty()) vertices.resize(values.size());
-      if (values.size() != vertices.size()) throw std::runtime_error("a mesh's attributes differ in length");
+      if (values.size() != vertices.size())
+        throw std::runtime_error("a mesh's attributes differ in length");
       for (std::size_t i = 0; i < values.size(); ++i) set(vertices[i], values[i]);
       return true;
     };
     const glm::mat3 for_normals = glm::transpose(glm::inverse(glm::mat3(matrix)));
     if (!fill("POSITION", [&](Vertex& to, glm::vec4 from) { to.position = matrix * from; })) return;
     fill("COLOR_0", [](Vertex& to, glm::vec4 from) { to.color = from; });
-    fill("TEXCOORD_0", [](Vertex& to, glm::vec4 from) { std::tie(to.u, to.v) = std::pair(from.x, from.y); });
+    fill("TEXCOORD_0",
+         [](Vertex& to, glm::vec4 from) { std::tie(to.u, to.v) = std::pair(from.x, from.y); });
     const bool has_normals = fill("NORMAL", [&](Vertex& to, glm::vec4 from) {
       to.normal = glm::normalize(for_normals * glm::vec3(from));
     });
@@ -144,7 +147,8 @@ class GltfReader {
         .cutoff = static_cast<float>(material.alphaMode == "MASK" ? material.alphaCutoff : 0),
         .metallic = static_cast<float>(std::max(pbr.metallicFactor, 0.0)),
         .roughness = static_cast<float>(pbr.roughnessFactor),
-        .bumpiness = static_cast<float>(material.normalTexture.index < 0 ? 0 : material.normalTexture.scale),
+        .bumpiness =
+            static_cast<float>(material.normalTexture.index < 0 ? 0 : material.normalTexture.scale),
         .opaque = part.is_blended ? 0.0F : 1.0F};
     part.maps = {map_for(pbr.baseColorTexture.index), map_for(pbr.metallicRoughnessTexture.index),
                  map_for(material.normalTexture.index), map_for(material.emissiveTexture.index),
@@ -156,7 +160,8 @@ class GltfReader {
     if (index < 0) return {};
     const tinygltf::Texture& texture = gltf_item(file_.textures, index, "texture");
     const auto [known, is_new] = pictures_.try_emplace(texture.source, model_.pictures.size());
-    if (is_new) model_.pictures.push_back(picture_of(gltf_item(file_.images, texture.source, "image")));
+    if (is_new)
+      model_.pictures.push_back(picture_of(gltf_item(file_.images, texture.source, "image")));
     if (texture.sampler < 0) return {known->second};
     const tinygltf::Sampler& sampler = gltf_item(file_.samplers, texture.sampler, "sampler");
     const bool is_sharp = sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST;
@@ -167,7 +172,8 @@ class GltfReader {
 
   [[nodiscard]] Picture picture_of(const tinygltf::Image& image) const try {
     if (image.bufferView < 0) return Picture::decode(image.image);
-    const tinygltf::BufferView& view = gltf_item(file_.bufferViews, image.bufferView, "buffer view");
+    const tinygltf::BufferView& view =
+        gltf_item(file_.bufferViews, image.bufferView, "buffer view");
     const std::span bytes(gltf_item(file_.buffers, view.buffer, "buffer").data);
     const std::span rest = bytes.subspan(std::min(view.byteOffset, bytes.size()));
     return Picture::decode(rest.first(std::min(view.byteLength, rest.size())));
@@ -191,7 +197,8 @@ bool keep_encoded(tinygltf::Image* image, int, std::string*, std::string*, int, 
 /// "a%20b" is "a b".
 std::string file_named_by(std::string uri) {
   for (std::size_t at = uri.find('%'); at != std::string::npos; at = uri.find('%', at + 1)) {
-    uri.replace(at, 3, 1, static_cast<char>(std::strtol(uri.substr(at + 1, 2).c_str(), nullptr, 16)));
+    uri.replace(at, 3, 1,
+                static_cast<char>(std::strtol(uri.substr(at + 1, 2).c_str(), nullptr, 16)));
   }
   return uri;
 }

@@ -54,7 +54,8 @@ std::vector<glm::vec4> read_elements(const tinygltf::Model& file, const Elements
   const std::vector<unsigned char>& bytes = gltf_item(file.buffers, view.buffer, "buffer").data;
   const std::size_t stride = view.byteStride != 0 ? view.byteStride : size * wanted.width;
   if (view.byteOffset > bytes.size() || wanted.offset > bytes.size() || stride > bytes.size() ||
-      view.byteOffset + wanted.offset + (wanted.count - 1) * stride + size * wanted.width > bytes.size()) {
+      view.byteOffset + wanted.offset + (wanted.count - 1) * stride + size * wanted.width >
+          bytes.size()) {
     throw std::runtime_error("an accessor reaches past the end of its buffer");
   }
   const unsigned char* first = bytes.data() + view.byteOffset + wanted.offset;
@@ -70,9 +71,14 @@ std::vector<glm::vec4> read_elements(const tinygltf::Model& file, const Elements
 
 std::vector<glm::vec4> read_accessor(const tinygltf::Model& file, int index) {
   const tinygltf::Accessor& accessor = gltf_item(file.accessors, index, "accessor");
-  Elements wanted{accessor.bufferView, accessor.byteOffset, accessor.count, accessor.componentType,
-                  tinygltf::GetNumComponentsInType(accessor.type), accessor.normalized};
-  if (wanted.width < 1 || wanted.width > 4) throw std::runtime_error("a mesh has a matrix accessor");
+  Elements wanted{accessor.bufferView,
+                  accessor.byteOffset,
+                  accessor.count,
+                  accessor.componentType,
+                  tinygltf::GetNumComponentsInType(accessor.type),
+                  accessor.normalized};
+  if (wanted.width < 1 || wanted.width > 4)
+    throw std::runtime_error("a mesh has a matrix accessor");
   std::vector<glm::vec4> values = read_elements(file, wanted);
   const auto& sparse = accessor.sparse;
   if (!sparse.isSparse) return values;
@@ -81,9 +87,9 @@ std::vector<glm::vec4> read_accessor(const tinygltf::Model& file, int index) {
   wanted.offset = sparse.values.byteOffset;
   wanted.count = sparse.count;
   const std::vector<glm::vec4> changes = read_elements(file, wanted);
-  const std::vector<glm::vec4> places =
-      read_elements(file, {sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset),
-                           wanted.count, sparse.indices.componentType, 1, false});
+  const std::vector<glm::vec4> places = read_elements(
+      file, {sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset),
+             wanted.count, sparse.indices.componentType, 1, false});
   for (std::size_t i = 0; i < changes.size(); ++i) {
     const bool is_inside = places[i].x >= 0 && places[i].x < values.size();
     if (!is_inside) throw std::runtime_error("a sparse accessor has an index past its end");

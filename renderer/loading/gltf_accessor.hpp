@@ -1,4 +1,5 @@
-// The numbers of a glTF file. tinygltf checks few of its indices and offsets, so all are checked here.
+// The numbers of a glTF file. tinygltf checks few of its indices and offsets, so all are checked
+// here.
 #pragma once
 
 #include <tiny_gltf.h>

@@ -71,7 +71,8 @@ LoadedModel::LoadedModel(gpu::Job& job, const Model& model)
     for (int role = 0; role < Part::kRoles; ++role) {
       const int picture = part.maps[role].picture;
       if (picture < 0 || image(part, role) != nullptr) continue;
-      images[{picture, holds_color(role)}] = make_texture(job, model.pictures[picture], holds_color(role));
+      images[{picture, holds_color(role)}] =
+          make_texture(job, model.pictures[picture], holds_color(role));
     }
   }
 }
@@ -110,9 +111,9 @@ const gpu::Image& Library::texture(gpu::Job& job, const std::string& name) {
   Entry<gpu::Image>& entry = textures_[name];
   entry.idle_refreshes = 0;
   if (entry.thing) return *entry.thing;
-  const Picture picture = name.empty()
-                              ? Picture::plain({255, 255, 255, 255})
-                              : entry.sources.load("texture", name, Picture::read, Picture::placeholder);
+  const Picture picture =
+      name.empty() ? Picture::plain({255, 255, 255, 255})
+                   : entry.sources.load("texture", name, Picture::read, Picture::placeholder);
   entry.thing = make_texture(job, picture, true);
   return *entry.thing;
 }
@@ -125,7 +126,8 @@ void Library::refresh(std::map<std::string, Entry<Thing>>& entries) {
     ++entry.idle_refreshes;
     if (now >= entry.retry_at || entry.sources.have_changed()) entry.thing.reset();
   }
-  std::erase_if(entries, [](const auto& each) { return each.second.idle_refreshes > kLongestIdle; });
+  std::erase_if(entries,
+                [](const auto& each) { return each.second.idle_refreshes > kLongestIdle; });
 }
 
 void Library::refresh() {

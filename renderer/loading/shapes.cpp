@@ -11,7 +11,8 @@ void add_square(Model& model, glm::vec3 centre, glm::vec3 normal, glm::vec3 up) 
   const glm::vec3 right = glm::cross(up, normal);
   const auto first = static_cast<std::uint32_t>(model.vertices.size());
   for (const glm::vec2 uv : {glm::vec2(0, 0), glm::vec2(0, 1), glm::vec2(1, 1), glm::vec2(1, 0)}) {
-    model.vertices.push_back({centre + right * (uv.x - 0.5F) + up * (0.5F - uv.y), uv.x, normal, uv.y});
+    model.vertices.push_back(
+        {centre + right * (uv.x - 0.5F) + up * (0.5F - uv.y), uv.x, normal, uv.y});
   }
   for (const std::uint32_t corner : {0, 1, 2, 0, 2, 3}) model.indices.push_back(first + corner);
 }
@@ -36,7 +37,8 @@ void add_lathed(Model& model, const std::vector<Ring>& outline) {
                                 static_cast<float>(row) / (outline.size() - 1)});
       if (row == 0 || side == 0) continue;
       const std::uint32_t above = here - kSides - 1;
-      model.indices.insert(model.indices.end(), {above - 1, here - 1, here, above - 1, here, above});
+      model.indices.insert(model.indices.end(),
+                           {above - 1, here - 1, here, above - 1, here, above});
     }
   }
 }
@@ -66,7 +68,8 @@ void add_round(Model& model, Shape shape) {
   }
   if (shape == Shape::cone) {
     const glm::vec2 slant = glm::normalize(glm::vec2(2, 1));
-    for (const float down : {0.0F, 0.1F, 0.35F, 1.0F}) outline.push_back({{down / 2, 0.5F - down}, slant});
+    for (const float down : {0.0F, 0.1F, 0.35F, 1.0F})
+      outline.push_back({{down / 2, 0.5F - down}, slant});
   }
   if (shape == Shape::cylinder || shape == Shape::cone) add_lathed(model, base);
   add_lathed(model, outline);
@@ -81,7 +84,8 @@ Model make_shape(Shape shape) {
   if (shape == Shape::plane) {
     add_square(model, glm::vec3(0), up, forward);
   } else if (shape == Shape::triangle) {
-    model.vertices = {{{0, 0, -0.5}, 0.5, up, 0}, {{-0.5, 0, 0.5}, 0, up, 1}, {{0.5, 0, 0.5}, 1, up, 1}};
+    model.vertices = {
+        {{0, 0, -0.5}, 0.5, up, 0}, {{-0.5, 0, 0.5}, 0, up, 1}, {{0.5, 0, 0.5}, 1, up, 1}};
     model.indices = {0, 1, 2};
   } else if (shape == Shape::cube || shape > Shape::triangle) {
     for (const float side : {-1.0F, 1.0F}) {

@@ -50,13 +50,17 @@ Control control_for(SDL_Scancode key) {
 }
 
 /// Each is in SDL's order.
-constexpr std::array kMouseButtons{Control::none, Control::mouse_left, Control::mouse_middle,
-                                   Control::mouse_right, Control::mouse_back, Control::mouse_forward};
+constexpr std::array kMouseButtons{Control::none,         Control::mouse_left,
+                                   Control::mouse_middle, Control::mouse_right,
+                                   Control::mouse_back,   Control::mouse_forward};
 constexpr std::array kPadButtons{
-    Control::pad_south, Control::pad_east, Control::pad_west, Control::pad_north, Control::pad_back, Control::pad_guide,
-    Control::pad_start, Control::pad_left_stick, Control::pad_right_stick, Control::pad_left_shoulder,
-    Control::pad_right_shoulder, Control::pad_up, Control::pad_down, Control::pad_left, Control::pad_right};
-constexpr std::array kPadAxes{Control::pad_left_x, Control::pad_left_y, Control::pad_right_x, Control::pad_right_y,
+    Control::pad_south,         Control::pad_east,           Control::pad_west,
+    Control::pad_north,         Control::pad_back,           Control::pad_guide,
+    Control::pad_start,         Control::pad_left_stick,     Control::pad_right_stick,
+    Control::pad_left_shoulder, Control::pad_right_shoulder, Control::pad_up,
+    Control::pad_down,          Control::pad_left,           Control::pad_right};
+constexpr std::array kPadAxes{Control::pad_left_x,       Control::pad_left_y,
+                              Control::pad_right_x,      Control::pad_right_y,
                               Control::pad_left_trigger, Control::pad_right_trigger};
 
 Control nth(std::span<const Control> controls, std::size_t index) {
@@ -71,12 +75,15 @@ void post_signal(holm::Posts& posts, std::uint32_t player, Control control, floa
 
 void Controls::release_all(holm::Posts& posts) const {
   for (std::uint32_t pad = 0; pad < pads_.size(); ++pad) {
-    if (pad == 0 || pads_[pad] != kNoPad) posts.send(Signal{player_ + pad, SignalKind::release_all});
+    if (pad == 0 || pads_[pad] != kNoPad)
+      posts.send(Signal{player_ + pad, SignalKind::release_all});
   }
 }
 
 void Controls::translate(const SDL_Event& event, SDL_Point window_size, holm::Posts& posts) {
-  const auto set = [&](Control control, float value) { post_signal(posts, player_, control, value); };
+  const auto set = [&](Control control, float value) {
+    post_signal(posts, player_, control, value);
+  };
   const auto point_at = [&](int x, int y) {
     set(Control::mouse_x, (2.0F * x + 1) / window_size.x - 1);
     set(Control::mouse_y, 1 - (2.0F * y + 1) / window_size.y);

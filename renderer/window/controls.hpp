@@ -9,7 +9,8 @@
 
 class Controls {
  public:
-  /// That player has the keyboard, the mouse and the first gamepad. Each later pad is the next one's.
+  /// That player has the keyboard, the mouse and the first gamepad. Each later pad is the next
+  /// one's.
   explicit Controls(std::uint32_t player) : player_(player) { pads_.fill(kNoPad); }
 
   void translate(const SDL_Event& event, SDL_Point window_size, holm::Posts& posts);

@@ -10,7 +10,9 @@ import shutil
 
 import pytest
 
-pytest.register_assert_rewrite("games")
+pytest.register_assert_rewrite("games", "scenes")
+
+from scenes import Stage  # noqa: E402
 
 from games import ROOT, Game  # noqa: E402
 
@@ -24,7 +26,11 @@ def common_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def environment(common_folder):
+    # No test opens a window or makes a sound where a person is.
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        os.environ.pop(name, None)
     return os.environ | {
+        "SDL_AUDIODRIVER": "dummy",
         "CXX": "ccache " + os.environ.get("CXX", "c++"),
         "CCACHE_BASEDIR": str(common_folder),
         "CCACHE_NOHASHDIR": "1",
@@ -49,6 +55,14 @@ def make_game(tmp_path, environment):
 @pytest.fixture
 def game(make_game):
     return make_game()
+
+
+@pytest.fixture
+def stage(game):
+    """The game, for scenes of the shipped packages. Vulkan's validation layer must find nothing."""
+    stage = Stage(game)
+    yield stage
+    stage.close()
 
 
 @pytest.fixture

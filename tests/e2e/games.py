@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[2]
 HOLM = ROOT / "build/bin/holm"
 
 # In seconds. It bounds only a test that fails, and covers a first build on a busy machine.
-PATIENCE = 900
+PATIENCE = int(os.environ.get("HOLM_TEST_PATIENCE", "900"))
 
 # No test should fail because the machine is busy.
 LENIENT_FAULTS = '[faults]\ndeadline = "300s"\nstartup = "300s"\n'

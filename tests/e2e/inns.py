@@ -3,8 +3,8 @@
 import contextlib
 import os
 import signal
+from types import SimpleNamespace
 
-import holm
 from holm import control
 
 from games import wait_until
@@ -18,6 +18,15 @@ def effect(kind, **fields):
             for name, value in fields.items()
         ],
     }
+
+
+def dotted(value):
+    """Dicts become objects, also those in a list, which keeps its kind."""
+    if isinstance(value, list):
+        value[:] = map(dotted, value)
+    if isinstance(value, dict):
+        return SimpleNamespace(**{key: dotted(each) for key, each in value.items()})
+    return value
 
 
 class Inn:
@@ -49,7 +58,7 @@ class Inn:
 
     def outcomes(self):
         """The Applied and the Refused since the last call."""
-        return tuple(holm.unpack(self.client.events(name)) for name in ("Applied", "Refused"))
+        return tuple(dotted(self.client.events(name).tolist()) for name in ("Applied", "Refused"))
 
     def apply(self, player, *effects, ticks=1):
         self.client.send("Apply", {"player": player, "effects": effects, "tag": 7})

@@ -31,7 +31,7 @@ def test_every_fault_has_its_file_line_and_suggestion(store):
         ]
         """,
     )
-    store.write("data/items/tools/rope.json", '\n{ "id": "rope" }')
+    store.write("data/items/tools/rope.json", '{\n"id": "rope" }')
     store.write("lore/sea.txt", "Once\nthere was a [[mapp]].")
     expected = [
         'data/items.json:3: no "rpoe" in items; did you mean "rope"?',

@@ -43,9 +43,14 @@ RUST = """
     #[repr(C)]
     struct Herb { total: i64 }
 
+    fn worth(all: &Herbs, index: i32) -> i64 {
+        all.records.get(index as usize).unwrap().worth
+    }
+
     #[system(manual)]
-    fn gain_herb(effect: &GainHerbEffect, ctx: &Context, mut held: Query<&mut Herb>, all: Res<Herbs>) {
-        held.get_mut(effect.player).unwrap().total += all.records[effect.what.index as usize].worth;
+    fn gain_herb(effect: &GainHerbEffect, ctx: &Context, mut held: Query<&mut Herb>,
+                 all: Res<Herbs>) {
+        held.get_mut(effect.player).unwrap().total += worth(&all, effect.what.index);
         match &*effect.then.to_string() {
             "refuse" => ctx.refuse("no more herb"),
             "crash" => std::process::abort(),
@@ -55,7 +60,7 @@ RUST = """
 
     #[system(manual)]
     fn herb_worth(word: &HerbWorthWord, all: Res<Herbs>) -> NumberAnswer {
-        NumberAnswer { value: all.records[word.what.index as usize].worth as f64 }
+        NumberAnswer { value: worth(&all, word.what.index) as f64 }
     }
 
     holm::main!();

@@ -20,16 +20,12 @@ def test_a_new_game_and_a_new_package_run_at_once(make_game, language):
     game.write("game.toml", game.read("game.toml") + LENIENT_FAULTS)
 
     status, entities = game.play(60)
-    assert {name: plugin["language"] for name, plugin in status["plugins"].items()} == {
-        "two-step": LANGUAGES[language],
-        "welcome": LANGUAGES[language],
-    }
-    walked = [(name, value["distance"]) for each in entities for name, value in each.items()]
-    assert sorted((name, round(distance, 3)) for name, distance in walked) == [
-        ("two-step.Walker", 1),
-        ("welcome.Walker", 1),
-        ("welcome.Walker", 2),
-    ]
+    for name in ("two-step", "welcome"):
+        assert status["plugins"][name]["language"] == LANGUAGES[language]
+    [walker] = [each["two-step.Walker"] for each in entities if "two-step.Walker" in each]
+    assert walker["distance"] == pytest.approx(1, abs=1e-3)
+    [spinner] = [each for each in entities if "welcome.Spinner" in each]
+    assert spinner["transform.Transform"]["rotation"][1] == pytest.approx(120, abs=1e-2)
     assert game.holm("test", "two-step").output.endswith("two-step: passed\n")
 
 

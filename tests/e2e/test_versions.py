@@ -10,46 +10,46 @@ from package_sources import lock_of, manifest, register, versions_in
 
 def test_a_version_stays_locked_until_an_update_or_a_new_range(game):
     for version in ["1.2.0", "1.10.0", "2.0.0", "2.1.0-rc.1"]:
-        register(game, "physics", version)
+        register(game, "pulleys", version)
     shutil.rmtree(game.path / "../sources")
-    game.configure(plugins=["physics@^1.2"])
-    assert "Adding physics 1.10.0 (registry)" in game.holm("install").errors
+    game.configure(plugins=["pulleys@^1.2"])
+    assert "Adding pulleys 1.10.0 (registry)" in game.holm("install").errors
 
-    register(game, "physics", "1.11.0")
+    register(game, "pulleys", "1.11.0")
     game.holm("install", "--locked")
     game.holm("run", "--ticks", 1)
-    assert versions_in(game) == {"physics": "1.10.0"}
+    assert versions_in(game) == {"pulleys": "1.10.0"}
 
-    planned = game.holm("update", "--dry-run", "--json").json()["changes"]["physics"]
+    planned = game.holm("update", "--dry-run", "--json").json()["changes"]["pulleys"]
     assert (planned["from"]["version"], planned["to"]["version"]) == ("1.10.0", "1.11.0")
-    assert versions_in(game) == {"physics": "1.10.0"}
-    updating = "Updating physics 1.10.0 (registry) -> 1.11.0 (registry)\n"
+    assert versions_in(game) == {"pulleys": "1.10.0"}
+    updating = "Updating pulleys 1.10.0 (registry) -> 1.11.0 (registry)\n"
     assert game.holm("update").output == updating
     assert game.holm("update").output == "holm.lock is up to date\n"
 
-    game.configure(plugins=["physics"])
+    game.configure(plugins=["pulleys"])
     game.holm("update")
-    assert versions_in(game) == {"physics": "2.0.0"}
-    game.configure(plugins=["physics@~1.2"])
+    assert versions_in(game) == {"pulleys": "2.0.0"}
+    game.configure(plugins=["pulleys@~1.2"])
     game.holm("build")
-    assert versions_in(game) == {"physics": "1.2.0"}
+    assert versions_in(game) == {"pulleys": "1.2.0"}
 
 
 def test_an_update_of_one_package_moves_only_what_it_must(game):
     register(game, "shapes", "1.0.0")
-    register(game, "audio", "1.0.0", shapes="1")
-    register(game, "physics", "1.0.0", shapes="1")
-    game.configure(plugins=["audio", "physics"])
+    register(game, "abacus", "1.0.0", shapes="1")
+    register(game, "pulleys", "1.0.0", shapes="1")
+    game.configure(plugins=["abacus", "pulleys"])
     game.holm("install")
     register(game, "shapes", "1.5.0")
-    register(game, "audio", "1.1.0", shapes="1")
-    register(game, "physics", "1.1.0", shapes="1.5")
+    register(game, "abacus", "1.1.0", shapes="1")
+    register(game, "pulleys", "1.1.0", shapes="1.5")
 
-    game.holm("update", "audio")
-    assert versions_in(game) == {"audio": "1.1.0", "physics": "1.0.0", "shapes": "1.0.0"}
-    game.holm("update", "physics")
-    assert versions_in(game) == {"audio": "1.1.0", "physics": "1.1.0", "shapes": "1.5.0"}
-    assert 'did you mean "audio"?' in game.holm("update", "adio", status=1).errors
+    game.holm("update", "abacus")
+    assert versions_in(game) == {"abacus": "1.1.0", "pulleys": "1.0.0", "shapes": "1.0.0"}
+    game.holm("update", "pulleys")
+    assert versions_in(game) == {"abacus": "1.1.0", "pulleys": "1.1.0", "shapes": "1.5.0"}
+    assert 'did you mean "abacus"?' in game.holm("update", "abcus", status=1).errors
 
 
 def test_a_new_package_takes_a_version_that_suits_the_lock(game):
@@ -65,19 +65,19 @@ def test_a_new_package_takes_a_version_that_suits_the_lock(game):
 
 
 def test_a_conflict_shows_both_chains(game):
-    register(game, "physics", "1.4.0")
-    register(game, "physics", "2.0.0")
-    register(game, "ragdoll", "3.1.0", physics="^2")
-    game.write("plugins/ai/manifest.toml", manifest("ai", "0.1.0", physics="^1.2"))
+    register(game, "pulleys", "1.4.0")
+    register(game, "pulleys", "2.0.0")
+    register(game, "ragdoll", "3.1.0", pulleys="^2")
+    game.write("plugins/ai/manifest.toml", manifest("ai", "0.1.0", pulleys="^1.2"))
     game.write("plugins/mobs/manifest.toml", manifest("mobs", "0.2.0", ragdoll="*"))
     game.configure()
     cause, first, second = game.holm("install", status=1).errors.splitlines()
-    assert 'no version of "physics" fits all that need it (there are 2.0.0, 1.4.0)' in cause
-    assert first == "  plugins/ai/manifest.toml:4: test -> ai 0.1.0 -> physics ^1.2"
-    assert second.endswith("manifest.toml:4: test -> mobs 0.2.0 -> ragdoll 3.1.0 -> physics ^2")
+    assert 'no version of "pulleys" fits all that need it (there are 2.0.0, 1.4.0)' in cause
+    assert first == "  plugins/ai/manifest.toml:4: test -> ai 0.1.0 -> pulleys ^1.2"
+    assert second.endswith("manifest.toml:4: test -> mobs 0.2.0 -> ragdoll 3.1.0 -> pulleys ^2")
     assert not (game.path / "holm.lock").exists()
 
-    register(game, "ragdoll", "3.0.0", physics="^1")
+    register(game, "ragdoll", "3.0.0", pulleys="^1")
     game.holm("install")
     assert versions_in(game)["ragdoll"] == "3.0.0"
 
@@ -104,14 +104,14 @@ def test_locked_refuses_a_lock_that_is_missing_or_no_longer_fits(game, command):
 
 
 def test_the_lock_suits_another_machine_and_ignores_local_edits(game, make_game):
-    register(game, "physics", "1.0.0", {"data/b.txt": "two", "a.txt": "one"})
-    game.write("../far/manifest.toml", manifest("far", "0.3.0", physics="1"))
+    register(game, "pulleys", "1.0.0", {"data/b.txt": "two", "a.txt": "one"})
+    game.write("../far/manifest.toml", manifest("far", "0.3.0", pulleys="1"))
     game.configure(plugins=[str(game.path.parent / "far")])
     game.holm("install")
     assert str(game.path.parent) not in game.read("holm.lock")
     assert lock_of(game)["far"] == {"version": "0.3.0", "source": "path"}
     # Locks that users have committed depend on this very hash.
-    assert lock_of(game)["physics"]["hash"] == "xxh128:e9537b49c513c81b0e49664bfefdc453"
+    assert lock_of(game)["pulleys"]["hash"] == "xxh128:e9537b49c513c81b0e49664bfefdc453"
 
     game.write("../far/notes.txt", "edited all day")
     as_windows_saves_it = "\ufeff" + game.read("holm.lock").replace("\n", "\r\n")
@@ -122,31 +122,31 @@ def test_the_lock_suits_another_machine_and_ignores_local_edits(game, make_game)
 
 
 def test_a_changed_hash_is_refused_until_it_is_locked_anew(game):
-    register(game, "physics", "1.0.0", {"gravity.txt": "9.8"})
-    game.configure(plugins=["physics"])
+    register(game, "pulleys", "1.0.0", {"gravity.txt": "9.8"})
+    game.configure(plugins=["pulleys"])
     game.holm("install")
     before = game.read("holm.lock")
-    assert "already" in register(game, "physics", "1.0.0").output
-    assert "replaced" in register(game, "physics", "1.0.0", {"gravity.txt": "1.6"}).output
+    assert "already" in register(game, "pulleys", "1.0.0").output
+    assert "replaced" in register(game, "pulleys", "1.0.0", {"gravity.txt": "1.6"}).output
 
     errors = game.holm("run", "--ticks", 1, status=1).errors
     assert errors.startswith("holm.lock:")
-    assert 'the content of "physics" 1.0.0' in errors
-    assert "`holm update physics`" in errors
+    assert 'the content of "pulleys" 1.0.0' in errors
+    assert "`holm update pulleys`" in errors
     assert game.read("holm.lock") == before
-    assert "its new content" in game.holm("update", "physics").output
+    assert "its new content" in game.holm("update", "pulleys").output
     game.holm("install", "--locked")
 
 
 def test_a_locked_version_that_is_not_registered_is_not_replaced(game):
-    register(game, "physics", "1.0.0")
-    register(game, "physics", "1.1.0")
-    game.configure(plugins=["physics"])
+    register(game, "pulleys", "1.0.0")
+    register(game, "pulleys", "1.1.0")
+    game.configure(plugins=["pulleys"])
     game.holm("install")
-    shutil.rmtree(game.holm("tree", "--json").json()["packages"]["physics"]["folder"])
-    assert '"physics" is locked at 1.1.0' in game.holm("install", status=1).errors
-    game.holm("update", "physics")
-    assert versions_in(game) == {"physics": "1.0.0"}
+    shutil.rmtree(game.holm("tree", "--json").json()["packages"]["pulleys"]["folder"])
+    assert '"pulleys" is locked at 1.1.0' in game.holm("install", status=1).errors
+    game.holm("update", "pulleys")
+    assert versions_in(game) == {"pulleys": "1.0.0"}
 
 
 @pytest.mark.parametrize(
@@ -218,22 +218,22 @@ def test_the_games_own_package_comes_first_and_then_a_shipped_one(game):
 
 def test_tree_draws_each_branch_once(game):
     register(game, "shapes", "1.0.0")
-    register(game, "physics", "1.2.0", shapes="1")
-    game.add_package("ai", deps=["physics"])
-    game.configure(plugins=["ai", "physics"])
+    register(game, "pulleys", "1.2.0", shapes="1")
+    game.add_package("ai", deps=["pulleys"])
+    game.configure(plugins=["ai", "pulleys"])
     assert game.holm("tree").output.splitlines()[2:] == [
         "├── ai 0.0.0 (plugins/ai)",
-        "│   └── physics 1.2.0 (registry)",
+        "│   └── pulleys 1.2.0 (registry)",
         "│       └── shapes 1.0.0 (registry)",
-        "└── physics 1.2.0 (registry) (*)",
+        "└── pulleys 1.2.0 (registry) (*)",
     ]
-    assert game.holm("tree", "--invert", "physics").output.splitlines() == [
-        "physics 1.2.0 (registry)",
+    assert game.holm("tree", "--invert", "pulleys").output.splitlines() == [
+        "pulleys 1.2.0 (registry)",
         "├── test",
         "└── ai 0.0.0 (plugins/ai)",
         "    └── test",
     ]
-    assert game.holm("tree", "--json").json()["packages"]["ai"]["deps"] == ["physics"]
+    assert game.holm("tree", "--json").json()["packages"]["ai"]["deps"] == ["pulleys"]
 
 
 @pytest.mark.parametrize(

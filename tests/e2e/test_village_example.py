@@ -12,7 +12,7 @@ at the well:
   [x] Ask why the child is crying
   [ ] Climb down for the cat
 offer_help: done
-climb_down: its condition does not hold
+climb_down: not now
 at the shop:
   [x] Buy a rope for 10
   [ ] Buy an anvil for 50

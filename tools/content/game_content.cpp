@@ -60,8 +60,9 @@ void check_content(ReadyGame& game, Mistakes& mistakes) {
   const content::Content found =
       content::load(content_layout(game.file, game.composition), content::Reading::kCheckOnly);
   if (found.problems.faults() > 0) mistakes.add_report(found.problems.report());
-  for (const content::Problem& problem : found.problems.all()) {
-    if (problem.is_warning) game.warnings.push_back(problem.text());
+  for (content::Problem problem : found.problems.all()) {
+    // Whoever shows it says that it is a warning.
+    if (std::exchange(problem.is_warning, false)) game.warnings.push_back(problem.text());
   }
 }
 

@@ -102,6 +102,8 @@ clippy_package() {
   ln -s "$package"/* "$game/crate"
   cp --remove-destination "$game/build/work/$name/cargo/Cargo.lock" "$game/crate"
   sed '/^\[profile.release.package/,$d' "$game/build/work/$name/cargo/config.toml" >"$game/cargo.toml"
+  # Those in tests/ use the package's own types, for which only `holm test` makes a crate.
+  rm -f "$game/crate/tests"
   cargo clippy --quiet --release --all-targets --manifest-path "$game/crate/Cargo.toml" \
     --config "$game/cargo.toml" --target-dir build/shipped/cargo -- -D warnings
 }
@@ -135,6 +137,13 @@ lint_go() {
 
 lists() { grep -qsF "/$2\"" "$1/compile_commands.json"; }
 
+# Prints each unit of a CMake tree that compiles a source.
+units_with() {
+  if lists "$1" "$2"; then echo "$2"; fi
+  sed -n 's|^ *"file": "\(.*/Unity/.*\)",\?$|\1|p' "$1/compile_commands.json" |
+    xargs -r -d '\n' grep -lF "/$2\"" || true
+}
+
 # Pairs of a folder with a compile_commands.json, and a source that it lists.
 tidy_jobs=()
 
@@ -142,27 +151,36 @@ plan_tidy() {
   pick '\.[ch]pp$' || return 0
   need clang-tidy-22
   build_with_tests holm_proto_headers
-  local file game package
+  local file game package tree unit
   local -A built=() seen=()
   for file in "${files[@]}"; do
     # A header is linted through the sources that include it, of which its own is one.
     file=${file%.?pp}.cpp
     [[ -f $file && ! -v seen[$file] ]] || continue
     seen[$file]=yes
-    if lists build "$file"; then
-      tidy_jobs+=(build "$file")
+    tree=build
+    package=$(folder_with manifest.toml "$file") || package=
+    if [[ $file =~ ^(plugins|renderer)/ && $file != plugins/content/library/* ]]; then
+      [[ -v built[shipped] ]] || { ninja -C build && build_shipped; }
+      built[shipped]=yes
+      tree=build/every-package/build
+      [[ ! -f $package/CMakeLists.txt ]] || tree=$(echo "build/shipped/work/$(name_of "$package")"/cmake/*)
+    fi
+    if unit=$(units_with "$tree" "$file" | sed 1!d) && [[ $unit ]]; then
+      [[ $unit != "$file" && -v seen[$unit] ]] || tidy_jobs+=("$tree" "$unit")
+      seen[$unit]=yes
       continue
     fi
     # Packages are built by holm, which generates the headers that they include.
     game=$(folder_with game.toml "$file") || game=examples/shop
     if [[ ! -v built[$game] ]]; then
       ((${#built[@]})) || ninja -C build holm
-      attempt build/bin/holm -C "$game" build
+      attempt env CXX="ccache ${CXX:-c++}" build/bin/holm -C "$game" build
       built[$game]=yes
     fi
     if lists "$game/build" "$file"; then
       # A package's tests include its own types, for which only their build makes a header.
-      if package=$(folder_with manifest.toml "$file") && [[ $file == "$package"/tests/* ]]; then
+      if [[ $package && $file == "$package"/tests/* ]]; then
         attempt build/bin/holm -C "$game" test "$(name_of "$package")" -- --gtest_list_tests
       fi
       tidy_jobs+=("$game/build" "$file")

@@ -53,6 +53,8 @@ need_cpp() {
     libgrpc++-dev protobuf-compiler-grpc libprotobuf-dev protobuf-compiler libabsl-dev
     libxxhash-dev libzstd-dev libtomlplusplus-dev libjsoncpp-dev libcli11-dev
     libre2-dev libvalijson-dev
+    libsdl2-dev libsdl2-mixer-dev libvulkan-dev mesa-vulkan-drivers glslang-tools libglm-dev
+    libtinygltf-dev libstb-dev libfreetype-dev libfontconfig-dev fonts-dejavu-core libbullet-dev
   )
   # Any version will do, and two cannot be installed together.
   [[ -e /usr/include/boost/version.hpp ]] || packages+=(libboost-dev)

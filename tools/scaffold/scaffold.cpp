@@ -55,29 +55,13 @@ void make_folder(const fs::path& folder) {
   if (error) throw os_error("cannot make the folder " + folder.string(), error.value());
 }
 
-}  // namespace
-
-void make_game(const fs::path& folder, const std::string& language, const Installation& holm) {
-  const fs::path settings = folder / "game.toml";
-  const fs::path scene = folder / "scenes/start.json";
-  template_for(language, holm);
-  for (const fs::path& path : {settings, scene, folder / "plugins" / kFirstPackage}) {
-    refuse_to_overwrite(path);
-  }
-  make_folder(folder);
-  make_folder(scene.parent_path());
-  make_package(folder / "plugins", kFirstPackage, language, holm);
-  write_file(scene, absl::StrCat("{ \"entities\": [\n  { \"components\": { \"", kFirstPackage,
-                                 ".Walker\": { \"speed\": 2 } } }\n] }\n"));
-  write_file(settings,
-             absl::StrCat("name = ", json_string(fs::canonical(folder).filename().string()),
-                          "\nworld = \"scenes/start.json\"\nplugins = [\"plugins/*\"]\n"));
+std::string read_template(const fs::path& path) {
+  const std::optional<std::string> text = read_file(path);
+  if (!text) throw os_error("cannot read " + path.string());
+  return *text;
 }
 
-void make_package(const fs::path& parent, const std::string& name, const std::string& language,
-                  const Installation& holm) {
-  const fs::path original = template_for(language, holm);
-  check_name(name, holm);
+void copy_package(const fs::path& original, const fs::path& parent, const std::string& name) {
   refuse_to_overwrite(parent / name);
   make_folder(parent);
 
@@ -93,11 +77,34 @@ void make_package(const fs::path& parent, const std::string& name, const std::st
   };
   make_folder(draft);
   for (const fs::path& file : package_files(original)) {
-    const std::optional<std::string> text = read_file(original / file);
-    if (!text) throw os_error("cannot read " + (original / file).string());
-    write_file(draft / (file == "gitignore" ? ".gitignore" : named(file)), named(*text));
+    write_file(draft / (file == "gitignore" ? ".gitignore" : named(file)),
+               named(read_template(original / file)));
   }
   fs::rename(draft, parent / name);
+}
+
+}  // namespace
+
+void make_game(const fs::path& folder, const std::string& language, const Installation& holm) {
+  const fs::path templates = template_for(language, holm).parent_path();
+  const fs::path scene = "scenes/start.json";
+  for (const fs::path& path : {fs::path("game.toml"), scene, fs::path("plugins") / kFirstPackage}) {
+    refuse_to_overwrite(folder / path);
+  }
+  make_folder(folder);
+  make_folder(folder / scene.parent_path());
+  copy_package(templates / kFirstPackage / language, folder / "plugins", kFirstPackage);
+  write_file(folder / scene, read_template(templates / "game" / scene));
+  const std::string name = json_string(fs::canonical(folder).filename().string());
+  write_file(folder / "game.toml", absl::StrReplaceAll(read_template(templates / "game/game.toml"),
+                                                       {{"\"my-game\"", name}}));
+}
+
+void make_package(const fs::path& parent, const std::string& name, const std::string& language,
+                  const Installation& holm) {
+  const fs::path original = template_for(language, holm);
+  check_name(name, holm);
+  copy_package(original, parent, name);
 }
 
 }  // namespace holm::tools

@@ -101,6 +101,30 @@ class Text(Codec):
         return heap.load(data, offset).decode(errors="replace")
 
 
+class ByName:
+    """For a list's elements: structs with a field `name` can be looked up by it."""
+
+    _element: Codec
+
+    def find(self: Any, name: str) -> Any:
+        """None if there is no such element."""
+        named = (one for one in self if (one["name"] if type(one) is dict else one.name) == name)
+        return next(named, None)
+
+    def __getitem__(self, key: Any) -> Any:
+        """By name, the default if there is no such element."""
+        if not isinstance(key, str):
+            return super().__getitem__(key)  # type: ignore[misc]
+        if not isinstance(self._element, Struct) or "name" not in self._element.members:
+            raise TypeError("only a list of structs with a field `name` is indexed by name")
+        return self.find(key) or self._element.default()
+
+
+class NamedList(ByName, list[Any]):
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
 class Elements(Codec):
     """An array or a list."""
 
@@ -138,7 +162,15 @@ class Elements(Codec):
         count = len(part) // self.element.size
         if self.element.shape.kind <= v1.KIND_F64:
             return self._kind(struct.unpack(f"<{count}{self.element.letter}", part))
-        return self._kind(self.element.decode_all(part, count, heap))
+        values = self.element.decode_all(part, count, heap)
+        if (
+            self._kind is list
+            and isinstance(self.element, Struct)
+            and "name" in self.element.members
+        ):
+            values = NamedList(values)
+            values._element = self.element
+        return values if self._kind is list else tuple(values)
 
 
 class Member(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self, TypeAlias
 
 import numpy as np
-from holm.codec import Codec, Elements, Struct, UnfitValue
+from holm.codec import ByName, Codec, Elements, Struct, UnfitValue
 from holm.heap import Heap
 from holm.suggestion import did_you_mean
 
@@ -24,10 +24,8 @@ def column(array: Array, codec: Codec, heap: Heap) -> Array:
     return wrapped
 
 
-class Items(tuple[Any, ...]):
-    """A list's elements. Structs with a field `name` can be looked up by it."""
-
-    _element: Codec
+class Items(ByName, tuple[Any, ...]):
+    """A list in a column."""
 
     def __new__(cls, values: Iterable[Any], element: Codec) -> Self:
         items = super().__new__(cls, values)
@@ -36,19 +34,6 @@ class Items(tuple[Any, ...]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return tuple, (tuple(self),)
-
-    def find(self, name: str) -> Any:
-        """None if there is no such element."""
-        named = (one for one in self if (one["name"] if type(one) is dict else one.name) == name)
-        return next(named, None)
-
-    def __getitem__(self, key: Any) -> Any:
-        """By name, the default if there is no such element."""
-        if not isinstance(key, str):
-            return super().__getitem__(key)
-        if not isinstance(self._element, Struct) or "name" not in self._element.members:
-            raise TypeError("only a list of structs with a field `name` is indexed by name")
-        return self.find(key) or self._element.default()
 
 
 class Column(np.ndarray[Any, Any]):

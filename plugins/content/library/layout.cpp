@@ -49,7 +49,8 @@ std::vector<fs::path> files_under(const fs::path& folder, const std::string& ext
   std::vector<fs::path> above;
   std::vector<fs::path> files;
   collect(folder, extension, above, files);
-  std::ranges::sort(files);
+  // As text, so that items.json comes before the folder items.
+  std::ranges::sort(files, {}, &fs::path::native);
   return files;
 }
 

@@ -49,4 +49,5 @@ def confirm(ctx: holm.Context, applied: content.Applied) -> None:
 
 @holm.on(content.Refused)
 def apologise(ctx: holm.Context, refused: content.Refused) -> None:
-    print(f"{refused.action}: {refused.reason}")
+    reason = "not now" if refused.system == "content.require" else refused.reason
+    print(f"{refused.action}: {reason}")

@@ -15,7 +15,8 @@ inline Triple triple(const glm::vec3& vector) { return {vector.x, vector.y, vect
 /// From pitch, yaw and roll in degrees.
 inline glm::quat turn(const Triple& degrees) {
   const glm::vec3 angles = glm::radians(vec(degrees));
-  return glm::angleAxis(angles.y, glm::vec3(0, 1, 0)) * glm::angleAxis(angles.x, glm::vec3(1, 0, 0)) *
+  return glm::angleAxis(angles.y, glm::vec3(0, 1, 0)) *
+         glm::angleAxis(angles.x, glm::vec3(1, 0, 0)) *
          glm::angleAxis(angles.z, glm::vec3(0, 0, 1));
 }
 

@@ -1,0 +1,204 @@
+// All of it runs in ticks, so scripts and recordings steer it exactly; the renderer smooths the
+// camera. docs/players.md describes the package.
+#include <algorithm>
+#include <deps/input.hpp>
+#include <deps/physics.hpp>
+#include <deps/player.hpp>
+#include <deps/renderer.hpp>
+#include <deps/transform.hpp>
+#include <holm/holm.hpp>
+#include <transform/pose.hpp>
+#if __has_include(<deps/audio.hpp>)
+#include <deps/audio.hpp>
+#define HAS_AUDIO
+#endif
+
+enum class View : std::uint8_t { third_person, first_person, top_down };
+HOLM_ENUM(View, third_person, first_person, top_down);
+
+struct Options {
+  View view = View::third_person;
+  holm::String figure = "avatar.figure";  ///< A prefab, which becomes a child of the player.
+  float speed = 5;
+  float sprint = 1.7F;
+  float jump_speed = 7;
+  float distance = 6;
+  float pitch = -18;
+  float sensitivity = 0.15F;  ///< Degrees for a pixel.
+  float lowest = -100;        ///< A player who falls below it begins again.
+};
+HOLM_OPTIONS(Options, view, figure, speed, sprint, jump_speed, distance, pitch, sensitivity,
+             lowest);
+
+struct SpawnPoint {};
+HOLM_COMPONENT(SpawnPoint);
+
+struct Gait {
+  float speed = 5;
+  float sprint = 1.7F;
+  float jump_speed = 7;
+};
+HOLM_COMPONENT(Gait, speed, sprint, jump_speed);
+
+/// Where the player looks, in degrees.
+struct Gaze {
+  float yaw = 0;
+  float pitch = 0;
+  float distance = 6;
+};
+HOLM_COMPONENT(Gaze, yaw, pitch, distance);
+
+/// On a player's camera.
+struct Follower {
+  holm::Entity player = {};
+};
+HOLM_COMPONENT(Follower, player);
+
+namespace {
+
+using deps::input::Control;
+using deps::input::Input;
+using deps::physics::Character;
+using deps::player::Player;
+using deps::transform::Transform;
+using SpawnPoints = holm::Query<const Transform, holm::With<SpawnPoint>, holm::Without<Player>>;
+
+/// Players take the points in turn. Those who share one stand side by side.
+Transform start_for(const Player& player, SpawnPoints points) {
+  std::vector<Transform> all;
+  points.each([&](const Transform& point) { all.push_back(point); });
+  if (all.empty()) all.emplace_back();
+  const std::size_t nth = std::max(player.number, 1U) - 1;
+  const Transform& point = all[nth % all.size()];
+  const std::size_t earlier = nth / all.size();
+  return {{point.position[0] + 1.2F * earlier, point.position[1], point.position[2]},
+          {0, point.rotation[1], 0}};
+}
+
+float level_of(const Input& input, Control control) {
+  const auto* found = std::ranges::find(input.controls, control, &deps::input::Level::control);
+  return found == input.controls.end() ? 0 : found->value;
+}
+
+void turn_gaze(const Options& options, const Input& input, float dt, Gaze& gaze) {
+  constexpr float kStickDegrees = 180;
+  if (options.view == View::top_down) return;
+  const bool is_inside = options.view == View::first_person;
+  const float pointer =
+      is_inside || level_of(input, Control::mouse_right) > 0 ? options.sensitivity : 0;
+  const auto turn = [&](const char* action, Control motion) {
+    return input.actions[action].value * kStickDegrees * dt + level_of(input, motion) * pointer;
+  };
+  gaze.yaw = std::remainder(gaze.yaw - turn("look_x", Control::mouse_dx), 360.0F);
+  gaze.pitch =
+      std::clamp(gaze.pitch + turn("look_y", Control::mouse_dy), -85.0F, is_inside ? 85.0F : 40.0F);
+}
+
+void stride(const Options& options, const Input& input, const Gait& gait, const Gaze& gaze,
+            float dt, Character& character, Transform& place) {
+  constexpr float kTurnDegrees = 720;
+  glm::vec3 push(input.actions["move_x"].value, 0, -input.actions["move_y"].value);
+  push = transform::turn({0, gaze.yaw, 0}) * (push / std::max(glm::length(push), 1.0F));
+  const glm::vec3 velocity = push * gait.speed * (input.actions["sprint"].held ? gait.sprint : 1);
+  const bool jumps = character.ground && input.actions["jump"].pressed > 0;
+  character.velocity = {velocity.x, jumps ? gait.jump_speed : character.velocity[1], velocity.z};
+
+  float& yaw = place.rotation[1];
+  if (options.view == View::first_person) {
+    yaw = gaze.yaw;
+  } else if (glm::length(push) > 0) {
+    const float wanted = std::remainder(glm::degrees(std::atan2(-push.x, -push.z)) - yaw, 360.0F);
+    yaw = std::remainder(yaw + std::clamp(wanted, -kTurnDegrees * dt, kTurnDegrees * dt), 360.0F);
+  }
+}
+
+void add_camera(holm::Commands& commands, holm::Entity entity, const Player& player) {
+  // A camera of the game's own comes first.
+  [[maybe_unused]] const holm::Entity camera =
+      commands.spawn(Transform{}, deps::renderer::Camera{.priority = -1, .player = player.number},
+                     Follower{entity});
+#ifdef HAS_AUDIO
+  commands.add(camera, deps::audio::Listener{});
+#endif
+}
+
+}  // namespace
+
+HOLM_PLUGIN(plugin) {
+  const auto options = plugin.options<Options>();
+
+  plugin.start([options](holm::Resource<deps::renderer::Window> window) {
+    window->capture_mouse |= options.view == View::first_person;
+  });
+
+  // What a scene or an earlier visit has given the player stays.
+  plugin.on<deps::player::Joined>(
+      "equip", {.stage = "input", .after = {"player.roster"}},
+      [options](const deps::player::Joined& joined, SpawnPoints points,
+                holm::Query<holm::With<Transform>> placed,
+                holm::Query<holm::With<Character>> bodies, holm::Query<holm::With<Gait>> gaits,
+                holm::Query<holm::With<Gaze>> gazes, holm::Commands& commands) {
+        const holm::Entity entity = joined.entity;
+        const Player player{joined.number};
+        const Transform start = start_for(player, points);
+        add_camera(commands, entity, player);
+        if (gazes.contains(entity)) return;
+        commands.add(entity, Gaze{start.rotation[1], options.pitch, options.distance});
+        if (!placed.contains(entity)) commands.add(entity, start);
+        if (!bodies.contains(entity)) commands.add(entity, Character{});
+        if (!gaits.contains(entity))
+          commands.add(entity, Gait{options.speed, options.sprint, options.jump_speed});
+        if (!options.figure.empty())
+          commands.set_parent(commands.spawn_scene(options.figure).root(), entity);
+      });
+
+  plugin.system(
+      "walk", {.stage = "input", .after = {"input.tick", "equip"}},
+      [options](
+          holm::Context& ctx, SpawnPoints points,
+          holm::Query<const Player, const Input, const Gait, Gaze, Character, Transform> players) {
+        players.each([&](const Player& player, const Input& input, const Gait& gait, Gaze& gaze,
+                         Character& character, Transform& place) {
+          turn_gaze(options, input, ctx.dt(), gaze);
+          stride(options, input, gait, gaze, ctx.dt(), character, place);
+          if (place.position[1] >= options.lowest) return;
+          place.position = start_for(player, points).position;
+          character.velocity = {};
+        });
+      });
+
+  plugin.system(
+      "follow", {.stage = "placement", .before = {"transform.place"}},
+      [options](holm::Query<const Follower, Transform> cameras,
+                holm::Query<const Transform, const Character, const Gaze, holm::Without<Follower>>
+                    players,
+                holm::Ask<deps::physics::cast> cast) {
+        cameras.each([&](const Follower& follower, Transform& camera) {
+          const auto player = players.get(follower.player);
+          if (!player) return;
+          const auto [place, character, gaze] = *player;
+          camera.rotation = {gaze.pitch, gaze.yaw, 0};
+          const glm::vec3 eyes =
+              transform::vec(place.position) + glm::vec3(0, character.height * 0.9F, 0);
+          const glm::vec3 back = -transform::Pose::of(camera).forward();
+          float distance = options.view == View::first_person ? 0 : gaze.distance;
+          if (options.view == View::third_person) {
+            const auto hit = cast({transform::triple(eyes), transform::triple(back), distance,
+                                   0.25F, character.mask, follower.player});
+            if (hit && hit->entity) distance = hit->distance;
+          }
+          camera.position = transform::triple(eyes + back * distance);
+        });
+      });
+
+  // It comes before `equip`, since a player may leave and join within a tick.
+  plugin.on<deps::player::Left>(
+      "unequip", {.stage = "input", .before = {"equip"}, .after = {"player.roster"}},
+      [](const deps::player::Left& left, holm::Query<const Follower> cameras,
+         holm::Query<Character> bodies, holm::Commands& commands) {
+        cameras.each([&](holm::Entity camera, const Follower& follower) {
+          if (follower.player == left.entity) commands.despawn(camera);
+        });
+        if (Character* body = bodies.get(left.entity)) body->velocity = {0, body->velocity[1], 0};
+      });
+}

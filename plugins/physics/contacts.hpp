@@ -1,0 +1,7 @@
+#pragma once
+
+#include "space.hpp"
+
+/// Brings `contacts` up to the space, with an event for each change.
+void report_contacts(Space& space, Contacts& contacts, holm::Writer<Touched> touched,
+                     holm::Writer<Parted> parted);

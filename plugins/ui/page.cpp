@@ -1,0 +1,228 @@
+#include "page.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "complaint.hpp"
+
+namespace {
+
+constexpr Rgba kWhite{1, 1, 1, 1};
+constexpr Rgba kFaint{0.6F, 0.65F, 0.73F, 1};
+constexpr Rgba kBarColor{0.3F, 0.62F, 0.95F, 1};
+constexpr Rgba kButtonColor{0.2F, 0.24F, 0.33F, 1};
+constexpr Rgba kSidebarColor{0.06F, 0.08F, 0.11F, 0.95F};
+constexpr std::size_t kMostRows = 100;
+
+Rgba color_or(std::string_view text, const Rgba& fallback) {
+  if (text.empty()) return fallback;
+  std::uint32_t bits = 0;
+  if (text[0] != '#' || (text.size() != 7 && text.size() != 9) ||
+      std::from_chars(text.begin() + 1, text.end(), bits, 16).ptr != text.end()) {
+    complain('"' + std::string(text) + R"(" is no colour; write one such as "#ff8000")");
+    return fallback;
+  }
+  if (text.size() == 7) bits = bits << 8U | 0xFFU;
+  const auto part = [&](unsigned shift) { return (bits >> shift & 0xFFU) / 255.0F; };
+  return {part(24), part(16), part(8), part(0)};
+}
+
+float or_else(float given, float fallback) { return given > 0 ? given : fallback; }
+
+/// Answers what it has been told, and notes the rest, to ask for in one batch.
+template <class Answer>
+struct Memo {
+  std::map<std::string, Answer, std::less<>> known;
+  std::vector<holm::String> wanted;
+
+  Answer operator[](const holm::String& question) {
+    const auto [found, is_new] = known.try_emplace(question.str());
+    if (is_new) wanted.push_back(question);
+    return found->second;
+  }
+
+  /// False if there was nothing to ask.
+  template <class Argument>
+  bool ask(holm::Entity player, const auto& system) {
+    if (wanted.empty()) return false;
+    std::vector<Argument> arguments;
+    arguments.reserve(wanted.size());
+    for (const holm::String& question : wanted) arguments.push_back({player, question});
+    const auto answers = system(arguments);
+    for (std::size_t i = 0; answers && i < wanted.size(); ++i)
+      known[wanted[i].str()] = (*answers)[i];
+    wanted.clear();
+    return true;
+  }
+};
+
+class PageMaker {
+ public:
+  explicit PageMaker(const PageSources& sources) : from_(sources) {}
+
+  // Each round shows what the last one's answers have uncovered.
+  Page make(std::string_view view, std::string_view sidebar) && {
+    for (bool has_asked = true; has_asked;) {
+      page_ = {};
+      shown_.clear();
+      if (const Definition* found = sidebar.empty() ? nullptr : from_.views.find(sidebar))
+        add_sheet(*found, true);
+      if (const Definition* found = view.empty() ? nullptr : from_.views.find(view))
+        add_sheet(*found, false);
+      has_asked = verdicts_.ask<deps::content::Question>(from_.player, from_.test);
+      has_asked |= offers_.ask<deps::content::Group>(from_.player, from_.offers);
+    }
+    std::ranges::stable_partition(page_.sheets, [](const Sheet& sheet) { return !sheet.pauses; });
+    return std::move(page_);
+  }
+
+ private:
+  bool holds(const holm::String& condition) {
+    if (condition.empty()) return true;
+    const deps::content::Verdict verdict = verdicts_[condition];
+    if (verdict.error.view().starts_with("column")) {
+      complain("a view's condition \"" + condition.str() + "\" is wrong at " + verdict.error.str());
+    }
+    return verdict.holds;
+  }
+
+  // A view is shown once at most, which also ends a circle of them.
+  bool is_shown(const View& view) {
+    if (!shown_.insert(view.id).second || !holds(view.condition)) return false;
+    if (view.key.empty()) return true;
+    const bool was_open = std::ranges::count(from_.desk.open, view.id) > 0;
+    if (was_open == from_.presses.toggles(view.key)) return false;
+    page_.open.push_back(view.id.str());
+    return true;
+  }
+
+  void add_sheet(const Definition& definition, bool is_sidebar) {
+    const View& view = definition.view;
+    if (!is_shown(view)) return;
+    const std::size_t position = page_.sheets.size();
+    const Anchor anchor = view.anchor == Anchor::inside
+                              ? Anchor::top_left
+                              : std::min(view.anchor, Anchor::bottom_right);
+    page_.sheets.push_back(
+        {view.id.str(), anchor, is_sidebar, view.menu || view.pauses, view.pauses});
+    Box box = panel_for(definition, is_sidebar ? kSidebarColor : Rgba(), view.id.str());
+    if (is_sidebar) box.width = or_else(box.width, 280);
+    page_.sheets[position].box = std::move(box);
+  }
+
+  void include(const Definition& definition, const std::string& outer, Box& panel) {
+    const View& view = definition.view;
+    if (view.anchor != Anchor::inside) return add_sheet(definition, false);
+    if (!is_shown(view)) return;
+    Box box = panel_for(definition, {}, view.key.empty() ? outer : view.id.str());
+    if (!box.children.empty()) panel.children.push_back(std::move(box));
+  }
+
+  /// `closable` is the view that its buttons close.
+  Box panel_for(const Definition& definition, const Rgba& background, const std::string& closable) {
+    const View& view = definition.view;
+    Box panel{.color = color_or(view.background, background),
+              .is_row = view.row,
+              .gap = 10,
+              .width = view.width};
+    panel.padding = panel.color[3] > 0 ? 16 : 0;
+    const std::vector<Widget> widgets = definition.widgets();
+    for (std::size_t i = 0; i < widgets.size(); ++i) {
+      const Widget& widget = widgets[i];
+      if (!holds(widget.condition)) continue;
+      Box::Deed deed{widget.action, {}, widget.closes ? closable : ""};
+      if (definition.record != nullptr) deed.effects = definition.record->widgets[i].effects;
+      if (widget.kind != WidgetKind::panel) {
+        add_widget(widget, deed, panel.children);
+      } else if (const Definition* inner = from_.views.find(widget.view)) {
+        include(*inner, closable, panel);
+      }
+    }
+    for (const Definition* inner : from_.views.contributions_to(view.id))
+      include(*inner, closable, panel);
+    return panel;
+  }
+
+  static Box box_for(const Widget& widget, Box::Kind kind, std::string text, const Rgba& color) {
+    return {.kind = kind,
+            .text = std::move(text),
+            .color = color_or(widget.color, color),
+            .size = or_else(widget.size, kind == Box::Kind::kBar ? 15 : 20),
+            .bold = widget.bold,
+            .align = kind == Box::Kind::kText ? static_cast<int>(widget.align) / 2.0F : 0.5F,
+            .width = widget.width,
+            .height = widget.height,
+            .stretches = widget.width <= 0};
+  }
+
+  void add_widget(const Widget& widget, const Box::Deed& deed, std::vector<Box>& boxes) {
+    Bindings& bindings = from_.bindings;
+    const auto add = [&](Box::Kind kind, const Rgba& color) -> Box& {
+      return boxes.emplace_back(box_for(widget, kind, bindings.text(widget.text), color));
+    };
+    if (widget.kind == WidgetKind::text) {
+      add(Box::Kind::kText, kWhite);
+    } else if (widget.kind == WidgetKind::bar) {
+      const double share =
+          bindings.number(widget.value) / (widget.max.empty() ? 1 : bindings.number(widget.max));
+      add(Box::Kind::kBar, kBarColor).share = share > 0 ? std::min(share, 1.0) : 0;
+    } else if (widget.kind == WidgetKind::image) {
+      add(Box::Kind::kImage, kWhite).image = widget.image;
+    } else if (widget.kind == WidgetKind::button) {
+      add(Box::Kind::kButton, kButtonColor).deed = deed;
+    } else if (widget.kind == WidgetKind::list) {
+      boxes.push_back(table_for(widget));
+    } else {
+      for (const deps::content::Offer& offer : offers_[widget.group].actions) {
+        Box& button =
+            boxes.emplace_back(box_for(widget, Box::Kind::kButton, offer.text.str(), kButtonColor));
+        button.is_enabled = offer.enabled;
+        button.deed = {offer.id, {}, deed.closes};
+      }
+    }
+  }
+
+  // The pattern is cut at its tabs before values go in, so a value cannot make a column.
+  Box table_for(const Widget& widget) {
+    const auto take_cell = [](std::string_view& row) {
+      const std::string_view cell = row.substr(0, row.find('\t'));
+      row.remove_prefix(std::min(cell.size() + 1, row.size()));
+      return cell;
+    };
+    const holm::Value list = from_.bindings.value(widget.value);
+    const bool is_list =
+        list && list.shape().element != nullptr && list.shape().kind != holm::Kind::kEnum;
+    if (list && !is_list)
+      complain("a view cannot list " + widget.value.str() + ", which is no list");
+    Box table{.is_row = true, .gap = 20};
+    std::string_view heading = widget.heading;
+    for (std::string_view row = widget.text.empty() ? "{.}" : widget.text.view(); !row.empty();) {
+      const bool is_first = table.children.empty();
+      Box& column = table.children.emplace_back(Box{.gap = 2});
+      const auto add = [&](std::string text, const Rgba& color) {
+        std::ranges::replace(text, '\n', ' ');
+        Box& cell =
+            column.children.emplace_back(box_for(widget, Box::Kind::kText, std::move(text), color));
+        if (is_first) cell.align = 0;
+      };
+      if (!widget.heading.empty()) add(std::string(take_cell(heading)), kFaint);
+      const std::string_view pattern = take_cell(row);
+      for (std::size_t i = 0; is_list && i < std::min(list.size(), kMostRows); ++i) {
+        add(from_.bindings.text(pattern, list.at(i)), kWhite);
+      }
+    }
+    return table;
+  }
+
+  const PageSources& from_;
+  Memo<deps::content::Verdict> verdicts_;
+  Memo<deps::content::Offers> offers_;
+  Page page_;
+  std::set<std::string_view> shown_;
+};
+
+}  // namespace
+
+Page make_page(std::string_view view, std::string_view sidebar, const PageSources& sources) {
+  return PageMaker(sources).make(view, sidebar);
+}

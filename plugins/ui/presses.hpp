@@ -1,0 +1,27 @@
+// What one player did in this frame. It comes from the signals, which keep even the shortest tap.
+#pragma once
+
+#include <deps/input.hpp>
+#include <holm/holm.hpp>
+
+#include "types.hpp"
+
+class Presses {
+ public:
+  using Control = deps::input::Control;
+
+  /// `names` are those of the controls. It moves the desk's pointer.
+  Presses(std::span<const deps::input::Signal> signals, const deps::input::PlayerInput& input,
+          std::span<const holm::Enumerator> names, Desk& desk);
+
+  /// In order.
+  std::vector<Control> controls;
+  bool has_pointed = false;
+
+  /// Whether an action or a control was pressed an odd number of times.
+  [[nodiscard]] bool toggles(std::string_view name) const;
+
+ private:
+  const deps::input::PlayerInput& input_;
+  std::span<const holm::Enumerator> names_;
+};
