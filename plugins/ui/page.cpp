@@ -205,7 +205,7 @@ class PageMaker {
             column.children.emplace_back(box_for(widget, Box::Kind::kText, std::move(text), color));
         if (is_first) cell.align = 0;
       };
-      if (!widget.heading.empty()) add(std::string(take_cell(heading)), kFaint);
+      if (!widget.heading.empty()) add(from_.bindings.text(take_cell(heading)), kFaint);
       const std::string_view pattern = take_cell(row);
       for (std::size_t i = 0; is_list && i < std::min(list.size(), kMostRows); ++i) {
         add(from_.bindings.text(pattern, list.at(i)), kWhite);

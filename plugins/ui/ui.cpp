@@ -77,8 +77,13 @@ void perform(const Box::Deed& deed, holm::Entity player, Page& page, holm::Comma
   std::erase(page.open, deed.closes);
 }
 
-// It resumes only a game that it has paused.
-void follow_pause(const Page& page, Desk& desk, holm::Context& ctx, holm::Commands& commands) {
+// It resumes only a game that it has paused. If another does, the menu closes.
+void follow_pause(Page& page, Desk& desk, holm::Context& ctx, holm::Commands& commands) {
+  if (desk.has_paused && !ctx.paused()) {
+    std::erase_if(page.sheets, [&](const Sheet& sheet) {
+      return sheet.pauses && std::erase(page.open, sheet.id) > 0;
+    });
+  }
   const bool is_wanted = std::ranges::any_of(page.sheets, &Sheet::pauses);
   if (is_wanted && !ctx.paused()) {
     desk.has_paused = true;
@@ -125,13 +130,13 @@ void declare_frame(holm::Plugin& plugin) {
         lay_out(page, width, measure);
 
         const auto [lit, pressed] = choose(page, presses, width, *desk);
+        paint(page, lit, width, draws);
         if (pressed != nullptr && pressed->is_enabled)
           perform(pressed->deed, input.entity, page, commands);
+        follow_pause(page, *desk, ctx, commands);
         if (!std::ranges::equal(desk->open, page.open, {}, &holm::String::view))
           desk->open = page.open;
         desk->shows_plugins = bindings.has_read_plugins;
-        follow_pause(page, *desk, ctx, commands);
-        paint(page, lit, width, draws);
       });
 }
 

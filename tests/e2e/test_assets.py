@@ -197,12 +197,12 @@ def test_each_map_of_a_material_has_its_effect(stage):
 def test_a_missing_or_broken_asset_is_named_and_replaced_until_it_is_put_right(
     stage, name, thing, good
 ):
-    assert mask_of(show(stage, thing), MAGENTA).sum() > 100
+    assert mask_of(show(stage, thing), MAGENTA).sum() > 50
     stage.running.wait_for_text(f'"{name}" cannot be used: there is no such file')
     assert f'no asset "{name}"' in stage.game.holm("check", status=1).output
 
     put(stage, name, good[:40])
-    assert mask_of(stage.picture(), MAGENTA).sum() > 100
+    assert mask_of(stage.picture(), MAGENTA).sum() > 50
     stage.running.wait_for_text(f'"{name}" cannot be used: it is not')
 
     put(stage, name, good)

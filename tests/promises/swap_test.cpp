@@ -203,7 +203,7 @@ TEST_P(BadBuild, LeavesTheGameAsIfItHadNeverCome) {
   game.set_trap({point}, misdeed.action, RiggedGame::kAlways);
   Kernel kernel(game.paced());
   kernel.wait_for_tick(3);
-  const v1::PluginStatus before = status_of(kernel, "herd");
+  v1::PluginStatus before = status_of(kernel, "herd");
 
   v1::GameSpec next = with_build(game.spec, 2);
   if (misdeed.action == "hang") next.mutable_faults()->set_deadline_seconds(2);
@@ -214,6 +214,7 @@ TEST_P(BadBuild, LeavesTheGameAsIfItHadNeverCome) {
 
   const Ending ending = kernel.stop();
   EXPECT_EQ(ending.exit_status, 0);
+  before.set_run_seconds(ending.plugin("herd").run_seconds());
   EXPECT_EQ(ending.plugin("herd").SerializeAsString(), before.SerializeAsString());
   game.spec.set_paced(false);
   EXPECT_EQ(ending.hash(), game.play(ending.status().tick()).hash());

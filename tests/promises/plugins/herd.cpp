@@ -98,7 +98,8 @@ HOLM_PLUGIN(plugin) {
   });
   plugin.system("listen", {.tick = holm::Fixed(10), .stage = "cleanup"}, listen);
 #if BUILD == 3
-  if (holm::promises::setting("HOOKS").find("accept") != std::string::npos) plugin.migrate([](Cow&) {});
+  if (holm::promises::setting("HOOKS").find("accept") != std::string::npos)
+    plugin.migrate([](Cow&) {});
   if (holm::promises::setting("HOOKS").find("convert") != std::string::npos) {
     plugin.migrate([](const OldCow& old, Cow& cow) {
       if (old.age < 0) trap("migrate");

@@ -136,7 +136,7 @@ TEST_F(Resolve, NamesTheLineAndCauseOfAMistakeInTheGameFile) {
       {"stages.fixed = ['x', 'x']", "listed twice"},
       {"stages.frame = ['combat']", R"("combat" is a fixed stage)"},
       {"stages.frame_default = 'rendr'", R"(no frame stage "rendr"; did you mean "render"?)"},
-      {"ui = 'hud'", R"(unknown key "ui")"},
+      {"hud = 'ui'", R"(unknown key "hud")"},
       {"player = true", "write a table, as under [player]"},
       {"options.player.x = 1\n[player]", "[player] on line 3 sets these options too"},
       {"options.gravity = 1", "under [options.PACKAGE]"},

@@ -1,0 +1,126 @@
+"""The benchmarks of shipped packages, which ./dev bench runs. docs/performance.md has the method."""
+
+import itertools
+import json
+import math
+import os
+import random
+import signal
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from holm import control
+
+SHAPES = ["cube", "cone", "plane", "triangle"]
+
+
+def start(folder, plugins, entities, settings=""):
+    folder = Path(folder)
+    (folder / "start.json").write_text(
+        json.dumps({"entities": [{"components": e} for e in entities]})
+    )
+    (folder / "game.toml").write_text(
+        f'name = "bench"\nworld = "start.json"\nplugins = {plugins}\n{settings}'
+    )
+    return control.start(folder, output=(folder / "log").open("w"))
+
+
+def report(name, figure, target="", is_met=True):
+    print(f"{name:<62} {figure:>10}  {target:>8}  {'' if is_met else 'MISSED'}", flush=True)
+    return is_met
+
+
+def take(count, is_named):
+    """The median time of the run that takes a picture, and the number of calls that draw it."""
+    chance = random.Random(1)
+    things = [
+        {
+            "Transform": {"position": [chance.uniform(-300, 300), 0, chance.uniform(-300, 300)]},
+            "Mesh": {"shape": chance.choice(SHAPES)},
+            "Material": {
+                "color": [chance.random(), 1, 1, 1],
+                "texture": f"skins/{n % 2}-plain.png" * is_named,
+            },
+        }
+        for n in range(count)
+    ]
+    camera = {"Transform": {"position": [0, 20, 0], "rotation": [-90, 0, 0]}, "Camera": {}}
+    size = "[options.renderer]\nwidth = 64\nheight = 64"
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        start(folder, ["renderer"], [camera, *things], size) as game,
+    ):
+        times = []
+        for n in range(45):
+            game.call("renderer.screenshot", {"path": f"{n}.png"})
+            while not (Path(folder) / f"{n}.png").exists():
+                time.sleep(0.002)
+            game.step()
+            found = game.resource("Statistics")
+            assert (found["pictures"], found["meshes"]) == (n + 1, count)
+            times.append(found["take_ms"])
+        return median(times[4:]), found["draw_calls"]
+
+
+def graphics():
+    met = True
+    for is_named, name in [(False, "4 shapes"), (True, "4 shapes and 2 textures")]:
+        milliseconds, calls = take(100_000, is_named)
+        few = take(1000, is_named)[1]
+        met &= report(
+            f"take 100,000 meshes, {name}", f"{milliseconds:.2f} ms", "2 ms", milliseconds < 2
+        )
+        met &= report("  draw calls, against those for 1,000", calls, few, calls == few)
+    return met
+
+
+def settle(bodies, options, kill_at):
+    """Where they are after ten seconds, and the time of a tick in the first two."""
+    ground = {"Transform": {"position": [0, -0.5, 0], "scale": [200, 1, 200]}, "Collider": {}}
+    settings = f"[options.physics]\n{options}"
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        start(folder, ["physics"], [ground, *bodies], settings) as game,
+    ):
+        begun = time.perf_counter()
+        game.step(kill_at or 120)
+        spent = (time.perf_counter() - begun) / (kill_at or 120)
+        if kill_at:
+            os.kill(game.status().plugins["physics"].pid, signal.SIGKILL)
+        game.step(600 - (kill_at or 120))
+        return game.query("Transform", "Body")["Transform"]["position"], spent * 1000
+
+
+def physics():
+    def box(x, y, z, turn=0):
+        place = {"position": [x, y, z], "rotation": [turn * 20, turn * 30, 0]}
+        return {"Transform": place, "Collider": {}, "Body": {}}
+
+    stacks = [
+        box(3 * x, 0.5 + y, 3 * z) for x, y, z in itertools.product(range(10), range(4), range(5))
+    ]
+    pile = [box(3 * math.sin(n), 1 + n * 0.25, 3 * math.cos(n), n) for n in range(200)]
+    met = True
+    for (name, bodies), options in itertools.product(
+        [("stacked", stacks), ("tumbling", pile)], ["", "exact = true"]
+    ):
+        calm, milliseconds = settle(bodies, options, None)
+        drift = np.linalg.norm(settle(bodies, options, 120)[0] - calm, axis=1)
+        name = f"200 {name} boxes{', exact' if options else ''}"
+        report(f"{name}: a tick", f"{milliseconds:.2f} ms")
+        report("  moved by a kill, median", f"{np.median(drift):.4f} m")
+        met &= report(
+            "  moved by a kill, most",
+            f"{drift.max():.4f} m",
+            "0 m" if options else "",
+            not options or not drift.any(),
+        )
+    return met
+
+
+if __name__ == "__main__":
+    sys.exit(not all([globals()[name]() for name in sys.argv[1:]]))  # noqa: C419

@@ -1,0 +1,99 @@
+"""What the package plays, as SDL writes it to a file in place of a device: docs/audio.md."""
+
+import wave
+
+import numpy as np
+import pytest
+from pytest import approx
+from scenes import at
+
+from games import wait_until
+
+RATE = 48_000
+WINDOW = RATE // 10
+
+
+class Recorder:
+    def __init__(self, stage):
+        self.stage = stage
+        self.file = stage.game.path / "heard.raw"
+        for hertz in (400, 1000, 2500):
+            self.write(f"{hertz}.wav", hertz)
+
+    def write(self, name, hertz):
+        with wave.open(str(self.stage.game.write(f"assets/{name}", "")), "wb") as file:
+            file.setparams((1, 2, RATE, 0, "NONE", ""))
+            file.writeframes(
+                (8000 * np.sin(np.arange(RATE) * 2 * np.pi * hertz / RATE)).astype("<i2").tobytes()
+            )
+
+    def start(self, entities, resources=None, flags=("--seed", 0)):
+        self.stage.set(entities, ["audio"], resources=resources, renderer=None)
+        return self.stage.start(
+            *flags, env={"SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIOFILE": str(self.file)}
+        )
+
+    def levels(self, hertz, windows=1):
+        """In the left and the right ear, for each of the last tenths of a second. 1 is the file's own."""
+        data = self.file.read_bytes() if self.file.exists() else b""
+        size = 4 * WINDOW * windows
+        samples = np.frombuffer(data[: len(data) // 4 * 4].rjust(size, b"\0")[-size:], "<i2")
+        spectrum = np.fft.rfft(samples.reshape(windows, WINDOW, 2), axis=1)
+        return np.abs(spectrum[:, hertz // 10]) / (8000 * WINDOW / 2)
+
+    def hears(self, hertz, left, right):
+        wait_until(
+            lambda: self.levels(hertz)[0] == approx([left, right], abs=0.02),
+            explain=lambda: self.levels(hertz),
+        )
+
+
+@pytest.fixture
+def recorder(stage):
+    return Recorder(stage)
+
+
+def test_a_sound_is_heard_from_its_side_and_fades_with_distance(stage, recorder):
+    client = recorder.start(
+        [at() | {"Listener": {}}, at(5) | {"Sound": {"file": "1000.wav", "range": 10}}]
+    )
+    listener, source = client.query("Transform").entities
+    recorder.hears(1000, 0.05, 0.25)
+    client.set(listener, "Transform", {"rotation": [0, 180, 0]})
+    recorder.hears(1000, 0.25, 0.05)
+    client.set(source, "Transform", {"position": [0, 0, 2]})
+    recorder.hears(1000, 0.64, 0.64)
+    client.set(source, "Transform", {"position": [0, 0, 11]})
+    recorder.hears(1000, 0, 0)
+
+
+def test_music_and_sounds_have_their_volumes_and_outlast_a_kill(stage, recorder):
+    client = recorder.start(
+        [{"Sound": {"file": "1000.wav"}}], {"Music": {"file": "400.wav", "volume": 0.8}}
+    )
+    recorder.hears(400, 0.8, 0.8)
+    client.set(None, "Volume", {"master": 0.5, "sounds": 0.4})
+    stage.kill("audio")
+    recorder.hears(400, 0.4, 0.4)
+    recorder.hears(1000, 0.2, 0.2)
+
+    client.send("Play", {"file": "2500.wav"})
+    wait_until(lambda: (recorder.levels(2500, 1000)[:, 0] > 0.15).sum() >= 9)
+    recorder.hears(2500, 0, 0)
+    assert (recorder.levels(2500, 1000)[:, 0] > 0.15).sum() <= 11
+
+
+def test_a_missing_file_is_named_once_and_plays_when_it_comes(stage, recorder):
+    recorder.start([{"Sound": {"file": "late.wav"}}])
+    stage.running.wait_for_text('the sound "late.wav" cannot be played: there is no such file')
+    stage.running.wait_for_ticks(30)
+    assert stage.running.output.count("cannot be played") == 1
+    recorder.write("late.wav", 400)
+    recorder.hears(400, 1, 1)
+
+
+def test_it_is_silent_when_headless_and_with_no_device(stage, recorder):
+    recorder.start([{"Sound": {"file": "400.wav"}}], flags=["--headless", "--paused"]).step(5)
+    assert not recorder.file.exists()
+    result = stage.game.holm("run", "--ticks", 5, env={"SDL_AUDIODRIVER": "none-such"})
+    assert result.output == ""

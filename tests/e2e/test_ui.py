@@ -1,0 +1,205 @@
+"""Views, and the hud: docs/ui.md."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+from pytest import approx
+from scenes import DARK, GREEN, mask_of
+
+from games import ROOT, wait_until
+
+SIZE = "width = 640\nheight = 360\n"
+
+
+class Screen:
+    """Of the village, which has money, items and actions."""
+
+    def __init__(self, stage):
+        self.stage = stage
+        stage.game.copy("examples/village")
+
+    def start(self, views=(), settings='ui = "hud"', flags=()):
+        self.stage.game.write("data/views.json", json.dumps(views))
+        ann = {
+            "Player": {"name": "Ann {x}"},
+            "Purse": {"coins": 12},
+            "Bag": {"items": ["bread", "lantern"]},
+            "Journal": {},
+        }
+        self.client = self.stage.set([ann], ["plugins/*"], settings, DARK, SIZE).start(*flags)
+        self.client.step()
+        [self.player] = self.client.query("Player").entities
+        self.client.events("Draw")
+        return self.client
+
+    def draws(self):
+        """Of one frame, without the shadows of texts."""
+        self.client.events("Draw")
+        self.client.step()
+        return [draw for draw in self.client.events("Draw").tolist() if any(draw["color"][:3])]
+
+    def texts(self):
+        return list(dict.fromkeys(draw["text"] for draw in self.draws() if draw["text"]))
+
+    def tap(self, *controls):
+        for control in controls:
+            self.client.set_input(**{control: 1})
+            self.client.set_input(**{control: 0})
+
+    def click(self, text):
+        draw = next(each for each in self.draws() if each["text"] == text)
+        self.client.set_input(mouse_x=(draw["x"] + 5) / 640 - 1, mouse_y=1 - (draw["y"] + 5) / 360)
+        self.tap("mouse_left")
+
+    def coins(self):
+        return self.stage.values("Purse")[0]["coins"]
+
+
+@pytest.fixture
+def screen(stage):
+    return Screen(stage)
+
+
+def test_texts_bars_and_lists_follow_the_world(stage, screen):
+    widgets = [
+        {"text": "{Player.name} has {Purse.coins} at {square.Clock.hour:2} {{sic}"},
+        {
+            "kind": "bar",
+            "value": "Purse.coins",
+            "max": "48",
+            "width": 400,
+            "height": 40,
+            "color": "#00ff00",
+        },
+        {"kind": "list", "value": "Bag.items", "heading": "Bag of {Bag.items}", "text": "a {.}"},
+        {"text": "rich", "condition": "money > 20"},
+        {"text": "{Bag.items[1]} {Bag.items[2]} {Purse.cions} {Prse.coins}"},
+    ]
+    client = screen.start([{"id": "main", "widgets": widgets}], 'ui = "main"')
+    assert screen.texts() == [
+        "Ann {x} has 12 at 12.00 {sic}",
+        "Bag of 2",
+        "a bread",
+        "a lantern",
+        "lantern – – –",
+    ]
+    assert mask_of(stage.picture(), GREEN).sum() == approx(50 * 20, rel=0.05)
+    client.set(screen.player, "Purse", {"coins": 36})
+    assert "rich" in screen.texts()
+    assert mask_of(stage.picture(), GREEN).sum() == approx(150 * 20, rel=0.05)
+    said = stage.running.output
+    assert (
+        said.count('no field "cions"; did you mean "coins"?')
+        == said.count('did you mean "Purse"?')
+        == 1
+    )
+
+    stage.game.replace("data/views.json", '"rich"', '"wealthy"')
+    wait_until(lambda: "wealthy" in screen.texts())
+
+
+def test_buttons_choose_actions_and_effects_switch_the_view(screen):
+    def going(text, **effect):
+        return {"kind": "button", "text": text, "effects": [{"kind": "show_view", **effect}]}
+
+    views = [
+        {"id": "main", "widgets": [going("Shop", view="shop")]},
+        {
+            "id": "shop",
+            "menu": True,
+            "anchor": "center",
+            "widgets": [{"kind": "actions", "group": "shop"}, going("Back")],
+        },
+    ]
+    client = screen.start(views, 'ui = "main"')
+    screen.click("Shop")
+    assert screen.texts() == ["Buy a rope for 10", "Buy an anvil for 50", "Back"]
+    assert client.call("content.test", {"player": screen.player, "condition": "ui.view == 'shop'"})[
+        "holds"
+    ]
+    screen.click("Buy an anvil for 50")
+    assert screen.coins() == 12
+    screen.tap("key_up", "key_enter")
+    assert screen.coins() == 2
+    screen.stage.kill("ui")
+    screen.tap("key_3")
+    assert screen.texts() == ["Shop"]
+
+
+def test_packages_contribute_from_data_and_code_and_the_game_picks_its_sidebar(stage, screen):
+    def view(id, **more):
+        return {"id": id, "widgets": [{"text": id}]} | more
+
+    code = """
+        import holm
+        from deps.ui import View, Widget
+
+        @holm.start
+        def add(ctx: holm.Context) -> None:
+            ctx.commands.spawn(View(id="coded", into="hud", order=-1, widgets=[Widget(text="coded")]))
+    """
+    loop = {"id": "loop", "into": "hud", "widgets": [{"kind": "panel", "view": "hud"}]}
+    views = [
+        view("listed", into="hud"),
+        view("corner", into="hud", anchor="bottom_right"),
+        view("side"),
+        loop,
+    ]
+    stage.game.add_package(
+        "extra", {"plugin.py": code, "data/views.json": json.dumps(views)}, deps=["ui"]
+    )
+    screen.start(settings='ui = "hud"\n[options.ui]\nsidebar = "side"')
+    assert screen.texts() == ["side", "100 / 100", "coded", "listed", "corner"]
+    places = {draw["text"]: (draw["x"] + draw["width"], draw["y"]) for draw in screen.draws()}
+    assert places["side"] == approx((1280 - 16, 16))
+    assert places["corner"] == approx((1280 - 280 - 16, 720 - 16 - 25))
+
+    stage.game.holm("rename", "views", "side", "aside")
+    assert 'sidebar = "aside"' in stage.game.read("game.toml")
+    stage.game.replace("game.toml", '"hud"', '"hdu"')
+    assert 'no "hdu" in views; did you mean "hud"?' in stage.game.holm("check", status=1).output
+
+
+def test_f3_shows_each_plugins_language_state_restarts_and_time(stage, screen):
+    screen.start()
+    assert screen.texts() == ["100 / 100"]
+    stage.kill("goods")
+    screen.tap("key_f3")
+
+    def row_of(name):
+        draws = [draw for draw in screen.draws() if draw["text"]]
+        heights = {draw["y"] for draw in draws if draw["text"] == name}
+        return list({draw["x"]: draw["text"] for draw in draws if draw["y"] in heights}.values())
+
+    assert wait_until(lambda: row_of("goods"))[:4] == ["goods", "Python", "running", "1"]
+    assert row_of("input")[:4] == ["input", "C++", "running", "0"]
+    wait_until(lambda: float(row_of("input")[4]) > 0)
+    screen.tap("key_f3")
+    assert screen.texts() == ["100 / 100"]
+
+
+def test_the_pause_menu_stops_the_game_and_keeps_its_keys_to_itself(stage, screen):
+    client = screen.start()
+    client.resume()
+    client.events("Pressed")
+    screen.tap("key_escape")
+    wait_until(lambda: client.status().paused)
+    assert np.count_nonzero(stage.picture()[120:240, 250:390]) > 10_000
+    screen.tap("key_space", "key_enter")
+    stage.running.wait_for_ticks(3)
+    assert "jump" not in client.events("Pressed")["action"]
+
+    screen.tap("key_escape")
+    wait_until(lambda: client.status().paused)
+    client.resume()
+    stage.running.wait_for_ticks(3)
+    assert screen.texts() == ["100 / 100"]
+
+
+def test_the_manuals_views_work(screen):
+    samples = re.findall(r"```json\n(.*?)```", (ROOT / "docs/ui.md").read_text(), re.S)
+    screen.start([view for sample in samples for view in json.loads(re.sub("^//.*", "", sample))])
+    assert "12 coins" in screen.texts()
+    assert "cannot show" not in screen.stage.running.output
