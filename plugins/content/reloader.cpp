@@ -82,7 +82,8 @@ void Reloader::post_changes(const Texts& before) const {
   std::size_t size = 0;
   for (const auto& [name, records] : *files_.texts) {
     if (const auto old = before.find(name); old != before.end() && old->second == records) continue;
-    if ((size += records.size()) > kLargestEdit) {
+    size += records.size();
+    if (size > kLargestEdit) {
       return complain(
           "the edited collections take more than 15 MiB; start the game again for them");
     }

@@ -44,7 +44,7 @@ void Swapchain::rebuild(VkExtent2D wanted) {
   is_stale_ = true;
   const VkSurfaceFormatKHR format = choose_format(device_);
   const VkPresentModeKHR mode = choose_mode(device_, vsync_);
-  VkSurfaceCapabilitiesKHR can{};
+  VkSurfaceCapabilitiesKHR can;
   check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(device_.physical, device_.surface, &can),
         "looking at the window");
   wanted_ = wanted;

@@ -1,4 +1,4 @@
-"""The benchmarks of shipped packages, which ./dev bench runs. docs/performance.md has the method."""
+"""The benchmarks of shipped packages, for ./dev bench. docs/performance.md has the method."""
 
 import itertools
 import json

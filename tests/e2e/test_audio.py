@@ -34,7 +34,7 @@ class Recorder:
         )
 
     def levels(self, hertz, windows=1):
-        """In the left and the right ear, for each of the last tenths of a second. 1 is the file's own."""
+        """In each ear, for each of the last tenths of a second. 1 is the file's own level."""
         data = self.file.read_bytes() if self.file.exists() else b""
         size = 4 * WINDOW * windows
         samples = np.frombuffer(data[: len(data) // 4 * 4].rjust(size, b"\0")[-size:], "<i2")

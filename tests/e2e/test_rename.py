@@ -44,7 +44,8 @@ def test_a_dry_run_lists_what_a_rename_then_changes(store):
     assert [f"{each['file']}:{each['line']}" for each in done["places"]] == places
     assert files_of(store) == before | {
         "data/items.json": b'[ // The rope is a "rope".\n  { "id":"cord",  "name": "rope" },\n'
-        b'  { "id": "net", "made_of" : "cord", "parts": ["cord", "net"], "swaps": { "cord": 2 } }\n]\n',
+        b'  { "id": "net", "made_of" : "cord", "parts": ["cord", "net"], '
+        b'"swaps": { "cord": 2 } }\n]\n',
         "data/items/map.json": b'{ "id": "map", "story": "A [[cord]], not a rope." }',
         "lore/sea.txt": b"[[cord]] and [[net]]\n",
     }
@@ -105,7 +106,8 @@ class Writer:
             f'"name":{self.text("rope")}',
             f'"parts":[{self.text(self.id())},{self.text(self.id())}]',
             '"swaps":{' + ",".join(self.text(self.ids[key]) + ":1" for key in keys) + "}",
-            f'"story":"\\u00e9\\ud83d\\ude00\\n rope [[{json.dumps(self.id(), ensure_ascii=False)[1:-1]}]]"',
+            f'"story":"\\u00e9\\ud83d\\ude00\\n rope '
+            f'[[{json.dumps(self.id(), ensure_ascii=False)[1:-1]}]]"',
         ]
         fields = [*self.chance.sample(fields, self.chance.randrange(6)), f'"id":{self.text(own)}']
         self.chance.shuffle(fields)

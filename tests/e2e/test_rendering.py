@@ -162,7 +162,7 @@ def test_text_is_drawn_where_it_is_measured_in_any_alphabet(stage):
     def extent(text, **more):
         return stage.client.call("renderer.measure", {"text": text} | more)
 
-    assert extent("Ж")["width"] > 1.5 * extent("г")["width"]
+    assert extent("Ж")["width"] > 1.5 * extent("\N{CYRILLIC SMALL LETTER GHE}")["width"]
     assert extent("one two", width=extent("one tw")["width"]) == extent("one\ntwo")
     assert extent("x" * 100, width=100)["width"] <= 100.01
 

@@ -83,7 +83,7 @@ def test_texts_bars_and_lists_follow_the_world(stage, screen):
         "Bag of 2",
         "a bread",
         "a lantern",
-        "lantern – – –",
+        "lantern" + " \N{EN DASH}" * 3,
     ]
     assert mask_of(stage.picture(), GREEN).sum() == approx(50 * 20, rel=0.05)
     client.set(screen.player, "Purse", {"coins": 36})
@@ -138,7 +138,8 @@ def test_packages_contribute_from_data_and_code_and_the_game_picks_its_sidebar(s
 
         @holm.start
         def add(ctx: holm.Context) -> None:
-            ctx.commands.spawn(View(id="coded", into="hud", order=-1, widgets=[Widget(text="coded")]))
+            widgets = [Widget(text="coded")]
+            ctx.commands.spawn(View(id="coded", into="hud", order=-1, widgets=widgets))
     """
     loop = {"id": "loop", "into": "hud", "widgets": [{"kind": "panel", "view": "hud"}]}
     views = [

@@ -111,7 +111,8 @@ impl Kernel {
     /// Panics if a run has failed for good since the last call.
     #[track_caller]
     pub fn check_runs(&mut self) {
-        let status: v1::GameStatus = self.call("/holm.v1.Control/Status", v1::StatusRequest::default());
+        let status: v1::GameStatus =
+            self.call("/holm.v1.Control/Status", v1::StatusRequest::default());
         let skipped = status.plugins.iter().map(|plugin| plugin.skipped_runs).sum();
         let before = std::mem::replace(&mut self.skipped_runs, skipped);
         assert!(before == skipped, "a system failed\n{}", self.process.take_output());
