@@ -77,6 +77,16 @@ std::uint8_t flags_of(const Transform& place, const Mesh& mesh, const Material& 
          (material.color[3] < 1 ? Batch::kBlended : 0) | (is_mirrored ? Batch::kMirrored : 0);
 }
 
+// The loop over the meshes waits for memory, and reads more columns than the processor foresees.
+template <class Row>
+void fetch_ahead(const Row* column, std::size_t row) {
+  constexpr std::size_t kAhead = 1024;
+  constexpr std::size_t kLine = 64;
+  for (std::size_t offset = 0; offset < sizeof(Row); offset += kLine) {
+    __builtin_prefetch(reinterpret_cast<const char*>(column + row) + kAhead + offset);
+  }
+}
+
 std::uint32_t position_in(const std::vector<std::uint32_t>& table, holm::Entity entity) {
   return entity.index() < table.size() ? table[entity.index()] : kNowhere;
 }
@@ -144,6 +154,10 @@ void Taker::take_meshes(const Subjects& subjects, Scene& scene) {
     const bool snaps = subjects.snapping.contains(entities[0]);
     const std::size_t rows = std::min<std::size_t>(entities.size(), kMostMeshes - count);
     for (std::size_t row = 0; row < rows; ++row) {
+      fetch_ahead(instances, count + row);
+      fetch_ahead(places.data(), row);
+      fetch_ahead(meshes.data(), row);
+      if (!materials.empty()) fetch_ahead(materials.data(), row);
       const holm::Entity entity = entities[row];
       const Transform place =
           transform::placed(places[row], globals.empty() ? nullptr : &globals[row]);
