@@ -5,6 +5,7 @@ import json
 import math
 import os
 import random
+import shutil
 import signal
 import sys
 import tempfile
@@ -119,6 +120,56 @@ def physics():
             "0 m" if options else "",
             not options or not drift.any(),
         )
+    return met
+
+
+def crowded_arena(folder, enemies, is_headless):
+    """With every weapon, and enemies who neither die nor hurt."""
+    skip = shutil.ignore_patterns("build")
+    shutil.copytree(Path(__file__).parents[2] / "examples/arena", folder, ignore=skip)
+    wave = {"id": "all", "enemy": "slime", "count": enemies}
+    (folder / "data/waves.json").write_text(json.dumps([wave]))
+    kinds = json.loads((folder / "data/enemies.json").read_text())
+    kinds = [kind | {"health": 1e9, "damage": 0, "size": 0.6} for kind in kinds]
+    (folder / "data/enemies.json").write_text(json.dumps(kinds))
+    weapons = json.loads((folder / "data/weapons.json").read_text())
+    (folder / "data/weapons.json").write_text(json.dumps([w | {"starting": True} for w in weapons]))
+    game = control.start(folder, headless=is_headless, output=(folder / "log").open("w"))
+    game.step(600)
+    assert len(game.query("Enemy")["Enemy"]) == enemies
+    return game
+
+
+def rates(game):
+    """Ticks and pictures in a second, at the real pace."""
+
+    def counts():
+        return np.array([game.status().tick, game.resource("Statistics")["pictures"], time.time()])
+
+    game.resume()
+    time.sleep(2)
+    before = counts()
+    time.sleep(10)
+    ticks, pictures, seconds = counts() - before
+    return ticks / seconds, pictures / seconds
+
+
+def arena():
+    with tempfile.TemporaryDirectory() as folder:
+        with crowded_arena(Path(folder) / "headless", 5000, True) as game:
+            begun = time.perf_counter()
+            game.step(600)
+            milliseconds = (time.perf_counter() - begun) / 0.6
+            pace = rates(game)[0]
+        name = "arena, 5,000 enemies: a tick and a frame"
+        met = report(name, f"{milliseconds:.2f} ms", "16.7 ms", milliseconds < 1000 / 60)
+        met &= report("  ticks in a second, paced", f"{pace:.1f}", 60, pace > 59.5)
+        for enemies in (100, 5000):
+            with crowded_arena(Path(folder) / str(enemies), enemies, False) as game:
+                ticks, pictures = rates(game)
+                device = game.resource("Statistics")["device"].split()[0]
+            report(f"arena, {enemies:,} enemies, on {device}: pictures a second", f"{pictures:.1f}")
+            report("  ticks in a second", f"{ticks:.1f}")
     return met
 
 

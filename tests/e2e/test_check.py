@@ -203,6 +203,16 @@ def test_scenes_prefabs_and_game_toml_are_checked_too(built_game):
     assert found.startswith("game.toml:3: ")
 
 
+def test_a_failed_build_is_one_fault_with_all_that_it_printed(game):
+    game.configure()
+    game.add_package(
+        "broken", manifest='build = ["sh", "-c", "echo one; echo two; exit 1"]\nrun = ["./none"]'
+    )
+    [found] = game.holm("check", "--json", status=1).json()["problems"]
+    assert found["file"] == "plugins/broken/manifest.toml"
+    assert found["cause"].startswith('"broken" does not build:\none\ntwo')
+
+
 def test_the_samples_in_the_manual_are_the_villages():
     files = (ROOT / "examples/village").rglob("*.json")
     source = "".join(file.read_text() for file in files if "build" not in file.parts)

@@ -12,7 +12,7 @@ namespace {
 std::string source(const char* file) { return read_file(fs::path(HOLM_SOURCE) / file).value(); }
 
 TEST(PlayersManual, ShowsOnlyCodeThatIsBuilt) {
-  const std::string built = source("examples/shop/game.toml") +
+  const std::string built = source("examples/shop/game.toml") + source("examples/arena/game.toml") +
                             source("examples/shop/plugins/inventory/inventory.cpp") +
                             source("tests/plugins/witness/plugins/witness/witness.cpp");
   bool in_code = false;

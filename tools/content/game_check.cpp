@@ -1,7 +1,10 @@
 #include "tools/content/game_check.hpp"
 
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 #include <re2/re2.h>
+
+#include <utility>
 
 #include "plugins/content/library/content.hpp"
 #include "tools/content/content_layout.hpp"
@@ -11,7 +14,7 @@
 namespace holm::tools {
 namespace {
 
-// A report has a mistake on each line, but for indented ones, such as a compiler's, which go on.
+// A report has a mistake on each line, but for indented ones, which go on.
 void add_report(const std::string& report, bool is_warning, content::Problems& problems) {
   static const RE2 kPlaced(R"((?s)([^:\s][^:\n]*):(\d+): (?:warning: )?(.*))");
   std::vector<std::string> entries;
@@ -19,17 +22,32 @@ void add_report(const std::string& report, bool is_warning, content::Problems& p
     const bool goes_on = line[0] == ' ' && !entries.empty();
     (goes_on ? entries.back() += '\n' : entries.emplace_back()) += std::string(line);
   }
+  // What a failed build has printed is part of one fault, however many lines it has.
+  std::vector<std::string> unplaced;
+  const auto add = [&](content::Problem problem) {
+    problem.is_warning = is_warning;
+    problems.add(std::move(problem));
+  };
+  const auto add_unplaced = [&] {
+    for (const auto& entry : std::exchange(unplaced, {}))
+      add(content::Problem::of({}, "game", entry));
+  };
   for (const std::string& entry : entries) {
     Place place;
     std::string message;
     if (!RE2::FullMatch(entry, kPlaced, &place.file, &place.line, &message)) {
-      place = {};
-      message = entry;
+      unplaced.push_back(entry);
+      continue;
     }
     content::Problem problem = content::Problem::of(place, "game", message);
-    problem.is_warning = is_warning;
-    problems.add(std::move(problem));
+    if (problem.suggestion == "see above" && !unplaced.empty()) {
+      problem.cause += ":\n" + absl::StrJoin(std::exchange(unplaced, {}), "\n");
+      problem.suggestion.clear();
+    }
+    add_unplaced();
+    add(std::move(problem));
   }
+  add_unplaced();
 }
 
 }  // namespace

@@ -87,6 +87,19 @@ lint_python() {
   protoc -Iproto --python_out=bridges/python --pyi_out=bridges/python proto/holm/v1/*.proto
   touch bridges/python/holm/v1/__init__.py
   attempt "$venv/bin/mypy"
+  pick '^examples/.*/plugin\.py$' || return 0
+  build_with_tests all
+  local file
+  for file in "${files[@]}"; do attempt mypy_package "$file"; done
+}
+
+# A package's `deps` are generated, so its game is built first.
+mypy_package() {
+  local game
+  game=$(folder_with game.toml "$1")
+  CXX="ccache ${CXX:-c++}" build/bin/holm -C "$game" build >/dev/null || return
+  MYPYPATH=$game/build/work/$(name_of "$(dirname "$1")")/include \
+    "$venv/bin/mypy" --no-error-summary "$1"
 }
 
 # A package needs the crates that holm supplies, so it is built in a game of its own first, where

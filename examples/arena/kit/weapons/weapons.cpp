@@ -1,0 +1,174 @@
+// A player keeps only ids and levels, so an edit of the data changes the very next volley.
+#include <algorithm>
+#include <deps/audio.hpp>
+#include <deps/bout.hpp>
+#include <deps/content.hpp>
+#include <deps/horde.hpp>
+#include <deps/player.hpp>
+#include <deps/renderer.hpp>
+#include <deps/transform.hpp>
+#include <holm/holm.hpp>
+#include <numbers>
+
+#include "patterns.hpp"
+
+namespace {
+
+using deps::content::Weapons;
+using deps::content::WeaponsRecord;
+using deps::horde::Enemy;
+using deps::renderer::Material;
+using deps::transform::Transform;
+using Enemies = holm::Query<const Enemy, const Transform, holm::Without<Shot>>;
+
+constexpr float kSight = 12;
+
+Spot ground(const Transform& place) { return {place.position[0], place.position[2]}; }
+
+Transform place_of(Spot at, const Shot& shot) {
+  const Spot way = shot.orbit != 0 ? spot(shot.arm) * Spot(0, 1) : spot(shot.velocity);
+  const float yaw = std::atan2(-way.real(), -way.imag()) * 180 / std::numbers::pi_v<float>;
+  const float size = 2 * shot.radius;
+  return {{at.real(), 0.7F, at.imag()}, {0, yaw, 0}, {size, size, size}};
+}
+
+std::vector<Spot> in_sight(Spot from, Enemies enemies) {
+  std::vector<Spot> seen;
+  enemies.each([&](const Enemy&, const Transform& place) {
+    if (std::norm(ground(place) - from) < kSight * kSight) seen.push_back(ground(place));
+  });
+  std::ranges::stable_sort(seen, {}, [&](Spot at) { return std::norm(at - from); });
+  return seen;
+}
+
+void launch(holm::Commands& commands, const WeaponsRecord& record, const Launch& each) {
+  const std::array<float, 3> color = {static_cast<float>(record.color[0]),
+                                      static_cast<float>(record.color[1]),
+                                      static_cast<float>(record.color[2])};
+  const holm::Entity entity =
+      commands.spawn(each.shot, place_of(each.at, each.shot),
+                     deps::renderer::Mesh{.casts_shadow = false, .model = record.model},
+                     Material{.color = {color[0], color[1], color[2], 1}, .unlit = true});
+  if (record.light == 0) return;
+  commands.add(entity, deps::renderer::PointLight{color, static_cast<float>(record.light), 5});
+}
+
+void fire(holm::Context& ctx, holm::Resource<const Weapons> content,
+          holm::Query<Arsenal, const Transform> players, Enemies enemies,
+          holm::Writer<deps::audio::Play> sounds, holm::Commands& commands) {
+  players.each([&](holm::Entity player, Arsenal& arsenal, const Transform& place) {
+    arsenal.clock += ctx.dt() * arsenal.haste;
+    const auto is_ready = [&](const Weapon& weapon) { return weapon.ready_at <= arsenal.clock; };
+    if (std::ranges::none_of(arsenal.weapons, is_ready)) return;
+    const std::vector<Spot> seen = in_sight(ground(place), enemies);
+    if (seen.empty()) return;
+
+    std::vector<Weapon> weapons = arsenal.weapons.to_vector();
+    for (Weapon& weapon : weapons) {
+      const auto* record = std::ranges::find(content->records, weapon.id, &WeaponsRecord::id);
+      if (!is_ready(weapon) || record == content->records.end()) continue;
+      weapon.ready_at = arsenal.clock + record->cooldown;
+      const Aim aim{ground(place),
+                    seen,
+                    static_cast<int>(record->count + weapon.level - 1),
+                    static_cast<float>(record->speed),
+                    static_cast<float>(record->size),
+                    static_cast<std::uint32_t>(record->pierce)};
+      for (Launch& each : volley(record->pattern, aim)) {
+        each.shot.owner = player;
+        each.shot.damage = record->damage * arsenal.power * (0.75 + 0.25 * weapon.level);
+        launch(commands, *record, each);
+      }
+      if (!record->sound.empty()) sounds.send({record->sound, 0.4F});
+    }
+    arsenal.weapons = weapons;
+  });
+}
+
+void hurt(Shot& shot, Spot at, Enemies enemies, holm::Writer<deps::horde::Hit> hits) {
+  std::vector<holm::Entity> struck;
+  enemies.each([&](holm::Entity entity, const Enemy& enemy, const Transform& place) {
+    const Spot way = ground(place) - at;
+    const float touch = shot.radius + enemy.radius;
+    if (std::norm(way) > touch * touch || shot.hits == 0) return;
+    if (std::ranges::find(shot.struck, entity) != shot.struck.end()) return;
+    hits.send(
+        {entity, pair(ground(place)), shot.damage, pair(std::polar(shot.push, std::arg(way)))});
+    struck.push_back(entity);
+    --shot.hits;
+  });
+  if (struck.empty()) return;
+  struck.insert(struck.end(), shot.struck.begin(), shot.struck.end());
+  shot.struck = struck;
+}
+
+void fly(holm::Context& ctx, holm::Query<Shot, Transform, Material> shots,
+         holm::Query<const Transform, holm::With<Arsenal>, holm::Without<Shot>> owners,
+         Enemies enemies, holm::Writer<deps::horde::Hit> hits, holm::Commands& commands) {
+  const float dt = ctx.dt();
+  shots.each([&](holm::Entity entity, Shot& shot, Transform& place, Material& material) {
+    Spot at = ground(place) + spot(shot.velocity) * dt;
+    if (const Transform* owner = owners.get(shot.owner); owner != nullptr && shot.orbit != 0) {
+      shot.arm = pair(spot(shot.arm) * std::polar(1.0F, shot.orbit * dt));
+      at = ground(*owner) + spot(shot.arm);
+    }
+    shot.radius += shot.growth * dt;
+    shot.life -= dt;
+    place = place_of(at, shot);
+    material.color[3] = std::clamp(shot.life * 6, 0.0F, 1.0F);
+    hurt(shot, at, enemies, hits);
+    if (shot.life <= 0 || shot.hits == 0) commands.despawn(entity);
+  });
+}
+
+void equip(const deps::player::Joined& joined, holm::Resource<const Weapons> content,
+           holm::Commands& commands) {
+  std::vector<Weapon> weapons;
+  for (const WeaponsRecord& record : content->records) {
+    if (record.starting) weapons.push_back({record.id, record.name, 1});
+  }
+  commands.add(joined.entity, Arsenal{weapons});
+}
+
+void give_weapon(holm::Context& ctx, const deps::content::GiveWeaponEffect& effect,
+                 holm::Resource<const Weapons> content, holm::Query<Arsenal> arsenals) {
+  Arsenal* arsenal = arsenals.get(effect.player);
+  if (arsenal == nullptr) return ctx.refuse("nobody to arm");
+  std::vector<Weapon> weapons = arsenal->weapons.to_vector();
+  auto weapon = std::ranges::find(weapons, effect.weapon.id, &Weapon::id);
+  if (weapon == weapons.end()) {
+    weapon = weapons.insert(weapon, {effect.weapon.id, content->records[effect.weapon.index].name});
+  }
+  ++weapon->level;
+  arsenal->weapons = weapons;
+}
+
+void empower(holm::Context& ctx, const deps::content::EmpowerEffect& effect,
+             holm::Query<Arsenal> arsenals) {
+  Arsenal* arsenal = arsenals.get(effect.player);
+  if (arsenal == nullptr) return ctx.refuse("nobody to empower");
+  arsenal->power *= effect.power;
+  arsenal->haste *= effect.haste;
+}
+
+deps::content::NumberAnswer level(const deps::content::LevelWord& word,
+                                  holm::Query<const Arsenal> arsenals) {
+  const Arsenal* arsenal = arsenals.get(word.player);
+  if (arsenal == nullptr) return {0};
+  const auto* weapon = std::ranges::find(arsenal->weapons, word.weapon.id, &Weapon::id);
+  return {weapon == arsenal->weapons.end() ? 0.0 : weapon->level};
+}
+
+}  // namespace
+
+HOLM_PLUGIN(plugin) {
+  const auto playing = holm::Is(&deps::bout::Bout::phase, deps::bout::Phase::playing);
+  plugin.on<deps::player::Joined>("equip", equip);
+  plugin.system("fire", {.stage = "combat", .after = {"horde.bite"}, .when = {playing}}, fire);
+  plugin.system(
+      "fly", {.stage = "combat", .before = {"horde.suffer"}, .after = {"fire"}, .when = {playing}},
+      fly);
+  plugin.system("give_weapon", {.tick = holm::Manual()}, give_weapon);
+  plugin.system("empower", {.tick = holm::Manual()}, empower);
+  plugin.system("level", {.tick = holm::Manual()}, level);
+}
