@@ -147,10 +147,12 @@ def test_an_external_plugin_plays_the_same_game(built_game, language):
 def test_an_external_plugin_can_be_started_again(built_game):
     game = fuse_game(built_game, "cpp")
     running = game.start("--external", "fuse")
-    for _ in range(2):
+    for is_last in (False, True):
         guest = start_by_hand(game, running)
         running.wait_for_ticks(3)
         assert running.plugin("fuse")["pid"] == guest.process.pid
+        if is_last:
+            running.holm("pause")  # To stop in the middle of a tick would skip its run.
         guest.process.kill()
         running.wait_until(lambda: running.plugin("fuse")["pid"] is None)
     running.stop()

@@ -1,4 +1,4 @@
-"""Makes the assets of the arena, its kit and the roundup: ./dev python examples/arena/art/make.py"""
+"""Makes the assets of the arena, its kit and the roundup. Run it with ./dev python."""
 
 import wave
 from pathlib import Path

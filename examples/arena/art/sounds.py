@@ -36,19 +36,19 @@ def zap() -> np.ndarray:
 
 
 def whirl() -> np.ndarray:
-    return tone(0.35, 260, 700, 1.5) / 2 + hiss(0.35, 4)
+    return mix(0.35, [(0, tone(0.35, 260, 700, 1.5) / 2), (0, hiss(0.35, 4))])
 
 
 def boom() -> np.ndarray:
-    return tone(0.5, 170, 45, 1) + hiss(0.5, 30) / 2
+    return mix(0.5, [(0, tone(0.5, 170, 45, 1)), (0, hiss(0.5, 30) / 2)])
 
 
 def crack() -> np.ndarray:
-    return hiss(0.4, 2) + hiss(0.4, 40)
+    return mix(0.4, [(0, hiss(0.2, 2)), (0, hiss(0.4, 40))])
 
 
 def hit() -> np.ndarray:
-    return tone(0.06, 300, 150) + hiss(0.06, 5)
+    return mix(0.06, [(0, tone(0.06, 300, 150)), (0, hiss(0.06, 5))])
 
 
 def pop() -> np.ndarray:

@@ -46,10 +46,10 @@ def drop(ctx: holm.Context, died: Died) -> None:
         size = 0.8 if is_rich else 0.55
         ctx.commands.spawn(
             Gem(died.worth),
-            Transform((died.at[0], 0.5, died.at[1]), scale=(size, size, size)),
+            Transform([died.at[0], 0.5, died.at[1]], scale=[size] * 3),
             Mesh(model="models/gem.glb", casts_shadow=False),
             Material(
-                (1, 0.45, 0.85, 1) if is_rich else (0.3, 0.85, 1, 1), roughness=0.2, emission=0.45
+                [1, 0.45, 0.85, 1] if is_rich else [0.3, 0.85, 1, 1], roughness=0.2, emission=0.45
             ),
         )
 
@@ -58,7 +58,7 @@ def drop(ctx: holm.Context, died: Died) -> None:
 def gather(ctx: holm.Context) -> None:
     experience = ctx.resource(Experience)
     for _, bodies in ctx.query(players):
-        for hand in bodies["position"] + np.float32([0, 0.7, 0]):
+        for hand in bodies["position"] + np.array([0, 0.7, 0], np.float32):
             for entities, gem, place in ctx.query(gems):
                 way = hand - place["position"]
                 distance = np.maximum(np.linalg.norm(way, axis=1), 1e-3)

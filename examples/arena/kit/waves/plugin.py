@@ -56,4 +56,4 @@ def call(ctx: holm.Context) -> None:
         offsets = formation(ctx, wave)
         # Those beyond a wall come from the other side, and not on top of a player who is at it.
         offsets[np.abs(player + offsets) > ctx.resource(Pen)["extent"]] *= -1
-        ctx.send([Summon(wave.enemy.id, (x, z), wave.vigour) for x, z in player + offsets])
+        ctx.send([Summon(wave.enemy.id, [x, z], wave.vigour) for x, z in player + offsets])

@@ -43,6 +43,7 @@ std::vector<Launch> nova(const Aim& aim) {
 std::vector<Launch> strike(const Aim& aim) {
   const std::size_t count = std::min<std::size_t>(aim.count, aim.enemies.size());
   std::vector<Launch> all;
+  all.reserve(count);
   for (std::size_t n = 0; n < count; ++n) {
     all.push_back(
         {aim.enemies[n * aim.enemies.size() / count], {.radius = aim.size, .life = 0.3F}});

@@ -32,6 +32,6 @@ struct Shot {
   std::uint32_t hits = 1'000'000;  ///< It is spent after so many.
   float damage = 0;
   holm::Entity owner = {};
-  holm::List<holm::Entity> struck = {};
+  holm::List<holm::Entity> struck = {};  ///< In order.
 };
 HOLM_COMPONENT(Shot, velocity, orbit, arm, radius, growth, life, push, hits, damage, owner, struck);

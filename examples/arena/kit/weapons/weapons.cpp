@@ -91,7 +91,7 @@ void hurt(Shot& shot, Spot at, Enemies enemies, holm::Writer<deps::horde::Hit> h
     const Spot way = ground(place) - at;
     const float touch = shot.radius + enemy.radius;
     if (std::norm(way) > touch * touch || shot.hits == 0) return;
-    if (std::ranges::find(shot.struck, entity) != shot.struck.end()) return;
+    if (std::ranges::binary_search(shot.struck, entity)) return;
     hits.send(
         {entity, pair(ground(place)), shot.damage, pair(std::polar(shot.push, std::arg(way)))});
     struck.push_back(entity);
@@ -99,6 +99,7 @@ void hurt(Shot& shot, Spot at, Enemies enemies, holm::Writer<deps::horde::Hit> h
   });
   if (struck.empty()) return;
   struck.insert(struck.end(), shot.struck.begin(), shot.struck.end());
+  std::ranges::sort(struck);
   shot.struck = struck;
 }
 

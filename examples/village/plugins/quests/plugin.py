@@ -29,7 +29,8 @@ def finish_quest(ctx: holm.Context, effect: content.FinishQuestEffect) -> None:
 
 @holm.on(content.Applied, reads=[content.Quests], writes=[content.Apply])
 def reward(ctx: holm.Context, applied: content.Applied) -> None:
-    finished = {e.fields["quest"].text for e in applied.effects if e.kind == "finish_quest"}
+    endings = [effect for effect in applied.effects if effect.kind == "finish_quest"]
+    finished = {field.text for effect in endings for field in effect.fields}
     for quest in ctx.resource(content.Quests)["records"]:
         if quest.id in finished:
             print(f"quest done: {quest.title}")

@@ -71,13 +71,13 @@ fn march(
         .collect();
     let pushes = crowd::pushes(&discs);
     for (n, (enemy, heading, place, material)) in enemies.iter_mut().enumerate() {
-        for axis in 0..2 {
+        for (axis, push) in pushes[n].into_iter().enumerate() {
             let held: f32 = prey
                 .iter()
                 .map(|&player| crowd::escape(discs[n], player)[axis])
                 .sum();
             let step = (heading.velocity[axis] + enemy.recoil[axis]) * dt;
-            let moved = discs[n].at[axis] + step + (pushes[n][axis] + held) * 0.3;
+            let moved = discs[n].at[axis] + step + (push + held) * 0.3;
             place.position[axis * 2] = moved.min(extent).max(-extent);
             enemy.recoil[axis] *= 1.0 - (9.0 * dt).min(1.0);
         }
