@@ -239,6 +239,8 @@ def test_tree_draws_each_branch_once(game):
 @pytest.mark.parametrize(
     "example", sorted(ROOT.glob("examples/*/game.toml")), ids=lambda file: file.parent.name
 )
-def test_the_examples_locks_fit(game, example):
+def test_the_examples_locks_fit(make_game, example):
+    make_game("arena").copy("examples/arena")  # The roundup uses its kit.
+    game = make_game(example.parent.name)
     game.copy(example.parent)
     game.holm("tree", "--locked")
