@@ -39,6 +39,13 @@ def environment(common_folder):
 
 
 @pytest.fixture
+def games_environment(monkeypatch, environment):
+    """For games that holm.control starts, which inherit the test's own environment."""
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.fixture
 def make_game(tmp_path, environment):
     """make_game(NAME) gives an empty folder. The games of one test share a package registry."""
     games = []

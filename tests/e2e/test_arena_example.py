@@ -150,6 +150,7 @@ def test_the_demo_shows_its_progress_a_kill_and_a_picture(arena):
     assert pixels_of(Image.open(game.path / "end.png")).std() > 0.05
 
 
+@pytest.mark.usefixtures("games_environment")
 def test_the_roundups_sheep_run_away_until_the_time_is_up(make_game):
     make_game("arena").copy("examples/arena")
     game = make_game("roundup")

@@ -5,11 +5,7 @@ import pytest
 from games import wait_until
 from inns import open_inn
 
-
-@pytest.fixture(autouse=True)
-def the_games_environment(monkeypatch, environment):
-    for name, value in environment.items():
-        monkeypatch.setenv(name, value)
+pytestmark = pytest.mark.usefixtures("games_environment")
 
 
 @pytest.fixture

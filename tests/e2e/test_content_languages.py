@@ -10,6 +10,8 @@ import json
 import pytest
 from holm import control
 
+from probes import CARGO
+
 CPP = """
     #include <cstdlib>
     #include <deps/content.hpp>
@@ -64,19 +66,6 @@ RUST = """
     }
 
     holm::main!();
-"""
-
-CARGO = """
-    [package]
-    name = "herb"
-    version = "0.1.0"
-    edition = "2024"
-
-    [dependencies]
-    holm = "0.1"
-    deps = "0.0.0"
-
-    [workspace]
 """
 
 PYTHON = """

@@ -13,11 +13,7 @@ from games import LENIENT_FAULTS, PATIENCE, ROOT
 
 PACKAGE = {"PYTHONPATH": str(ROOT / "build/lib/python")}
 
-
-@pytest.fixture(autouse=True)
-def the_games_environment(monkeypatch, environment):
-    for name, value in environment.items():
-        monkeypatch.setenv(name, value)
+pytestmark = pytest.mark.usefixtures("games_environment")
 
 
 @pytest.fixture
