@@ -36,7 +36,7 @@ class Experience:
 
 
 gems = holm.Query(holm.Entity, holm.Write(Gem), holm.Write(Transform))
-players = holm.Query(holm.Entity, Transform, holm.With(Player), holm.Without(Gem))
+players = holm.Query(Transform, holm.With(Player), holm.Without(Gem))
 
 
 @holm.on(Died, commands=True)
@@ -57,7 +57,7 @@ def drop(ctx: holm.Context, died: Died) -> None:
 @holm.system(when=PLAYING, queries=[gems, players], writes=[Experience, Play], commands=True)
 def gather(ctx: holm.Context) -> None:
     experience = ctx.resource(Experience)
-    for _, bodies in ctx.query(players):
+    for bodies in ctx.query(players):
         for hand in bodies["position"] + np.array([0, 0.7, 0], np.float32):
             for entities, gem, place in ctx.query(gems):
                 way = hand - place["position"]
