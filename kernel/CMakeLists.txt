@@ -6,6 +6,7 @@ add_library(
   schedule/plan.cpp
   schedule/precedence.cpp
   schedule/system.cpp
+  world/browsing.cpp
   world/column_store.cpp
   world/commands.cpp
   world/conversion.cpp
@@ -52,6 +53,7 @@ add_library(
   host/console.cpp
   host/grants.cpp
   host/interrupts.cpp
+  host/logbook.cpp
   host/plugin.cpp
   host/plugin_handshake.cpp
   host/process.cpp

@@ -94,6 +94,14 @@ target_link_libraries(
   PUBLIC holm_packages
   PRIVATE absl::str_format)
 
+add_library(holm_live STATIC live/control_client.cpp live/run_record.cpp)
+target_link_libraries(
+  holm_live
+  PUBLIC holm_os
+  PRIVATE absl::synchronization)
+
+add_subdirectory(editor/server)
+
 add_library(holm_watch STATIC watch/file_watcher.cpp watch/footprint.cpp watch/live_scenes.cpp)
 target_link_libraries(holm_watch PUBLIC holm_packages)
 
@@ -115,9 +123,9 @@ add_executable(
   cli/command_line.cpp
   cli/content_commands.cpp
   cli/control.cpp
-  cli/control_client.cpp
   cli/control_commands.cpp
   cli/debug_commands.cpp
+  cli/editor_commands.cpp
   cli/external.cpp
   cli/install_text.cpp
   cli/main.cpp
@@ -128,14 +136,13 @@ add_executable(
   cli/play_commands.cpp
   cli/replay.cpp
   cli/run_files.cpp
-  cli/run_record.cpp
   cli/signal_relay.cpp
   cli/status_text.cpp
   cli/test_commands.cpp
   cli/watch.cpp
   cli/watch_report.cpp)
-target_link_libraries(holm PRIVATE holm_debug holm_plan holm_scaffold holm_watch absl::str_format
-                                   absl::synchronization CLI11::CLI11)
+target_link_libraries(holm PRIVATE holm_debug holm_editor holm_live holm_plan holm_scaffold
+                                   holm_watch absl::str_format CLI11::CLI11)
 add_dependencies(holm holm-kernel holm_python holm_sdk)
 # Optimising CLI11 takes many seconds and saves microseconds.
 set_source_files_properties(

@@ -48,6 +48,12 @@ class Control::Service final : public v1::Control::Service {
   grpc::Status Invite(Context*, const v1::InviteRequest* request, v1::Invitation* reply) override {
     return ask(*request, *reply);
   }
+  grpc::Status Browse(Context*, const v1::BrowseRequest* request, v1::Page* reply) override {
+    return ask(*request, *reply);
+  }
+  grpc::Status Log(Context*, const v1::LogRequest* request, v1::LogReply* reply) override {
+    return ask(*request, *reply);
+  }
 
   grpc::Status Post(Context*, const v1::PostRequest* request, v1::PostReply* reply) override {
     constexpr std::size_t kMostWaiting = 64U << 20U;
@@ -91,7 +97,7 @@ class Control::Service final : public v1::Control::Service {
     if (closed_) return;
     jobs_.push_back(
         {[this, request, reply = std::move(reply)] { game_.answer(request, reply); },
-         std::is_same_v<Request, v1::StatusRequest> || std::is_same_v<Request, v1::InviteRequest>});
+         std::is_same_v<Request, v1::StatusRequest> || std::is_same_v<Request, v1::LogRequest> || std::is_same_v<Request, v1::InviteRequest>});
     game_.wake();
   }
 

@@ -33,6 +33,8 @@ class Controlled {
   virtual void answer(const v1::SaveRequest& request, const Reply<v1::TimeReply>& reply) = 0;
   virtual void answer(const v1::SwapRequest& request, const Reply<v1::SwapReply>& reply) = 0;
   virtual void answer(const v1::InviteRequest& request, const Reply<v1::Invitation>& reply) = 0;
+  virtual void answer(const v1::BrowseRequest& request, const Reply<v1::Page>& reply) = 0;
+  virtual void answer(const v1::LogRequest& request, const Reply<v1::LogReply>& reply) = 0;
 
   /// Only these two are called from other threads.
   virtual void request_stop() = 0;
@@ -48,7 +50,7 @@ class Control {
 
   /// Hands the requests that wait to the game, and says whether there were any.
   bool serve();
-  /// Only those that need no committed world: Status and Invite.
+  /// Only those that need no committed world: Status, Log and Invite.
   void serve_urgent();
   /// Turns away those that wait, and all later ones.
   void close();

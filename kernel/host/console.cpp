@@ -40,9 +40,19 @@ Console::~Console() {
   writer_.join();
 }
 
-void Console::report(const std::string& message) {
+void Console::report(const std::string& message, const std::string& plugin) {
+  logbook_.add(plugin, Logbook::Line::KIND_REPORT, message);
+  print(message);
+}
+
+void Console::report_fault(const std::string& message, const std::string& plugin) {
+  logbook_.add(plugin, Logbook::Line::KIND_FAULT, message);
+  print(message);
+}
+
+void Console::print(const std::string& report) {
   const std::scoped_lock lock(mutex_);
-  push(STDERR_FILENO, absl::StrCat("holm: ", message, "\n"));
+  push(STDERR_FILENO, absl::StrCat("holm: ", report, "\n"));
 }
 
 void Console::forward(int descriptor, std::string lines) {

@@ -9,6 +9,8 @@
 #include <thread>
 #include <vector>
 
+#include "kernel/host/logbook.hpp"
+
 namespace holm::kernel {
 
 class Console {
@@ -21,10 +23,13 @@ class Console {
   ~Console();
 
   /// The kernel's own words, for standard error.
-  void report(const std::string& message);
+  void report(const std::string& message, const std::string& plugin = "");
+  void report_fault(const std::string& message, const std::string& plugin);
 
   /// Whole lines from a plugin. Any thread may call it.
   void forward(int descriptor, std::string lines);
+
+  [[nodiscard]] Logbook& logbook() { return logbook_; }
 
  private:
   struct Piece {
@@ -32,9 +37,11 @@ class Console {
     std::string text;
   };
 
+  void print(const std::string& report);
   void push(int descriptor, std::string text);
   void write_until_closed();
 
+  Logbook logbook_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<Piece> pieces_;

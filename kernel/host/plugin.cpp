@@ -153,6 +153,7 @@ v1::PluginStatus Plugin::status() const {
   }
   status.set_pid(static_cast<std::uint32_t>(process_ != nullptr ? process_->pid() : speaker_));
   if (hello_) status.set_language(hello_->language());
+  status.set_faults(host_.console.logbook().faults(name()));
   status.set_restarts(std::max<std::uint64_t>(launches_, 1) - 1);
   return status;
 }

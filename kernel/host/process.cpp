@@ -32,8 +32,8 @@ int reap_group(pid_t first) {
 
 }  // namespace
 
-Process::Process(const std::string& name, Console& console, Warden& warden)
-    : prefix_("[" + name + "] "), console_(console), warden_(warden) {}
+Process::Process(std::string name, Console& console, Warden& warden)
+    : name_(std::move(name)), console_(console), warden_(warden) {}
 
 absl::StatusOr<std::unique_ptr<Process>> Process::start(const std::string& name, Launch launch,
                                                         Console& console, Warden& warden,
@@ -130,7 +130,9 @@ void Process::forward_lines(Stream& stream, bool also_unfinished) {
     const std::size_t end = rest.find('\n');
     if (end == std::string_view::npos && !also_unfinished && rest.size() < kLongestLine) break;
     const std::string_view line = rest.substr(0, end);
-    lines.append(prefix_).append(line).push_back('\n');
+    lines.append("[").append(name_).append("] ").append(line).push_back('\n');
+    console_.logbook().add(
+        name_, &stream == &errors_ ? Logbook::Line::KIND_ERRORS : Logbook::Line::KIND_OUTPUT, line);
     if (last_lines_.size() == kLinesKept) last_lines_.pop_front();
     last_lines_.emplace_back(line);
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));

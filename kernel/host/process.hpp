@@ -51,14 +51,14 @@ class Process {
     std::string unfinished;
   };
 
-  Process(const std::string& name, Console& console, Warden& warden);
+  Process(std::string name, Console& console, Warden& warden);
 
   void watch(const std::function<void()>& on_exit);
   /// False at the end of the stream, and if nothing was there.
   bool forward_some(Stream& stream);
   void forward_lines(Stream& stream, bool also_unfinished);
 
-  std::string prefix_;
+  std::string name_;
   Console& console_;
   Warden& warden_;
   pid_t pid_ = 0;

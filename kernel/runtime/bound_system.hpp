@@ -56,6 +56,8 @@ class BoundSystem {
   std::vector<Seat*> seats;
   std::uint64_t committed_runs = 0;
   int skips_in_a_row = 0;
+  std::uint64_t finished_runs = 0;
+  std::chrono::nanoseconds run_time{};
 
  private:
   struct Match {

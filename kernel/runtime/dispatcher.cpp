@@ -180,7 +180,10 @@ absl::Status Dispatcher::finish(Call& call, const v1::Done& done) {
   Seat& seat = call.system->seat();
   trace_.add(seat.plugin->name(), call.system->name(), call.started, state_.tick,
              output->refusal ? "refused" : "done");
-  seat.run_time += steady_clock::now() - call.started;
+  const auto took = steady_clock::now() - call.started;
+  seat.run_time += took;
+  call.system->run_time += took;
+  ++call.system->finished_runs;
   seat.inbox_used = call.inbox_start;
   desk_of(seat).stack.pop_back();
 

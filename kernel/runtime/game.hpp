@@ -118,6 +118,8 @@ class Game final : public Controlled {
   void answer(const v1::SaveRequest& request, const Reply<v1::TimeReply>& reply) override;
   void answer(const v1::SwapRequest& request, const Reply<v1::SwapReply>& reply) override;
   void answer(const v1::InviteRequest& request, const Reply<v1::Invitation>& reply) override;
+  void answer(const v1::BrowseRequest& request, const Reply<v1::Page>& reply) override;
+  void answer(const v1::LogRequest& request, const Reply<v1::LogReply>& reply) override;
   void request_stop() override;
   void wake() override { host_.server.wake(); }
 

@@ -5,6 +5,7 @@
 #include "holm/suggestion.hpp"
 #include "kernel/host/wire.hpp"
 #include "kernel/runtime/game.hpp"
+#include "kernel/world/browsing.hpp"
 #include "kernel/world/hash.hpp"
 
 namespace holm::kernel {
@@ -39,7 +40,35 @@ v1::GameStatus Game::status(bool with_hash) {
 }
 
 void Game::answer(const v1::StatusRequest& request, const Reply<v1::GameStatus>& reply) {
-  reply(status(!request.without_hash()));
+  v1::GameStatus answer = status(!request.without_hash());
+  if (!request.with_systems() || !has_world()) return reply(std::move(answer));
+  for (const Seat& seat : known_seats()) {
+    for (const BoundSystem* system : seat.systems) {
+      v1::SystemStatus& entry = *answer.add_systems();
+      entry.set_name(system->name());
+      entry.set_finished_runs(system->finished_runs);
+      entry.set_run_seconds(std::chrono::duration<double>(system->run_time).count());
+    }
+  }
+  reply(std::move(answer));
+}
+
+void Game::answer(const v1::LogRequest& request, const Reply<v1::LogReply>& reply) {
+  reply(host_.console.logbook().after(request.after()));
+}
+
+void Game::answer(const v1::BrowseRequest& request, const Reply<v1::Page>& reply) {
+  const absl::StatusOr<ecs::Page> found = ecs::browse(
+      world(), {.words = {request.words().begin(), request.words().end()},
+                .index = request.has_index() ? std::optional(request.index()) : std::nullopt,
+                .first_index = request.first_index(),
+                .limit = request.limit()});
+  if (!found.ok()) return reply(found.status());
+  v1::Page page;
+  *page.mutable_entities() = to_wire(ecs::select_entities(world(), found->entities));
+  page.set_matches(found->matches);
+  page.set_matches_before(found->matches_before);
+  reply(std::move(page));
 }
 
 void Game::answer(const v1::QueryRequest& request, const Reply<v1::Snapshot>& reply) {

@@ -107,7 +107,7 @@ void Runner::prepare(std::span<Job> jobs) {
     } else if (job.repeats > kMostRepeats) {
       skip(job, *job.system,
            absl::StrCat(job.system->name(), " at tick ", state_.tick, " was held up by ",
-                        kMostRepeats, " faults in a row"));
+                        kMostRepeats, " faults in a row"), /*is_own_fault=*/false);
     } else {
       for (Seat* seat : job.system->seats) prepare(*seat);
     }
@@ -171,9 +171,10 @@ void Runner::reckon(std::span<Job> jobs, bool undo_all, bool was_parallel) {
 }
 
 void Runner::judge(Casualty& casualty, bool excused) {
+  const std::string& plugin = casualty.seat->plugin->name();
   if (casualty.job == nullptr) {
-    host_.console.report(absl::StrCat(casualty.seat->plugin->name(), " ", casualty.fault.cause,
-                                      " between runs, at tick ", state_.tick));
+    host_.console.report_fault(absl::StrCat(plugin, " ", casualty.fault.cause,
+                                      " between runs, at tick ", state_.tick), plugin);
     return;
   }
   BoundSystem& system = *casualty.culprit;
@@ -183,9 +184,9 @@ void Runner::judge(Casualty& casualty, bool excused) {
       system.name(), " at tick ", state_.tick, " ", casualty.fault.cause,
       state_.world.has_rollback() ? "; rolled back" : "; its writes stay (rollback is off)");
   if (failures < Job::kAttempts) {
-    host_.console.report(message + ", trying again");
+    host_.console.report_fault(message + ", trying again", plugin);
   } else {
-    skip(*casualty.job, system, message);
+    skip(*casualty.job, system, message, /*is_own_fault=*/true);
     if (casualty.capsule) leave(*std::move(casualty.capsule), system);
   }
 }
@@ -195,11 +196,11 @@ void Runner::leave(v1::Capsule capsule, const BoundSystem& system) {
       settings_.capsules, absl::StrCat(system.name(), "-", state_.tick), std::move(capsule));
   host_.console.report(
       path.ok() ? "`holm replay` repeats that run from its crash capsule: " + *path
-                : absl::StrCat("that run leaves no crash capsule: ", path.status().message()));
+                : absl::StrCat("that run leaves no crash capsule: ", path.status().message()), system.seat().plugin->name());
 }
 
 // If the system was only asked, the job goes on without its answer.
-void Runner::skip(Job& job, BoundSystem& system, std::string message) {
+void Runner::skip(Job& job, BoundSystem& system, std::string message, bool is_own_fault) {
   if (&system == job.system) {
     job.state = State::kSkipped;
     job.reason = message;
@@ -211,7 +212,8 @@ void Runner::skip(Job& job, BoundSystem& system, std::string message) {
     record.lost_events += lost;
     absl::StrAppend(&message, "; ", lost, lost == 1 ? " event is" : " events are", " lost");
   }
-  host_.console.report(message);
+  const std::string& plugin = system.seat().plugin->name();
+  is_own_fault ? host_.console.report_fault(message, plugin) : host_.console.report(message, plugin);
   if (system.skips_in_a_row >= kSkipsToQuarantine) quarantine(system.seat());
 }
 
@@ -228,7 +230,7 @@ void Runner::note_quarantines() {
     const std::string& name = seat.plugin->name();
     host_.console.report(absl::StrCat(
         name, " is quarantined: its data stays, and its systems do not run until `holm restart ",
-        name, "`, or a new build"));
+        name, "`, or a new build"), name);
   }
 }
 

@@ -82,7 +82,7 @@ class Runner {
   bool run_hook(Job& job);
   void judge(Casualty& casualty, bool excused);
   void leave(v1::Capsule capsule, const BoundSystem& system);
-  void skip(Job& job, BoundSystem& system, std::string message);
+  void skip(Job& job, BoundSystem& system, std::string message, bool is_own_fault);
   void note_quarantines();
 
   // These are in runner_verify.cpp.

@@ -50,6 +50,9 @@ struct Snapshot {
 /// those are null. With no types, every entity and resource, unchanged.
 Snapshot select(const World& world, std::span<const TypeId> types);
 
+/// Those entities, which live, with all their components. References are as from select().
+Snapshot select_entities(const World& world, std::span<const EntityId> entities);
+
 /// Just the types.
 Snapshot select_nothing(const World& world);
 

@@ -40,6 +40,18 @@ class Taker {
     for (const TypeId type : types) copy.columns.push_back(column(table, type));
   }
 
+  void add_entity(EntityId entity, World::Location at) {
+    Snapshot::Table& copy = snapshot.tables.emplace_back();
+    copy.types = at.table->types();
+    append(copy.entities, std::span(&entity, 1));
+    for (std::size_t i = 0; i < copy.types.size(); ++i) {
+      std::string& value = copy.columns.emplace_back();
+      const TypeId type = copy.types[i];
+      append(value, Bytes(at.table->value(i, at.row), world_.registry().layout(type).size));
+      make_local(type, value);
+    }
+  }
+
   void add_resource(TypeId type) {
     snapshot.resources.push_back({type, column(world_.resource(type), type)});
   }
@@ -86,14 +98,15 @@ class Taker {
   Renaming rename_;
 };
 
+Renaming forget_dead(const World& world) {
+  return [&](EntityId entity) { return world.locate(entity) ? entity : layout::kNullEntity; };
+}
+
 }  // namespace
 
 Snapshot select(const World& world, std::span<const TypeId> types) {
   const bool everything = types.empty();
-  const Renaming forget_dead = [&](EntityId entity) {
-    return world.locate(entity) ? entity : layout::kNullEntity;
-  };
-  Taker taker(world, everything ? nullptr : forget_dead);
+  Taker taker(world, everything ? nullptr : forget_dead(world));
   std::vector<TypeId> components;
   for (TypeId type = 0; type < world.registry().size(); ++type) {
     const bool named = std::ranges::count(types, type) > 0;
@@ -109,6 +122,14 @@ Snapshot select(const World& world, std::span<const TypeId> types) {
     } else if (!components.empty() && std::ranges::includes(table->types(), components)) {
       taker.add_table(*table, components);
     }
+  }
+  return std::move(taker.snapshot);
+}
+
+Snapshot select_entities(const World& world, std::span<const EntityId> entities) {
+  Taker taker(world, forget_dead(world));
+  for (const EntityId entity : entities) {
+    if (const auto at = world.locate(entity)) taker.add_entity(entity, *at);
   }
   return std::move(taker.snapshot);
 }

@@ -1,7 +1,5 @@
 #include "origin.hpp"
 
-#include <sys/stat.h>
-
 #include <stdexcept>
 
 #include "plugins/content/library/content.hpp"
@@ -80,15 +78,7 @@ std::string Origin::stamp(std::initializer_list<const char*> folders) const {
   std::string stamp;
   for (const content::Source& source : live_.sources) {
     for (const char* folder : folders) {
-      for (const fs::path& file : content::files_under(source.folder / folder)) {
-        struct stat status = {};
-        ::stat(file.c_str(), &status);
-        stamp += file.string();
-        for (const std::int64_t number : {static_cast<std::int64_t>(status.st_ino), status.st_size,
-                                          status.st_ctim.tv_sec, status.st_ctim.tv_nsec}) {
-          stamp += ' ' + std::to_string(number);
-        }
-      }
+      stamp += content::stamp_of(content::files_under(source.folder / folder));
     }
   }
   return stamp;

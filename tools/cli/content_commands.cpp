@@ -77,7 +77,7 @@ std::string rename_text(const content::Renamed& renamed, const content::Renaming
   for (const Place& place : renamed.places) absl::StrAppend(&text, place.text(), "\n");
   return StrCat(text, renaming.is_dry_run ? "Would rename " : "Renamed ", quote(renaming.from),
                 " to ", quote(renaming.to), " at ", counted(renamed.places.size(), "place"), " in ",
-                counted(renamed.files, "file"), "\n");
+                counted(renamed.files.size(), "file"), "\n");
 }
 
 void rename(const CommandLine& line, const content::Renaming& renaming) try {

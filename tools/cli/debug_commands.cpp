@@ -2,9 +2,9 @@
 #include <absl/strings/str_cat.h>
 
 #include "tools/cli/console.hpp"
-#include "tools/cli/control_client.hpp"
+#include "tools/live/control_client.hpp"
 #include "tools/cli/replay.hpp"
-#include "tools/cli/run_record.hpp"
+#include "tools/live/run_record.hpp"
 #include "tools/debug/debugger.hpp"
 
 namespace holm::tools {

@@ -12,6 +12,7 @@ void declare_new_commands(CommandLine& line);
 void declare_play_commands(CommandLine& line);
 void declare_package_commands(CommandLine& line);
 void declare_content_commands(CommandLine& line);
+void declare_editor_commands(CommandLine& line);
 void declare_control_commands(CommandLine& line);
 void declare_debug_commands(CommandLine& line);
 void declare_test_commands(CommandLine& line);
@@ -21,7 +22,7 @@ namespace {
 // In the order of the help.
 constexpr void (*kFamilies[])(CommandLine&) = {
     declare_new_commands,     declare_play_commands,    declare_package_commands,
-    declare_content_commands, declare_control_commands, declare_debug_commands,
+    declare_content_commands, declare_editor_commands, declare_control_commands, declare_debug_commands,
     declare_test_commands,
 };
 

@@ -10,7 +10,7 @@
 #include "tools/cli/external.hpp"
 #include "tools/cli/install_text.hpp"
 #include "tools/cli/run_files.hpp"
-#include "tools/cli/run_record.hpp"
+#include "tools/live/run_record.hpp"
 #include "tools/cli/signal_relay.hpp"
 #include "tools/cli/status_text.hpp"
 #include "tools/game/input_script.hpp"

@@ -4,9 +4,9 @@
 
 #include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
-#include "tools/cli/control_client.hpp"
+#include "tools/live/control_client.hpp"
 #include "tools/cli/install_text.hpp"
-#include "tools/cli/run_record.hpp"
+#include "tools/live/run_record.hpp"
 #include "tools/cli/watch_report.hpp"
 #include "tools/packages/standbys.hpp"
 #include "tools/watch/file_watcher.hpp"

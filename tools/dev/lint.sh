@@ -4,6 +4,7 @@
 
 chosen=()
 files=()
+node_tools=tools/editor/node_modules/.bin
 
 # The files that git knows or would add, among the given files and folders, or else all of them.
 choose() {
@@ -61,6 +62,10 @@ format_chosen() {
     need_python_tools
     (($#)) || "$venv/bin/ruff" check --quiet --force-exclude --select I --fix "${files[@]}"
     attempt "$venv/bin/ruff" format --quiet --force-exclude "${check[@]}" "${files[@]}"
+  fi
+  if pick '\.(js|tsx?|css|html)$'; then
+    need_editor_tools
+    attempt "$node_tools/prettier" --print-width 100 --log-level warn "${check[@]:---write}" "${files[@]}"
   fi
   if pick '\.go$'; then
     need_go
@@ -148,6 +153,13 @@ lint_go() {
   done < <(dirname "${files[@]}" | sort -u)
 }
 
+lint_scripts() {
+  pick '\.(js|tsx?)$' || return 0
+  need_editor_tools
+  attempt "$node_tools/eslint" --config tools/editor/eslint.config.js --max-warnings 0 "${files[@]}"
+  if pick '\.tsx?$'; then attempt "$node_tools/tsc" --project tools/editor; fi
+}
+
 lists() { grep -qsF "/$2\"" "$1/compile_commands.json"; }
 
 # Prints each unit of a CMake tree that compiles a source.
@@ -216,4 +228,5 @@ lint_all_but_cpp() {
   lint_python
   lint_rust
   lint_go
+  lint_scripts
 }

@@ -52,7 +52,7 @@ need_cpp() {
     g++ cmake ninja-build ccache pkg-config
     libgrpc++-dev protobuf-compiler-grpc libprotobuf-dev protobuf-compiler libabsl-dev
     libxxhash-dev libzstd-dev libtomlplusplus-dev libjsoncpp-dev libcli11-dev
-    libre2-dev libvalijson-dev
+    libre2-dev libvalijson-dev libcpp-httplib-dev libssl-dev
     libsdl2-dev libsdl2-mixer-dev libvulkan-dev mesa-vulkan-drivers glslang-tools libglm-dev
     libtinygltf-dev libstb-dev libfreetype-dev libfontconfig-dev fonts-dejavu-core libbullet-dev
   )
@@ -116,6 +116,24 @@ need_python_tools() {
   python3 -m venv --clear "$venv"
   "$venv/bin/pip" install --quiet --disable-pip-version-check --no-compile -r "$pins"
   cp "$pins" "$venv/requirements.txt"
+}
+
+need_node() {
+  at_least 18.18 node --version && command -v npm >/dev/null && return
+  need nodejs npm ca-certificates
+  hash -r
+  at_least 18.18 node --version && return
+  echo "dev: the editor is built with Node.js 18.18 or later, and npm, first in PATH" >&2
+  return 1
+}
+
+need_editor_tools() {
+  local lock=tools/editor/package-lock.json installed=tools/editor/node_modules/.installed
+  need_node || return
+  cmp -s "$lock" "$installed" && return
+  echo "dev: installing $lock in tools/editor/node_modules"
+  npm --prefix tools/editor ci --no-audit --no-fund --ignore-scripts --loglevel=error &&
+    cp "$lock" "$installed"
 }
 
 need_go() {

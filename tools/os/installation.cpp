@@ -35,6 +35,7 @@ Installation Installation::of_this_program() {
           .sdk_includes = {source / "plugin-sdk/include", source / "proto"},
           .shipped_packages = source / "plugins",
           .shipped_builds = place_for_builds(programs.parent_path()),
+          .editor = programs.parent_path() / "share/holm/editor",
           .source = source};
 }
 

@@ -13,6 +13,7 @@ struct Installation {
   std::filesystem::path shipped_packages;
   /// Where those are built, once for all games. It may not exist yet.
   std::filesystem::path shipped_builds;
+  std::filesystem::path editor;  ///< The files that `holm editor` serves.
   std::filesystem::path source;  ///< The root of the repository.
 
   /// Found from this program's own place, so that a checkout can move with its build folder.

@@ -94,6 +94,7 @@ void imply_content(Manifest& manifest) {
 std::vector<fs::path> files_to_build(const Manifest& manifest) {
   std::vector<fs::path> files = package_files(manifest.folder);
   std::erase_if(files, [&](const fs::path& file) {
+    if (*file.begin() == "editor" && file.extension() == ".js") return true;
     return manifest.has_records && *file.begin() == "data" && file.extension() == ".json";
   });
   return files;

@@ -2,27 +2,13 @@
 
 #include <array>
 
+#include "tools/game/json_values.hpp"
 #include "tools/plan/outline.hpp"
 
 namespace holm::tools {
 namespace {
 
 constexpr std::array kChannels{"start", "fixed", "event", "frame", "manual", "hook"};
-
-template <typename Items, typename Convert = std::identity>
-Json::Value list_of(const Items& items, Convert convert = {}) {
-  Json::Value list(Json::arrayValue);
-  for (const auto& item : items) list.append(convert(item));
-  return list;
-}
-
-Json::Value object(std::initializer_list<std::pair<const char*, Json::Value>> members) {
-  Json::Value json(Json::objectValue);
-  for (const auto& [key, value] : members) json[key] = value;
-  return json;
-}
-
-Json::Value or_null(const std::string& text) { return text.empty() ? Json::Value() : text; }
 
 Json::Value package_json(const Outline::Package& package) {
   return object({{"name", package.name},

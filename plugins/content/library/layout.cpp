@@ -1,5 +1,7 @@
 #include "plugins/content/library/layout.hpp"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 
 #include "plugins/content/library/text/json_text.hpp"
@@ -52,6 +54,20 @@ std::vector<fs::path> files_under(const fs::path& folder, const std::string& ext
   // As text, so that items.json comes before the folder items.
   std::ranges::sort(files, {}, &fs::path::native);
   return files;
+}
+
+std::string stamp_of(const std::vector<fs::path>& files) {
+  std::string stamp;
+  for (const fs::path& file : files) {
+    struct stat status = {};
+    if (::stat(file.c_str(), &status) != 0) continue;
+    stamp += file.string();
+    for (const std::int64_t number : {static_cast<std::int64_t>(status.st_ino), status.st_size,
+                                      status.st_ctim.tv_sec, status.st_ctim.tv_nsec}) {
+      stamp += ' ' + std::to_string(number);
+    }
+  }
+  return stamp;
 }
 
 bool has_content(const fs::path& folder) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace holm::content {
@@ -11,10 +12,15 @@ namespace holm::content {
 struct Place {
   std::string file;  ///< Relative to the game's folder, if it is inside.
   std::size_t line = 1;
+  /// In bytes, or npos for a whole file. It tells what on the line is meant, and is not compared.
+  std::size_t offset = std::string::npos;
 
   /// "file:line".
   [[nodiscard]] std::string text() const;
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const Place& other) const {
+    return std::tie(file, line) <=> std::tie(other.file, other.line);
+  }
+  bool operator==(const Place& other) const { return line == other.line && file == other.file; }
 };
 
 struct Problem {

@@ -14,32 +14,12 @@ namespace {
 
 constexpr std::size_t kLongestId = 200;
 
-struct DataFile {
-  fs::path path;
-  const Source* source;
-  bool extends;
-};
-
-// One shape with the fields of `base` and of the extensions.
-Shape joined(Shape base, const std::vector<Extension>& extensions) {
-  const auto append = [](auto& to, const auto& from) {
-    to.insert(to.end(), from.begin(), from.end());
-  };
-  for (const Extension& extension : extensions) {
-    append(base.fields, extension.shape.fields);
-    append(base.constraints, extension.shape.constraints);
-    append(base.branches, extension.shape.branches);
-    append(base.patterns, extension.shape.patterns);
-  }
-  return base;
-}
-
 class CollectionReader {
  public:
   CollectionReader(const Collection& collection, Checker& checker, Findings& findings,
                    Records& records)
       : name_(collection.name),
-        shape_(joined(collection.shape, collection.extensions)),
+        shape_(whole_shape(collection)),
         checker_(checker),
         found_(findings),
         records_(records) {
@@ -173,6 +153,32 @@ void report_stray(const std::string& name, const DataFile& file, const Layout& l
 
 }  // namespace
 
+std::map<std::string, std::vector<DataFile>> data_files(const Layout& layout) {
+  std::map<std::string, std::vector<DataFile>> files;
+  for (const Source& source : layout.sources) {
+    for (const fs::path& path : files_under(source.folder / "data", ".json")) {
+      const fs::path inner = path.lexically_relative(source.folder / "data").replace_extension();
+      const bool extends = *inner.begin() == "extends" && inner.has_parent_path();
+      files[*std::next(inner.begin(), extends ? 1 : 0)].push_back({path, &source, extends});
+    }
+  }
+  return files;
+}
+
+Shape whole_shape(const Collection& collection) {
+  const auto append = [](auto& to, const auto& from) {
+    to.insert(to.end(), from.begin(), from.end());
+  };
+  Shape whole = collection.shape;
+  for (const Extension& extension : collection.extensions) {
+    append(whole.fields, extension.shape.fields);
+    append(whole.constraints, extension.shape.constraints);
+    append(whole.branches, extension.shape.branches);
+    append(whole.patterns, extension.shape.patterns);
+  }
+  return whole;
+}
+
 std::optional<std::string> fault_in_id(const std::string& id) {
   if (!id.empty() && id.size() <= kLongestId && utf8_length(id) == id.size() &&
       std::ranges::none_of(id, absl::ascii_iscntrl)) {
@@ -185,14 +191,7 @@ std::optional<std::string> fault_in_id(const std::string& id) {
 std::set<std::string> read_collections(Shelf& shelf, Reading reading, Checker& checker,
                                        Findings& findings, Content& content) {
   const Schemas& schemas = content.schemas;
-  std::map<std::string, std::vector<DataFile>> files;
-  for (const Source& source : shelf.layout().sources) {
-    for (const fs::path& path : files_under(source.folder / "data", ".json")) {
-      const fs::path inner = path.lexically_relative(source.folder / "data").replace_extension();
-      const bool extends = *inner.begin() == "extends" && inner.has_parent_path();
-      files[*std::next(inner.begin(), extends ? 1 : 0)].push_back({path, &source, extends});
-    }
-  }
+  std::map<std::string, std::vector<DataFile>> files = data_files(shelf.layout());
   for (const auto& [name, named] : files) {
     if (schemas.collection(name) != nullptr) continue;
     report_stray(name, named.front(), shelf.layout(), schemas, findings.problems);

@@ -8,6 +8,18 @@
 
 namespace holm::content {
 
+struct DataFile {
+  fs::path path;
+  const Source* source;
+  bool extends;
+};
+
+/// By the name of the collection that they feed, whether or not the game has it.
+std::map<std::string, std::vector<DataFile>> data_files(const Layout& layout);
+
+/// With the fields of its extensions.
+Shape whole_shape(const Collection& collection);
+
 /// Fills `content.records`. Returns the collections that may have more records than could be read.
 std::set<std::string> read_collections(Shelf& shelf, Reading reading, Checker& checker,
                                        Findings& findings, Content& content);

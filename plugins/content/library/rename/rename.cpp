@@ -18,19 +18,6 @@ void refuse_for(const Problems& problems, const std::string& why) {
   if (problems.faults() > 0) throw Refusal(absl::StrCat(problems.report(), "\n", why));
 }
 
-void check_sight(const Content& content, const std::string& id) {
-  Problems problems;
-  for (const BlindSpot& spot : content.blind_spots) {
-    const auto has = [&](const std::string& text) { return spot.text->find(text) != text.npos; };
-    const std::string quoted = json_string(id);
-    if (!spot.text || has(id) || has(quoted.substr(1, quoted.size() - 2)) || has("\\u")) {
-      problems.add(spot.problem);
-    }
-  }
-  problems.sort();
-  refuse_for(problems, absl::StrCat("that may hide a use of ", quote(id), "; correct it first"));
-}
-
 const Record& find_record(const Content& content, const Renaming& renaming) {
   const auto& [collection, from, to, is_dry_run] = renaming;
   if (content.schemas.collection(collection) == nullptr) {
@@ -46,11 +33,7 @@ const Record& find_record(const Content& content, const Renaming& renaming) {
     throw Refusal(absl::StrCat("no ", quote(from), " in ", collection, "; ",
                                meant.empty() ? "name a record's id" : meant));
   }
-  if (const std::optional<std::string> fault = fault_in_id(to)) throw Refusal(*fault);
-  if (const std::optional<std::size_t> taken = records.find(to)) {
-    throw Refusal(absl::StrCat(records.all[*taken].where.place().text(), ": ", quote(to),
-                               " is already in ", collection, "; choose another id"));
-  }
+  check_new_id(content, collection, to);
   return records.all[*position];
 }
 
@@ -66,10 +49,7 @@ std::optional<std::string> why_not_ours(const Document& document, const fs::path
     return absl::StrCat("the package ", quote(owner->package),
                         " is not the game's to edit; keep the id, or copy the package to plugins/");
   }
-  const bool is_locked =
-      (fs::status(real).permissions() & fs::perms::owner_write) == fs::perms::none;
-  if (is_locked || ::access(real.c_str(), W_OK) != 0)
-    return "the file is read-only; make it writable";
+  if (is_read_only(real)) return "the file is read-only; make it writable";
   return std::nullopt;
 }
 
@@ -135,6 +115,33 @@ void check_outcome(const Layout& layout, const std::vector<Rewrite>& files, cons
 
 }  // namespace
 
+void check_sight(const Content& content, const std::string& id) {
+  Problems problems;
+  for (const BlindSpot& spot : content.blind_spots) {
+    const auto has = [&](const std::string& text) { return spot.text->find(text) != text.npos; };
+    const std::string quoted = json_string(id);
+    if (!spot.text || has(id) || has(quoted.substr(1, quoted.size() - 2)) || has("\\u")) {
+      problems.add(spot.problem);
+    }
+  }
+  problems.sort();
+  refuse_for(problems, absl::StrCat("that may hide a use of ", quote(id), "; correct it first"));
+}
+
+void check_new_id(const Content& content, const std::string& collection, const std::string& id) {
+  if (const std::optional<std::string> fault = fault_in_id(id)) throw Refusal(*fault);
+  const Records& records = content.records.at(collection);
+  if (const std::optional<std::size_t> taken = records.find(id)) {
+    throw Refusal(absl::StrCat(records.all[*taken].where.place().text(), ": ", quote(id),
+                               " is already in ", collection, "; choose another id"));
+  }
+}
+
+bool is_read_only(const fs::path& file) {
+  return (fs::status(file).permissions() & fs::perms::owner_write) == fs::perms::none ||
+         ::access(file.c_str(), W_OK) != 0;
+}
+
 Renamed rename(const Layout& layout, const Renaming& renaming) {
   Problems problems;
   const Turn turn(layout, Turn::For::kWriting, problems);
@@ -161,8 +168,8 @@ Renamed rename(const Layout& layout, const Renaming& renaming) {
   }
   refuse_for(foreign, absl::StrCat(quote(renaming.from), " is named there, so nothing is renamed"));
 
-  Renamed renamed{.files = by_file.size()};
-  std::vector<Rewrite> files;
+  Renamed renamed;
+  std::vector<Rewrite>& files = renamed.files;
   files.reserve(by_file.size());
   for (auto& [path, inside] : by_file) {
     files.push_back(rewrite_of(path, inside, renaming.to, renamed.places));

@@ -5,8 +5,11 @@
 
 #include "plugins/content/library/layout.hpp"
 #include "plugins/content/library/problems.hpp"
+#include "plugins/content/library/rename/journal.hpp"
 
 namespace holm::content {
+
+struct Content;
 
 struct Renaming {
   std::string collection;
@@ -18,11 +21,18 @@ struct Renaming {
 struct Renamed {
   /// The record's own id and each use, by file and then in the order of the text.
   std::vector<Place> places;
-  std::size_t files = 0;
+  std::vector<Rewrite> files;
 };
 
 /// Changes a record's id and every use of it, and no other byte. Throws a Refusal, with no file
 /// changed, unless the content would then say just what it said before.
 Renamed rename(const Layout& layout, const Renaming& renaming);
+
+/// Throws a Refusal if a fault may hide a use of `id`.
+void check_sight(const Content& content, const std::string& id);
+/// Throws a Refusal if `id` is taken, or cannot be one.
+void check_new_id(const Content& content, const std::string& collection, const std::string& id);
+/// Its mode counts also for root.
+bool is_read_only(const fs::path& file);
 
 }  // namespace holm::content

@@ -4,6 +4,7 @@
 #include <json/value.h>
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -49,6 +50,9 @@ struct Shape {
   std::string description;
   bool is_nullable = false;
   std::optional<Json::Value> fallback;  ///< Its "default".
+
+  /// Its "minimum", "maximum", "minItems" and "maxItems", for forms. `constraints` enforce them.
+  std::map<std::string, double> bounds;
 
   std::vector<std::string> choices;
   std::string collection;

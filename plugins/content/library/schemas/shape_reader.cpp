@@ -82,6 +82,10 @@ class ShapeReader {
       shape->fallback = *fallback.value;
       shape->samples.emplace_back(fallback.document, fallback.value);
     }
+    for (const char* keyword : {"minimum", "maximum", "minItems", "maxItems"}) {
+      const Node bound = parts.first(keyword);
+      if (bound && bound.value->isNumeric()) shape->bounds[keyword] = bound.value->asDouble();
+    }
     std::optional<Types> types = types_of(parts);
     shape->is_nullable = (types && types->erase("null") > 0) || parts.adds_null;
     shape->kind = plain_kind(parts, types);

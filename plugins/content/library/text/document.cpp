@@ -26,7 +26,7 @@ Document::Document(std::string name, std::string bytes, Format format)
 
 Place Document::place(std::size_t offset) const {
   const std::size_t before = std::ranges::lower_bound(line_ends_, offset) - line_ends_.begin();
-  return {name_, before + 1};
+  return {name_, before + 1, offset};
 }
 
 Place Document::place(const Json::Value& value) const {

@@ -28,6 +28,8 @@ class Document {
   Source source;
 
   [[nodiscard]] const std::string& bytes() const { return bytes_; }
+  /// As long as bytes(), with spaces for all that JSON does not have.
+  [[nodiscard]] const std::string& plain() const { return plain_; }
   [[nodiscard]] const Json::Value& root() const { return root_; }
 
   [[nodiscard]] Place place(std::size_t offset) const;
@@ -43,7 +45,7 @@ class Document {
  private:
   std::string name_;
   std::string bytes_;
-  std::string plain_;  ///< As long as `bytes_`, with spaces for all that JSON does not have.
+  std::string plain_;
   std::vector<std::size_t> line_ends_;
   Json::Value root_;
 };

@@ -1,4 +1,4 @@
-#include "tools/cli/control_client.hpp"
+#include "tools/live/control_client.hpp"
 
 #include <absl/strings/str_replace.h>
 #include <absl/synchronization/mutex.h>
@@ -80,6 +80,14 @@ v1::SwapReply ControlClient::call(const v1::SwapRequest& request) {
 
 v1::Invitation ControlClient::call(const v1::InviteRequest& request) {
   return send(socket_, &Stub::Invite, request);
+}
+
+v1::Page ControlClient::call(const v1::BrowseRequest& request) {
+  return send(socket_, &Stub::Browse, request);
+}
+
+v1::LogReply ControlClient::call(const v1::LogRequest& request) {
+  return send(socket_, &Stub::Log, request);
 }
 
 }  // namespace holm::tools

@@ -32,6 +32,8 @@ class ControlClient {
   v1::TimeReply call(const v1::SaveRequest& request);
   v1::SwapReply call(const v1::SwapRequest& request);
   v1::Invitation call(const v1::InviteRequest& request);
+  v1::Page call(const v1::BrowseRequest& request);
+  v1::LogReply call(const v1::LogRequest& request);
 
  private:
   std::string socket_;

@@ -1,4 +1,4 @@
-#include "tools/cli/run_record.hpp"
+#include "tools/live/run_record.hpp"
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>

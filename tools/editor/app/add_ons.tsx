@@ -1,0 +1,114 @@
+// Panels and effect editors, which are modules in the editor/ folder of a package or of the game.
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+
+import { get, messageOf } from "./api";
+import { game, RecordFile } from "./content/store";
+import type { AddOn } from "./content/types";
+import { type JsonObject, type Slot, stringify, withMember } from "./json";
+import { run } from "./live/store";
+import type { Entity } from "./live/types";
+import { go } from "./route";
+import { attempt } from "./widgets/notices";
+
+export interface EffectHandle {
+  readonly value: Slot;
+  set: (field: string, value: Slot) => Promise<void>;
+}
+
+/** What an add-on gets. docs/editor.md promises each of these. */
+interface Holm {
+  records: (collection: string) => Promise<JsonObject[]>;
+  set: (collection: string, id: string, field: string, value: Slot) => Promise<void>;
+  open: (collection: string, id: string) => void;
+  resource: (type: string) => Promise<JsonObject | undefined>;
+  entities: (search?: string, limit?: number) => Promise<Entity[]>;
+  onChange: (listener: () => unknown) => void;
+  signal: AbortSignal;
+  effect: EffectHandle | undefined;
+}
+
+interface Module {
+  default?: (element: HTMLElement, holm: Holm) => unknown;
+}
+
+/** The user learns of a refused change, also if the add-on does not look. */
+function reported(work: Promise<void>): Promise<void> {
+  attempt(work);
+  return work;
+}
+
+function holmFor(signal: AbortSignal, onChange: Holm["onChange"], effect?: EffectHandle): Holm {
+  return {
+    records: async (collection) => {
+      const listed = await get<{ value: JsonObject }[]>("records", { collection, values: 1 });
+      return listed.map(({ value }) => value);
+    },
+    set: (collection, id, field, value) =>
+      reported(new RecordFile(collection, id).edit((old) => withMember(old, field, value))),
+    open: (collection, id) => go("content", collection, id),
+    resource: async (type) => run.value?.resource(type),
+    entities: async (search = "", limit = 100) =>
+      (await run.value?.entities(search, 0, limit))?.scene.entities ?? [],
+    onChange,
+    signal,
+    effect: effect && {
+      get value() {
+        return effect.value;
+      },
+      set: (field, value) => reported(effect.set(field, value)),
+    },
+  };
+}
+
+interface Props {
+  addOn: AddOn;
+  effect?: EffectHandle;
+  /** Listeners are told when this changes, as when the content does. */
+  stamp?: Slot;
+  /** Shown if the add-on fails. */
+  children?: ComponentChildren;
+}
+
+export function AddOnView({ addOn: { url, name }, effect, stamp, children }: Props): JSX.Element {
+  const host = useRef<HTMLDivElement>(null);
+  const listeners = useRef<(() => void)[]>([]);
+  const [error, setError] = useState("");
+  useEffect(() => {
+    const life = new AbortController();
+    const element = document.createElement("div");
+    const guarded = (work: () => unknown) => () => {
+      Promise.resolve()
+        .then(work)
+        .catch((why: unknown) => {
+          if (!life.signal.aborted) setError(messageOf(why));
+        });
+    };
+    const address = [".", ...url.split("/").map(encodeURIComponent)].join("/");
+    const own: (() => void)[] = (listeners.current = []);
+    setError("");
+    host.current?.replaceChildren(element);
+    guarded(async () => {
+      const module = (await import(address)) as Module;
+      if (!module.default) throw new Error("it needs `export default function (element, holm)`");
+      if (life.signal.aborted) return;
+      await module.default(element, holmFor(life.signal, (each) => own.push(guarded(each)), effect));
+    })();
+    return () => life.abort();
+  }, [url, effect]);
+
+  const revision = game.value?.revision;
+  const text = stringify(stamp ?? null);
+  useEffect(() => listeners.current.forEach((listener) => listener()), [revision, text]);
+  return (
+    <>
+      <div class="add-on" ref={host} hidden={error !== ""} />
+      {error && (
+        <p class="fault" role="alert">
+          {name}.js failed: {error}
+        </p>
+      )}
+      {error && children}
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+// What can be done to a whole record.
+import { startingValue } from "../shapes";
+import { withMember } from "../json";
+import { go, slide } from "../route";
+import { ask } from "../widgets/dialog";
+import { attempt, tell } from "../widgets/notices";
+import { change, type RecordFile } from "./store";
+import type { Collection, Outcome } from "./types";
+
+function show({ collection, id }: Outcome): void {
+  if (id) go("content", collection, id);
+  else go("content", collection);
+}
+
+function filesOf({ files }: Outcome): string {
+  return files.length > 3 ? `${files.length} files` : files.join(", ");
+}
+
+export function addRecord({ name, files, shape }: Collection): void {
+  ask({
+    title: `Add to ${name}`,
+    label: "Id",
+    verb: "Add",
+    more: files.length > 1 && (
+      <label>
+        File
+        <select name="file">
+          {files.map((file) => (
+            <option>{file}</option>
+          ))}
+        </select>
+      </label>
+    ),
+    act: (id, form) => {
+      const value = { id, ...withMember(startingValue(shape), "id", undefined) };
+      return change("add", { collection: name, value, file: form.get("file") ?? "" }, show);
+    },
+  });
+}
+
+export function cloneRecord({ collection, id }: RecordFile): void {
+  ask({
+    title: `Clone ${id}`,
+    label: "Id of the copy",
+    start: `${id}-2`,
+    verb: "Clone",
+    act: (to) => change("clone", { collection, id, to }, show),
+  });
+}
+
+export function renameRecord({ collection, id }: RecordFile): void {
+  ask({
+    title: `Rename ${id} everywhere`,
+    label: "New id",
+    start: id,
+    verb: "Rename",
+    more: <small>Content, scenes and prefabs follow. Code and saves keep the old id.</small>,
+    act: (to) =>
+      change("rename", { collection, id, to }, (done) => {
+        slide("content", collection, done.id);
+        tell(`Renamed in ${filesOf(done)}.`);
+      }),
+  });
+}
+
+export function deleteRecord({ collection, id, seen }: RecordFile): void {
+  attempt(
+    change("delete", { collection, id, version: seen.value?.version }, () => {
+      slide("content", collection);
+      tell(`Deleted ${id}. Ctrl+Z brings it back.`);
+    }),
+  );
+}
+
+export function travel(way: "undo" | "redo"): void {
+  attempt(
+    change(way, {}, (done) => {
+      show(done);
+      tell(`${way === "undo" ? "Undid" : "Redid"} ${done.name}, in ${filesOf(done)}.`);
+    }),
+  );
+}

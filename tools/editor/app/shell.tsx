@@ -1,0 +1,137 @@
+// The frame of the page: the two bars, and whichever page the address names.
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+
+import { AddOnView } from "./add_ons";
+import { isServed } from "./api";
+import { travel } from "./content/actions";
+import { CollectionPage } from "./content/collection_page";
+import { ProblemsPage } from "./content/places";
+import { game as seenGame } from "./content/store";
+import type { Game } from "./content/types";
+import { KeyHelp } from "./key_help";
+import { focus, useKeys } from "./keys";
+import { Controls } from "./live/controls";
+import { EntitiesPage } from "./live/entities_page";
+import { PlanPage } from "./live/plan_page";
+import { PluginsPage } from "./live/plugins_page";
+import { ResourcesPage } from "./live/resources_page";
+import { run } from "./live/store";
+import { pagesOf } from "./pages";
+import { Palette } from "./palette";
+import { href, route, slide } from "./route";
+import { Dialog, openDialog } from "./widgets/dialog";
+import { Notices } from "./widgets/notices";
+
+function Remark({ text }: { text: string }): JSX.Element {
+  return (
+    <section class="detail">
+      <p class="empty">{text}</p>
+    </section>
+  );
+}
+
+function LivePage(): JSX.Element {
+  const [page, name] = route.value;
+  const now = run.value;
+  if (!now) return <Remark text="The game is not running. Start it with holm run, and it shows up here." />;
+  if (page === "entities") return <EntitiesPage run={now} id={name} />;
+  if (page === "resources") return <ResourcesPage run={now} type={name} />;
+  return page === "plan" ? <PlanPage run={now} /> : <PluginsPage run={now} name={name} />;
+}
+
+function Page({ game }: { game: Game }): JSX.Element {
+  const [page = "", first, second] = route.value;
+  if (["entities", "resources", "plan", "plugins"].includes(page)) return <LivePage />;
+  if (page === "problems") return <ProblemsPage game={game} />;
+  const collection = game.collections.find(({ name }) => name === first);
+  if (page === "content" && collection)
+    return <CollectionPage key={first} game={game} collection={collection} id={second} />;
+  const panel = game.panels.find((each) => each.package === first && each.name === second);
+  if (page !== "panel" || !panel) return <Remark text="The game has no such page." />;
+  return (
+    <section class="detail wide">
+      <h1>{panel.name}</h1>
+      <AddOnView addOn={panel} />
+    </section>
+  );
+}
+
+function SideBar({ game }: { game: Game }): JSX.Element {
+  const pages = pagesOf(game, run.value?.status.value);
+  return (
+    <nav>
+      {pages.map(({ group, title, parts, count, isAlarming }, at) => (
+        <>
+          {group !== pages[at - 1]?.group && <h2>{group}</h2>}
+          <a href={href(...parts)} aria-current={parts.every((part, depth) => part === route.value[depth])}>
+            <span>{title}</span> <small class={isAlarming ? "alarm" : ""}>{count?.toLocaleString("en")}</small>
+          </a>
+        </>
+      ))}
+    </nav>
+  );
+}
+
+function TopBar({ game }: { game: Game }): JSX.Element {
+  const status = run.value?.status.value;
+  const showPalette = () => openDialog("Go to", <Palette pages={pagesOf(game, status)} />);
+  const showKeys = () => openDialog("Keys", <KeyHelp />);
+  useKeys({
+    "Ctrl+K": showPalette,
+    "Ctrl+Z": () => travel("undo"),
+    "Ctrl+Shift+Z": () => travel("redo"),
+    "?": showKeys,
+    Escape: () => focus(".rows"),
+  });
+  return (
+    <header class="top">
+      <b>
+        <img src="icon.svg" alt="" /> {game.name}
+      </b>
+      <button onClick={showPalette}>
+        Go to <kbd>Ctrl+K</kbd>
+      </button>
+      <button disabled={!game.undo} title={`Undo ${game.undo}`} onClick={() => travel("undo")}>
+        Undo
+      </button>
+      <button disabled={!game.redo} title={`Redo ${game.redo}`} onClick={() => travel("redo")}>
+        Redo
+      </button>
+      <span class="spacer" />
+      {run.value && status ? <Controls run={run.value} status={status} /> : <span class="state">not running</span>}
+      <button aria-label="Keys" title="Keys" onClick={showKeys}>
+        ?
+      </button>
+    </header>
+  );
+}
+
+export function Shell(): JSX.Element {
+  const game = seenGame.value;
+  const isLost = route.value.length === 0;
+  useEffect(() => {
+    if (!game) return;
+    document.title = `${game.name} – Holm`;
+    const fullest = game.collections.toSorted((left, right) => right.count - left.count)[0];
+    if (isLost) slide(...(fullest ? ["content", fullest.name] : ["entities"]));
+  }, [game, isLost]);
+  return (
+    <>
+      {!isServed.value && (
+        <p class="banner" role="alert">
+          holm editor has ended. Start it again, and open the address that it prints.
+        </p>
+      )}
+      {game && <TopBar game={game} />}
+      {game && !isLost && (
+        <main>
+          <SideBar game={game} />
+          <Page game={game} />
+        </main>
+      )}
+      <Dialog />
+      <Notices />
+    </>
+  );
+}

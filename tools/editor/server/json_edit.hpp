@@ -1,0 +1,28 @@
+// Changes to a JSON file that leave all other bytes alone. New text follows its neighbours' style,
+// and a comment goes only with a value that it is inside.
+//
+// Each function gives the whole new file. `old` and `list` are parts of the document's root.
+#pragma once
+
+#include <string>
+
+#include "plugins/content/library/text/document.hpp"
+
+namespace holm::editor {
+
+using content::Document;
+
+/// As JSON means it: 1.0 is 1.
+bool is_same(const Json::Value& left, const Json::Value& right);
+
+/// Only the parts that differ are written. New members come last, in the order of their offsets.
+std::string with_value(const Document& document, const Json::Value& old, const Json::Value& wanted);
+
+std::string with_element(const Document& document, const Json::Value& list, std::size_t index,
+                         const Json::Value& element);
+/// A twin of an element, as it was typed but for what differs in `wanted`, follows it.
+std::string with_twin(const Document& document, const Json::Value& list, std::size_t index,
+                      const Json::Value& wanted);
+std::string without_element(const Document& document, const Json::Value& list, std::size_t index);
+
+}  // namespace holm::editor

@@ -1,0 +1,192 @@
+#include "tools/editor/server/record_changes.hpp"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+
+#include "plugins/content/library/rename/rename.hpp"
+#include "plugins/content/library/text/wording.hpp"
+#include "tools/editor/server/json_edit.hpp"
+
+namespace holm::editor {
+namespace {
+
+using content::Collection;
+using content::member_of;
+using content::quote;
+using tools::Error;
+
+fs::path games_own_file(const Catalogue& catalogue, const Collection& collection, bool extends) {
+  return catalogue.layout.game / (extends ? "data/extends" : "data") / (collection.name + ".json");
+}
+
+Change change_to(const Entry& entry, const char* deed) {
+  return {.name = absl::StrCat(deed, " ", quote(entry.id)),
+          .collection = entry.collection->name,
+          .id_before = entry.id,
+          .id_after = entry.id};
+}
+
+// Each edit sees the file as the earlier ones of the same change have left it.
+template <typename Edit>
+void edit_file(const Catalogue& catalogue, Change& change, const fs::path& path, Edit edit) {
+  auto file = std::ranges::find(change.files, path, &Change::File::path);
+  const Document* known = catalogue.document(path);
+  if (file != change.files.end()) {
+    file->after = edit(Document("", file->after.value_or("[]\n"), Document::Format::kJson));
+  } else if (known != nullptr) {
+    change.files.push_back({path, known->bytes(), edit(*known)});
+  } else if (!fs::exists(path)) {
+    change.files.push_back({path, {}, edit(Document("", "[]\n", Document::Format::kJson))});
+  } else {
+    throw Error(catalogue.layout.shown(path) + " has a fault; correct it first");
+  }
+}
+
+void append(const Catalogue& catalogue, Change& change, const fs::path& path,
+            const Json::Value& record) {
+  edit_file(catalogue, change, path, [&](const Document& file) {
+    if (!file.root().isArray())
+      throw Error(catalogue.layout.shown(path) + " is not a list; correct it first");
+    return with_element(file, file.root(), file.root().size(), record);
+  });
+}
+
+const Part* part_for(const Catalogue& catalogue, const Entry& entry, const std::string& field) {
+  for (const Part& part : entry.parts) {
+    if (member_of(*part.value, field) != nullptr) return &part;
+  }
+  const auto& extensions = entry.collection->extensions;
+  const auto extension = std::ranges::find_if(
+      extensions, [&](const content::Extension& each) { return each.shape.find(field) != nullptr; });
+  if (extension == extensions.end()) return &entry.parts.front();
+  // A package must stay valid in a game that lacks the extension.
+  for (const Part& part : entry.parts) {
+    const content::Source& source = part.document->source;
+    const bool knows = source.package == extension->package || source.needs.contains(extension->package);
+    if (knows && !catalogue.why_locked(part.document->path)) return &part;
+  }
+  return nullptr;
+}
+
+bool is_plain_file_name(const std::string& id) {
+  return std::ranges::all_of(
+      id, [](char letter) { return absl::ascii_isalnum(letter) || letter == '-' || letter == '_'; });
+}
+
+}  // namespace
+
+fs::path home_of(const Catalogue& catalogue, const Entry& entry, const std::string& field) {
+  const Part* part = part_for(catalogue, entry, field);
+  return part != nullptr ? part->document->path : games_own_file(catalogue, *entry.collection, true);
+}
+
+std::vector<fs::path> homes_of(const Catalogue& catalogue, const Collection& collection) {
+  std::vector<fs::path> homes{games_own_file(catalogue, collection, false)};
+  for (const Document* file : catalogue.files(collection)) {
+    if (file->root().isArray() && file->path != homes.front() && !catalogue.why_locked(file->path))
+      homes.push_back(file->path);
+  }
+  return homes;
+}
+
+Change set_field(const Catalogue& catalogue, const Entry& entry, const std::string& field,
+                 const Json::Value* value) {
+  if (field == "id") throw Error("an id changes only by a rename");
+  Change change = change_to(entry, "the change to");
+  const Part* part = part_for(catalogue, entry, field);
+  Json::Value wanted = part != nullptr ? *part->value : Json::Value();
+  wanted["id"] = entry.id;
+  if (value != nullptr) {
+    wanted[field] = *value;
+  } else {
+    wanted.removeMember(field);
+  }
+  if (part != nullptr) {
+    edit_file(catalogue, change, part->document->path,
+              [&](const Document& file) { return with_value(file, *part->value, wanted); });
+  } else if (value != nullptr) {
+    append(catalogue, change, home_of(catalogue, entry, field), wanted);
+  }
+  return change;
+}
+
+Change add_record(const Catalogue& catalogue, const Collection& collection,
+                  const Json::Value& record, const std::string& file) {
+  const Json::Value* id = member_of(record, "id");
+  if (id == nullptr || !id->isString()) throw Error(R"(a record is an object with an "id")");
+  content::check_new_id(catalogue.content, collection.name, id->asString());
+  Change change{.name = "adding " + quote(id->asString()),
+                .collection = collection.name,
+                .id_after = id->asString()};
+  for (const fs::path& home : homes_of(catalogue, collection)) {
+    if (!file.empty() && file != catalogue.layout.shown(home)) continue;
+    append(catalogue, change, home, record);
+    return change;
+  }
+  throw Error(absl::StrCat(quote(file), " is not a list of ", collection.name, " that can be edited"));
+}
+
+Change clone_record(const Catalogue& catalogue, const Entry& entry, const std::string& id) {
+  content::check_new_id(catalogue.content, entry.collection->name, id);
+  Change change = change_to(entry, "cloning");
+  change.id_after = id;
+  // From the last, so that the indices of the others hold.
+  for (auto part = entry.parts.rbegin(); part != entry.parts.rend(); ++part) {
+    Json::Value twin = *part->value;
+    twin["id"].copyPayload(id);
+    const fs::path& path = part->document->path;
+    const bool is_ours = !catalogue.why_locked(path);
+    if (is_ours && part->index) {
+      edit_file(catalogue, change, path, [&](const Document& file) {
+        return with_twin(file, file.root(), *part->index, twin);
+      });
+    } else if (const fs::path beside = path.parent_path() / (id + ".json");
+               is_ours && is_plain_file_name(id) && !fs::exists(beside)) {
+      change.files.push_back({beside, {}, with_value(*part->document, *part->value, twin)});
+    } else {
+      append(catalogue, change, games_own_file(catalogue, *entry.collection, part->extends), twin);
+    }
+  }
+  return change;
+}
+
+std::vector<content::Place> uses_of(const Catalogue& catalogue, const Entry& entry) {
+  std::vector<content::Place> places;
+  for (const content::Use* use : catalogue.content.used_by(entry.collection->name, entry.id)) {
+    content::Place place = use->where.place();
+    if (catalogue.locate(place).entry != &entry) places.push_back(std::move(place));
+  }
+  return places;
+}
+
+Change delete_record(const Catalogue& catalogue, const Entry& entry) {
+  if (const auto uses = uses_of(catalogue, entry); !uses.empty()) {
+    throw Error(absl::StrCat(quote(entry.id), " is still used at ", uses.front().text(),
+                             uses.size() > 1 ? absl::StrCat(" and ", uses.size() - 1, " more") : "",
+                             "; remove each use first"));
+  }
+  content::check_sight(catalogue.content, entry.id);
+  Change change = change_to(entry, "deleting");
+  change.id_after.clear();
+  for (auto part = entry.parts.rbegin(); part != entry.parts.rend(); ++part) {
+    edit_file(catalogue, change, part->document->path, [&](const Document& file) {
+      return part->index ? std::optional(without_element(file, file.root(), *part->index))
+                         : std::nullopt;
+    });
+  }
+  return change;
+}
+
+Change rename_record(const Catalogue& catalogue, const Entry& entry, const std::string& id) {
+  Change change = change_to(entry, "renaming");
+  change.id_after = id;
+  content::Renamed renamed = content::rename(
+      catalogue.layout, {entry.collection->name, entry.id, id, /*is_dry_run=*/true});
+  for (auto& [path, before, after] : renamed.files)
+    change.files.push_back({path, std::move(before), std::move(after)});
+  return change;
+}
+
+}  // namespace holm::editor

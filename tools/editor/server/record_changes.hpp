@@ -1,0 +1,29 @@
+// What each thing that a user does to a record means for the files. Nothing is written here, and
+// each function throws an Error or a Refusal to say why it cannot be done.
+#pragma once
+
+#include "tools/editor/server/workspace.hpp"
+
+namespace holm::editor {
+
+/// The file that a value of `field` goes to. It may not exist yet.
+fs::path home_of(const Catalogue& catalogue, const Entry& entry, const std::string& field);
+
+/// The lists that a new record can join, the likeliest first. That one may not exist yet.
+std::vector<fs::path> homes_of(const Catalogue& catalogue, const content::Collection& collection);
+
+/// With no value, the field is removed.
+Change set_field(const Catalogue& catalogue, const Entry& entry, const std::string& field,
+                 const Json::Value* value);
+
+/// `file` is one of homes_of(), as messages show it, or empty for the first.
+Change add_record(const Catalogue& catalogue, const content::Collection& collection,
+                  const Json::Value& record, const std::string& file);
+Change clone_record(const Catalogue& catalogue, const Entry& entry, const std::string& id);
+Change delete_record(const Catalogue& catalogue, const Entry& entry);
+Change rename_record(const Catalogue& catalogue, const Entry& entry, const std::string& id);
+
+/// The places outside the record that name it.
+std::vector<content::Place> uses_of(const Catalogue& catalogue, const Entry& entry);
+
+}  // namespace holm::editor

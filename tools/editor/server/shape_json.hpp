@@ -1,0 +1,13 @@
+#pragma once
+
+#include <json/value.h>
+
+#include "plugins/content/library/schemas/shape.hpp"
+
+namespace holm::editor {
+
+/// The `Shape` of app/shapes.ts, from which a form is made. The fields of `oneOf`, `then` and the
+/// like join the object's own, as optional ones.
+Json::Value shape_json(const content::Shape& shape);
+
+}  // namespace holm::editor
