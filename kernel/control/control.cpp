@@ -95,9 +95,10 @@ class Control::Service final : public v1::Control::Service {
   void enqueue(const Request& request, Reply<Message> reply) {
     const std::scoped_lock lock(mutex_);
     if (closed_) return;
-    jobs_.push_back(
-        {[this, request, reply = std::move(reply)] { game_.answer(request, reply); },
-         std::is_same_v<Request, v1::StatusRequest> || std::is_same_v<Request, v1::LogRequest> || std::is_same_v<Request, v1::InviteRequest>});
+    jobs_.push_back({[this, request, reply = std::move(reply)] { game_.answer(request, reply); },
+                     std::is_same_v<Request, v1::StatusRequest> ||
+                         std::is_same_v<Request, v1::LogRequest> ||
+                         std::is_same_v<Request, v1::InviteRequest>});
     game_.wake();
   }
 

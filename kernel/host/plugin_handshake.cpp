@@ -136,7 +136,8 @@ void Plugin::become_ready(Instant now) {
   clear_deadline();
   failed_starts_ = 0;
   if (is_guest_) {
-    host_.console.report(absl::StrCat(name(), " now runs in process ", speaker_, ", as a guest"), name());
+    host_.console.report(absl::StrCat(name(), " now runs in process ", speaker_, ", as a guest"),
+                         name());
   } else if (launches_ > 1) {
     const auto took = std::chrono::round<std::chrono::milliseconds>(now - started_);
     host_.console.report(absl::StrCat(name(), " restarted in ", took.count(), " ms"), name());
@@ -146,9 +147,10 @@ void Plugin::become_ready(Instant now) {
 void Plugin::fail_start(const std::string& cause, bool worth_retrying) {
   if (host_.is_trying_builds && !absl::StartsWith(cause, "it was killed")) worth_retrying = false;
   if (is_guest_ || (worth_retrying && ++failed_starts_ < kStartBudget)) {
-    host_.console.report_fault(is_guest_
-                             ? absl::StrCat("a guest cannot stand in for ", name(), ": ", cause)
-                             : absl::StrCat(name(), " did not start: ", cause, "; trying again"), name());
+    host_.console.report_fault(
+        is_guest_ ? absl::StrCat("a guest cannot stand in for ", name(), ": ", cause)
+                  : absl::StrCat(name(), " did not start: ", cause, "; trying again"),
+        name());
     end_process();
     return start();
   }

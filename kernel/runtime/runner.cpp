@@ -107,7 +107,8 @@ void Runner::prepare(std::span<Job> jobs) {
     } else if (job.repeats > kMostRepeats) {
       skip(job, *job.system,
            absl::StrCat(job.system->name(), " at tick ", state_.tick, " was held up by ",
-                        kMostRepeats, " faults in a row"), /*is_own_fault=*/false);
+                        kMostRepeats, " faults in a row"),
+           /*is_own_fault=*/false);
     } else {
       for (Seat* seat : job.system->seats) prepare(*seat);
     }
@@ -173,8 +174,9 @@ void Runner::reckon(std::span<Job> jobs, bool undo_all, bool was_parallel) {
 void Runner::judge(Casualty& casualty, bool excused) {
   const std::string& plugin = casualty.seat->plugin->name();
   if (casualty.job == nullptr) {
-    host_.console.report_fault(absl::StrCat(plugin, " ", casualty.fault.cause,
-                                      " between runs, at tick ", state_.tick), plugin);
+    host_.console.report_fault(
+        absl::StrCat(plugin, " ", casualty.fault.cause, " between runs, at tick ", state_.tick),
+        plugin);
     return;
   }
   BoundSystem& system = *casualty.culprit;
@@ -196,7 +198,8 @@ void Runner::leave(v1::Capsule capsule, const BoundSystem& system) {
       settings_.capsules, absl::StrCat(system.name(), "-", state_.tick), std::move(capsule));
   host_.console.report(
       path.ok() ? "`holm replay` repeats that run from its crash capsule: " + *path
-                : absl::StrCat("that run leaves no crash capsule: ", path.status().message()), system.seat().plugin->name());
+                : absl::StrCat("that run leaves no crash capsule: ", path.status().message()),
+      system.seat().plugin->name());
 }
 
 // If the system was only asked, the job goes on without its answer.
@@ -213,7 +216,8 @@ void Runner::skip(Job& job, BoundSystem& system, std::string message, bool is_ow
     absl::StrAppend(&message, "; ", lost, lost == 1 ? " event is" : " events are", " lost");
   }
   const std::string& plugin = system.seat().plugin->name();
-  is_own_fault ? host_.console.report_fault(message, plugin) : host_.console.report(message, plugin);
+  is_own_fault ? host_.console.report_fault(message, plugin)
+               : host_.console.report(message, plugin);
   if (system.skips_in_a_row >= kSkipsToQuarantine) quarantine(system.seat());
 }
 
@@ -228,9 +232,12 @@ void Runner::note_quarantines() {
       continue;
     record.has_given_up = true;
     const std::string& name = seat.plugin->name();
-    host_.console.report(absl::StrCat(
-        name, " is quarantined: its data stays, and its systems do not run until `holm restart ",
-        name, "`, or a new build"), name);
+    host_.console.report(
+        absl::StrCat(
+            name,
+            " is quarantined: its data stays, and its systems do not run until `holm restart ",
+            name, "`, or a new build"),
+        name);
   }
 }
 

@@ -33,11 +33,13 @@ class Browser {
     if (named == all_) texts.clear();
     if (named != all_ && texts.empty()) return;
     for (std::uint32_t row = begin; row < end;) {
-      const auto entities = table.entities(table.chunks()[row / Table::kChunkRows])
-                                .subspan(row % Table::kChunkRows);
-      for (const EntityId entity : entities.first(std::min<std::size_t>(entities.size(), end - row))) {
+      const auto entities =
+          table.entities(table.chunks()[row / Table::kChunkRows]).subspan(row % Table::kChunkRows);
+      for (const EntityId entity :
+           entities.first(std::min<std::size_t>(entities.size(), end - row))) {
         WordSet found = named;
-        for (const auto& [column, shape] : texts) found |= words_in(*shape, table.value(column, row));
+        for (const auto& [column, shape] : texts)
+          found |= words_in(*shape, table.value(column, row));
         if (found == all_) take(entity);
         ++row;
       }
@@ -73,7 +75,8 @@ class Browser {
     WordSet found = 0;
     for (std::size_t i = 0; i < search_.words.size(); ++i) {
       const std::string& word = search_.words[i];
-      if (word.empty() || !std::ranges::search(text, word, {}, fold, fold).empty()) found |= 1U << i;
+      if (word.empty() || !std::ranges::search(text, word, {}, fold, fold).empty())
+        found |= 1U << i;
     }
     return found;
   }

@@ -10,8 +10,9 @@ import shutil
 
 import pytest
 
-pytest.register_assert_rewrite("games", "scenes")
+pytest.register_assert_rewrite("editors", "games", "scenes")
 
+from editors import PAGE_PATIENCE, Editor, chromium  # noqa: E402
 from scenes import Stage  # noqa: E402
 
 from games import ROOT, Game  # noqa: E402
@@ -70,6 +71,30 @@ def stage(game):
     stage = Stage(game)
     yield stage
     stage.close()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    """A tab, in which no script may throw."""
+    page = browser.new_page(viewport={"width": 1280, "height": 760})
+    page.set_default_timeout(PAGE_PATIENCE)
+    thrown = []
+    page.on("pageerror", lambda error: thrown.append(error.message))
+    yield page
+    page.close()
+    assert thrown == []
+
+
+@pytest.fixture
+def village_editor(game):
+    game.copy("examples/village")
+    return Editor(game)
 
 
 @pytest.fixture

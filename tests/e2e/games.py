@@ -218,8 +218,9 @@ class Game:
         running.wait_until((self.path / f"build/running/{running.process.pid}").exists)
         return running
 
-    def close(self):
+    def close(self, is_quiet=False):
         while self._started:
             process = self._started.pop()
-            print(process.transcript())  # Shown if the test has failed.
+            if not is_quiet:
+                print(process.transcript())  # Shown if the test has failed.
             process.close()

@@ -16,6 +16,7 @@ holm_test(
   SOURCES schedule/plan_test.cpp
           schedule/system_test.cpp
           world/audit.cpp
+          world/browsing_test.cpp
           world/commands_test.cpp
           world/conversion_test.cpp
           world/model_test.cpp

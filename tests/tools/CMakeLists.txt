@@ -3,6 +3,7 @@ holm_test_plugin(specimen specimen.cpp)
 holm_test(
   tools_test
   SOURCES game_folder.cpp
+          editor/json_edit_test.cpp
           game/sample_types.cpp
           game/scene_test.cpp
           game/typed_values_test.cpp
@@ -14,7 +15,7 @@ holm_test(
           cli/build_test.cpp
           cli/plan_test.cpp
           cli/run_test.cpp
-  LIBRARIES holm_packages holm_harness rapidcheck
+  LIBRARIES holm_editor holm_packages holm_harness rapidcheck
   NEEDS holm specimen)
 target_compile_definitions(
   tools_test

@@ -3,13 +3,13 @@
 
 #include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
-#include "tools/live/control_client.hpp"
 #include "tools/cli/manual_call.hpp"
 #include "tools/cli/run_files.hpp"
-#include "tools/live/run_record.hpp"
 #include "tools/cli/status_text.hpp"
 #include "tools/game/scene.hpp"
 #include "tools/game/typed_values.hpp"
+#include "tools/live/control_client.hpp"
+#include "tools/live/run_record.hpp"
 
 namespace holm::tools {
 namespace {

@@ -2,10 +2,10 @@
 #include <absl/strings/str_cat.h>
 
 #include "tools/cli/console.hpp"
-#include "tools/live/control_client.hpp"
 #include "tools/cli/replay.hpp"
-#include "tools/live/run_record.hpp"
 #include "tools/debug/debugger.hpp"
+#include "tools/live/control_client.hpp"
+#include "tools/live/run_record.hpp"
 
 namespace holm::tools {
 namespace {

@@ -26,7 +26,8 @@ struct EditorOptions {
 
 // Any user can read a command line, so the browser gets the token through a private file.
 std::unique_ptr<Process> open_browser(const fs::path& page, const std::string& address) {
-  const bool has_display = std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr;
+  const bool has_display =
+      std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr;
   if (!has_display || find_program("xdg-open").empty()) return nullptr;
   fs::remove(page);
   const Descriptor file(::open(page.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
@@ -42,7 +43,8 @@ std::unique_ptr<Process> open_browser(const fs::path& page, const std::string& a
 [[noreturn]] void serve_editor(const fs::path& folder, const EditorOptions& options, bool json) {
   const Installation holm = Installation::of_this_program();
   if (!fs::exists(holm.editor / "index.html"))
-    throw Error("the editor's page is missing from " + holm.editor.string() + "; run `./dev build`");
+    throw Error("the editor's page is missing from " + holm.editor.string() +
+                "; run `./dev build`");
   editor::Workspace workspace([&]() -> editor::Workspace::Game {
     const InstalledGame game = resolve_game(folder, holm, say, Locking::kKeepUp);
     return {game.file.name, content_layout(game.file, game.composition)};
@@ -56,7 +58,8 @@ std::unique_ptr<Process> open_browser(const fs::path& page, const std::string& a
     if (path == "main.js" || path == "main.css" || path == "icon.svg") return holm.editor / path;
     const std::scoped_lock lock(turn);
     const editor::Catalogue& catalogue = workspace.look();
-    for (const auto& script : editor::find_add_ons(catalogue.layout, catalogue.content.schemas).scripts)
+    for (const auto& script :
+         editor::find_add_ons(catalogue.layout, catalogue.content.schemas).scripts)
       if (script.url == path) return script.file;
     return std::nullopt;
   };
@@ -86,7 +89,8 @@ void declare_editor_commands(CommandLine& line) {
   auto& options = line.keep<EditorOptions>();
   Command& command = line.add("editor", "Edit content and inspect the running game, in the browser",
                               [&] { serve_editor(line.game(), options, line.json()); });
-  command.reports().whole_number("--port", options.port, "On 127.0.0.1 (default: any that is free)", 0, 65535);
+  command.reports().whole_number("--port", options.port, "On 127.0.0.1 (default: any that is free)",
+                                 0, 65535);
   command.flag("--no-open", options.no_open, "Only print the address");
 }
 

@@ -21,9 +21,9 @@ namespace {
 
 // In the order of the help.
 constexpr void (*kFamilies[])(CommandLine&) = {
-    declare_new_commands,     declare_play_commands,    declare_package_commands,
-    declare_content_commands, declare_editor_commands, declare_control_commands, declare_debug_commands,
-    declare_test_commands,
+    declare_new_commands,     declare_play_commands,   declare_package_commands,
+    declare_content_commands, declare_editor_commands, declare_control_commands,
+    declare_debug_commands,   declare_test_commands,
 };
 
 // A parent may leave either of these in a state that would break every child of this process.

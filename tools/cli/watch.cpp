@@ -4,10 +4,10 @@
 
 #include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
-#include "tools/live/control_client.hpp"
 #include "tools/cli/install_text.hpp"
-#include "tools/live/run_record.hpp"
 #include "tools/cli/watch_report.hpp"
+#include "tools/live/control_client.hpp"
+#include "tools/live/run_record.hpp"
 #include "tools/packages/standbys.hpp"
 #include "tools/watch/file_watcher.hpp"
 #include "tools/watch/live_scenes.hpp"

@@ -92,7 +92,10 @@ export function AddOnView({ addOn: { url, name }, effect, stamp, children }: Pro
       const module = (await import(address)) as Module;
       if (!module.default) throw new Error("it needs `export default function (element, holm)`");
       if (life.signal.aborted) return;
-      await module.default(element, holmFor(life.signal, (each) => own.push(guarded(each)), effect));
+      await module.default(
+        element,
+        holmFor(life.signal, (each) => own.push(guarded(each)), effect),
+      );
     })();
     return () => life.abort();
   }, [url, effect]);

@@ -16,7 +16,12 @@ export function pagesOf(game: Game, status: Status | undefined): PageLink[] {
   return [
     ...game.collections
       .toSorted((left, right) => left.name.localeCompare(right.name))
-      .map(({ name, count }): PageLink => ({ group: "Content", title: name, parts: ["content", name], count })),
+      .map(({ name, count }): PageLink => ({
+        group: "Content",
+        title: name,
+        parts: ["content", name],
+        count,
+      })),
     {
       group: "Content",
       title: "Problems",
@@ -24,12 +29,20 @@ export function pagesOf(game: Game, status: Status | undefined): PageLink[] {
       count: game.problem_count,
       isAlarming: game.problem_count > 0,
     },
-    ...game.panels.map(
-      (panel): PageLink => ({ group: "Panels", title: panel.name, parts: ["panel", panel.package, panel.name] }),
-    ),
+    ...game.panels.map((panel): PageLink => ({
+      group: "Panels",
+      title: panel.name,
+      parts: ["panel", panel.package, panel.name],
+    })),
     { group, title: "Entities", parts: ["entities"], count: status && Number(status.entities) },
     { group, title: "Resources", parts: ["resources"] },
     { group, title: "Plan", parts: ["plan"] },
-    { group, title: "Plugins", parts: ["plugins"], count: crashes || undefined, isAlarming: crashes > 0 },
+    {
+      group,
+      title: "Plugins",
+      parts: ["plugins"],
+      count: crashes || undefined,
+      isAlarming: crashes > 0,
+    },
   ];
 }

@@ -28,7 +28,7 @@ async function find(pages: PageLink[], search: string): Promise<Target[]> {
   const records = search ? await get<Listed[]>("records", { search, limit: mostShown }) : [];
   const targets = records.map(({ collection, id, label }) => ({
     title: id,
-    detail: `${collection}  ${label}`,
+    detail: label ? `${collection} · ${label}` : collection,
     parts: ["content", collection, id],
   }));
   return [...matchingPages(pages, search), ...targets].slice(0, mostShown);
@@ -48,7 +48,11 @@ export function Palette({ pages }: { pages: PageLink[] }): JSX.Element {
   const search = (text: string) => {
     const finding = (latest.current = find(pages, text.trim()));
     setActive(0);
-    attempt(finding.then((found) => { if (finding === latest.current) setTargets(found); }));
+    attempt(
+      finding.then((found) => {
+        if (finding === latest.current) setTargets(found);
+      }),
+    );
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === "Enter") attempt(latest.current.then((found) => visit(found[active])));
@@ -72,7 +76,12 @@ export function Palette({ pages }: { pages: PageLink[] }): JSX.Element {
       />
       <ul class="options" role="listbox" id="targets">
         {targets.map((target, at) => (
-          <li id={`target-${at}`} role="option" aria-selected={at === active} onClick={() => visit(target)}>
+          <li
+            id={`target-${at}`}
+            role="option"
+            aria-selected={at === active}
+            onClick={() => visit(target)}
+          >
             <span class="id">{target.title}</span> <small>{target.detail}</small>
           </li>
         ))}

@@ -34,7 +34,8 @@ function Remark({ text }: { text: string }): JSX.Element {
 function LivePage(): JSX.Element {
   const [page, name] = route.value;
   const now = run.value;
-  if (!now) return <Remark text="The game is not running. Start it with holm run, and it shows up here." />;
+  if (!now)
+    return <Remark text="The game is not running. Start it with holm run, and it shows up here." />;
   if (page === "entities") return <EntitiesPage run={now} id={name} />;
   if (page === "resources") return <ResourcesPage run={now} type={name} />;
   return page === "plan" ? <PlanPage run={now} /> : <PluginsPage run={now} name={name} />;
@@ -64,8 +65,12 @@ function SideBar({ game }: { game: Game }): JSX.Element {
       {pages.map(({ group, title, parts, count, isAlarming }, at) => (
         <>
           {group !== pages[at - 1]?.group && <h2>{group}</h2>}
-          <a href={href(...parts)} aria-current={parts.every((part, depth) => part === route.value[depth])}>
-            <span>{title}</span> <small class={isAlarming ? "alarm" : ""}>{count?.toLocaleString("en")}</small>
+          <a
+            href={href(...parts)}
+            aria-current={parts.every((part, depth) => part === route.value[depth])}
+          >
+            <span>{title}</span>{" "}
+            <small class={isAlarming ? "alarm" : ""}>{count?.toLocaleString("en")}</small>
           </a>
         </>
       ))}
@@ -99,7 +104,11 @@ function TopBar({ game }: { game: Game }): JSX.Element {
         Redo
       </button>
       <span class="spacer" />
-      {run.value && status ? <Controls run={run.value} status={status} /> : <span class="state">not running</span>}
+      {run.value && status ? (
+        <Controls run={run.value} status={status} />
+      ) : (
+        <span class="state">not running</span>
+      )}
       <button aria-label="Keys" title="Keys" onClick={showKeys}>
         ?
       </button>

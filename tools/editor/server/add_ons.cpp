@@ -21,7 +21,8 @@ AddOns find_add_ons(const content::Layout& layout, const content::Schemas& schem
       found.scripts.push_back(script);
       if (inner.parent_path() == "panels") found.panels.push_back(script);
       const content::EffectKind* effect = schemas.effect(script.name);
-      if (inner.parent_path() == "effects" && effect != nullptr && effect->package == source.package)
+      if (inner.parent_path() == "effects" && effect != nullptr &&
+          effect->package == source.package)
         found.effects.push_back(script);
     }
   }

@@ -68,7 +68,8 @@ void Catalogue::index(const Collection& collection, const Document& document, bo
   auto& spans = spans_[layout.shown(document.path)];
   const auto add = [&](const Json::Value& value, std::optional<std::size_t> index) {
     const Json::Value* id = member_of(value, "id");
-    const auto position = id != nullptr && id->isString() ? records.find(id->asString()) : std::nullopt;
+    const auto position =
+        id != nullptr && id->isString() ? records.find(id->asString()) : std::nullopt;
     if (!position) return;
     Entry& entry = shelved.entries[*position];
     const content::Stretch& own = records.all[*position].where;
@@ -144,7 +145,8 @@ std::string Catalogue::version(const Entry& entry) {
 std::optional<std::string> Catalogue::why_locked(const fs::path& path) const {
   for (const content::Source& source : layout.sources) {
     if (!source.is_editable && is_within(path, source.folder))
-      return absl::StrCat("the package ", content::quote(source.package), " is not the game's to edit");
+      return absl::StrCat("the package ", content::quote(source.package),
+                          " is not the game's to edit");
   }
   if (!is_within(path, layout.game)) return layout.shown(path) + " lies outside the game's folder";
   if (fs::exists(path) && content::is_read_only(path)) return layout.shown(path) + " is read-only";

@@ -93,7 +93,8 @@ class Suggester {
     } else if (!is_in_string && (end == 0 || takes_operand(end))) {
       offer_steps({});
       for (const conditions::BuiltIn& function : conditions::built_ins())
-        offer(function.spelling, function.description, absl::StrCat(std::string(function.name), "("));
+        offer(function.spelling, function.description,
+              absl::StrCat(std::string(function.name), "("));
       for (const char* literal : {"true", "false"}) offer(literal, "", literal);
     }
     return std::move(found_);
@@ -102,7 +103,8 @@ class Suggester {
  private:
   // Here and below, `end` counts the tokens before the place that is meant.
   [[nodiscard]] bool is_sign(std::size_t end, char sign) const {
-    return end > 0 && tokens_[end - 1].kind == Token::Kind::kSign && tokens_[end - 1].text[0] == sign;
+    return end > 0 && tokens_[end - 1].kind == Token::Kind::kSign &&
+           tokens_[end - 1].text[0] == sign;
   }
 
   [[nodiscard]] bool takes_operand(std::size_t end) const {
@@ -162,7 +164,8 @@ class Suggester {
 
   [[nodiscard]] std::vector<std::string> values_of(const ValueType& type) const {
     std::vector<std::string> values = type.names;
-    if (const auto records = content_.records.find(type.collection); records != content_.records.end())
+    if (const auto records = content_.records.find(type.collection);
+        records != content_.records.end())
       for (const content::Record& record : records->second.all) values.push_back(record.id);
     return values;
   }
@@ -197,7 +200,8 @@ class Suggester {
     if (found_.size() == kMostCompletions) return;
     if (!absl::StartsWithIgnoreCase(std::string(label), typed_)) return;
     if (std::ranges::count(found_, label, &Completion::label) > 0) return;
-    found_.push_back({std::string(label), std::string(detail), before_.substr(0, start_) + text, after_});
+    found_.push_back(
+        {std::string(label), std::string(detail), before_.substr(0, start_) + text, after_});
   }
 
   const content::Content& content_;

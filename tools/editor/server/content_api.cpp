@@ -65,7 +65,10 @@ Json::Value condition(Workspace& workspace, const Request& request) {
     return object({{"column", fault.column}, {"message", fault.message}});
   };
   const auto completion_json = [](const Completion& each) {
-    return object({{"label", each.label}, {"detail", each.detail}, {"before", each.before}, {"after", each.after}});
+    return object({{"label", each.label},
+                   {"detail", each.detail},
+                   {"before", each.before},
+                   {"after", each.after}});
   };
   return object({{"faults", list_of(faults_in(content, before + after), fault_json)},
                  {"completions", list_of(complete(content, before, after), completion_json)}});
@@ -80,13 +83,15 @@ Json::Value set(Workspace& workspace, const Request& request) {
 Json::Value add(Workspace& workspace, const Request& request) {
   const Catalogue& catalogue = workspace.look();
   const Json::Value* value = request.find("value");
-  return apply(workspace, add_record(catalogue, catalogue.collection(request.text("collection")),
-                                     value != nullptr ? *value : Json::Value(), request.text("file")));
+  return apply(workspace,
+               add_record(catalogue, catalogue.collection(request.text("collection")),
+                          value != nullptr ? *value : Json::Value(), request.text("file")));
 }
 
 Json::Value clone(Workspace& workspace, const Request& request) {
   const Catalogue& catalogue = workspace.look();
-  return apply(workspace, clone_record(catalogue, entry_in(catalogue, request), request.text("to")));
+  return apply(workspace,
+               clone_record(catalogue, entry_in(catalogue, request), request.text("to")));
 }
 
 Json::Value remove(Workspace& workspace, const Request& request) {
@@ -96,7 +101,8 @@ Json::Value remove(Workspace& workspace, const Request& request) {
 
 Json::Value rename(Workspace& workspace, const Request& request) {
   const Catalogue& catalogue = workspace.look();
-  return apply(workspace, rename_record(catalogue, entry_in(catalogue, request), request.text("to")));
+  return apply(workspace,
+               rename_record(catalogue, entry_in(catalogue, request), request.text("to")));
 }
 
 Json::Value undo(Workspace& workspace, const Request& /*request*/) {

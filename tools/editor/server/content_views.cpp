@@ -141,16 +141,19 @@ Json::Value records_json(const Catalogue& catalogue, const RecordSearch& search)
     if (!search.collection.empty() && search.collection != collection.name) continue;
     for (const Entry& entry : catalogue.entries(collection)) {
       const auto has = [&](const RE2& word) {
-        return std::ranges::any_of(
-            entry.parts, [&](const Part& part) { return holds(*part.document, *part.value, word); });
+        return std::ranges::any_of(entry.parts, [&](const Part& part) {
+          return holds(*part.document, *part.value, word);
+        });
       };
       if (std::ranges::all_of(words, has)) found.push_back(&entry);
     }
   }
   std::ranges::stable_partition(found, [&](const Entry* entry) {
-    return std::ranges::all_of(words, [&](const RE2& word) { return RE2::PartialMatch(entry->id, word); });
+    return std::ranges::all_of(words,
+                               [&](const RE2& word) { return RE2::PartialMatch(entry->id, word); });
   });
-  std::ranges::stable_partition(found, [&](const Entry* entry) { return entry->id == search.words; });
+  std::ranges::stable_partition(found,
+                                [&](const Entry* entry) { return entry->id == search.words; });
   found.resize(std::min(found.size(), search.limit));
   return list_of(found, [&](const Entry* entry) {
     Json::Value json = object(

@@ -103,7 +103,8 @@ std::string show_entities(const Run& run, const Request& request) {
   message.set_limit(request.count("limit", 50, UINT32_MAX));
   const v1::Page page = run.call(message);
   return absl::StrCat("{\"matches\": ", page.matches(), ", \"before\": ", page.matches_before(),
-                      ", \"scene\": ", tools::write_scene(page.entities(), tools::Extent::kPart), "}");
+                      ", \"scene\": ", tools::write_scene(page.entities(), tools::Extent::kPart),
+                      "}");
 }
 
 std::string show_resource(const Run& run, const Request& request) {

@@ -58,28 +58,32 @@ const Part* part_for(const Catalogue& catalogue, const Entry& entry, const std::
     if (member_of(*part.value, field) != nullptr) return &part;
   }
   const auto& extensions = entry.collection->extensions;
-  const auto extension = std::ranges::find_if(
-      extensions, [&](const content::Extension& each) { return each.shape.find(field) != nullptr; });
+  const auto extension = std::ranges::find_if(extensions, [&](const content::Extension& each) {
+    return each.shape.find(field) != nullptr;
+  });
   if (extension == extensions.end()) return &entry.parts.front();
   // A package must stay valid in a game that lacks the extension.
   for (const Part& part : entry.parts) {
     const content::Source& source = part.document->source;
-    const bool knows = source.package == extension->package || source.needs.contains(extension->package);
+    const bool knows =
+        source.package == extension->package || source.needs.contains(extension->package);
     if (knows && !catalogue.why_locked(part.document->path)) return &part;
   }
   return nullptr;
 }
 
 bool is_plain_file_name(const std::string& id) {
-  return std::ranges::all_of(
-      id, [](char letter) { return absl::ascii_isalnum(letter) || letter == '-' || letter == '_'; });
+  return std::ranges::all_of(id, [](char letter) {
+    return absl::ascii_isalnum(letter) || letter == '-' || letter == '_';
+  });
 }
 
 }  // namespace
 
 fs::path home_of(const Catalogue& catalogue, const Entry& entry, const std::string& field) {
   const Part* part = part_for(catalogue, entry, field);
-  return part != nullptr ? part->document->path : games_own_file(catalogue, *entry.collection, true);
+  return part != nullptr ? part->document->path
+                         : games_own_file(catalogue, *entry.collection, true);
 }
 
 std::vector<fs::path> homes_of(const Catalogue& catalogue, const Collection& collection) {
@@ -125,7 +129,8 @@ Change add_record(const Catalogue& catalogue, const Collection& collection,
     append(catalogue, change, home, record);
     return change;
   }
-  throw Error(absl::StrCat(quote(file), " is not a list of ", collection.name, " that can be edited"));
+  throw Error(
+      absl::StrCat(quote(file), " is not a list of ", collection.name, " that can be edited"));
 }
 
 Change clone_record(const Catalogue& catalogue, const Entry& entry, const std::string& id) {

@@ -105,12 +105,14 @@ WebServer::WebServer(int port, Api api, Files files)
     response.set_header("Connection", "close");
     return httplib::Server::HandlerResponse::Handled;
   });
-  server.Get("/[^/]+/api/([a-z/]{1,40})", [routes = std::move(api.reads)](const auto& request, auto& response) {
-    answer(routes, request, response);
-  });
-  server.Post("/[^/]+/api/([a-z/]{1,40})", [routes = std::move(api.writes)](const auto& request, auto& response) {
-    answer(routes, request, response);
-  });
+  server.Get("/[^/]+/api/([a-z/]{1,40})",
+             [routes = std::move(api.reads)](const auto& request, auto& response) {
+               answer(routes, request, response);
+             });
+  server.Post("/[^/]+/api/([a-z/]{1,40})",
+              [routes = std::move(api.writes)](const auto& request, auto& response) {
+                answer(routes, request, response);
+              });
   server.Get("/[^/]+/(.{0,1000})", [files = std::move(files)](const auto& request, auto& response) {
     const std::optional<fs::path> file = files(request.matches[1]);
     const std::optional<std::string> bytes = file ? content::read_bytes(*file) : std::nullopt;
@@ -120,7 +122,8 @@ WebServer::WebServer(int port, Api api, Files files)
 
   if (port == 0) port_ = server.bind_to_any_port(kLoopback);
   if (port == 0 ? port_ < 0 : !server.bind_to_port(kLoopback, port))
-    throw tools::Error(absl::StrCat("cannot listen on port ", port, "; choose another with --port"));
+    throw tools::Error(
+        absl::StrCat("cannot listen on port ", port, "; choose another with --port"));
   thread_ = std::thread([&server] { server.listen_after_bind(); });
 }
 

@@ -97,7 +97,8 @@ void Workspace::write(const Change& change) {
   std::vector<content::Rewrite> rewrites;
   for (const auto& [path, before, after] : change.files) {
     if (!before) create_empty(path);
-    rewrites.push_back({fs::canonical(path), before.value_or(kNoRecords), after.value_or(kNoRecords)});
+    rewrites.push_back(
+        {fs::canonical(path), before.value_or(kNoRecords), after.value_or(kNoRecords)});
   }
   turn.rewrite(rewrites);
   for (const Change::File& file : change.files) {

@@ -20,10 +20,15 @@ interface Props {
 export function CollectionPage({ game, collection, id }: Props): JSX.Element {
   const { name } = collection;
   const [search, setSearch] = useState("");
-  const load = useCallback(() => get<Listed[]>("records", { collection: name, search }), [name, search]);
+  const load = useCallback(
+    () => get<Listed[]>("records", { collection: name, search }),
+    [name, search],
+  );
   const { value: listed, error } = useAnswer(load, game.revision);
   const rows = useMemo(() => {
-    const spots = game.problems.map(({ record }) => record).filter((spot) => spot?.collection === name);
+    const spots = game.problems
+      .map(({ record }) => record)
+      .filter((spot) => spot?.collection === name);
     const faulty = new Set(spots.map((spot) => spot?.id));
     return (listed ?? []).map((each) => ({ ...each, isFaulty: faulty.has(each.id) }));
   }, [listed, game.problems, name]);
@@ -37,14 +42,21 @@ export function CollectionPage({ game, collection, id }: Props): JSX.Element {
     <>
       <section class="index">
         <header>
-          <Search name={`Search ${name}`} text={search} change={setSearch} enter={() => attempt(chooseFirst())} />
+          <Search
+            name={`Search ${name}`}
+            text={search}
+            change={setSearch}
+            enter={() => attempt(chooseFirst())}
+          />
           <button title="n" onClick={() => addRecord(collection)}>
             Add
           </button>
         </header>
         <LongList name={name} rows={rows} chosen={id} choose={choose} />
         <footer class={error && "fault"}>
-          {error ?? (listed && `${listed.length.toLocaleString("en")} of ${collection.count.toLocaleString("en")}`)}
+          {error ??
+            (listed &&
+              `${listed.length.toLocaleString("en")} of ${collection.count.toLocaleString("en")}`)}
         </footer>
       </section>
       {id === undefined ? (
@@ -52,7 +64,8 @@ export function CollectionPage({ game, collection, id }: Props): JSX.Element {
           <h1>{collection.shape.title ?? name}</h1>
           <p>{collection.shape.description}</p>
           <p class="empty">
-            Defined by {collection.package || "the game"}. Choose a record, or add one with <kbd>n</kbd>.
+            Defined by {collection.package || "the game"}. Choose a record, or add one with{" "}
+            <kbd>n</kbd>.
           </p>
         </section>
       ) : (

@@ -13,7 +13,11 @@ export function PlaceLink({ place }: { place: Place }): JSX.Element {
   return (
     <span class="place">
       {record && (
-        <a class="id" href={href("content", record.collection, record.id)} onClick={() => (wantedField.value = record)}>
+        <a
+          class="id"
+          href={href("content", record.collection, record.id)}
+          onClick={() => (wantedField.value = record)}
+        >
           {record.collection} / {record.id}
           {record.path.length > 0 && ` / ${record.path.join(".")}`}
         </a>

@@ -33,7 +33,13 @@ function Uses({ record }: { record: Opened }): JSX.Element {
   );
 }
 
-export function RecordView({ collection, id }: { collection: Collection; id: string }): JSX.Element {
+export function RecordView({
+  collection,
+  id,
+}: {
+  collection: Collection;
+  id: string;
+}): JSX.Element {
   const file = useMemo(() => new RecordFile(collection.name, id), [collection.name, id]);
   const { error } = useAnswer(file.load, game.value?.revision);
   const record = file.seen.value;
@@ -50,7 +56,8 @@ export function RecordView({ collection, id }: { collection: Collection; id: str
   }, [record, wanted, id]);
 
   if (!record) return <section class="detail">{error && <p class="fault">{error}</p>}</section>;
-  const isLoose = ({ record: spot }: Opened["problems"][number]) => !spot?.path.length || same(spot.path, ["id"]);
+  const isLoose = ({ record: spot }: Opened["problems"][number]) =>
+    !spot?.path.length || same(spot.path, ["id"]);
   const isLocked = (name: string) => record.locked !== null && !record.open_fields.includes(name);
   return (
     <section class="detail">
@@ -76,7 +83,12 @@ export function RecordView({ collection, id }: { collection: Collection; id: str
         <p class={problem.warning ? "warning" : "fault"}>{problem.message}</p>
       ))}
       <Form.Provider value={{ problems: record.problems, isLive: false }}>
-        <Fields binding={bindRecord(file, collection, record)} class="form" except="id" isLocked={isLocked} />
+        <Fields
+          binding={bindRecord(file, collection, record)}
+          class="form"
+          except="id"
+          isLocked={isLocked}
+        />
       </Form.Provider>
       <Uses record={record} />
     </section>

@@ -31,7 +31,12 @@ export function nameOf({ path }: Binding): string {
   return path.join(".");
 }
 
-export function bindMember(outer: Binding, key: string, shape: Shape, isRequired: boolean): Binding {
+export function bindMember(
+  outer: Binding,
+  key: string,
+  shape: Shape,
+  isRequired: boolean,
+): Binding {
   return {
     shape,
     isRequired,

@@ -48,7 +48,11 @@ function Effect({ list, at }: { list: Binding; at: number }): JSX.Element {
       <header>
         <b class="id">{kind.name}</b> <small>{kind.shape.description}</small>
       </header>
-      {addOn ? <OwnEditor binding={binding} addOn={addOn} /> : <Fields binding={binding} class="nested" except="kind" />}
+      {addOn ? (
+        <OwnEditor binding={binding} addOn={addOn} />
+      ) : (
+        <Fields binding={binding} class="nested" except="kind" />
+      )}
       <Problems binding={binding} />
     </div>
   );

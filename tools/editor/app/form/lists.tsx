@@ -37,7 +37,13 @@ interface ToolProps {
 
 function Tool({ name, sign, act, disabled }: ToolProps): JSX.Element {
   return (
-    <button class="small" aria-label={name} title={name} disabled={disabled} onClick={() => attempt(act())}>
+    <button
+      class="small"
+      aria-label={name}
+      title={name}
+      disabled={disabled}
+      onClick={() => attempt(act())}
+    >
       {sign}
     </button>
   );
@@ -66,7 +72,12 @@ export function Items({ binding, item, children }: ItemsProps): JSX.Element {
       {item(at)}
       {!isFixed && (
         <>
-          <Tool name={`Move ${nameOf(binding)}.${at} up`} sign="↑" act={() => raise(at)} disabled={at === 0} />
+          <Tool
+            name={`Move ${nameOf(binding)}.${at} up`}
+            sign="↑"
+            act={() => raise(at)}
+            disabled={at === 0}
+          />
           <Tool name={`Remove ${nameOf(binding)}.${at}`} sign="×" act={() => remove(at)} />
         </>
       )}
@@ -98,7 +109,8 @@ function bindKey(map: Binding, key: string | undefined): Binding {
   const move = (old: Slot, name: Slot): Slot => {
     if (typeof name !== "string" || name === "" || name === key) return old;
     if (member(old, name) !== undefined) throw new Error(`There is a "${name}" already.`);
-    if (key === undefined) return withMember(old, name, startingValue(map.shape.element ?? anything));
+    if (key === undefined)
+      return withMember(old, name, startingValue(map.shape.element ?? anything));
     return withMember(withMember(old, key, undefined), name, member(old, key));
   };
   const shape = map.shape.key ?? anything;

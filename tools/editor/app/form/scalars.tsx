@@ -1,6 +1,6 @@
 // The widget for each kind of value that has no parts.
 import type { JSX } from "preact";
-import { useContext } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 
 import { get, post } from "../api";
 import { game } from "../content/store";
@@ -18,7 +18,8 @@ interface Props {
 const mostOptions = 50;
 
 const showJson = (value: Slot) => (value === undefined ? "" : stringify(value));
-const showText = (value: Slot) => (typeof value === "string" ? value : showJson(value ?? undefined));
+const showText = (value: Slot) =>
+  typeof value === "string" ? value : showJson(value ?? undefined);
 
 function textReader({ isRequired }: Binding, trims: boolean): (text: string) => Slot {
   return (typed) => {
@@ -33,15 +34,19 @@ function readNumber(typed: string, { shape, isRequired }: Binding, isLive: boole
   if (isLive && /^(NaN|-?Infinity)$/.test(text)) return text;
   if (/^-?\d{16,}$/.test(text)) return BigInt(text);
   const number = Number(text);
-  if (text === "" || !Number.isFinite(number)) throw new Error("Write a number, such as 12 or 0.5.");
-  if (shape.kind === "integer" && !Number.isInteger(number)) throw new Error("Write a whole number.");
+  if (text === "" || !Number.isFinite(number))
+    throw new Error("Write a number, such as 12 or 0.5.");
+  if (shape.kind === "integer" && !Number.isInteger(number))
+    throw new Error("Write a whole number.");
   return number;
 }
 
 export function NumberInput({ binding }: Props): JSX.Element {
   const { isLive } = useContext(Form);
   const read = (text: string) => readNumber(text, binding, isLive);
-  return <TextInput class="number" binding={binding} show={isLive ? showText : showJson} read={read} />;
+  return (
+    <TextInput class="number" binding={binding} show={isLive ? showText : showJson} read={read} />
+  );
 }
 
 export function StringInput({ binding }: Props): JSX.Element {
@@ -49,23 +54,41 @@ export function StringInput({ binding }: Props): JSX.Element {
 }
 
 export function JsonInput({ binding }: Props): JSX.Element {
-  const read = (text: string) => (text.trim() === "" && !binding.isRequired ? undefined : parse(text));
+  const read = (text: string) =>
+    text.trim() === "" && !binding.isRequired ? undefined : parse(text);
   return <TextInput class="code" binding={binding} show={showJson} read={read} />;
 }
 
+/** A choice shows at once, and not only when it has been stored. */
+function useChoice(binding: Binding): [Slot, (value: Slot) => void] {
+  const [pending, setPending] = useState<{ value: Slot }>();
+  const choose = (value: Slot) => {
+    const own = { value };
+    setPending(own);
+    attempt(
+      binding
+        .update(() => value)
+        .finally(() => setPending((now) => (now === own ? undefined : now))),
+    );
+  };
+  return [pending ? pending.value : binding.value, choose];
+}
+
 export function Checkbox({ binding }: Props): JSX.Element {
+  const [value, choose] = useChoice(binding);
   return (
     <input
       type="checkbox"
       aria-label={nameOf(binding)}
-      checked={effective(binding) === true}
-      onChange={({ currentTarget: { checked } }) => attempt(binding.update(() => checked))}
+      checked={(value ?? binding.shape.default) === true}
+      onChange={({ currentTarget: { checked } }) => choose(checked)}
     />
   );
 }
 
 export function Choice({ binding }: Props): JSX.Element {
-  const { shape, value, isRequired } = binding;
+  const { shape, isRequired } = binding;
+  const [value, choose] = useChoice(binding);
   const choices: Slot[] = [...(isRequired ? [] : [undefined]), ...(shape.choices ?? [])];
   if (!choices.some((choice) => same(choice, value))) choices.unshift(value);
   const absent = shape.default === undefined ? "—" : `(${showText(shape.default)})`;
@@ -73,12 +96,12 @@ export function Choice({ binding }: Props): JSX.Element {
     <select
       aria-label={nameOf(binding)}
       value={choices.findIndex((choice) => same(choice, value))}
-      onChange={({ currentTarget: { selectedIndex } }) =>
-        attempt(binding.update(() => choices[selectedIndex]))
-      }
+      onChange={({ currentTarget: { selectedIndex } }) => choose(choices[selectedIndex])}
     >
       {choices.map((choice, at) => (
-        <option value={at}>{choice === undefined ? absent : showText(choice) || showJson(choice)}</option>
+        <option value={at}>
+          {choice === undefined ? absent : showText(choice) || showJson(choice)}
+        </option>
       ))}
     </select>
   );
@@ -106,7 +129,13 @@ export function RefPicker({ binding }: Props): JSX.Element {
   const id = showText(effective(binding));
   return (
     <div class="line">
-      <TextInput class="code" binding={binding} show={showText} read={textReader(binding, true)} advise={advise} />
+      <TextInput
+        class="code"
+        binding={binding}
+        show={showText}
+        read={textReader(binding, true)}
+        advise={advise}
+      />
       {id && <Jump to={href("content", collection, id)} name={id} />}
     </div>
   );
@@ -120,7 +149,15 @@ export function AssetPicker({ binding }: Props): JSX.Element {
     const found = game.value?.assets.filter((path) => path.toLowerCase().includes(search)) ?? [];
     return Promise.resolve({ options: found.slice(0, mostOptions).map((path) => whole(path)) });
   };
-  return <TextInput class="code" binding={binding} show={showText} read={textReader(binding, true)} advise={advise} />;
+  return (
+    <TextInput
+      class="code"
+      binding={binding}
+      show={showText}
+      read={textReader(binding, true)}
+      advise={advise}
+    />
+  );
 }
 
 interface Checked {
@@ -137,14 +174,28 @@ async function adviseOnCondition(before: string, after: string): Promise<Advice>
 }
 
 export function ConditionInput({ binding }: Props): JSX.Element {
-  return <TextInput class="code" binding={binding} show={showText} read={textReader(binding, true)} advise={adviseOnCondition} completes />;
+  return (
+    <TextInput
+      class="code"
+      binding={binding}
+      show={showText}
+      read={textReader(binding, true)}
+      advise={adviseOnCondition}
+      completes
+    />
+  );
 }
 
 export function EntityInput({ binding }: Props): JSX.Element {
   const id = showText(binding.value);
   return (
     <div class="line">
-      <TextInput class="number" binding={binding} show={showText} read={(text) => text.trim() || null} />
+      <TextInput
+        class="number"
+        binding={binding}
+        show={showText}
+        read={(text) => text.trim() || null}
+      />
       {id && <Jump to={href("entities", id)} name={id} />}
     </div>
   );

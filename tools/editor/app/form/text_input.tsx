@@ -35,6 +35,8 @@ interface Draft {
   text: string;
   /** The value when the typing began. */
   base: Slot;
+  /** What it was read as, once it has been sent. */
+  meant?: Slot;
 }
 
 export function TextInput(props: Props): JSX.Element {
@@ -69,8 +71,12 @@ export function TextInput(props: Props): JSX.Element {
       if (turn === asked.current) setAdvice(given);
     }, close);
   };
+  const baseOfNext = () => {
+    if (!draft) return binding.value;
+    return draft === sent.current ? draft.meant : draft.base;
+  };
   const type = (text: string) => {
-    setDraft({ text, base: draft && draft !== sent.current ? draft.base : binding.value });
+    setDraft({ text, base: baseOfNext() });
     setError("");
   };
   const store = async (typed: Draft) => {
@@ -78,7 +84,7 @@ export function TextInput(props: Props): JSX.Element {
     setDraft(typed);
     close();
     try {
-      const value = read(typed.text);
+      const value = (typed.meant = read(typed.text));
       await binding.update((old) => {
         if (isLive || same(old, typed.base) || same(old, value)) return value;
         typed.base = old;
@@ -96,7 +102,7 @@ export function TextInput(props: Props): JSX.Element {
   };
   const take = ({ before, after }: Option) => {
     if (!completes) {
-      attempt(store({ text: before, base: draft ? draft.base : binding.value }));
+      attempt(store({ text: before, base: baseOfNext() }));
     } else if (input.current) {
       input.current.value = before + after;
       input.current.setSelectionRange(before.length, before.length);
@@ -111,7 +117,8 @@ export function TextInput(props: Props): JSX.Element {
     const offered = options[Math.max(active, 0)];
     const addsText = offered && draft && offered.before + offered.after !== draft.text;
     if (step && advise) {
-      if (options.length) setActive((Math.max(active, -step) + step + options.length) % options.length);
+      if (options.length)
+        setActive((Math.max(active, -step) + step + options.length) % options.length);
       else consult(draft !== undefined);
     } else if (event.key === "Tab" && !event.shiftKey && offered && (active >= 0 || addsText)) {
       take(offered);
@@ -157,7 +164,8 @@ export function TextInput(props: Props): JSX.Element {
           setHeld(undefined);
           close();
           // Going to another window is no decision, and nor is leaving a refused value.
-          if (draft && draft !== sent.current && !error && document.hasFocus()) attempt(store(draft));
+          if (draft && draft !== sent.current && !error && document.hasFocus())
+            attempt(store(draft));
         }}
         onKeyDown={onKeyDown}
       />
@@ -167,9 +175,20 @@ export function TextInput(props: Props): JSX.Element {
         </p>
       ))}
       {options.length > 0 && (
-        <ul class="options" role="listbox" id={listId} tabIndex={-1} onMouseDown={(event) => event.preventDefault()}>
+        <ul
+          class="options"
+          role="listbox"
+          id={listId}
+          tabIndex={-1}
+          onMouseDown={(event) => event.preventDefault()}
+        >
           {options.map((option, at) => (
-            <li id={`${listId}-${at}`} role="option" aria-selected={at === active} onClick={() => take(option)}>
+            <li
+              id={`${listId}-${at}`}
+              role="option"
+              aria-selected={at === active}
+              onClick={() => take(option)}
+            >
               <span class="id">{option.label}</span> <small>{option.detail}</small>
             </li>
           ))}

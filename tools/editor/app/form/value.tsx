@@ -20,7 +20,9 @@ function isNumber({ kind }: Shape): boolean {
 
 /** Such as a vector, which takes one line. */
 function isCompact({ fields = [] }: Shape): boolean {
-  return fields.length <= 4 && fields.every(({ name, shape }) => name.length === 1 && isNumber(shape));
+  return (
+    fields.length <= 4 && fields.every(({ name, shape }) => name.length === 1 && isNumber(shape))
+  );
 }
 
 function Nested({ binding }: Props): JSX.Element {

@@ -38,7 +38,11 @@ export function Controls({ run, status }: { run: Run; status: Status }): JSX.Ele
   return (
     <>
       {pids.value.length > 1 && (
-        <select aria-label="Run" value={run.pid} onChange={({ currentTarget: { value } }) => (chosenRun.value = new Run(Number(value)))}>
+        <select
+          aria-label="Run"
+          value={run.pid}
+          onChange={({ currentTarget: { value } }) => (chosenRun.value = new Run(Number(value)))}
+        >
           {pids.value.map((pid) => (
             <option value={pid}>process {pid}</option>
           ))}
@@ -53,7 +57,13 @@ export function Controls({ run, status }: { run: Run; status: Status }): JSX.Ele
       <button title="." onClick={step}>
         Step
       </button>
-      <select aria-label="Speed" value={status.time_scale} onChange={({ currentTarget: { value } }) => attempt(run.order("pace", { speed: Number(value) }))}>
+      <select
+        aria-label="Speed"
+        value={status.time_scale}
+        onChange={({ currentTarget: { value } }) =>
+          attempt(run.order("pace", { speed: Number(value) }))
+        }
+      >
         {speeds.map((speed) => (
           <option value={speed}>{speed}×</option>
         ))}

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useCallback, useState } from "preact/hooks";
 
+import { stringify } from "../json";
 import { useKeys } from "../keys";
 import { useAnswer } from "../polling";
 import { href, slide } from "../route";
@@ -14,11 +15,26 @@ const pageSize = 100;
 
 /** Its name if it has one, and then its components. */
 function labelOf({ components }: Entity): string {
-  const texts = Object.entries(components).flatMap(([type, { name, value, text }]) =>
-    type.endsWith(".Name") ? [name, value, text] : [name],
-  );
+  const texts = Object.values(components).map(({ name }) => name);
   const names = texts.filter((text) => typeof text === "string" && text !== "") as string[];
-  return [...names.slice(0, 1).map((name) => `“${name}”`), ...Object.keys(components).map((type) => type.split(".")[1])].join(" ");
+  return [
+    ...names.slice(0, 1).map((name) => `“${name}”`),
+    ...Object.keys(components).map((type) => type.split(".")[1]),
+  ].join(" ");
+}
+
+function Foldable(props: {
+  title: string;
+  startsOpen: boolean;
+  children: JSX.Element;
+}): JSX.Element {
+  const [isOpen, setOpen] = useState(props.startsOpen);
+  return (
+    <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary class="id">{props.title}</summary>
+      {isOpen && props.children}
+    </details>
+  );
 }
 
 function EntityView({ run, id }: { run: Run; id: string }): JSX.Element {
@@ -40,10 +56,15 @@ function EntityView({ run, id }: { run: Run; id: string }): JSX.Element {
       {error && <p class="fault">{error}</p>}
       {entity === null && <p class="empty">This entity is gone.</p>}
       {Object.entries(entity?.components ?? {}).map(([type, value]) => (
-        <section key={type} aria-label={type}>
-          <h2 class="id">{type}</h2>
-          <ValueForm run={run} type={type} entity={id} value={value} load={async () => (await load())?.components[type]} />
-        </section>
+        <Foldable key={type} title={type} startsOpen={stringify(value).length < 800}>
+          <ValueForm
+            run={run}
+            type={type}
+            entity={id}
+            value={value}
+            load={async () => (await load())?.components[type]}
+          />
+        </Foldable>
       ))}
     </section>
   );
@@ -93,9 +114,16 @@ export function EntitiesPage({ run, id }: { run: Run; id: string | undefined }):
           choose={choose}
         />
         <footer class={error && "fault"}>
-          {error ?? (page && `${count(before + Math.min(1, entities.length))}–${count(before + entities.length)} of ${count(page.matches)}`)}
+          {error ??
+            (page &&
+              `${count(before + Math.min(1, entities.length))}–${count(before + entities.length)} of ${count(page.matches)}`)}
           <span class="spacer" />
-          <button aria-label="Previous page" title="[" disabled={starts.length === 0} onClick={back}>
+          <button
+            aria-label="Previous page"
+            title="["
+            disabled={starts.length === 0}
+            onClick={back}
+          >
             ←
           </button>
           <button aria-label="Next page" title="]" disabled={!hasNext} onClick={forth}>

@@ -24,7 +24,15 @@ function SystemCard({ run, name }: { run: Run; name: string }): JSX.Element {
   );
 }
 
-function Waves({ run, title, waves }: { run: Run; title: string; waves: Wave[] }): JSX.Element | null {
+function Waves({
+  run,
+  title,
+  waves,
+}: {
+  run: Run;
+  title: string;
+  waves: Wave[];
+}): JSX.Element | null {
   if (waves.length === 0) return null;
   return (
     <section aria-label={title}>
@@ -49,13 +57,17 @@ export function PlanPage({ run }: { run: Run }): JSX.Element | null {
   const plan = run.description.value?.plan;
   if (!plan) return null;
   const manual = plan.systems
-    .filter((each) => each.declaration.trigger === "TRIGGER_MANUAL" && !each.disabled && !each.replaced_by)
+    .filter(
+      (each) =>
+        each.declaration.trigger === "TRIGGER_MANUAL" && !each.disabled && !each.replaced_by,
+    )
     .map(({ name }) => name);
   return (
     <section class="detail wide">
       <h1>Plan</h1>
       <p class="empty">
-        The systems of a row run side by side. A time is the mean of the latest runs, from call to answer.
+        The systems of a row run side by side. A time is the mean of the latest runs, from call to
+        answer.
       </p>
       {plan.warnings.map((warning) => (
         <p class="warning">{warning}</p>
@@ -63,7 +75,11 @@ export function PlanPage({ run }: { run: Run }): JSX.Element | null {
       <Waves run={run} title={`Each tick, ${plan.tick_rate} a second`} waves={plan.tick} />
       <Waves run={run} title="Each frame" waves={plan.frame} />
       <Waves run={run} title="At the start" waves={plan.start} />
-      <Waves run={run} title="When called" waves={manual.length ? [{ stage: "", systems: manual }] : []} />
+      <Waves
+        run={run}
+        title="When called"
+        waves={manual.length ? [{ stage: "", systems: manual }] : []}
+      />
     </section>
   );
 }

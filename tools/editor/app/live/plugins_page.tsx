@@ -42,7 +42,15 @@ function Log({ name, lines }: { name: string; lines: LogLine[] }): JSX.Element {
   );
 }
 
-function PluginRow({ run, plugin, isChosen }: { run: Run; plugin: Plugin; isChosen: boolean }): JSX.Element {
+function PluginRow({
+  run,
+  plugin,
+  isChosen,
+}: {
+  run: Run;
+  plugin: Plugin;
+  isChosen: boolean;
+}): JSX.Element {
   const { name, state, language, pid, faults, restarts, skipped_runs, swaps } = plugin;
   const restart = async () => {
     await run.order("restart", { plugin: name });
@@ -81,14 +89,29 @@ export function PluginsPage({ run, name }: { run: Run; name: string | undefined 
       <table>
         <thead>
           <tr>
-            {["Plugin", "State", "Language", "Process", "Crashes", "Restarts", "Skipped", "Swaps", ""].map((title) => (
+            {[
+              "Plugin",
+              "State",
+              "Language",
+              "Process",
+              "Crashes",
+              "Restarts",
+              "Skipped",
+              "Swaps",
+              "",
+            ].map((title) => (
               <th scope="col">{title}</th>
             ))}
           </tr>
         </thead>
         <tbody>
           {run.status.value?.plugins.map((plugin) => (
-            <PluginRow key={plugin.name} run={run} plugin={plugin} isChosen={plugin.name === name} />
+            <PluginRow
+              key={plugin.name}
+              run={run}
+              plugin={plugin}
+              isChosen={plugin.name === name}
+            />
           ))}
         </tbody>
       </table>

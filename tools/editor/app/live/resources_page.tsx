@@ -33,9 +33,19 @@ export function ResourcesPage({ run, type }: { run: Run; type: string | undefine
     <>
       <section class="index">
         <header>
-          <Search name="Search resources" text={search} change={setSearch} enter={() => choose(names[0])} />
+          <Search
+            name="Search resources"
+            text={search}
+            change={setSearch}
+            enter={() => choose(names[0])}
+          />
         </header>
-        <LongList name="resources" rows={names.map((id) => ({ id }))} chosen={type} choose={choose} />
+        <LongList
+          name="resources"
+          rows={names.map((id) => ({ id }))}
+          chosen={type}
+          choose={choose}
+        />
       </section>
       {type === undefined ? (
         <section class="detail">

@@ -24,7 +24,12 @@ function shapeOf({ kind, count, element, fields, enumerators }: TypeShape): Shap
     case "KIND_LIST":
       return { kind: "list", element: element && shapeOf(element) };
     case "KIND_ARRAY":
-      return { kind: "list", element: element && shapeOf(element), minItems: count, maxItems: count };
+      return {
+        kind: "list",
+        element: element && shapeOf(element),
+        minItems: count,
+        maxItems: count,
+      };
     case "KIND_STRUCT":
       return {
         kind: "object",

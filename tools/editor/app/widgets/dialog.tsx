@@ -64,10 +64,18 @@ function Asking({ title, label, start, verb, more, act }: Question): JSX.Element
   return (
     <form class="question" onSubmit={submit}>
       <h2>{title}</h2>
-      {label && <label>
-        {label}
-        <input name="answer" defaultValue={start} autocomplete="off" spellcheck={false} required />
-      </label>}
+      {label && (
+        <label>
+          {label}
+          <input
+            name="answer"
+            defaultValue={start}
+            autocomplete="off"
+            spellcheck={false}
+            required
+          />
+        </label>
+      )}
       {more}
       {error && (
         <p class="fault" role="alert">
