@@ -1,5 +1,5 @@
 // A value that is typed. Enter or leaving stores it, and Escape takes it back.
-import type { JSX } from "preact";
+import type { JSX, TargetedKeyboardEvent } from "preact";
 import { useContext, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { messageOf } from "../api";
@@ -111,7 +111,7 @@ export function TextInput(props: Props): JSX.Element {
     }
   };
 
-  const onKeyDown = (event: JSX.TargetedKeyboardEvent<HTMLTextAreaElement>) => {
+  const onKeyDown = (event: TargetedKeyboardEvent<HTMLTextAreaElement>) => {
     if (event.isComposing) return;
     const step = event.key === "ArrowDown" ? 1 : event.key === "ArrowUp" ? -1 : 0;
     const offered = options[Math.max(active, 0)];

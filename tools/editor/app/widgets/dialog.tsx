@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { ComponentChildren, JSX } from "preact";
+import type { ComponentChildren, JSX, TargetedSubmitEvent } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { messageOf } from "../api";
@@ -51,7 +51,7 @@ interface Question {
 function Asking({ title, label, start, verb, more, act }: Question): JSX.Element {
   const [error, setError] = useState("");
   const [isBusy, setBusy] = useState(false);
-  const submit = (event: JSX.TargetedSubmitEvent<HTMLFormElement>) => {
+  const submit = (event: TargetedSubmitEvent<HTMLFormElement>) => {
     event.preventDefault();
     if (isBusy) return;
     const form = new FormData(event.currentTarget);
