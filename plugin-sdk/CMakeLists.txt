@@ -36,6 +36,7 @@ add_library(
   src/thread_pool.cpp
   src/type.cpp
   src/type_names.cpp
+  src/untyped_changes.cpp
   src/untyped_query.cpp
   src/value.cpp
   src/values.cpp)

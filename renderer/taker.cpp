@@ -208,7 +208,8 @@ void Taker::take_others(const Subjects& subjects, Scene& scene) {
 
   take_each<Camera>(subjects, subjects.cameras, [&](const Moving<Camera>& each) {
     const Camera& camera = each.component;
-    if (camera.player != 0 && camera.player != options_.player) return;
+    const std::uint32_t player = subjects.joined_as != 0 ? subjects.joined_as : options_.player;
+    if (camera.player != 0 && camera.player != player) return;
     if (!scene.camera || camera.priority > scene.camera->component.priority) scene.camera = each;
   });
   take_each<Sun>(subjects, subjects.suns, [&](const Moving<Sun>& each) {

@@ -20,6 +20,7 @@ struct Subjects {
   Drawn<const Text> texts;
   holm::Query<holm::With<Snap>> snapping;
   const Environment& environment;
+  std::uint32_t joined_as;
 };
 
 /// Remembers where things were in the last tick that it saw. A new process shows one tick without.

@@ -35,6 +35,7 @@ struct Camera {
   std::uint32_t player = 0;  ///< 0 is every player.
 };
 HOLM_COMPONENT(Camera, projection, fov, height, near, far, priority, player);
+HOLM_ATTRIBUTE(Camera, "replicated");
 
 struct Sun {
   Rgb color = {1, 0.97F, 0.92F};
@@ -42,6 +43,7 @@ struct Sun {
   float shadow_distance = 40;  ///< From the camera; 0 for no shadows.
 };
 HOLM_COMPONENT(Sun, color, intensity, shadow_distance);
+HOLM_ATTRIBUTE(Sun, "replicated");
 
 struct PointLight {
   Rgb color = {1, 1, 1};
@@ -49,6 +51,7 @@ struct PointLight {
   float range = 10;
 };
 HOLM_COMPONENT(PointLight, color, intensity, range);
+HOLM_ATTRIBUTE(PointLight, "replicated");
 
 struct Environment {
   Rgb sky = {0.33F, 0.55F, 0.87F};
@@ -58,6 +61,7 @@ struct Environment {
   float exposure = 1;
 };
 HOLM_RESOURCE(Environment, sky, horizon, ambient, fog, exposure);
+HOLM_ATTRIBUTE(Environment, "replicated");
 
 enum class Shape : std::uint8_t { cube, sphere, cylinder, cone, capsule, plane, torus, triangle };
 HOLM_ENUM(Shape, cube, sphere, cylinder, cone, capsule, plane, torus, triangle);
@@ -68,6 +72,7 @@ struct Mesh {
   holm::String model = {};  ///< A glTF file, in place of the shape.
 };
 HOLM_COMPONENT(Mesh, shape, casts_shadow, model);
+HOLM_ATTRIBUTE(Mesh, "replicated");
 
 struct Material {
   Rgba color = {1, 1, 1, 1};
@@ -79,6 +84,7 @@ struct Material {
   bool unlit = false;
 };
 HOLM_COMPONENT(Material, color, metallic, roughness, emission, tiling, texture, unlit);
+HOLM_ATTRIBUTE(Material, "replicated");
 
 struct Sprite {
   holm::String image = {};  ///< With none, it is a plain square.
@@ -90,6 +96,7 @@ struct Sprite {
   bool pixelated = false;
 };
 HOLM_COMPONENT(Sprite, image, color, region, layer, billboard, additive, pixelated);
+HOLM_ATTRIBUTE(Sprite, "replicated");
 
 struct Text {
   holm::String text = {};
@@ -100,9 +107,11 @@ struct Text {
   bool billboard = true;
 };
 HOLM_COMPONENT(Text, text, color, size, layer, bold, billboard);
+HOLM_ATTRIBUTE(Text, "replicated");
 
 struct Hidden {};
 HOLM_COMPONENT(Hidden);
+HOLM_ATTRIBUTE(Hidden, "replicated");
 
 /// It is shown where it is, and not between two ticks. That suits what a frame system moves.
 struct Snap {};

@@ -130,6 +130,7 @@ add_executable(
   cli/install_text.cpp
   cli/main.cpp
   cli/manual_call.cpp
+  cli/network_role.cpp
   cli/new_commands.cpp
   cli/package_commands.cpp
   cli/play.cpp
@@ -142,7 +143,7 @@ add_executable(
   cli/watch.cpp
   cli/watch_report.cpp)
 target_link_libraries(holm PRIVATE holm_debug holm_editor holm_live holm_plan holm_scaffold
-                                   holm_watch absl::str_format CLI11::CLI11)
+                                   holm_watch absl::str_format CLI11::CLI11 PkgConfig::patterns)
 add_dependencies(holm holm-kernel holm_python holm_sdk)
 # Optimising CLI11 takes many seconds and saves microseconds.
 set_source_files_properties(

@@ -17,6 +17,19 @@ bool are_equal(const Messages& left, const Messages& right) {
   });
 }
 
+std::vector<std::string> followed_in(const v1::Welcome& welcome, const v1::Declare& declared) {
+  const auto is_followed = [&](const v1::Attribute& attribute) {
+    return std::ranges::count(declared.followed_attributes(), attribute.name()) > 0;
+  };
+  std::vector<std::string> types;
+  for (const v1::Type& type : welcome.catalogue()) {
+    if (declared.follows_catalogue() || std::ranges::any_of(type.attributes(), is_followed) ||
+        std::ranges::count(declared.followed_types(), type.name()) > 0)
+      types.push_back(type.SerializeAsString());
+  }
+  return types;
+}
+
 }  // namespace
 
 Audition::Audition(v1::GameSpec spec, Host& host, Present present)
@@ -41,7 +54,9 @@ absl::StatusOr<bool> Audition::advance() {
   const absl::StatusOr<std::vector<ecs::System>> systems = gather_systems(plugins(), *registry);
   if (!systems.ok()) return systems.status();
   if (spec_.declare_only()) return true;
-  absl::StatusOr<ecs::Plan> plan = ecs::make_plan(*systems, plan_rules(spec_, present_.tick_rate));
+  ecs::PlanRules rules = plan_rules(spec_, present_.tick_rate);
+  apply_filters(present_.first, plugins(), *systems, rules);
+  absl::StatusOr<ecs::Plan> plan = ecs::make_plan(*systems, rules);
   if (!plan.ok()) return plan.status();
   if (status = renew_those_with_other_access(*plan); !status.ok()) return status;
   if (!all_have(&Plugin::declared)) return false;
@@ -106,7 +121,7 @@ absl::Status Audition::welcome() {
     absl::StatusOr<v1::Welcome> welcome =
         welcome_for(*plugin, scene_infos_, *registry, present_.tick_rate);
     if (!welcome.ok()) return welcome.status();
-    welcome->set_headless(present_.is_headless);
+    welcome->set_headless(present_.first.headless());
     members_.push_back({plugin->name(), *welcome});
     if (const Seat* newcomer = find_seat(newcomers, plugin->name())) {
       newcomer->plugin->set_welcome(*std::move(welcome));
@@ -121,9 +136,8 @@ absl::Status Audition::welcome() {
 // Whether its process relies on something that it was told, and that no longer holds.
 bool Audition::is_outdated(const Seat& seat, const v1::Welcome& welcome) const {
   const v1::Welcome& told = seat.plugin->welcome();
-  if (seat.plugin->declared()->follows_catalogue() &&
-      !are_equal(told.catalogue(), welcome.catalogue()))
-    return true;
+  const v1::Declare& declared = *seat.plugin->declared();
+  if (followed_in(told, declared) != followed_in(welcome, declared)) return true;
   const auto any_system = [&](const auto& condition) {
     return std::ranges::any_of(
         seat.systems, [&](const BoundSystem* system) { return condition(system->declaration()); });

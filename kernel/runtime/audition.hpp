@@ -42,7 +42,8 @@ class Audition {
     /// Its scenes stay if the spec has none.
     const std::optional<Lineup>& lineup;
     std::uint32_t tick_rate;
-    bool is_headless;
+    /// The spec that it began with.
+    const v1::GameSpec& first;
   };
 
   Audition(v1::GameSpec spec, Host& host, Present present);

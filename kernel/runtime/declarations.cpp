@@ -181,4 +181,26 @@ ecs::PlanRules plan_rules(const v1::GameSpec& spec, std::uint32_t tick_rate) {
   return rules;
 }
 
+void apply_filters(const v1::GameSpec& spec, const Plugins& plugins,
+                   const std::vector<ecs::System>& systems, ecs::PlanRules& rules) {
+  auto next = systems.begin();
+  for (const Plugin* plugin : plugins) {
+    for (const v1::System& declared : plugin->declared()->systems()) {
+      const ecs::System& system = *next++;
+      const auto has = [&](const std::string& attribute) {
+        return std::ranges::count(declared.attributes(), attribute, &v1::Attribute::name) > 0;
+      };
+      const bool only_answers = declared.trigger() == v1::TRIGGER_MANUAL && system.only_reads();
+      const auto selects = [&](const v1::SystemFilter& filter) {
+        return (filter.triggers().empty() ||
+                (!only_answers && std::ranges::count(filter.triggers(), declared.trigger()) > 0)) &&
+               (filter.with_attribute().empty() || has(filter.with_attribute())) &&
+               (filter.without_attribute().empty() || !has(filter.without_attribute()));
+      };
+      if (std::ranges::any_of(spec.filters(), selects))
+        rules.overrides.push_back({.system = system.name, .disabled = true});
+    }
+  }
+}
+
 }  // namespace holm::kernel

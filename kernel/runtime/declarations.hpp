@@ -37,4 +37,8 @@ std::uint32_t tick_rate_of(const v1::GameSpec& spec);
 
 ecs::PlanRules plan_rules(const v1::GameSpec& spec, std::uint32_t tick_rate);
 
+/// Disables what the spec's filters select among `systems`, which gather_systems() gave.
+void apply_filters(const v1::GameSpec& spec, const Plugins& plugins,
+                   const std::vector<ecs::System>& systems, ecs::PlanRules& rules);
+
 }  // namespace holm::kernel

@@ -178,6 +178,7 @@ class FrameLoop {
   void steer() {
     for (const v1::Steering& steering : game_.take_steering()) {
       if (steering.stop()) game_.request_stop();
+      if (!steering.complaint().empty()) game_.complain(absl::AbortedError(steering.complaint()));
       // The recording has what came of the rest.
       if (game_.replay()) continue;
       if (steering.has_paused() && steering.paused() != direction_.paused) {

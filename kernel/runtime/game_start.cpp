@@ -32,7 +32,7 @@ absl::Status Game::start() {
   spec_.clear_scene();
   spec_.clear_scenes();
   audition_.emplace(std::move(wanted), host_,
-                    Audition::Present{seats_, *saved, lineup_, clock_.rate(), spec_.headless()});
+                    Audition::Present{seats_, *saved, lineup_, clock_.rate(), spec_});
   absl::Status status = await_audition();
   seats_ = std::move(audition_->newcomers);
   std::optional<ecs::Registry> registry = std::move(audition_->registry);

@@ -41,7 +41,7 @@ bool Game::advance_audition() {
       if (trial_) confirm_swap();
       audition_.emplace(
           std::move(swaps_.front().game), host_,
-          Audition::Present{seats_, world().registry(), lineup_, clock_.rate(), spec_.headless()});
+          Audition::Present{seats_, world().registry(), lineup_, clock_.rate(), spec_});
     }
     const absl::StatusOr<bool> is_ready = audition_->advance();
     if (is_ready.ok()) return *is_ready;

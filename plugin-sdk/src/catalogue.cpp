@@ -28,6 +28,7 @@ Catalogue::Catalogue(std::string_view package, const v1::Welcome& welcome)
                       .transient = type.transient(),
                       .attributes = read_attributes(type)});
   }
+  for (const Type& type : types_) entries_.emplace_back(type, entries_.size());
   read_scenes();
   read_options();
 }

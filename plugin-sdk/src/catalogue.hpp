@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "holm/detail/recorder.hpp"
 #include "holm/type.hpp"
 #include "packing.hpp"
 
@@ -31,6 +32,18 @@ struct Scene {
   [[nodiscard]] std::size_t place_of(std::string_view entity) const;
 };
 
+/// What commands and events need of a type that the plugin was not compiled against.
+struct UntypedEntry {
+  UntypedEntry(const Type& its_type, std::uint32_t id) : entry(its_type, id) {}
+  UntypedEntry(const UntypedEntry&) = delete;
+  UntypedEntry& operator=(const UntypedEntry&) = delete;
+
+  TypeEntry entry;
+  const TypeEntry* type = &entry;
+  Signature add{layout::Op::kAdd, {&type, 1}};
+  Signature remove{layout::Op::kRemove, {&type, 1}};
+};
+
 /// What the kernel's Welcome says of the game: every type, by id, its scenes, and the options.
 class Catalogue {
  public:
@@ -48,6 +61,10 @@ class Catalogue {
   [[nodiscard]] std::uint32_t id_of(std::string_view name) const;
 
   [[nodiscard]] const v1::Type& description(std::uint32_t type) const;
+  /// `type` is one of types().
+  [[nodiscard]] const UntypedEntry& entry(const Type& type) const {
+    return entries_.at(&type - types_.data());
+  }
 
   /// "package.system", for a system that may be named within this package.
   [[nodiscard]] std::string full_name(std::string_view system) const;
@@ -74,6 +91,7 @@ class Catalogue {
   const Shape* options_shape_ = nullptr;
   ValueStorage options_;
   std::vector<Type> types_;
+  std::deque<UntypedEntry> entries_;
   // What the descriptions point at. A deque never moves its elements.
   std::deque<Shape> shapes_;
   std::deque<std::vector<Field>> fields_;

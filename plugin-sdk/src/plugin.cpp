@@ -25,17 +25,24 @@ std::span<const Type> Plugin::types() const {
 }
 
 const Type* Plugin::find_type(std::string_view type_name) const {
-  runner_->follow_catalogue();
+  runner_->follow_type(type_name);
   return catalogue_->find(type_name);
 }
 
-std::vector<const Type*> Plugin::components_with(std::string_view attribute) const {
+std::vector<const Type*> Plugin::types_with(std::string_view attribute) const {
+  runner_->follow_attribute(attribute);
   std::vector<const Type*> found;
-  for (const Type& type : types()) {
-    if (type.role == Role::kComponent && type.attribute(attribute)) found.push_back(&type);
+  for (const Type& type : catalogue_->types()) {
+    if (type.attribute(attribute)) found.push_back(&type);
   }
   std::sort(found.begin(), found.end(),
             [](const Type* left, const Type* right) { return left->name < right->name; });
+  return found;
+}
+
+std::vector<const Type*> Plugin::components_with(std::string_view attribute) const {
+  std::vector<const Type*> found = types_with(attribute);
+  std::erase_if(found, [](const Type* type) { return type->role != Role::kComponent; });
   return found;
 }
 
@@ -69,7 +76,8 @@ void Plugin::add_hook(detail::Trigger trigger, const detail::Body& body,
                {.tick = {trigger},
                 .queries = options.queries,
                 .resources = options.resources,
-                .asks = options.asks},
+                .asks = options.asks,
+                .attributes = options.attributes},
                body);
 }
 

@@ -139,6 +139,7 @@ Argument Run::bind(std::size_t parameter) {
       return bind_view(request_->state());
     case ParameterKind::kAsk:
     case ParameterKind::kStateOut:
+    case ParameterKind::kUntypedEvents:
       return {this, place};
   }
   return {};

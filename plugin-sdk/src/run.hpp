@@ -32,9 +32,11 @@ class Run {
   /// Throws what the system throws.
   void execute(System& system, const v1::Run& request, v1::Done& done);
 
-  // What the system's parameters rest on, in run_requests.cpp.
+  // What the system's parameters rest on, in run_requests.cpp and untyped_changes.cpp.
 
-  [[nodiscard]] const System& system() const { return *system_; }
+  [[nodiscard]] System& system() const { return *system_; }
+  [[nodiscard]] const v1::Run& request() const { return *request_; }
+  [[nodiscard]] Argument bind_view(const v1::View& view) const;
   [[nodiscard]] const Catalogue& catalogue() const;
   [[noreturn]] void refuse(std::string_view reason);
   v1::Steering& steering();
@@ -52,7 +54,6 @@ class Run {
   Argument bind(std::size_t parameter);
   Argument bind_resource(std::size_t place);
   Argument bind_untyped_resources();
-  [[nodiscard]] Argument bind_view(const v1::View& view) const;
   void call();
   void call_for_each_argument();
   void call_for_each_player();

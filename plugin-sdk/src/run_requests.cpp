@@ -137,6 +137,11 @@ void Context::pause() { run_->steering().set_paused(true); }
 void Context::resume() { run_->steering().set_paused(false); }
 void Context::reset() { run_->steering().set_reset(true); }
 
+void Context::quit(std::string_view complaint) {
+  quit();
+  run_->steering().set_complaint(detail::as_utf8(complaint));
+}
+
 void Context::set_time_scale(double scale) {
   const bool in_range = scale > 0 && scale <= 100;
   if (!in_range) {

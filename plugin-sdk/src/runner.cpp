@@ -64,6 +64,9 @@ bool Runner::declare() {
   }
   declaration.set_backend(backend_->declare());
   declaration.set_follows_catalogue(follows_catalogue_);
+  for (const std::string& name : followed_types_) declaration.add_followed_types(as_utf8(name));
+  for (const std::string& name : followed_attributes_)
+    declaration.add_followed_attributes(as_utf8(name));
   return link_->send(message);
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <deque>
 #include <optional>
+#include <set>
 #include <string_view>
 
 #include "run.hpp"
@@ -34,6 +35,12 @@ class Runner {
   void follow_catalogue() {
     if (!declared_) follows_catalogue_ = true;
   }
+  void follow_type(std::string_view name) {
+    if (!declared_) followed_types_.emplace(name);
+  }
+  void follow_attribute(std::string_view name) {
+    if (!declared_) followed_attributes_.emplace(name);
+  }
 
   /// Declares the systems, after which none can be added, and answers until the stream ends. Throws
   /// what a system throws.
@@ -62,6 +69,8 @@ class Runner {
   std::deque<System> systems_;
   bool declared_ = false;
   bool follows_catalogue_ = false;
+  std::set<std::string> followed_types_;
+  std::set<std::string> followed_attributes_;
   Segments segments_;
 
   /// By depth. They are used again, so that a run allocates nothing.

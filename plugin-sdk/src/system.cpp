@@ -117,6 +117,12 @@ void System::add_untyped_access(const Catalogue& catalogue) {
   for (const AskTerm& term : options.asks) {
     untyped_asks.push_back({message(term.argument), message(term.answer)});
   }
+  for (const std::string& type : options.receives)
+    untyped_receives.push_back(add_once(receives, catalogue.id_of(type)));
+  for (const std::string& type : options.sends)
+    untyped_sends.push_back(add_sending(catalogue.entry(catalogue.types()[catalogue.id_of(type)]).type));
+  for (const std::string& type : options.removals)
+    untyped_removals.push_back(add_once(removals, catalogue.id_of(type)));
 }
 
 std::size_t System::add_parameter(const Catalogue& catalogue, const Parameter& parameter) {
@@ -126,6 +132,7 @@ std::size_t System::add_parameter(const Catalogue& catalogue, const Parameter& p
     case ParameterKind::kStateOut:
     case ParameterKind::kUntypedResources:
     case ParameterKind::kUntypedAsks:
+    case ParameterKind::kUntypedEvents:
       break;
     case ParameterKind::kCommands:
       commands = true;
@@ -177,7 +184,7 @@ std::size_t System::add_resource(const Catalogue& catalogue, ResourceUse use) {
 
 std::size_t System::add_sending(const TypeEntry* type) {
   for (std::size_t place = 0; place < sends.size(); ++place) {
-    if (sends[place].type == type) return place;
+    if (sends[place].type->id == type->id) return place;
   }
   Sending& sending = sends.emplace_back();
   sending.type = type;

@@ -61,6 +61,10 @@ struct System {
   /// For each of options.resources, its place in `resources` and its value in the latest run.
   std::vector<std::size_t> untyped_places;
   std::vector<Value> untyped_values;
+  /// For each of options.receives, sends and removals, its place in the list of that name.
+  std::vector<std::size_t> untyped_receives;
+  std::vector<std::size_t> untyped_sends;
+  std::vector<std::size_t> untyped_removals;
   bool commands = false;
 
   /// If it is per_player: the one of `queries` that has every player, in its first column.

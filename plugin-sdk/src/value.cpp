@@ -169,6 +169,12 @@ void Value::set_text(std::string_view value) const {
                          "\"");
 }
 
+void Value::set_bytes(std::span<const std::byte> value) const {
+  expect(shape().kind <= Kind::kEnum && shape_->size == value.size(), "a number of that size");
+  expect_writable();
+  std::memcpy(data_, value.data(), value.size());
+}
+
 std::byte* Value::replace_list(std::size_t count) const {
   expect(shape().kind == Kind::kList, "a list");
   expect_writable();

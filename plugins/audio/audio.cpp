@@ -14,6 +14,7 @@ struct Play {
   float range = 0;  ///< It fades out over this distance. With 0, it is heard everywhere.
 };
 HOLM_EVENT(Play, file, volume, position, range);
+HOLM_ATTRIBUTE(Play, "replicated");
 HOLM_TRANSIENT(Play);
 
 /// Loops for as long as its entity has it.
@@ -23,6 +24,7 @@ struct Sound {
   float range = 0;
 };
 HOLM_COMPONENT(Sound, file, volume, range);
+HOLM_ATTRIBUTE(Sound, "replicated");
 
 struct Listener {};
 HOLM_COMPONENT(Listener);
@@ -32,6 +34,7 @@ struct Music {
   float volume = 1;
 };
 HOLM_RESOURCE(Music, file, volume);
+HOLM_ATTRIBUTE(Music, "replicated");
 
 struct Volume {
   float master = 1;

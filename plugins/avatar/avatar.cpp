@@ -127,7 +127,7 @@ void add_camera(holm::Commands& commands, holm::Entity entity, const Player& pla
 HOLM_PLUGIN(plugin) {
   const auto options = plugin.options<Options>();
 
-  plugin.start([options](holm::Resource<deps::renderer::Window> window) {
+  plugin.start({.attributes = {{"local"}}}, [options](holm::Resource<deps::renderer::Window> window) {
     window->capture_mouse |= options.view == View::first_person;
   });
 
@@ -190,6 +190,20 @@ HOLM_PLUGIN(plugin) {
           camera.position = transform::triple(eyes + back * distance);
         });
       });
+
+#ifdef HAS_AUDIO
+  // A client is sent every player's camera, and hears through its own.
+  using deps::player::JoinedAs;
+  plugin.system(
+      "listen",
+      {.tick = holm::Every(0.25), .stage = "input", .when = {holm::IsNot(&JoinedAs::number, 0)}, .attributes = {{"local"}}},
+      [](holm::Resource<const JoinedAs> joined_as, holm::Commands& commands,
+         holm::Query<const deps::renderer::Camera, holm::Without<deps::audio::Listener>> deaf) {
+        deaf.each([&](holm::Entity entity, const deps::renderer::Camera& camera) {
+          if (camera.player == joined_as->number) commands.add(entity, deps::audio::Listener{});
+        });
+      });
+#endif
 
   // It comes before `equip`, since a player may leave and join within a tick.
   plugin.on<deps::player::Left>(

@@ -107,7 +107,7 @@ struct Stocking {
 
 holm::SystemOptions writing_collections(const holm::Plugin& plugin,
                                         const content::Schemas& schemas) {
-  holm::SystemOptions options;
+  holm::SystemOptions options{.attributes = {{"local"}}};
   const auto add = [&](const holm::Type& type) {
     options.resources.push_back({std::string(type.name), holm::Access::kWrite});
   };

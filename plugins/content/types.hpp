@@ -58,6 +58,7 @@ struct Applied {
   std::uint64_t tag = 0;
 };
 HOLM_EVENT(Applied, id, player, effects, action, depth, tag);
+HOLM_ATTRIBUTE(Applied, "replicated", "owner");
 
 struct Refused {
   holm::Entity player = {};
@@ -68,6 +69,7 @@ struct Refused {
   std::uint64_t tag = 0;
 };
 HOLM_EVENT(Refused, player, effects, action, system, reason, tag);
+HOLM_ATTRIBUTE(Refused, "replicated", "owner");
 
 struct Question {
   holm::Entity player = {};
@@ -106,6 +108,8 @@ struct Action {
   holm::Entity player = {};  ///< The only one who is offered it; null for all.
 };
 HOLM_COMPONENT(Action, id, group, text, condition, effects, order, player);
+HOLM_ATTRIBUTE(Action, "replicated");
+HOLM_FIELD_ATTRIBUTE(Action, player, "owner");
 
 struct Group {
   holm::Entity player = {};
@@ -132,6 +136,7 @@ struct Choose {
   std::uint64_t tag = 0;
 };
 HOLM_EVENT(Choose, player, action, tag);
+HOLM_ATTRIBUTE(Choose, "replicated", "request");
 
 struct Choice {
   holm::Entity player = {};

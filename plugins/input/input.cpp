@@ -37,12 +37,15 @@ struct Sources {
   const Options& options;
   const Rebound& rebound;
   std::span<const Signal> signals;
+  std::uint32_t joined_as = 0;
   std::set<std::string> unknown_actions = {};
 
   Step step(std::uint32_t player, const Input& last) {
     Step step(last, bound_actions(options, rebound, player), options.dead_zone);
     for (const Signal& signal : signals) {
-      if (signal.player != 0 && signal.player != player) continue;
+      const bool is_theirs = joined_as != 0 ? player == joined_as && signal.player <= 1
+                                            : signal.player == 0 || signal.player == player;
+      if (!is_theirs) continue;
       if (!step.apply(signal)) unknown_actions.insert(signal.action.str());
     }
     return step;
@@ -121,8 +124,8 @@ HOLM_PLUGIN(plugin) {
 
   plugin.system("frame", {.tick = holm::Frame(), .stage = "frame_input"},
                 [options](holm::Resource<const Rebound> rebound, holm::Reader<Signal> signals,
-                          holm::Resource<const Roster> roster, holm::Resource<FrameInput> frame) {
-                  update_frame({options, *rebound, signals}, *roster, *frame);
+                          holm::Resource<const Roster> roster, holm::Resource<FrameInput> frame, holm::Resource<const deps::player::JoinedAs> joined_as) {
+                  update_frame({options, *rebound, signals, joined_as->number}, *roster, *frame);
                 });
 
   // These are calls rather than events so that they work in a paused game, which has no ticks.

@@ -18,12 +18,14 @@ struct Player {
   holm::String name = {};
 };
 HOLM_COMPONENT(Player, number, name);
+HOLM_ATTRIBUTE(Player, "replicated");
 
 struct Health {
   float current = 100;
   float max = 100;
 };
 HOLM_COMPONENT(Health, current, max);
+HOLM_ATTRIBUTE(Health, "replicated");
 
 struct Member {
   std::uint32_t number = 0;
@@ -39,6 +41,21 @@ struct Roster {
   holm::List<Member> players = {};
 };
 HOLM_RESOURCE(Roster, players);
+HOLM_ATTRIBUTE(Roster, "replicated");
+
+/// In a game that has joined a server, the player at this machine, whom signals and options call
+/// player 1. In any other it is 0.
+struct JoinedAs {
+  std::uint32_t number = 0;
+};
+HOLM_RESOURCE(JoinedAs, number);
+HOLM_TRANSIENT(JoinedAs);
+
+/// For whom a package is asked to give its private state.
+struct Addressee {
+  holm::Entity player = {};
+};
+HOLM_MESSAGE(Addressee, player);
 
 struct Join {
   std::uint32_t number = 0;  ///< 0 takes the lowest that is free.
@@ -59,6 +76,7 @@ struct Joined {
   holm::Entity entity = {};
 };
 HOLM_EVENT(Joined, number, name, entity);
+HOLM_ATTRIBUTE(Joined, "replicated");
 
 struct JoinRefused {
   std::uint32_t number = 0;
@@ -74,3 +92,4 @@ struct Left {
   bool despawning = false;  ///< The character goes in this tick's cleanup stage.
 };
 HOLM_EVENT(Left, number, name, entity, despawning);
+HOLM_ATTRIBUTE(Left, "replicated");

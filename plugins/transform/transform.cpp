@@ -11,6 +11,10 @@ struct Transform {
   std::array<float, 3> scale = {1, 1, 1};
 };
 HOLM_COMPONENT(Transform, position, rotation, scale);
+HOLM_ATTRIBUTE(Transform, "replicated");
+HOLM_FIELD_ATTRIBUTE(Transform, position, "interpolated");
+HOLM_FIELD_ATTRIBUTE(Transform, rotation, "interpolated", "degrees");
+HOLM_FIELD_ATTRIBUTE(Transform, scale, "interpolated");
 
 /// Where a child is in the world, as of the end of the last tick. Others have none.
 struct Global {
@@ -75,5 +79,5 @@ void place(Placeables all,
 
 HOLM_PLUGIN(plugin) {
   plugin.start(place);
-  plugin.system("place", {.stage = "placement"}, place);
+  plugin.system("place", {.stage = "placement", .attributes = {{"local"}}}, place);
 }

@@ -74,12 +74,14 @@ struct View {
 };
 HOLM_COMPONENT(View, id, into, order, condition, key, anchor, row, width, background, menu, pauses,
                widgets);
+HOLM_ATTRIBUTE(View, "replicated");
 
 /// On a player who is shown another view than the game's own.
 struct Showing {
   holm::String view = {};
 };
 HOLM_COMPONENT(Showing, view);
+HOLM_ATTRIBUTE(Showing, "replicated", "owner");
 
 struct PluginRow {
   holm::String name = {};

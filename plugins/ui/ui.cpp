@@ -1,6 +1,7 @@
 // Each frame makes the page anew from the views and the world, lays it out, acts on what was
 // pressed, and sends it to the renderer. A button changes the world only through a transaction.
 #include <algorithm>
+#include <deps/player.hpp>
 
 #include "painting.hpp"
 #include "plugin_watch.hpp"
@@ -71,8 +72,13 @@ Choice choose(const Page& page, const Presses& presses, float screen_width, Desk
   return choice;
 }
 
-void perform(const Box::Deed& deed, holm::Entity player, Page& page, holm::Commands& commands) {
-  if (!deed.action.empty()) commands.transact(deps::content::choose({player, deed.action}));
+/// With `requests`, a server decides on actions.
+void perform(const Box::Deed& deed, holm::Entity player, Page& page, holm::Commands& commands, const holm::Writer<deps::content::Choose>* requests) {
+  if (!deed.action.empty() && requests != nullptr) {
+    requests->send({player, deed.action});
+  } else if (!deed.action.empty()) {
+    commands.transact(deps::content::choose({player, deed.action}));
+  }
   if (!deed.effects.empty()) commands.transact(deps::content::apply({player, deed.effects}));
   std::erase(page.open, deed.closes);
 }
@@ -101,7 +107,7 @@ void declare_frame(holm::Plugin& plugin) {
   holm::SystemOptions declared{
       .tick = holm::Frame(), .stage = "render", .before = {"renderer.draw"}};
   static const Bindable bindable(
-      plugin, {"ui.Desk", "content.Views", "input.FrameInput", "renderer.Screen"}, declared);
+      plugin, {"ui.Desk", "content.Views", "input.FrameInput", "renderer.Screen", "player.JoinedAs"}, declared);
 
   plugin.system(
       "frame", declared,
@@ -113,12 +119,13 @@ void declare_frame(holm::Plugin& plugin) {
           holm::Resource<const deps::renderer::Screen> screen, holm::UntypedQuery players,
           holm::UntypedResources resources, holm::Ask<deps::content::test> test,
           holm::Ask<deps::content::offers> offers, holm::Ask<deps::renderer::measure> measure,
-          holm::Writer<deps::renderer::Draw> draws) {
+          holm::Writer<deps::renderer::Draw> draws, holm::Resource<const deps::player::JoinedAs> joined_as, holm::Writer<deps::content::Choose> requests) {
         if (screen->height == 0 || records->records.empty()) return;
         deps::input::PlayerInput input{.player = options.player};
         for (const auto& each : inputs->players) {
-          if (each.player == options.player) input = each;
+          if (each.player == (joined_as->number != 0 ? joined_as->number : options.player)) input = each;
         }
+        input.player = options.player;
         const Definitions views(*records, coded);
         Bindings bindings(bindable, players.get(input.entity), resources);
         const Presses presses(signals, input, controls, *desk);
@@ -132,7 +139,7 @@ void declare_frame(holm::Plugin& plugin) {
         const auto [lit, pressed] = choose(page, presses, width, *desk);
         paint(page, lit, width, draws);
         if (pressed != nullptr && pressed->is_enabled)
-          perform(pressed->deed, input.entity, page, commands);
+          perform(pressed->deed, input.entity, page, commands, joined_as->number != 0 ? &requests : nullptr);
         follow_pause(page, *desk, ctx, commands);
         if (!std::ranges::equal(desk->open, page.open, {}, &holm::String::view))
           desk->open = page.open;
@@ -150,11 +157,12 @@ HOLM_PLUGIN(plugin) {
   declare_frame(plugin);
 
   // What was pressed in a menu must not reach the tick that follows it.
-  plugin.manual<Forget>(
+  const holm::SystemOptions local{.tick = holm::Manual(), .attributes = {{"local"}}};
+  plugin.manual<Forget>(local,
       [player = plugin.options<Options>().player](holm::Writer<deps::input::Signal> signals) {
         signals.send({.player = player, .kind = deps::input::SignalKind::discard});
       });
-  plugin.system("show_view", {.tick = holm::Manual()},
+  plugin.system("show_view", local,
                 [](const deps::content::ShowViewEffect& effect, holm::Query<Showing> showing,
                    holm::Commands& commands) {
                   if (Showing* shown = showing.get(effect.player)) {
@@ -163,6 +171,6 @@ HOLM_PLUGIN(plugin) {
                     commands.add(effect.player, Showing{effect.view.id});
                   }
                 });
-  plugin.system("quit", {.tick = holm::Manual()},
+  plugin.system("quit", local,
                 [](const deps::content::QuitEffect&, holm::Context& ctx) { ctx.quit(); });
 }

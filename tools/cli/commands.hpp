@@ -12,6 +12,15 @@
 
 namespace holm::tools {
 
+struct NetworkOptions {
+  std::optional<std::string> serve;
+  std::optional<std::string> join;
+  std::optional<std::string> name;
+  std::optional<std::filesystem::path> token_file;
+  std::optional<std::filesystem::path> tls_cert;
+  std::optional<std::filesystem::path> tls_key;
+};
+
 struct RunOptions {
   std::optional<std::uint64_t> ticks;
   std::optional<double> seconds;
@@ -31,6 +40,7 @@ struct RunOptions {
   std::optional<std::filesystem::path> dump;
   std::optional<std::filesystem::path> report;
   std::optional<std::filesystem::path> screenshot;
+  NetworkOptions network;
 };
 
 enum class PlanForm { kText, kJson, kDot };

@@ -9,6 +9,7 @@
 #include "tools/cli/console.hpp"
 #include "tools/cli/external.hpp"
 #include "tools/cli/install_text.hpp"
+#include "tools/cli/network_role.hpp"
 #include "tools/cli/run_files.hpp"
 #include "tools/cli/signal_relay.hpp"
 #include "tools/cli/status_text.hpp"
@@ -123,10 +124,13 @@ void build_game(const fs::path& game, bool json, bool locked) {
 ExitStatus run_game(const fs::path& game, const RunOptions& options) {
   const RunFiles files(options);
   const Installation holm = Installation::of_this_program();
-  ReadyGame ready = prepare(
-      game, holm,
-      {.locking = locking(options.locked), .borrowed = files.screenshot ? kRendererPackage : ""});
+  const NetworkRole role(options);
+  Preparation how{.locking = locking(options.locked)};
+  if (files.screenshot) how.borrowed.emplace_back(kRendererPackage);
+  if (role.is_networked()) how.borrowed.emplace_back(kNetPackage);
+  ReadyGame ready = prepare(game, holm, how);
   apply(options, files, ready);
+  role.add_to(ready.spec);
   const ExternalPlugins external(options.external, ready.spec);
 
   std::optional<LastPicture> picture;

@@ -4,6 +4,17 @@
 namespace holm::tools {
 namespace {
 
+void declare_network(Command& run, NetworkOptions& given) {
+  run.word("--serve", given.serve, "Host at PORT or HOST:PORT; with --headless, with no player here")
+      .shown_as("ADDRESS");
+  run.word("--join", given.join, "Play on the server at PORT or HOST:PORT").shown_as("ADDRESS");
+  run.word("--name", given.name, "Your name there, by which you get your character back")
+      .shown_as("NAME");
+  run.file("--token-file", given.token_file, "Holds the secret that lets a player join");
+  run.file("--tls-cert", given.tls_cert, "The server's certificate");
+  run.file("--tls-key", given.tls_key, "Its private key, for --serve");
+}
+
 void declare_run(CommandLine& line) {
   auto& given = line.keep<RunOptions>();
   Command& run = line.add("run", "Build what is stale, and play the game",
@@ -32,6 +43,7 @@ void declare_run(CommandLine& line) {
   run.flag("--verify", given.verify,
            "Repeat each run in a fresh process, and name systems that differ");
   run.flag("--watch", given.watch, "Rebuild what changes, and swap it in");
+  declare_network(run, given.network);
   declare_locked(run, given.locked);
 }
 

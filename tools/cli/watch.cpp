@@ -5,6 +5,7 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/install_text.hpp"
+#include "tools/cli/network_role.hpp"
 #include "tools/cli/watch_report.hpp"
 #include "tools/live/control_client.hpp"
 #include "tools/live/run_record.hpp"
@@ -63,10 +64,18 @@ class Watch {
     keep(std::move(game->builds));
   }
 
+  // A run that serves or has joined keeps its `net`. In any other, that plugin does nothing.
+  [[nodiscard]] std::vector<std::string> borrowed() const {
+    for (const auto& [pid, run] : RunningGame::all(target_.game)) {
+      if ((!own_run_ || pid == target_.pid) && is_networked(run)) return {kNetPackage};
+    }
+    return {};
+  }
+
   ReadyGame build() {
     Mistakes mistakes;
     InstalledGame installed =
-        install_game(target_.game, holm_, say, locking_, mistakes, &standbys_);
+        install_game(target_.game, holm_, say, locking_, mistakes, &standbys_, borrowed());
     if (mistakes.count() == 0) {
       footprint_ = Footprint(installed);
     } else {

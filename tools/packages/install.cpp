@@ -112,14 +112,15 @@ BuildStore take_turn(const fs::path& folder, const Progress& progress) {
 
 InstalledGame install_game(const fs::path& folder, const Installation& holm,
                            const Progress& progress, Locking locking, Mistakes& mistakes,
-                           Standbys* standbys, const std::string& borrowed) {
+                           Standbys* standbys, const std::vector<std::string>& borrowed) {
   const BuildStore store = take_turn(folder, progress);
   InstalledGame game;
   std::vector<LockChange> changes = resolve_locked(game, store, holm, progress, locking, mistakes);
-  if (!borrowed.empty() && mistakes.count() == 0 && !lock_of(game.composition).contains(borrowed)) {
+  for (const std::string& package : borrowed) {
+    if (mistakes.count() > 0 || lock_of(game.composition).contains(package)) continue;
     Sources sources = sources_for(store, holm, progress);
     sources.lock = lock_of(game.composition);
-    game.file.plugins.push_back({{borrowed, {"game.toml"}}});
+    game.file.plugins.push_back({{package, {"game.toml"}}});
     game.composition = resolve(game.file, sources, mistakes);
     changes.clear();
   }

@@ -17,7 +17,7 @@ struct ReadyGame : InstalledGame {
 struct Preparation {
   Locking locking = Locking::kKeepUp;
   bool checks_content = true;
-  std::string borrowed = {};  ///< As for install_game().
+  std::vector<std::string> borrowed = {};  ///< As for install_game().
 };
 
 /// Installs, compiles options and scenes, and checks the content.

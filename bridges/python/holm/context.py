@@ -126,9 +126,10 @@ class Context:
 
     # These take effect if the run commits.
 
-    def quit(self) -> None:
-        """Ends the game after this frame."""
+    def quit(self, complaint: str = "") -> None:
+        """Ends the game after this frame; with a complaint, its exit status is 1."""
         self._active().done.steering.stop = True
+        self._active().done.steering.complaint = complaint
 
     def pause(self) -> None:
         self._active().done.steering.paused = True

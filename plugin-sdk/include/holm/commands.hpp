@@ -90,6 +90,10 @@ class Commands {
     put(recorder_.column(0), row, entity);
   }
 
+  /// The same two, for a type from Plugin::types().
+  void add(Entity entity, const Values& component);
+  void remove(Entity entity, const Type& component);
+
   /// Replaces any earlier parent. It is dropped if it would make a cycle.
   void set_parent(Entity child, Entity parent) { add(child, Parent{parent}); }
   void clear_parent(Entity child) { remove<Parent>(child); }

@@ -57,6 +57,8 @@ class Context {
 
   /// Ends the game after this frame.
   void quit();
+  /// The same, with a message for the user and the exit status 1.
+  void quit(std::string_view complaint);
   /// A paused game has frames but no ticks, so it takes a frame system to resume it.
   void pause();
   void resume();

@@ -27,6 +27,7 @@
 #include "holm/transaction.hpp"
 #include "holm/type.hpp"
 #include "holm/untyped_ask.hpp"
+#include "holm/untyped_events.hpp"
 #include "holm/untyped_query.hpp"
 #include "holm/untyped_resources.hpp"
 #include "holm/value.hpp"

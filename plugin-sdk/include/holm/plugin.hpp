@@ -87,7 +87,7 @@ class Plugin {
   void start(Fn fn) {
     start(defaults(), std::move(fn));
   }
-  /// Of the options, only `queries`, `resources` and `asks` count.
+  /// Of the options, only `queries`, `resources`, `asks` and `attributes` count.
   template <class Fn>
   void start(const SystemOptions& options, Fn fn) {
     add_hook(detail::Trigger::kStart,
@@ -168,14 +168,15 @@ class Plugin {
   /// Whether the game runs with --headless, and so wants no window and no sound.
   [[nodiscard]] bool headless() const;
 
-  // A plugin that calls one of the next three in HOLM_PLUGIN's block gets a new process whenever a
-  // swap changes the game's types.
+  // A plugin that calls one of the next four in HOLM_PLUGIN's block gets a new process whenever a
+  // swap changes what the call would give.
 
   /// Every type of the game.
   [[nodiscard]] std::span<const Type> types() const;
   /// The type called "package.Name", or null.
   [[nodiscard]] const Type* find_type(std::string_view type_name) const;
-  /// The components that have the attribute, in order of name.
+  /// The types, or just the components, that have the attribute, in order of name.
+  [[nodiscard]] std::vector<const Type*> types_with(std::string_view attribute) const;
   [[nodiscard]] std::vector<const Type*> components_with(std::string_view attribute) const;
 
   /// Whether Commands::spawn_scene knows the name.

@@ -37,6 +37,10 @@ struct SystemOptions {
   std::vector<ResourceTerm> resources = {};
   std::vector<AskTerm> asks = {};
   std::vector<SystemAttribute> attributes = {};
+  /// The types of its UntypedEvents parameter, as "package.Name".
+  std::vector<std::string> receives = {};
+  std::vector<std::string> sends = {};
+  std::vector<std::string> removals = {};
 };
 
 }  // namespace holm

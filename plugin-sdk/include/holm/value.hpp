@@ -53,6 +53,8 @@ class Value {
   void set_number(double value) const;
   void set_entity(Entity value) const;
   void set_text(std::string_view value) const;
+  /// A bool, a number or an enum, from as many bytes as bytes() gives.
+  void set_bytes(std::span<const std::byte> value) const;
 
   /// Replaces a list by one of `count` zeroed elements, and calls init(index, element) for each.
   template <class Init>

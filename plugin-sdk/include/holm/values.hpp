@@ -31,6 +31,7 @@ class Values {
 
  private:
   friend class UntypedAsk;
+  friend class UntypedEvents;
   [[nodiscard]] Value at(std::size_t index, bool writable) const;
 
   const Type* type_ = nullptr;

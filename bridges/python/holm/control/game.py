@@ -66,6 +66,10 @@ class Game:
     def status(self) -> Status:
         return status_from(self._channel.call(v1.StatusRequest(), v1.GameStatus))
 
+    def types(self) -> dict[str, Type]:
+        """Every type of the game, by its full name."""
+        return {kind.name: Type(kind) for kind in self._describe().types}
+
     def query(self, component: str, *others: str) -> Rows:
         """The entities that have all these components."""
         return Rows(self._query(component, *others), [component, *others])

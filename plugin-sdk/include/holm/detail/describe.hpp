@@ -162,6 +162,9 @@ constexpr bool has_hole(const std::array<Field, N>& fields) {
 /// Makes a type of the game known to the SDK before main() begins.
 struct TypeEntry {
   TypeEntry(const Shape& its_shape, Role its_role, void (*its_default)(void*));
+  /// For a type that only the catalogue has.
+  TypeEntry(const Type& type, std::uint32_t its_id)
+      : shape(type.shape), role(type.role), make_default(nullptr), id(its_id) {}
 
   const Shape* shape;
   Role role;

@@ -39,6 +39,7 @@ enum class ParameterKind : std::uint8_t {
   kStateOut,          ///< The Run.
   kUntypedResources,  ///< Their Values.
   kUntypedAsks,       ///< The Run, with the number of them as the count.
+  kUntypedEvents,     ///< The Run.
 };
 
 /// A manual system, as its caller expects it. A message that it lacks is null.

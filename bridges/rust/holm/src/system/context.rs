@@ -80,6 +80,12 @@ impl<'run> Context<'run> {
         self.steer(|steering| steering.stop = true);
     }
 
+    /// The same, with a message for the user and the exit status 1.
+    pub fn quit_with(&self, complaint: &str) {
+        self.quit();
+        self.steer(|steering| steering.complaint = complaint.into());
+    }
+
     /// A paused game has frames but no ticks, so it takes a frame system to resume it.
     pub fn pause(&self) {
         self.steer(|steering| steering.paused = Some(true));

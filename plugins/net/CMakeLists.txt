@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.25)
+project(net CXX)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(wire REQUIRED IMPORTED_TARGET grpc++ protobuf libcrypto re2)
+find_program(PROTOC protoc REQUIRED)
+find_program(GRPC_PLUGIN grpc_cpp_plugin REQUIRED)
+
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/net.pb.cc" "${CMAKE_CURRENT_BINARY_DIR}/net.grpc.pb.cc")
+add_custom_command(
+  OUTPUT ${generated}
+  COMMAND "${PROTOC}" "-I${CMAKE_CURRENT_SOURCE_DIR}" --cpp_out=. --grpc_out=.
+          "--plugin=protoc-gen-grpc=${GRPC_PLUGIN}" net.proto
+  DEPENDS net.proto
+  VERBATIM)
+
+add_executable(
+  net
+  admission.cpp
+  agreement.cpp
+  client.cpp
+  codec.cpp
+  connection.cpp
+  courier.cpp
+  gate.cpp
+  link.cpp
+  mirror.cpp
+  motion.cpp
+  net.cpp
+  reading.cpp
+  replica.cpp
+  replicated.cpp
+  server.cpp
+  settings.cpp
+  ${generated})
+target_include_directories(net SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(net PRIVATE holm::sdk PkgConfig::wire)
+target_compile_options(net PRIVATE -O1 -g1)
+# One unit parses the headers once.
+set_target_properties(net PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

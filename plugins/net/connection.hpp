@@ -1,0 +1,52 @@
+// One client, as the server sees it.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+#include "outbox.hpp"
+#include "replicated.hpp"
+#include "wire.hpp"
+
+using Clock = std::chrono::steady_clock;
+
+/// Any thread may send and close.
+class Connection {
+ public:
+  Connection();
+
+  /// Never waits. It closes a connection that cannot take the update.
+  void send(wire::Update update);
+  /// Only the first farewell counts.
+  void close(wire::Farewell::Kind kind, const std::string& reason,
+             const wire::Manifest* manifest = nullptr);
+  /// The gate lets the client in. Call it at most once, before other threads read the name.
+  void welcome(std::string name, std::uint64_t session);
+
+  /// Why the deeds are unacceptable, or "". For the reading thread alone.
+  std::string objection(const wire::Deeds& deeds, const Replicateds& types);
+
+  [[nodiscard]] bool is_admitted() const { return is_welcome_ && !is_closed_; }
+  /// Whether it has taken too long to say hello, or to go.
+  [[nodiscard]] bool is_overdue() const { return Clock::now() > deadline_.load(); }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::uint64_t session() const { return session_; }
+  [[nodiscard]] std::uint64_t visit() const { return visit_; }
+  Outbox<wire::FromServer>& outbox() { return outbox_; }
+
+ private:
+  std::uint64_t visit_;
+  std::string name_;
+  std::uint64_t session_ = 0;
+  std::atomic<bool> is_welcome_ = false;
+  std::atomic<bool> is_closed_ = false;
+  std::atomic<Clock::time_point> deadline_;
+  Outbox<wire::FromServer> outbox_;
+  double credit_;
+  Clock::time_point credited_ = Clock::now();
+};
+
+/// Whether a client may send this.
+bool is_lawful(const wire::Deed& deed, const Replicateds& types);

@@ -1,0 +1,22 @@
+#include <grpc/support/log.h>
+
+#include <holm/holm.hpp>
+#include <stdexcept>
+
+#include "client.hpp"
+#include "server.hpp"
+#include "types.hpp"
+
+HOLM_PLUGIN(plugin) {
+  const auto& options = plugin.options<Options>();
+  if (!(options.grace >= 0 && options.patience >= 0 && options.delay >= 0 && options.delay <= 1)) {
+    throw std::invalid_argument(
+        "grace and patience must be 0 or more, and delay from 0 to 1; change [options.net]");
+  }
+  // A stranger could fill the log with failed handshakes. What matters is reported in our words.
+  gpr_set_log_function([](gpr_log_func_args*) {});
+
+  const Settings settings = read_settings();
+  if (!settings.serve.empty()) declare_server(plugin, settings);
+  if (!settings.join.empty()) declare_client(plugin, settings);
+}

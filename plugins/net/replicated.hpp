@@ -1,0 +1,41 @@
+// The types that travel, and what their attributes say about how.
+#pragma once
+
+#include <cstdint>
+#include <holm/plugin.hpp>
+#include <string>
+#include <vector>
+
+enum class Route : std::uint8_t {
+  kEveryone,  ///< Unless its owner field names somebody.
+  kOwner,
+  kRequest,  ///< From a client to the server.
+  kSignal,   ///< The same, but it is input.Signal.
+};
+
+/// One float that moves smoothly on a client.
+struct Glide {
+  std::uint32_t offset = 0;
+  const holm::Shape* shape = nullptr;
+  bool is_angle = false;
+};
+
+struct Replicated {
+  const holm::Type* type = nullptr;
+  Route route = Route::kEveryone;
+  const holm::Field* owner = nullptr;  ///< If null, a component belongs to the player that it is on.
+  std::vector<Glide> glides = {};
+  std::string give = {};  ///< Of a message: the hooks for private state.
+  std::string take = {};
+  const holm::Type* addressee = nullptr;  ///< The argument of `give`, if it is for owners.
+
+  [[nodiscard]] std::string name() const { return std::string(type->name); }
+  [[nodiscard]] bool is(holm::Role role) const { return type->role == role; }
+  [[nodiscard]] bool goes_to_server() const { return route >= Route::kRequest; }
+};
+
+/// In order of name. A type's place here is its number on the wire.
+using Replicateds = std::vector<Replicated>;
+
+/// Throws if a type's attributes make no sense.
+Replicateds replicated_types(const holm::Plugin& plugin);

@@ -1,0 +1,9 @@
+// Tells clients what becomes of the world. In each frame `collect` only reads, and `flush` sends
+// what it found, so nothing leaves from a run that is undone.
+#pragma once
+
+#include <holm/plugin.hpp>
+
+#include "settings.hpp"
+
+void declare_server(holm::Plugin& plugin, const Settings& settings);

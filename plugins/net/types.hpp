@@ -1,0 +1,83 @@
+// What the package keeps in the world. docs/network.md describes what others may rely on.
+#pragma once
+
+#include <cstdint>
+#include <holm/declare.hpp>
+
+/// All in seconds.
+struct Options {
+  float grace = 5;
+  float patience = 30;
+  float delay = 0.1F;
+};
+HOLM_OPTIONS(Options, grace, patience, delay);
+
+// On a server.
+
+struct Visitor {
+  holm::String name = {};
+  std::uint64_t visit = 0;  ///< Tells one connection from every other.
+};
+HOLM_STRUCT(Visitor, name, visit);
+
+/// Who is connected. It comes by post.
+struct NetLobby {
+  holm::List<Visitor> visitors = {};
+};
+HOLM_RESOURCE(NetLobby, visitors);
+HOLM_TRANSIENT(NetLobby);
+
+struct Guest {
+  holm::String name = {};
+  holm::Entity character = {};
+  std::uint32_t number = 0;  ///< 0 while the guest is no player.
+  bool joining = false;      ///< The roster has not answered yet.
+  std::uint64_t visit = 0;   ///< 0 while the guest is not connected.
+  std::uint32_t absent_ticks = 0;
+  holm::String refusal = {};  ///< Why this visit gets no player.
+
+  [[nodiscard]] bool is_playing() const { return number != 0 && !joining; }
+  bool operator==(const Guest&) const = default;
+};
+HOLM_STRUCT(Guest, name, character, number, joining, visit, absent_ticks, refusal);
+
+/// All who have ever played here.
+struct NetGuests {
+  holm::List<Guest> guests = {};
+};
+HOLM_RESOURCE(NetGuests, guests);
+
+struct NetDeeds {
+  std::uint64_t visit = 0;
+  holm::List<std::uint8_t> deeds = {};  ///< A serialised Deeds.
+};
+HOLM_EVENT(NetDeeds, visit, deeds);
+
+struct NetServer {
+  std::uint32_t port = 0;
+  std::uint32_t clients = 0;
+  std::uint64_t flushes = 0;  ///< Shows whether the world is still the one that was mirrored.
+};
+HOLM_RESOURCE(NetServer, port, clients, flushes);
+HOLM_TRANSIENT(NetServer);
+
+// On a client.
+
+struct NetId {
+  std::uint64_t id = 0;  ///< The entity on the server.
+};
+HOLM_COMPONENT(NetId, id);
+
+struct NetPacket {
+  holm::List<std::uint8_t> update = {};  ///< A serialised Update.
+};
+HOLM_MESSAGE(NetPacket, update);
+
+struct NetClient {
+  bool connected = false;
+  holm::String name = {};     ///< As the server has settled it.
+  std::uint64_t tick = 0;     ///< The server's, as of the last packet.
+  std::uint64_t packets = 0;  ///< Shows whether the world has every packet that the replica has.
+};
+HOLM_RESOURCE(NetClient, connected, name, tick, packets);
+HOLM_TRANSIENT(NetClient);
