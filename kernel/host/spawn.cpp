@@ -5,9 +5,11 @@
 #include <unistd.h>
 
 #include <array>
+#include <chrono>
 #include <csignal>
 #include <map>
 #include <string_view>
+#include <thread>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
@@ -71,8 +73,18 @@ absl::StatusOr<pid_t> spawn(const Launch& launch) {
   arguments.push_back(nullptr);
 
   pid_t pid = 0;
-  const int error = posix_spawnp(&pid, arguments[0], &actions, &attributes, arguments.data(),
-                                 environment_with(launch.environment).data());
+  const auto attempt = [&] {
+    return posix_spawnp(&pid, arguments[0], &actions, &attributes, arguments.data(),
+                        environment_with(launch.environment).data());
+  };
+  // A program that has just been written stays busy while any child that its writer was starting
+  // at that moment still has the descriptor.
+  constexpr int kMostAttempts = 200;
+  int error = attempt();
+  for (int attempts = 1; error == ETXTBSY && attempts < kMostAttempts; ++attempts) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    error = attempt();
+  }
   if (error == 0) return pid;
   return absl::UnavailableError(
       absl::StrCat("cannot run ", launch.command[0], ": ", std::generic_category().message(error)));

@@ -58,9 +58,41 @@ void choose(const Wish& wish, const ContentStock& stock, Index& index, CodedActi
   lists.begin(list, action->condition);
 }
 
+// Actions that stay the same are not written, so a system may provide its list as often as it likes.
+void provide(holm::Reader<Provide> lists, holm::Context& ctx,
+             holm::Query<Action, const Provided> provided, holm::Commands& commands) {
+  using Key = std::tuple<holm::Entity, std::string_view, std::string_view>;
+  std::map<Key, const Provide*> latest;
+  for (const Provide& list : lists)
+    latest[{list.player, list.source.view(), list.group.view()}] = &list;
+
+  std::map<Key, std::vector<std::pair<holm::Entity, Action*>>> places;
+  provided.each([&](holm::Entity entity, Action& action, const Provided& from) {
+    if (action.player && !ctx.alive(action.player)) return commands.despawn(entity);
+    places[{action.player, from.source.view(), action.group.view()}].emplace_back(entity, &action);
+  });
+  for (const auto& [key, list] : latest) {
+    if (list->player && !ctx.alive(list->player)) continue;
+    auto& old = places[key];
+    std::ranges::stable_sort(old, {}, [](const auto& place) { return place.second->order; });
+    for (std::size_t i = 0; i < list->actions.size(); ++i) {
+      const auto& [id, text, condition, effects] = list->actions[i];
+      const auto order = static_cast<std::int32_t>(list->order + i);
+      const Action now{id, list->group, text, condition, effects, order, list->player};
+      if (i >= old.size()) {
+        commands.spawn(now, Provided{list->source});
+      } else if (*old[i].second != now) {
+        *old[i].second = now;
+      }
+    }
+    for (std::size_t i = list->actions.size(); i < old.size(); ++i) commands.despawn(old[i].first);
+  }
+}
+
 }  // namespace
 
 void declare_actions(holm::Plugin& plugin, const EffectRules& rules, Judge& judge) {
+  plugin.on<Provide>("provide", provide);
   plugin.manual<holm::Call<"offers", Group, Offers>>(
       judge.options(), [&](const Group& group, holm::Resource<const ContentStock> stock,
                            CodedActions coded, std::span<const holm::UntypedQuery> queries,

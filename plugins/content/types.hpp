@@ -24,12 +24,16 @@ struct EffectField {
   holm::String name = {};
   holm::String text = {};
   double number = 0;
+
+  bool operator==(const EffectField&) const = default;
 };
 HOLM_STRUCT(EffectField, name, text, number);
 
 struct Effect {
   holm::String kind = {};
   holm::List<EffectField> fields = {};
+
+  bool operator==(const Effect&) const = default;
 };
 HOLM_STRUCT(Effect, kind, fields);
 
@@ -106,10 +110,36 @@ struct Action {
   holm::List<Effect> effects = {};
   std::int32_t order = 0;
   holm::Entity player = {};  ///< The only one who is offered it; null for all.
+
+  bool operator==(const Action&) const = default;
 };
 HOLM_COMPONENT(Action, id, group, text, condition, effects, order, player);
 HOLM_ATTRIBUTE(Action, "replicated");
 HOLM_FIELD_ATTRIBUTE(Action, player, "owner");
+
+struct Provision {
+  holm::String id = {};
+  holm::String text = {};
+  holm::String condition = {};
+  holm::List<Effect> effects = {};
+};
+HOLM_STRUCT(Provision, id, text, condition, effects);
+
+/// Replaces the actions that the source last provided in the group, to the player.
+struct Provide {
+  holm::Entity player = {};
+  holm::String source = {};
+  holm::String group = {};
+  holm::List<Provision> actions = {};
+  std::int32_t order = 0;  ///< Of the first; each of the others has one more.
+};
+HOLM_EVENT(Provide, player, source, group, actions, order);
+
+/// On an Action that came from a Provide.
+struct Provided {
+  holm::String source = {};
+};
+HOLM_COMPONENT(Provided, source);
 
 struct Group {
   holm::Entity player = {};

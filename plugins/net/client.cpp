@@ -53,7 +53,6 @@ struct Client {
     const Link::State now = link.state();
     state.connected = now.is_seated && is_on_track;
     if (now.ending) now.ending->empty() ? ctx.quit() : ctx.quit(*now.ending);
-    courier.dispatch(ctx.paused());
 
     since_handover += ctx.dt();
     const bool is_due = since_handover >= kSecondsBetweenHandovers;
@@ -116,8 +115,15 @@ void declare_client(holm::Plugin& plugin, const Settings& settings) {
   }
   plugin.system("attend", attending,
                 [](holm::Context& ctx, holm::Resource<NetClient> state, holm::Commands& commands,
-                   holm::UntypedEvents requests, holm::Query<const NetId> ids) {
-                  client->courier.add_requests(requests, ids);
+                   holm::UntypedEvents requests, holm::Query<const NetId> ids,
+                   holm::Resource<const deps::input::FrameInput> inputs,
+                   holm::Resource<const deps::player::JoinedAs> joined_as) {
                   client->attend(ctx, *state, commands);
+                  deps::input::PlayerInput held;
+                  for (const auto& each : inputs->players) {
+                    if (each.player == joined_as->number) held = each;
+                  }
+                  client->courier.add_requests(requests, ids);
+                  client->courier.dispatch(ctx.paused(), held);
                 });
 }

@@ -29,15 +29,17 @@ Courier::Courier(const Replicateds& types, Link& link)
 
 void Courier::add_signals(std::span<const Signal> signals) {
   for (const Signal& signal : signals) {
-    if (signal.player > 1) continue;
-    add(deed_of(signal));
-    if (signal.kind == SignalKind::release_all || signal.kind == SignalKind::discard) {
-      held_.clear();
-    } else if (signal.value == 0) {
-      held_.erase({signal.control, signal.action.str()});
-    } else if (!is_motion(signal.control)) {
-      held_[{signal.control, signal.action.str()}] = deed_of(signal);
-    }
+    if (signal.player <= 1) add(deed_of(signal));
+  }
+}
+
+void Courier::add_held(const deps::input::PlayerInput& held) {
+  for (const auto& [control, value] : held.controls) {
+    if (!is_motion(control)) add(deed_of({.control = control, .value = value}));
+  }
+  for (const deps::input::Action& action : held.actions) {
+    if (action.posted != 0)
+      add(deed_of({.kind = SignalKind::action, .action = action.name, .value = action.posted}));
   }
 }
 
@@ -58,18 +60,15 @@ void Courier::add_requests(holm::UntypedEvents events, holm::Query<const NetId> 
   }
 }
 
-void Courier::dispatch(bool is_paused) {
+void Courier::dispatch(bool is_paused, const deps::input::PlayerInput& held) {
   const Link::State link = link_.state();
   // What comes before the first seat is kept, so that a script may begin at once.
   if (!link.is_heard && hearings_ != 0) waiting_.clear();
   if (!link.is_heard) return;
-  const bool is_first = hearings_ == 0;
   const bool is_heard_anew = std::exchange(hearings_, link.hearings) != link.hearings;
-  if (std::exchange(was_paused_, is_paused) != is_paused || (is_heard_anew && !is_first)) {
-    if (is_paused || is_heard_anew) add(deed_of({.kind = SignalKind::release_all}));
-    for (const auto& entry : held_) {
-      if (!is_paused) add(entry.second);
-    }
+  if (std::exchange(was_paused_, is_paused) != is_paused || is_heard_anew) {
+    waiting_.push_front(deed_of({.kind = SignalKind::release_all}));
+    if (!is_paused) add_held(held);
   }
 
   while (!waiting_.empty()) {

@@ -4,7 +4,6 @@
 #include <deps/input.hpp>
 #include <deque>
 #include <holm/holm.hpp>
-#include <map>
 #include <span>
 #include <string>
 
@@ -20,19 +19,18 @@ class Courier {
   /// `events` receives each type of request, in order.
   void add_requests(holm::UntypedEvents events, holm::Query<const NetId> ids);
   /// A client's pause stops no tick of the server's, so its player lets go of everything.
-  void dispatch(bool is_paused);
+  /// `held` is sent again whenever the server may have forgotten it.
+  void dispatch(bool is_paused, const deps::input::PlayerInput& held);
 
  private:
   [[nodiscard]] wire::Deed deed_of(deps::input::Signal signal) const;
   void add(wire::Deed deed);
+  void add_held(const deps::input::PlayerInput& held);
 
   const Replicateds& types_;
   Link& link_;
   std::size_t signal_type_;
   std::deque<wire::Deed> waiting_;
-  /// The last signal of each control and action that is not at rest. The server forgets these
-  /// whenever it does not hear the client.
-  std::map<std::pair<deps::input::Control, std::string>, wire::Deed> held_;
   std::uint64_t hearings_ = 0;
   bool was_paused_ = false;
 };

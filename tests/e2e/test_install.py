@@ -151,3 +151,11 @@ def test_a_dependent_gets_exported_headers_and_a_library(game):
     register_maths("1.1.0", 20)
     game.holm("update")
     assert game.holm("run", "--ticks", 1).output == "[top] 28\n"
+
+
+def test_a_build_command_inherits_no_open_file(game):
+    game.configure()
+    script = "test -e /proc/self/fd/7 && echo inherited || echo closed; exit 1"
+    game.add_package("probe", manifest=f'build = ["sh", "-c", "{script}"]\nrun = ["./none"]')
+    build = game.launch("sh", "-c", f"exec '{HOLM}' build 7>held", cwd=game.path)
+    assert "closed" in build.wait(1).errors.splitlines()

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from networks import Caller, Client, Server, wire
 
-JUMP = struct.pack("<IBBI4sf", 1, 1, 0, 4, b"jump", 1)
+JUMP = struct.pack("<IBHI4sf", 1, 1, 0, 4, b"jump", 1)
 
 
 @pytest.fixture

@@ -89,7 +89,7 @@ def test_a_request_has_its_entities_mapped_and_cannot_name_another_sender(server
     ann.game.send("Stoke", {"target": labelled(ann, "peg")})
     server.until(lambda: server.game.resource("Fire")["target"] == labelled(server, "peg"))
 
-    eve.do("input.Signal", struct.pack("<IBBI6sf", 1, 1, 0, 6, b"move_x", 1))
+    eve.do("input.Signal", struct.pack("<IBHI6sf", 1, 1, 0, 6, b"move_x", 1))
     eve.do("camp.Stoke", struct.pack("<QQ", players["Ann"], 12345))
     server.until(lambda: spot_of(server, "Eve")["x"] > 0)
     server.until(lambda: server.game.resource("Fire")["target"] == 0)
@@ -113,7 +113,7 @@ def test_remote_motion_is_shown_between_two_values_and_turns_the_short_way(serve
     for _ in range(12):
         ann.game.step()
         rows = ann.game.query("Spot", "Label")
-        shown.append(rows["Spot"].tolist()[0])
+        shown.append(rows["Spot"].copy()[0])
     xs = [each["x"] for each in shown]
     assert xs == sorted(xs) and xs[-1] == 8
     assert any(x % 1 for x in xs)

@@ -59,6 +59,8 @@ Process::Process(const Launch& launch) {
   if (launch.output >= 0) {
     ::posix_spawn_file_actions_adddup2(&actions, launch.output, STDOUT_FILENO);
     ::posix_spawn_file_actions_adddup2(&actions, launch.output, STDERR_FILENO);
+    // Another thread may be copying a program, which cannot run while a compiler has it open.
+    ::posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
   }
   if (!launch.directory.empty()) {
     ::posix_spawn_file_actions_addchdir_np(&actions, launch.directory.c_str());

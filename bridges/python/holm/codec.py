@@ -111,6 +111,11 @@ class ByName:
         named = (one for one in self if (one["name"] if type(one) is dict else one.name) == name)
         return next(named, None)
 
+    def find_id(self: Any, id: str) -> Any:
+        """Likewise by a field `id`, which records have."""
+        found = (one for one in self if (one["id"] if type(one) is dict else one.id) == id)
+        return next(found, None)
+
     def __getitem__(self, key: Any) -> Any:
         """By name, the default if there is no such element."""
         if not isinstance(key, str):

@@ -52,7 +52,14 @@ class List {
     }
     return nullptr;
   }
-  /// The same by value, and the default of T if there is none.
+  /// Likewise by a field `id`, which records have.
+  [[nodiscard]] const T* find_id(std::string_view id) const {
+    for (const T& element : *this) {
+      if (element.id == id) return &element;
+    }
+    return nullptr;
+  }
+  /// By name and by value, and the default of T if there is none.
   template <std::convertible_to<std::string_view> Text>
   T operator[](const Text& name) const {
     const T* found = find(name);

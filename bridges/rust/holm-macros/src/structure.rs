@@ -44,6 +44,7 @@ fn implement_field(input: &DeriveInput, name: &str) -> syn::Result<TokenStream> 
     let ident = &input.ident;
     let mut infos = Vec::new();
     let mut stores = Vec::new();
+    let mut keys = Vec::new();
     for field in checked_fields(input)? {
         let member = field.ident.as_ref().expect("fields have names");
         let labels =
@@ -54,6 +55,7 @@ fn implement_field(input: &DeriveInput, name: &str) -> syn::Result<TokenStream> 
         let as_field = quote_spanned!(ty.span()=> <#ty as ::holm::Field>);
         let offset = quote!(::core::mem::offset_of!(#ident, #member));
         stores.push(quote!(#as_field::store(&self.#member, &mut _bytes[#offset..]);));
+        keys.extend(implement_key(ident, member, ty));
         if labels.padding {
             continue;
         }
@@ -77,6 +79,26 @@ fn implement_field(input: &DeriveInput, name: &str) -> syn::Result<TokenStream> 
             #[inline]
             fn store(&self, _bytes: &mut [::core::primitive::u8]) {
                 #(#stores)*
+            }
+        }
+        #(#keys)*
+    })
+}
+
+/// Lets a list of the struct be searched by this field, if it is its name or its id.
+fn implement_key(ident: &syn::Ident, member: &syn::Ident, ty: &syn::Type) -> Option<TokenStream> {
+    let syn::Type::Path(path) = ty else { return None };
+    path.path.segments.last().filter(|last| last.ident == "Text")?;
+    let key = match member.to_string().as_str() {
+        "name" => quote!(Named),
+        "id" => quote!(Identified),
+        _ => return None,
+    };
+    let method = format_ident!("{member}_field");
+    Some(quote! {
+        impl ::holm::detail::#key for #ident {
+            fn #method(&self) -> &dyn ::core::any::Any {
+                &self.#member
             }
         }
     })

@@ -1,10 +1,11 @@
+use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 
 use super::field::load;
 use super::heap::{self, Handle};
 use super::shape::scalar;
-use crate::{Field, Kind, Shape};
+use crate::{Field, Kind, Shape, Text};
 
 /// A list in the world: a handle to elements that never change, so a copy is free and an edit
 /// replaces the whole. Make one with `.into()` or `collect()`. It lasts as long as a
@@ -52,6 +53,50 @@ impl<T: Field> List<T> {
     /// Replaces the list by a longer copy. To add many elements, use [`edit`](Self::edit).
     pub fn push(&mut self, element: T) {
         self.edit(|elements| elements.push(element));
+    }
+}
+
+/// A struct with a [`Text`] called `name`. The derives implement it.
+#[diagnostic::on_unimplemented(message = "`{Self}` has no field `name: Text`")]
+pub trait Named {
+    /// That field.
+    fn name_field(&self) -> &dyn Any;
+}
+
+/// The same for `id`.
+#[diagnostic::on_unimplemented(message = "`{Self}` has no field `id: Text`")]
+pub trait Identified {
+    /// That field.
+    fn id_field(&self) -> &dyn Any;
+}
+
+impl<T: Field> List<T> {
+    /// The first element whose field `name` is this.
+    pub fn find(&self, name: impl ToString) -> Option<T>
+    where
+        T: Named,
+    {
+        self.first_with(T::name_field, &name.to_string())
+    }
+
+    /// The same, and the default if there is none: `input.actions.named("jump")`.
+    pub fn named(&self, name: impl ToString) -> T
+    where
+        T: Named + Default,
+    {
+        self.find(name).unwrap_or_default()
+    }
+
+    /// The first element whose field `id`, which records have, is this.
+    pub fn find_id(&self, id: impl ToString) -> Option<T>
+    where
+        T: Identified,
+    {
+        self.first_with(T::id_field, &id.to_string())
+    }
+
+    fn first_with(&self, key: fn(&T) -> &dyn Any, wanted: &str) -> Option<T> {
+        self.iter().find(|one| key(one).downcast_ref::<Text>().is_some_and(|text| text == wanted))
     }
 }
 

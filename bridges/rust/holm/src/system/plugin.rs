@@ -60,6 +60,7 @@ impl Plugin {
             systems: self.systems.iter().map(|one| one.declaration.message.clone()).collect(),
             backend: self.backend.is_some(),
             follows_catalogue: self.follows_catalogue.get(),
+            ..Default::default()
         }
     }
 
