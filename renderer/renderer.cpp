@@ -27,8 +27,10 @@ auto looking(Fn fn) {
   return [fn](holm::Context& ctx, decltype(Subjects::meshes) meshes, Drawn<const Camera> cameras,
               Drawn<const Sun> suns, Drawn<const PointLight> lights, Drawn<const Sprite> sprites,
               Drawn<const Text> texts, holm::Query<holm::With<Snap>> snapping,
-              holm::Resource<const Environment> environment, holm::Resource<const deps::player::JoinedAs> joined_as, More... more) {
-    fn(Subjects{ctx, meshes, cameras, suns, lights, sprites, texts, snapping, *environment, joined_as->number},
+              holm::Resource<const Environment> environment,
+              holm::Resource<const deps::player::JoinedAs> joined_as, More... more) {
+    fn(Subjects{ctx, meshes, cameras, suns, lights, sprites, texts, snapping, *environment,
+                joined_as->number},
        more...);
   };
 }

@@ -120,7 +120,8 @@ void System::add_untyped_access(const Catalogue& catalogue) {
   for (const std::string& type : options.receives)
     untyped_receives.push_back(add_once(receives, catalogue.id_of(type)));
   for (const std::string& type : options.sends)
-    untyped_sends.push_back(add_sending(catalogue.entry(catalogue.types()[catalogue.id_of(type)]).type));
+    untyped_sends.push_back(
+        add_sending(catalogue.entry(catalogue.types()[catalogue.id_of(type)]).type));
   for (const std::string& type : options.removals)
     untyped_removals.push_back(add_once(removals, catalogue.id_of(type)));
 }

@@ -127,9 +127,10 @@ void add_camera(holm::Commands& commands, holm::Entity entity, const Player& pla
 HOLM_PLUGIN(plugin) {
   const auto options = plugin.options<Options>();
 
-  plugin.start({.attributes = {{"local"}}}, [options](holm::Resource<deps::renderer::Window> window) {
-    window->capture_mouse |= options.view == View::first_person;
-  });
+  plugin.start({.attributes = {{"local"}}},
+               [options](holm::Resource<deps::renderer::Window> window) {
+                 window->capture_mouse |= options.view == View::first_person;
+               });
 
   // What a scene or an earlier visit has given the player stays.
   plugin.on<deps::player::Joined>(
@@ -196,7 +197,10 @@ HOLM_PLUGIN(plugin) {
   using deps::player::JoinedAs;
   plugin.system(
       "listen",
-      {.tick = holm::Every(0.25), .stage = "input", .when = {holm::IsNot(&JoinedAs::number, 0)}, .attributes = {{"local"}}},
+      {.tick = holm::Every(0.25),
+       .stage = "input",
+       .when = {holm::IsNot(&JoinedAs::number, 0)},
+       .attributes = {{"local"}}},
       [](holm::Resource<const JoinedAs> joined_as, holm::Commands& commands,
          holm::Query<const deps::renderer::Camera, holm::Without<deps::audio::Listener>> deaf) {
         deaf.each([&](holm::Entity entity, const deps::renderer::Camera& camera) {

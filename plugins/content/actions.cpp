@@ -58,7 +58,8 @@ void choose(const Wish& wish, const ContentStock& stock, Index& index, CodedActi
   lists.begin(list, action->condition);
 }
 
-// Actions that stay the same are not written, so a system may provide its list as often as it likes.
+// Actions that stay the same are not written, so a system may provide its list as often as it
+// likes.
 void provide(holm::Reader<Provide> lists, holm::Context& ctx,
              holm::Query<Action, const Provided> provided, holm::Commands& commands) {
   using Key = std::tuple<holm::Entity, std::string_view, std::string_view>;

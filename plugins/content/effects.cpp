@@ -121,7 +121,8 @@ void declare_effects(holm::Plugin& plugin, const EffectRules& rules) {
                      for (const Apply& wish : wishes) lists.begin(list_for(wish));
                      lists.finish();
                    });
-  plugin.manual<holm::Call<"apply", Request>>({.attributes = {{"local"}}},
+  plugin.manual<holm::Call<"apply", Request>>(
+      {.attributes = {{"local"}}},
       [&](const Request& wish, holm::Resource<const ContentStock> stock,
           holm::Resource<Underway> underway, holm::Commands& commands,
           holm::Writer<Refused> refused) {
@@ -129,5 +130,6 @@ void declare_effects(holm::Plugin& plugin, const EffectRules& rules) {
         lists.begin(list_for(wish));
         lists.finish();
       });
-  plugin.on<holm::TransactionOutcome>("report", {.after = {"on-apply", "on-choose"}, .attributes = {{"local"}}}, report);
+  plugin.on<holm::TransactionOutcome>(
+      "report", {.after = {"on-apply", "on-choose"}, .attributes = {{"local"}}}, report);
 }

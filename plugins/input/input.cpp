@@ -124,7 +124,8 @@ HOLM_PLUGIN(plugin) {
 
   plugin.system("frame", {.tick = holm::Frame(), .stage = "frame_input"},
                 [options](holm::Resource<const Rebound> rebound, holm::Reader<Signal> signals,
-                          holm::Resource<const Roster> roster, holm::Resource<FrameInput> frame, holm::Resource<const deps::player::JoinedAs> joined_as) {
+                          holm::Resource<const Roster> roster, holm::Resource<FrameInput> frame,
+                          holm::Resource<const deps::player::JoinedAs> joined_as) {
                   update_frame({options, *rebound, signals, joined_as->number}, *roster, *frame);
                 });
 

@@ -137,7 +137,8 @@ void declare_admission(holm::Plugin& plugin, const Replicateds& types) {
   for (const Replicated& each : types) {
     if (each.route == Route::kRequest) options.sends.push_back(each.name());
   }
-  const double grace_ticks = plugin.options<Options>().grace * static_cast<double>(plugin.tick_rate());
+  const double grace_ticks =
+      plugin.options<Options>().grace * static_cast<double>(plugin.tick_rate());
 
   plugin.system(
       "admit", options,
@@ -146,8 +147,9 @@ void declare_admission(holm::Plugin& plugin, const Replicateds& types) {
           holm::Reader<NetDeeds> posted, holm::Writer<Join> joins, holm::Writer<Leave> leaves,
           holm::Writer<Signal> signals, holm::Query<const deps::input::Input> inputs,
           holm::UntypedEvents requests) {
-        Door door{ctx, *lobby, *roster, refusals, joins, leaves, signals, grace_ticks,
-                  known->guests.to_vector()};
+        Door door{ctx,      *lobby,      *roster,
+                  refusals, joins,       leaves,
+                  signals,  grace_ticks, known->guests.to_vector()};
         door.keep();
         if (!std::ranges::equal(door.guests, known->guests)) known->guests = door.guests;
 

@@ -26,14 +26,16 @@ std::string digest(std::string_view bytes) {
 
 std::string digest(const Entries& entries) {
   std::string all;
-  for (const auto& [name, description] : std::map<std::string, std::string>(entries.begin(), entries.end()))
+  for (const auto& [name, description] :
+       std::map<std::string, std::string>(entries.begin(), entries.end()))
     all.append(name).append(1, '\0').append(description).append(1, '\0');
   return digest(all);
 }
 
 std::string spelling(const holm::Shape& shape) {
-  static constexpr std::array kNames = {"",    "bool", "i8",  "i16", "i32", "i64", "u8",     "u16", "u32",
-                                        "u64", "f32",  "f64", "",    "entity", "", "", "string"};
+  static constexpr std::array kNames = {"",   "bool",   "i8",  "i16", "i32",   "i64",
+                                        "u8", "u16",    "u32", "u64", "f32",   "f64",
+                                        "",   "entity", "",    "",    "string"};
   if (shape.kind == holm::Kind::kList) return "[" + spelling(*shape.element) + "]";
   if (shape.kind == holm::Kind::kArray)
     return "[" + spelling(*shape.element) + "; " + std::to_string(shape.count) + "]";
@@ -44,11 +46,13 @@ std::string spelling(const holm::Shape& shape) {
   for (const holm::Field& field : shape.fields) add(field.name, spelling(*field.shape));
   for (const holm::Enumerator& each : shape.enumerators) add(each.name, std::to_string(each.value));
   if (shape.kind == holm::Kind::kEnum) return spelling(*shape.element) + "(" + parts + ")";
-  return shape.kind == holm::Kind::kStruct ? "{" + parts + "}" : kNames.at(static_cast<int>(shape.kind));
+  return shape.kind == holm::Kind::kStruct ? "{" + parts + "}"
+                                           : kNames.at(static_cast<int>(shape.kind));
 }
 
 std::string spelling(const Replicated& each) {
-  static constexpr std::array kRoles = {"", "a component ", "a resource ", "an event ", "a message "};
+  static constexpr std::array kRoles = {"", "a component ", "a resource ", "an event ",
+                                        "a message "};
   static constexpr std::array kRoutes = {"", " for its owner", " for the server", ""};
   return kRoles.at(static_cast<int>(each.type->role)) + spelling(*each.type->shape) +
          kRoutes.at(static_cast<int>(each.route));
@@ -79,8 +83,9 @@ struct Differences {
       if (!ours.contains(name)) {
         missing.push_back("only the server has " + name);
       } else if (ours.at(name) != theirs) {
-        unequal.push_back(
-            name + (quotes ? " is " + ours.at(name) + " here, and " + theirs + " there" : " differs"));
+        unequal.push_back(name + (quotes
+                                      ? " is " + ours.at(name) + " here, and " + theirs + " there"
+                                      : " differs"));
       }
     }
     for (const auto& entry : ours) {
@@ -106,17 +111,18 @@ void declare_manifest(holm::Plugin& plugin, const Replicateds& types,
   for (const holm::Type* type : collections) options.resources.push_back({std::string(type->name)});
   if (!collections.empty()) options.receives = {"content.Loaded"};
 
-  plugin.system("describe", options,
-                [=, is_first = true](holm::UntypedResources resources, holm::UntypedEvents loaded) mutable {
-                  if (!std::exchange(is_first, false) &&
-                      (collections.empty() || loaded.received(0).size() == 0))
-                    return;
-                  auto manifest = std::make_shared<wire::Manifest>(of_types);
-                  for (std::size_t i = 0; i < collections.size(); ++i)
-                    add_collection(*collections[i], resources[i]["records"], *manifest->mutable_content());
-                  manifest->set_content_digest(digest(manifest->content()));
-                  adopt(std::move(manifest));
-                });
+  plugin.system(
+      "describe", options,
+      [=, is_first = true](holm::UntypedResources resources, holm::UntypedEvents loaded) mutable {
+        if (!std::exchange(is_first, false) &&
+            (collections.empty() || loaded.received(0).size() == 0))
+          return;
+        auto manifest = std::make_shared<wire::Manifest>(of_types);
+        for (std::size_t i = 0; i < collections.size(); ++i)
+          add_collection(*collections[i], resources[i]["records"], *manifest->mutable_content());
+        manifest->set_content_digest(digest(manifest->content()));
+        adopt(std::move(manifest));
+      });
 }
 
 std::string differences(const wire::Manifest& ours, const wire::Manifest& servers) {

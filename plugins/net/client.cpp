@@ -71,7 +71,8 @@ struct Client {
   double since_handover = 0;
 };
 
-// Signals go by ticks, so that those which a menu has used are discarded before the server sees them.
+// Signals go by ticks, so that those which a menu has used are discarded before the server sees
+// them.
 void declare_tick(holm::Plugin& plugin, Client* client) {
   holm::SystemOptions options{.stage = "input", .attributes = {{"local"}}};
   std::map<const Replicated*, std::size_t> places;
@@ -80,15 +81,15 @@ void declare_tick(holm::Plugin& plugin, Client* client) {
     places[&each] = options.queries.size();
     options.queries.push_back(holm::Terms().write(each.name()));
   }
-  plugin.system("follow", options,
-                [=](holm::Reader<deps::input::Signal> signals,
-                    std::span<const holm::UntypedQuery> queries) {
-                  client->courier.add_signals(signals);
-                  client->motion.advance([&](const Replicated& type, holm::Entity entity) {
-                    const auto row = queries[places.at(&type)].get(entity);
-                    return row ? (*row)[0] : holm::Value();
-                  });
-                });
+  plugin.system(
+      "follow", options,
+      [=](holm::Reader<deps::input::Signal> signals, std::span<const holm::UntypedQuery> queries) {
+        client->courier.add_signals(signals);
+        client->motion.advance([&](const Replicated& type, holm::Entity entity) {
+          const auto row = queries[places.at(&type)].get(entity);
+          return row ? (*row)[0] : holm::Value();
+        });
+      });
 }
 
 }  // namespace

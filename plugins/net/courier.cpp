@@ -73,7 +73,8 @@ void Courier::dispatch(bool is_paused, const deps::input::PlayerInput& held) {
 
   while (!waiting_.empty()) {
     wire::Deeds deeds;
-    for (std::size_t bytes = 0; !waiting_.empty() && bytes < kLargestDeeds / 4; waiting_.pop_front()) {
+    for (std::size_t bytes = 0; !waiting_.empty() && bytes < kLargestDeeds / 4;
+         waiting_.pop_front()) {
       bytes += waiting_.front().ByteSizeLong() + 4;
       *deeds.add_deeds() = std::move(waiting_.front());
     }
@@ -85,8 +86,8 @@ wire::Deed Courier::deed_of(Signal signal) const {
   if (!std::isfinite(signal.value)) signal.value = 0;
   wire::Deed deed;
   deed.set_type(signal_type_);
-  deed.set_value(encode(
-      holm::Value(*types_[signal_type_].type->shape, reinterpret_cast<std::byte*>(&signal), false)));
+  deed.set_value(encode(holm::Value(*types_[signal_type_].type->shape,
+                                    reinterpret_cast<std::byte*>(&signal), false)));
   return deed;
 }
 

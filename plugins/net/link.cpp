@@ -83,7 +83,8 @@ void Link::run() {
       std::printf("the connection is lost (%s); trying again\n", failure.c_str());
     } else if (std::chrono::steady_clock::now() - last_contact >= patience_) {
       return end("cannot reach " + settings_.join +
-                 "; see that the server runs, and that both sides have TLS or neither (" + failure + ")");
+                 "; see that the server runs, and that both sides have TLS or neither (" + failure +
+                 ")");
     } else if (is_first) {
       std::printf("waiting for a server at %s\n", settings_.join.c_str());
     }

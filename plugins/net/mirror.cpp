@@ -62,7 +62,8 @@ Parts Mirror::advance(std::vector<News> news) {
     Batches batches;
     note_removals(news[type], types_[type], batches);
     for (auto& [id, now] : news[type].values) note_value(id, std::move(now), types_[type], batches);
-    for (Told& event : news[type].events) batches[event.audience].add_events(std::move(event.bytes));
+    for (Told& event : news[type].events)
+      batches[event.audience].add_events(std::move(event.bytes));
     batches.erase(kNobody);
     for (auto& [audience, batch] : batches) append(std::move(batch), type, parts[audience]);
   }

@@ -22,7 +22,8 @@ class Motion {
   void hear(std::uint64_t tick, bool is_snapshot);
   /// The component has just been given the server's value. It goes back to the pose that it had,
   /// and moves from there.
-  void follow(const Replicated& type, holm::Entity entity, holm::Value component, const Pose& shown);
+  void follow(const Replicated& type, holm::Entity entity, holm::Value component,
+              const Pose& shown);
   void forget(const Replicated& type, holm::Entity entity) { tracks_.erase({&type, entity}); }
 
   /// One tick. find(type, entity) gives the component, if the entity still has it.

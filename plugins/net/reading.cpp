@@ -40,9 +40,11 @@ class Reading {
   [[nodiscard]] News components(const Replicated& each, std::size_t nth) const {
     const bool follows_parents = each.route == Route::kOwner && each.owner == nullptr;
     News news{.is_whole = scope_.everything || (follows_parents && scope_.owners_changed)};
-    for (const holm::Entity entity : world_.events.removed(nth)) news.removed.push_back(entity.id());
+    for (const holm::Entity entity : world_.events.removed(nth))
+      news.removed.push_back(entity.id());
     world_.queries[2 * nth + (news.is_whole ? 0 : 1)].each([&](holm::Row row) {
-      const holm::Values tag = each.type->shape->size == 0 ? holm::Values(*each.type) : holm::Values();
+      const holm::Values tag =
+          each.type->shape->size == 0 ? holm::Values(*each.type) : holm::Values();
       news.values.emplace_back(row.entity().id(),
                                told(each, row.entity(), tag.size() > 0 ? tag[0] : row[0]));
     });
@@ -51,19 +53,22 @@ class Reading {
 
   [[nodiscard]] News events(const Replicated& each, const holm::Values& received) const {
     News news;
-    for (std::size_t i = 0; i < received.size(); ++i) news.events.push_back(told(each, {}, received[i]));
+    for (std::size_t i = 0; i < received.size(); ++i)
+      news.events.push_back(told(each, {}, received[i]));
     return news;
   }
 
   /// While a hook gives no answer, clients keep what it gave last.
   [[nodiscard]] News private_state(const Replicated& each, const holm::UntypedAsk& give) const {
     const bool is_personal = each.route == Route::kOwner;
-    const std::vector<Audience> audiences = is_personal ? scope_.characters : std::vector{kEveryone};
+    const std::vector<Audience> audiences =
+        is_personal ? scope_.characters : std::vector{kEveryone};
     if (!scope_.asks_hooks || audiences.empty()) return {};
     holm::Values addressees;
     if (is_personal) {
       addressees = holm::Values(*each.addressee, audiences.size());
-      for (std::size_t i = 0; i < audiences.size(); ++i) addressees[i]["player"].set_entity(audiences[i]);
+      for (std::size_t i = 0; i < audiences.size(); ++i)
+        addressees[i]["player"].set_entity(audiences[i]);
     }
     const holm::Answer<holm::Values> answers = give(addressees);
     if (!answers) return {};

@@ -60,7 +60,8 @@ bool Replica::apply(const wire::Update& update, const Writable& world) {
     if (is_parent(each)) {
       write_parents(shelf, world.commands);
     } else if (each.is(holm::Role::kComponent)) {
-      for (const Id id : shelf.unwritten) write_component(each, shelf, id, world, !update.has_seat());
+      for (const Id id : shelf.unwritten)
+        write_component(each, shelf, id, world, !update.has_seat());
     } else if (each.is(holm::Role::kResource) && !shelf.unwritten.empty()) {
       // One that has passed to another owner goes back to its default.
       const auto found = shelf.values.find(0);

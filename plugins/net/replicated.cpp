@@ -45,8 +45,9 @@ bool add_glides(const holm::Shape& shape, Glide at, std::vector<Glide>& glides) 
     return add_glides(part, {at.offset + offset, &part, at.is_angle}, glides);
   };
   if (shape.kind == holm::Kind::kStruct) {
-    return std::ranges::all_of(
-        shape.fields, [&](const holm::Field& field) { return add_part(*field.shape, field.offset); });
+    return std::ranges::all_of(shape.fields, [&](const holm::Field& field) {
+      return add_part(*field.shape, field.offset);
+    });
   }
   if (shape.kind == holm::Kind::kArray) {
     for (std::uint32_t i = 0; i < shape.count; ++i) {

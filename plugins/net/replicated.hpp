@@ -23,7 +23,8 @@ struct Glide {
 struct Replicated {
   const holm::Type* type = nullptr;
   Route route = Route::kEveryone;
-  const holm::Field* owner = nullptr;  ///< If null, a component belongs to the player that it is on.
+  const holm::Field* owner =
+      nullptr;  ///< If null, a component belongs to the player that it is on.
   std::vector<Glide> glides = {};
   std::string give = {};  ///< Of a message: the hooks for private state.
   std::string take = {};

@@ -58,7 +58,8 @@ class Server {
     for (const auto& client : clients) {
       const auto guest = std::ranges::find(known.guests, client->visit(), &Guest::visit);
       if (guest == known.guests.end()) continue;
-      if (!guest->refusal.empty()) client->close(wire::Farewell::KIND_REFUSED, guest->refusal.str());
+      if (!guest->refusal.empty())
+        client->close(wire::Farewell::KIND_REFUSED, guest->refusal.str());
       if (!guest->is_playing() || !mirror_) continue;
 
       const Heard now{guest->character, ctx.tick(), ctx.paused()};
@@ -112,7 +113,7 @@ class Server {
   std::uint64_t flushes_ = 0;
   Clock::time_point next_hooks_;
   std::optional<std::vector<News>> news_;
-  std::optional<Mirror> mirror_;           ///< Only while there is somebody to tell.
+  std::optional<Mirror> mirror_;         ///< Only while there is somebody to tell.
   std::map<std::uint64_t, Heard> told_;  ///< The visits that are up to date with the mirror.
 };
 
@@ -124,21 +125,23 @@ void declare_server(holm::Plugin& plugin, const Settings& settings) {
   static auto* const server = new Server(settings, types);
 
   declare_admission(plugin, types);
-  declare_manifest(plugin, types, [](SharedManifest now) { server->gate().set_manifest(std::move(now)); });
+  declare_manifest(plugin, types,
+                   [](SharedManifest now) { server->gate().set_manifest(std::move(now)); });
 
   holm::SystemOptions reading = reading_options(types);
   reading.after = {"describe"};
-  plugin.system("collect", reading,
-                [](std::span<const holm::UntypedQuery> queries, holm::UntypedResources resources,
-                   holm::UntypedEvents events, holm::UntypedAsks asks,
-                   holm::Query<holm::With<Player>> players, holm::Query<const holm::Parent> parents,
-                   holm::Query<holm::Changed<Player>> new_players, holm::Removed<Player> old_players,
-                   holm::Query<holm::Changed<holm::Parent>> adopted, holm::Removed<holm::Parent> orphans,
-                   holm::Resource<const NetServer> state, holm::Resource<const NetGuests> known) {
-                  server->collect({queries, resources, events, asks, players, parents}, *state, *known,
-                                  !new_players.empty() || !old_players.empty() || !adopted.empty() ||
-                                      !orphans.empty());
-                });
+  plugin.system(
+      "collect", reading,
+      [](std::span<const holm::UntypedQuery> queries, holm::UntypedResources resources,
+         holm::UntypedEvents events, holm::UntypedAsks asks,
+         holm::Query<holm::With<Player>> players, holm::Query<const holm::Parent> parents,
+         holm::Query<holm::Changed<Player>> new_players, holm::Removed<Player> old_players,
+         holm::Query<holm::Changed<holm::Parent>> adopted, holm::Removed<holm::Parent> orphans,
+         holm::Resource<const NetServer> state, holm::Resource<const NetGuests> known) {
+        server->collect(
+            {queries, resources, events, asks, players, parents}, *state, *known,
+            !new_players.empty() || !old_players.empty() || !adopted.empty() || !orphans.empty());
+      });
   plugin.system("flush", {.tick = holm::Frame(), .stage = "net", .after = {"collect"}},
                 [](holm::Context& ctx, holm::Resource<NetServer> state,
                    holm::Resource<const NetGuests> known) { server->flush(ctx, *state, *known); });

@@ -41,15 +41,16 @@ HOLM_PLUGIN(plugin) {
   const auto options = plugin.options<Options>();
   check(options);
 
-  plugin.start({.attributes = {{"local_players"}}}, [options](holm::Context& ctx, holm::Commands& commands, holm::Query<Player> players,
+  plugin.start({.attributes = {{"local_players"}}},
+               [options](holm::Context& ctx, holm::Commands& commands, holm::Query<Player> players,
                          holm::Query<holm::With<Health>> healthy, holm::Resource<Roster> roster,
                          holm::Writer<Joined> joined, holm::Writer<Left> left) {
-    RollCall roll(options, {ctx, commands, players, healthy, roster, joined, left});
-    for (std::uint32_t number = 1; number <= options.local_players; ++number) {
-      if (!roll.has(number)) roll.join({.number = number});
-    }
-    roll.finish();
-  });
+                 RollCall roll(options, {ctx, commands, players, healthy, roster, joined, left});
+                 for (std::uint32_t number = 1; number <= options.local_players; ++number) {
+                   if (!roll.has(number)) roll.join({.number = number});
+                 }
+                 roll.finish();
+               });
 
   plugin.system(
       "roster", {.stage = "input"},

@@ -54,6 +54,8 @@ struct Brush {
         return write(box, {1, 1, 1, 1}, true);
       case Box::Kind::kButton:
         if (&box == lit) fill(box, 2, 1, {1, 0.8F, 0.35F, 1}, 9);
+        // The ring would shine through a dimmed button.
+        if (&box == lit && !box.is_enabled) fill(box, 0, 1, {0.04F, 0.05F, 0.08F, 1}, 7);
         fill(box, 0, 1,
              {box.color[0], box.color[1], box.color[2], box.is_enabled ? box.color[3] : 0.35F}, 7);
         return write(box, {1, 1, 1, box.is_enabled ? 1 : 0.25F}, false);

@@ -73,7 +73,8 @@ Choice choose(const Page& page, const Presses& presses, float screen_width, Desk
 }
 
 /// With `requests`, a server decides on actions.
-void perform(const Box::Deed& deed, holm::Entity player, Page& page, holm::Commands& commands, const holm::Writer<deps::content::Choose>* requests) {
+void perform(const Box::Deed& deed, holm::Entity player, Page& page, holm::Commands& commands,
+             const holm::Writer<deps::content::Choose>* requests) {
   if (!deed.action.empty() && requests != nullptr) {
     requests->send({player, deed.action});
   } else if (!deed.action.empty()) {
@@ -107,7 +108,9 @@ void declare_frame(holm::Plugin& plugin) {
   holm::SystemOptions declared{
       .tick = holm::Frame(), .stage = "render", .before = {"renderer.draw"}};
   static const Bindable bindable(
-      plugin, {"ui.Desk", "content.Views", "input.FrameInput", "renderer.Screen", "player.JoinedAs"}, declared);
+      plugin,
+      {"ui.Desk", "content.Views", "input.FrameInput", "renderer.Screen", "player.JoinedAs"},
+      declared);
 
   plugin.system(
       "frame", declared,
@@ -119,11 +122,14 @@ void declare_frame(holm::Plugin& plugin) {
           holm::Resource<const deps::renderer::Screen> screen, holm::UntypedQuery players,
           holm::UntypedResources resources, holm::Ask<deps::content::test> test,
           holm::Ask<deps::content::offers> offers, holm::Ask<deps::renderer::measure> measure,
-          holm::Writer<deps::renderer::Draw> draws, holm::Resource<const deps::player::JoinedAs> joined_as, holm::Writer<deps::content::Choose> requests) {
+          holm::Writer<deps::renderer::Draw> draws,
+          holm::Resource<const deps::player::JoinedAs> joined_as,
+          holm::Writer<deps::content::Choose> requests) {
         if (screen->height == 0 || records->records.empty()) return;
         deps::input::PlayerInput input{.player = options.player};
         for (const auto& each : inputs->players) {
-          if (each.player == (joined_as->number != 0 ? joined_as->number : options.player)) input = each;
+          if (each.player == (joined_as->number != 0 ? joined_as->number : options.player))
+            input = each;
         }
         input.player = options.player;
         const Definitions views(*records, coded);
@@ -139,7 +145,8 @@ void declare_frame(holm::Plugin& plugin) {
         const auto [lit, pressed] = choose(page, presses, width, *desk);
         paint(page, lit, width, draws);
         if (pressed != nullptr && pressed->is_enabled)
-          perform(pressed->deed, input.entity, page, commands, joined_as->number != 0 ? &requests : nullptr);
+          perform(pressed->deed, input.entity, page, commands,
+                  joined_as->number != 0 ? &requests : nullptr);
         follow_pause(page, *desk, ctx, commands);
         if (!std::ranges::equal(desk->open, page.open, {}, &holm::String::view))
           desk->open = page.open;
@@ -158,10 +165,10 @@ HOLM_PLUGIN(plugin) {
 
   // What was pressed in a menu must not reach the tick that follows it.
   const holm::SystemOptions local{.tick = holm::Manual(), .attributes = {{"local"}}};
-  plugin.manual<Forget>(local,
-      [player = plugin.options<Options>().player](holm::Writer<deps::input::Signal> signals) {
-        signals.send({.player = player, .kind = deps::input::SignalKind::discard});
-      });
+  plugin.manual<Forget>(local, [player = plugin.options<Options>().player](
+                                   holm::Writer<deps::input::Signal> signals) {
+    signals.send({.player = player, .kind = deps::input::SignalKind::discard});
+  });
   plugin.system("show_view", local,
                 [](const deps::content::ShowViewEffect& effect, holm::Query<Showing> showing,
                    holm::Commands& commands) {

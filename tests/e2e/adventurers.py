@@ -2,7 +2,10 @@
 
 import itertools
 import math
+import time
 from concurrent.futures import ThreadPoolExecutor
+
+from games import PATIENCE
 
 PLACES = {
     "elder": (-3, -4),
@@ -21,6 +24,7 @@ GROUNDS = {"wolf": WOLVES, "slime": BOG, "warden": PLACES["altar"]}
 
 # In the server's ticks. A request that has had no answer for so long was lost with a connection.
 LOST_AFTER = 300
+STRIDE = 5 / 60
 
 
 class Adventurer:
@@ -31,6 +35,7 @@ class Adventurer:
     def __init__(self, server, client, walks=False):
         self.server, self.client, self.walks = server, client, walks
         self.game, self.name = client.game, client.name
+        self.last_look, self.deadline = 0, time.monotonic() + PATIENCE
         for outcome in ("Applied", "Refused"):
             self.game.events(outcome)
         self.until(lambda: self.own("Bag") is not None)
@@ -65,11 +70,14 @@ class Adventurer:
         x, _, z = self.own("Transform")["position"]
         dx, dz = goal[0] - x, goal[1] - z
         gap = math.hypot(dx, dz)
-        pace = 0 if gap < near else min(1, gap / 4) / gap
+        # The longer it takes to see what a push has done, the more gently it must push.
+        now, before = self.tick(), self.last_look
+        self.last_look, lag = now, 25 + 3 * min(now - before, 60)
+        pace = 0 if gap < near else min(1, gap / (lag * STRIDE)) / gap
         self.game.set_input(move_x=dx * pace, move_y=-dz * pace)
         return gap < near
 
-    def go(self, goal, near=0.8):
+    def go(self, goal, near=1):
         x, _, z = self.own("Transform")["position"]
         if not self.walks and math.dist((x, z), goal) > 4:
             character = self.server.players()[self.name]
@@ -78,6 +86,7 @@ class Adventurer:
             self.wait(2)
 
     def wait(self, ticks):
+        assert time.monotonic() < self.deadline, f"{self.name} is stuck: {self.own('Transform')}"
         goal = self.tick() + ticks
         self.until(lambda: self.tick() >= goal)
 

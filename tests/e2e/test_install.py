@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from games import wait_until
+from games import HOLM, wait_until
 from package_sources import register, versions_in
 
 # Says that it has begun, and goes on when the test lets it. A test that fails removes the game.

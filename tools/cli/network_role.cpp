@@ -22,9 +22,9 @@ std::string full_address(const NetworkOptions& flags) {
     throw UsageError(quote(typed) + " is no address; write a port, such as 7777, or HOST:PORT");
   if (host.empty()) host = "127.0.0.1";
   if (!RE2::FullMatch(host, kLoopback) && !(flags.token_file && flags.tls_cert)) {
-    throw UsageError(absl::StrCat(typed, " is not loopback, so it needs a join token and TLS; give ",
-                                  flags.serve ? "--token-file, --tls-cert and --tls-key"
-                                              : "--token-file and --tls-cert"));
+    throw UsageError(absl::StrCat(
+        typed, " is not loopback, so it needs a join token and TLS; give ",
+        flags.serve ? "--token-file, --tls-cert and --tls-key" : "--token-file and --tls-cert"));
   }
   return absl::StrCat(host, ":", port);
 }
@@ -40,7 +40,8 @@ void check_flags(const RunOptions& options) {
             "a name has 1 to 32 characters, on one line and with no space at its ends");
   refuse_if((token_file || tls_cert) && !serve && !join,
             "--token-file and --tls-cert go with --serve or --join");
-  refuse_if(tls_key.has_value() != (serve && tls_cert), "--tls-key goes with --serve and --tls-cert");
+  refuse_if(tls_key.has_value() != (serve && tls_cert),
+            "--tls-key goes with --serve and --tls-cert");
   refuse_if(join && (options.load || options.save),
             "the server has the world; give --load and --save to it, and not with --join");
   refuse_if((serve || join) && options.verify, "--verify cannot repeat what goes over the network");

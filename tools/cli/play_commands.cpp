@@ -5,7 +5,8 @@ namespace holm::tools {
 namespace {
 
 void declare_network(Command& run, NetworkOptions& given) {
-  run.word("--serve", given.serve, "Host at PORT or HOST:PORT; with --headless, with no player here")
+  run.word("--serve", given.serve,
+           "Host at PORT or HOST:PORT; with --headless, with no player here")
       .shown_as("ADDRESS");
   run.word("--join", given.join, "Play on the server at PORT or HOST:PORT").shown_as("ADDRESS");
   run.word("--name", given.name, "Your name there, by which you get your character back")

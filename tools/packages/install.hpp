@@ -25,7 +25,8 @@ BuildStore take_turn(const fs::path& folder, const Progress& progress);
 /// the lock is left as it is.
 InstalledGame install_game(const fs::path& folder, const Installation& holm,
                            const Progress& progress, Locking locking, Mistakes& mistakes,
-                           Standbys* standbys = nullptr, const std::vector<std::string>& borrowed = {});
+                           Standbys* standbys = nullptr,
+                           const std::vector<std::string>& borrowed = {});
 
 /// Builds nothing, and leaves holm.lock as it is. Throws the mistakes.
 InstalledGame resolve_game(const fs::path& folder, const Installation& holm,

@@ -91,9 +91,9 @@ pub mod prelude {
 /// What the macros expand to. It may change.
 #[doc(hidden)]
 pub mod detail {
-    pub use crate::data::list::{Identified, Named};
     pub use crate::data::declared::{Described, NoDefault, Probe, TypeInfo};
     pub use crate::data::entity::Offer;
+    pub use crate::data::list::{Identified, Named};
     pub use crate::data::packing::value_of;
     pub use crate::data::shape::{FieldInfo, enum_shape, struct_shape};
     pub use crate::process::client::serve;

@@ -75,13 +75,12 @@ content::Provision deal(const content::ShopsRecord& shop, const content::ItemsRe
   const std::int64_t price = player_buys ? item.price : std::max<std::int64_t>(1, item.price / 2);
   const std::string coins = std::to_string(price);
   const std::string id = item.id.str();
-  return {
-      (player_buys ? "buy-" : "sell-") + id,
-      (player_buys ? "Buy " : "Sell ") + item.name.str() + " for " + coins,
-      "place == '" + shop.place.id.str() + "' && " +
-          (player_buys ? "coins >= " + coins : "count('" + id + "') > 0"),
-      {{player_buys ? "pay" : "earn", {{"coins", coins}}},
-       {player_buys ? "give_item" : "take_item", {{"item", id}}}}};
+  return {(player_buys ? "buy-" : "sell-") + id,
+          (player_buys ? "Buy " : "Sell ") + item.name.str() + " for " + coins,
+          "place == '" + shop.place.id.str() + "' && " +
+              (player_buys ? "coins >= " + coins : "count('" + id + "') > 0"),
+          {{player_buys ? "pay" : "earn", {{"coins", coins}}},
+           {player_buys ? "give_item" : "take_item", {{"item", id}}}}};
 }
 
 void keep_shop(holm::Context& ctx, holm::Query<const deps::land::Whereabouts, const Bag> players,
@@ -96,7 +95,8 @@ void keep_shop(holm::Context& ctx, holm::Query<const deps::land::Whereabouts, co
     for (const content::Ref& item : shop.sells)
       deals.push_back(deal(shop, items->records[item.index], true));
     for (const content::Ref& item : shop.buys) {
-      if (count_in(&bag, item.id) > 0) deals.push_back(deal(shop, items->records[item.index], false));
+      if (count_in(&bag, item.id) > 0)
+        deals.push_back(deal(shop, items->records[item.index], false));
     }
   }
   provide.send({ctx.player(), "shop", "here", deals, 200});
@@ -111,7 +111,8 @@ HOLM_PLUGIN(plugin) {
   plugin.system("earn", manual, moving_coins<content::EarnEffect>(1));
   plugin.system("pay", manual, moving_coins<content::PayEffect>(-1));
   plugin.system("count", manual, [](const content::CountWord& word, holm::Query<const Bag> bags) {
-    return content::NumberAnswer{static_cast<double>(count_in(bags.get(word.player), word.item.id))};
+    return content::NumberAnswer{
+        static_cast<double>(count_in(bags.get(word.player), word.item.id))};
   });
 
   plugin.on<deps::player::Joined>(

@@ -56,7 +56,8 @@ void scatter(holm::Context& ctx, holm::Query<const Scatter, const Transform> rin
              holm::Commands& commands) {
   rings.each([&](const Scatter& ring, const Transform& centre) {
     for (std::uint32_t i = 0; i < ring.count; ++i) {
-      const float turn = (i + ctx.rng().between(0, 0.7F)) * 2 * std::numbers::pi_v<float> / ring.count;
+      const float turn =
+          (i + ctx.rng().between(0, 0.7F)) * 2 * std::numbers::pi_v<float> / ring.count;
       const float far = ctx.rng().between(ring.from, ring.to);
       const float size = ctx.rng().between(0.8F, 1.3F);
       const auto [x, y, z] = centre.position;
@@ -84,7 +85,8 @@ void welcome(const deps::player::Joined& joined, holm::Query<holm::With<Notices>
 }
 
 void locate(holm::Query<Whereabouts, const Transform> players,
-            holm::Query<const Place, const Transform> places, holm::Resource<const Places> records) {
+            holm::Query<const Place, const Transform> places,
+            holm::Resource<const Places> records) {
   players.each([&](Whereabouts& whereabouts, const Transform& player) {
     Whereabouts now;
     float nearest = kReach;
@@ -125,11 +127,11 @@ HOLM_PLUGIN(plugin) {
                 [](const deps::content::TellEffect& effect, holm::Writer<Tell> tell) {
                   tell.send({effect.player, effect.text});
                 });
-  plugin.on<deps::content::Refused>("explain",
-                                    [](const deps::content::Refused& refused, holm::Writer<Tell> tell) {
-                                      const bool is_rule = refused.system.view().starts_with("content.");
-                                      tell.send({refused.player, is_rule ? "You cannot do that now." : refused.reason});
-                                    });
+  plugin.on<deps::content::Refused>(
+      "explain", [](const deps::content::Refused& refused, holm::Writer<Tell> tell) {
+        const bool is_rule = refused.system.view().starts_with("content.");
+        tell.send({refused.player, is_rule ? "You cannot do that now." : refused.reason});
+      });
   plugin.on<Tell>("show", {.stage = "cleanup"}, show);
   plugin.system("fade", {.tick = holm::Every(1)}, fade);
 }

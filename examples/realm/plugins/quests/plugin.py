@@ -105,7 +105,9 @@ def talk(ctx: holm.Context) -> None:
     here, hearing = ctx.get(Whereabouts, ctx.player), ctx.get(Hearing, ctx.player)
     if here is None or hearing is None:
         return
-    lines = [one for one in ctx.resource(content.Dialogue)["records"] if one.place.id == here["place"]]
+    lines = [
+        one for one in ctx.resource(content.Dialogue)["records"] if one.place.id == here["place"]
+    ]
     questions = [content.Question(ctx.player, line.condition) for line in lines]
     verdicts = ctx.ask(content.test, questions).value_or([]) if lines else []
     line = next((line for line, one in zip(lines, verdicts, strict=False) if one.holds), None)

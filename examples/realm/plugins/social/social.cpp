@@ -75,25 +75,31 @@ void buy_offer(const content::BuyOfferEffect& effect, holm::Context& ctx, Citize
                holm::Resource<const Items> items, holm::Commands& commands) {
   const holm::Entity seller = called(effect.from, citizens, ctx);
   const std::int64_t price = items->records[effect.item.index].price;
-  commands.transact(CloseOffer({seller, effect.item.id}),
-                    economy::take_item({seller, effect.item, 1}), economy::pay({effect.player, price}),
-                    economy::give_item({effect.player, effect.item, 1}), economy::earn({seller, price}));
+  commands.transact(
+      CloseOffer({seller, effect.item.id}), economy::take_item({seller, effect.item, 1}),
+      economy::pay({effect.player, price}), economy::give_item({effect.player, effect.item, 1}),
+      economy::earn({seller, price}));
 }
 
 std::vector<Provision> post_for(holm::Entity player, const economy::Bag& bag, const Mailbox& box,
                                 Citizens citizens, const Items& items) {
   const std::string here = "place == 'postbox'";
   std::vector<Provision> post;
-  if (const auto* item = box.letters.empty() ? nullptr : items.records.find_id(box.letters[0].item)) {
-    post.push_back({"open-parcel", "Open: " + item->name.str() + " from " + box.letters[0].from.str(), here,
+  if (const auto* item =
+          box.letters.empty() ? nullptr : items.records.find_id(box.letters[0].item)) {
+    post.push_back({"open-parcel",
+                    "Open: " + item->name.str() + " from " + box.letters[0].from.str(),
+                    here,
                     {{"open_letter", {{"item", item->id}}}, {"give_item", {{"item", item->id}}}}});
   }
   citizens.each([&](holm::Entity other, const Citizen& to) {
     if (other == player) return;
     for (const economy::Stack& stack : bag.stacks) {
-      post.push_back({"mail-" + stack.id.str() + "-" + to.name.str(),
-                      "Mail " + stack.name.str() + " to " + to.name.str(), here,
-                      {{"take_item", {{"item", stack.id}}}, {"mail", {{"to", to.name}, {"item", stack.id}}}}});
+      post.push_back(
+          {"mail-" + stack.id.str() + "-" + to.name.str(),
+           "Mail " + stack.name.str() + " to " + to.name.str(),
+           here,
+           {{"take_item", {{"item", stack.id}}}, {"mail", {{"to", to.name}, {"item", stack.id}}}}});
     }
   });
   return post;
@@ -111,14 +117,16 @@ std::vector<Provision> trades_for(holm::Entity player, const economy::Bag& bag, 
     } else {
       trades.push_back({"buy-" + item->id.str() + "-" + from.name.str(),
                         "Buy " + item->name.str() + " from " + from.name.str() + " for " + price,
-                        "coins >= " + price, {{"buy_offer", {{"from", from.name}, {"item", item->id}}}}});
+                        "coins >= " + price,
+                        {{"buy_offer", {{"from", from.name}, {"item", item->id}}}}});
     }
   });
   for (const economy::Stack& stack : bag.stacks) {
     const auto* item = items.records.find_id(stack.id);
     if (item == nullptr || item->id == citizens.get(player)->offer) continue;
     trades.push_back({"offer-" + item->id.str(),
-                      "Offer " + item->name.str() + " for " + std::to_string(item->price), "",
+                      "Offer " + item->name.str() + " for " + std::to_string(item->price),
+                      "",
                       {{"offer", {{"item", item->id}}}}});
   }
   return trades;
@@ -142,17 +150,21 @@ HOLM_PLUGIN(plugin) {
   const holm::SystemOptions manual{.tick = holm::Manual()};
   plugin.system("mail", manual, mail);
   plugin.system("open_letter", manual, open_letter);
-  plugin.system("offer", manual, [](const content::OfferEffect& effect, holm::Query<Citizen> citizens) {
-    if (Citizen* seller = citizens.get(effect.player)) seller->offer = effect.item.id;
-  });
+  plugin.system("offer", manual,
+                [](const content::OfferEffect& effect, holm::Query<Citizen> citizens) {
+                  if (Citizen* seller = citizens.get(effect.player)) seller->offer = effect.item.id;
+                });
   plugin.system("buy_offer", manual, buy_offer);
-  plugin.manual<CloseOffer>([](const Sale& sale, holm::Context& ctx, holm::Query<Citizen> citizens) {
-    if (std::exchange(citizens.get(sale.seller)->offer, {}) != sale.item) ctx.refuse("it is withdrawn");
-  });
+  plugin.manual<CloseOffer>(
+      [](const Sale& sale, holm::Context& ctx, holm::Query<Citizen> citizens) {
+        if (std::exchange(citizens.get(sale.seller)->offer, {}) != sale.item)
+          ctx.refuse("it is withdrawn");
+      });
 
   plugin.on<deps::player::Joined>(
       "welcome", [](const deps::player::Joined& joined, Citizens known, holm::Commands& commands) {
-        if (!known.contains(joined.entity)) commands.add(joined.entity, Citizen{joined.name}, Mailbox{});
+        if (!known.contains(joined.entity))
+          commands.add(joined.entity, Citizen{joined.name}, Mailbox{});
       });
   plugin.system("list", {.tick = holm::Fixed(5), .per_player = true}, list);
 }

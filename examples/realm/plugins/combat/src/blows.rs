@@ -58,13 +58,22 @@ fn strike(
         return;
     };
 
-    let carried = bag.stacks.iter().filter_map(|stack| weapons.records.find_id(stack.id));
-    let damage = carried.map(|weapon| weapon.damage).fold(BARE_DAMAGE, f64::max) as f32;
+    let carried = bag
+        .stacks
+        .iter()
+        .filter_map(|stack| weapons.records.find_id(stack.id));
+    let damage = carried
+        .map(|weapon| weapon.damage)
+        .fold(BARE_DAMAGE, f64::max) as f32;
     fighter.ready = tick_after(ctx, SECONDS_BETWEEN_BLOWS);
     foe.health -= damage;
     pop_up(&mut commands, at, damage, [1.0, 0.9, 0.4, 1.0]);
     if foe.health <= 0.0 {
-        slain.send(Slain { kind: foe.kind, by: ctx.player(), at });
+        slain.send(Slain {
+            kind: foe.kind,
+            by: ctx.player(),
+            at,
+        });
         commands.despawn(entity);
     }
 }
@@ -83,11 +92,19 @@ fn suffer(
     };
     health.current -= hurt.damage;
     fighter.rested = tick_after(ctx, SECONDS_TO_REST);
-    pop_up(&mut commands, place.position, hurt.damage, [1.0, 0.3, 0.25, 1.0]);
+    pop_up(
+        &mut commands,
+        place.position,
+        hurt.damage,
+        [1.0, 0.3, 0.25, 1.0],
+    );
     if health.current <= 0.0 {
         health.current = health.max / 2.0;
         place.position = homes.iter().next().map_or([0.0; 3], |home| home.position);
-        tell.send(Tell { player: hurt.player, text: "You fall, and wake by the fire.".into() });
+        tell.send(Tell {
+            player: hurt.player,
+            text: "You fall, and wake by the fire.".into(),
+        });
     }
 }
 

@@ -1,8 +1,8 @@
 //! What a fight looks like.
 
+use deps::player::{JoinedAs, Player};
 use deps::renderer::{self, Draw, Screen};
 use deps::transform::Transform;
-use deps::player::{JoinedAs, Player};
 use holm::prelude::*;
 
 use crate::{Foe, Gauge, Hurt};
@@ -26,12 +26,19 @@ pub fn pop_up(commands: &mut Commands, [x, y, z]: [f32; 3], number: f32, color: 
         billboard: true.into(),
         ..Default::default()
     };
-    let place = Transform { position: [x + 0.7, y + 1.6, z], ..Default::default() };
+    let place = Transform {
+        position: [x + 0.7, y + 1.6, z],
+        ..Default::default()
+    };
     commands.spawn((Rising::default(), place, text));
 }
 
 #[system(rate = 20)]
-fn rise(ctx: &Context, mut all: Query<(Entity, &mut Rising, &mut Transform)>, mut commands: Commands) {
+fn rise(
+    ctx: &Context,
+    mut all: Query<(Entity, &mut Rising, &mut Transform)>,
+    mut commands: Commands,
+) {
     for (entity, rising, place) in &mut all {
         rising.age += ctx.dt();
         place.position[1] += 2.0 * ctx.dt();
@@ -44,7 +51,9 @@ fn rise(ctx: &Context, mut all: Query<(Entity, &mut Rising, &mut Transform)>, mu
 #[system(rate = 10, stage = "cleanup")]
 fn label(foes: Query<&Foe>, mut gauges: Query<(&Parent, &mut renderer::Text), With<Gauge>>) {
     for (parent, gauge) in &mut gauges {
-        let Some(foe) = foes.get(parent.entity) else { continue };
+        let Some(foe) = foes.get(parent.entity) else {
+            continue;
+        };
         let text = format!("{} {:.0}/{:.0}", foe.name, foe.health, foe.most_health);
         if gauge.text != text.as_str() {
             gauge.text = text.into();
@@ -64,11 +73,22 @@ fn flash(
     mut draws: Writer<Draw>,
 ) {
     let is_mine = |hurt: &Hurt| {
-        players.get(hurt.player).is_some_and(|player| player.number == joined_as.number.max(1))
+        players
+            .get(hurt.player)
+            .is_some_and(|player| player.number == joined_as.number.max(1))
     };
-    flush.0 = if wounds.iter().any(is_mine) { 0.18 } else { flush.0 - ctx.dt() / 2.0 };
+    flush.0 = if wounds.iter().any(is_mine) {
+        0.18
+    } else {
+        flush.0 - ctx.dt() / 2.0
+    };
     if flush.0 > 0.0 && screen.height > 0 {
         let width = 720.0 * screen.width as f32 / screen.height as f32;
-        draws.send(Draw { width, height: 720.0, color: [0.8, 0.0, 0.0, flush.0], ..Default::default() });
+        draws.send(Draw {
+            width,
+            height: 720.0,
+            color: [0.8, 0.0, 0.0, flush.0],
+            ..Default::default()
+        });
     }
 }

@@ -1,6 +1,6 @@
 use deps::content::{
-    Apply, NumberAnswer, Provide, Provision, Effect, EffectField, Items, Recipes, RecipesRecord, Sources, SkillWord,
-    TrainEffect, Question, Professions, test,
+    Apply, Effect, EffectField, Items, NumberAnswer, Professions, Provide, Provision, Question,
+    Recipes, RecipesRecord, SkillWord, Sources, TrainEffect, test,
 };
 use deps::input::Input;
 use deps::land::{Tell, Whereabouts};
@@ -61,20 +61,35 @@ fn gather(
     let [x, _, z] = place.position;
     let near = sources
         .iter_mut()
-        .filter(|(its, source)| source.spent <= 0.0 && (its.position[0] - x).hypot(its.position[2] - z) < REACH)
+        .filter(|(its, source)| {
+            source.spent <= 0.0 && (its.position[0] - x).hypot(its.position[2] - z) < REACH
+        })
         .find_map(|(_, source)| Some((kinds.records.find_id(source.id)?, source)));
     let Some((kind, source)) = near else {
         (worker.task, worker.progress) = (Text::default(), 0.0);
         return;
     };
 
-    let is_able = test.one(Question { player, condition: kind.condition }).is_ok_and(|verdict| *verdict.holds);
+    let is_able = test
+        .one(Question {
+            player,
+            condition: kind.condition,
+        })
+        .is_ok_and(|verdict| *verdict.holds);
     worker.task = if is_able { kind.text } else { kind.hint };
     let is_working = is_able && *input.actions.named("interact").held;
-    worker.progress = if is_working { worker.progress + ctx.dt() / kind.seconds as f32 } else { 0.0 };
+    worker.progress = if is_working {
+        worker.progress + ctx.dt() / kind.seconds as f32
+    } else {
+        0.0
+    };
     if worker.progress >= 1.0 {
         (worker.progress, source.spent) = (0.0, kind.regrowth as f32);
-        apply.send(Apply { player, effects: kind.effects, ..Default::default() });
+        apply.send(Apply {
+            player,
+            effects: kind.effects,
+            ..Default::default()
+        });
     }
 }
 
@@ -92,14 +107,29 @@ fn provision(recipe: &RecipesRecord, items: &Items) -> Provision {
     let mut conditions = vec![format!("place == '{}'", recipe.place.id)];
     let (mut parts, mut effects) = (Vec::new(), Vec::new());
     for part in recipe.needs.iter() {
-        let name = items.records.get(part.index as usize).unwrap_or_default().name;
+        let name = items
+            .records
+            .get(part.index as usize)
+            .unwrap_or_default()
+            .name;
         parts.push(format!("{} {name}", part.value));
         conditions.push(format!("count('{}') >= {}", part.name, part.value));
         let fields = vec![
-            EffectField { name: "item".into(), text: part.name, number: 0.0 },
-            EffectField { name: "count".into(), text: Text::default(), number: part.value as f64 },
+            EffectField {
+                name: "item".into(),
+                text: part.name,
+                number: 0.0,
+            },
+            EffectField {
+                name: "count".into(),
+                text: Text::default(),
+                number: part.value as f64,
+            },
         ];
-        effects.push(Effect { kind: "take_item".into(), fields: fields.into() });
+        effects.push(Effect {
+            kind: "take_item".into(),
+            fields: fields.into(),
+        });
     }
     if !recipe.condition.is_empty() {
         conditions.push(format!("({})", recipe.condition));
@@ -124,9 +154,18 @@ fn list_recipes(
     let Some(whereabouts) = players.get(player) else {
         return;
     };
-    let here = recipes.records.iter().filter(|recipe| recipe.place.id == whereabouts.place);
+    let here = recipes
+        .records
+        .iter()
+        .filter(|recipe| recipe.place.id == whereabouts.place);
     let actions = here.map(|recipe| provision(&recipe, &items)).collect();
-    provide.send(Provide { player, source: "recipes".into(), group: "here".into(), actions, order: 100 });
+    provide.send(Provide {
+        player,
+        source: "recipes".into(),
+        group: "here".into(),
+        actions,
+        order: 100,
+    });
 }
 
 #[system(manual)]
@@ -143,18 +182,32 @@ fn train(
     let id = effect.profession.id;
     let name = professions.records.find_id(id).unwrap_or_default().name;
     if worker.skills.find_id(id).is_none() {
-        worker.skills.push(Skill { id, name, points: 0 });
-        tell.send(Tell { player: effect.player, text: format!("You take up {name}.").into() });
+        worker.skills.push(Skill {
+            id,
+            name,
+            points: 0,
+        });
+        tell.send(Tell {
+            player: effect.player,
+            text: format!("You take up {name}.").into(),
+        });
     }
     worker.skills.edit(|skills| {
-        skills.iter_mut().filter(|skill| skill.id == id).for_each(|skill| skill.points += 1);
+        skills
+            .iter_mut()
+            .filter(|skill| skill.id == id)
+            .for_each(|skill| skill.points += 1);
     });
 }
 
 #[system(manual)]
 fn skill(word: &SkillWord, workers: Query<&Worker>) -> NumberAnswer {
-    let skill = workers.get(word.player).and_then(|worker| worker.skills.find_id(word.profession.id));
-    NumberAnswer { value: skill.map_or(0.0, |skill| skill.points as f64) }
+    let skill = workers
+        .get(word.player)
+        .and_then(|worker| worker.skills.find_id(word.profession.id));
+    NumberAnswer {
+        value: skill.map_or(0.0, |skill| skill.points as f64),
+    }
 }
 
 holm::main!();

@@ -1,0 +1,148 @@
+"""examples/realm, played through by two clients of a dedicated server."""
+
+import json
+import random
+import threading
+from collections import Counter
+
+import pytest
+from adventurers import Adventurer, beat_the_warden, play_the_story
+from networks import Server
+from PIL import Image
+
+from games import LENIENT_FAULTS
+
+# It takes the time that the bots need, and they look at the world through holm.control.
+BLIND = '[systems."ui.frame"]\nenabled = false\n'
+
+
+def edit(game, collection, change):
+    file = f"data/{collection}.json"
+    game.write(file, json.dumps([one | change(one) for one in json.loads(game.read(file))]))
+
+
+@pytest.fixture
+def realm(built_game):
+    """With less to slay, and quicker work."""
+    game = built_game("examples/realm")
+    game.write("game.toml", game.read("game.toml") + LENIENT_FAULTS)
+    edit(game, "sources", lambda _: {"seconds": 0.5, "regrowth": 3})
+    edit(game, "mobs", lambda mob: {"health": mob["health"] / 5, "damage": 1})
+    edit(game, "quests", lambda quest: {"count": min(3, quest.get("count", 0))})
+    return game
+
+
+def party(server, names=("Ann", "Bob")):
+    return [Adventurer(server, server.join(name)) for name in names]
+
+
+def possessions(server):
+    """Of each character, as the server has them."""
+    rows = server.game.query("Citizen", "Bag", "Purse")
+    return {
+        citizen["name"]: Counter({s["id"]: s["count"] for s in bag["stacks"]}, coins=purse["coins"])
+        for citizen, bag, purse in zip(rows["Citizen"], rows["Bag"], rows["Purse"], strict=True)
+    }
+
+
+def play_through(server, ann, bob):
+    server.game.events("Slain")
+    server.game.resume(speed=3)
+    play_the_story(ann, bob)
+    beat_the_warden(ann, bob)
+
+
+def assert_all_is_accounted_for(server, ann, bob):
+    server.run.wait_for_ticks(60)
+    server.assert_replicated_to(ann.client, bob.client)
+    slain = Counter(server.game.events("Slain")["kind"])
+    skills = Counter()
+    for worker in server.game.query("Worker")["Worker"]:
+        skills.update({skill["id"]: skill["points"] for skill in worker["skills"]})
+    owned = possessions(server)
+    everything = owned["Ann"] + owned["Bob"]
+    assert everything.pop("ore", 0) == skills["mining"] - 6
+    assert everything.pop("wood", 0) + everything.pop("herb", 0) == skills["foraging"] - 8
+    pelts_sold = slain["wolf"] - everything.pop("pelt", 0)
+    rewards, purchases = 2 * 20 + 15 + 30 + 30 + 2 * 50, 15 + 3 * 2
+    coins = rewards - purchases + 3 * pelts_sold + 2 * slain["slime"]
+    singles = dict.fromkeys(["sword", "pickaxe", "potion", "seal", "crown"], 1)
+    assert everything == {**singles, "jelly": slain["slime"], "coins": coins}
+    assert (owned["Ann"]["potion"], owned["Bob"]["pickaxe"], slain["warden"]) == (1, 1, 1)
+
+
+def test_two_play_it_through_and_carry_on_from_a_save(realm):
+    realm.write("game.toml", realm.read("game.toml") + BLIND)
+    server = Server(realm)
+    ann, bob = party(server)
+    play_through(server, ann, bob)
+    assert_all_is_accounted_for(server, ann, bob)
+    for who in (ann, bob):
+        for private in ("Bag", "Purse", "Mailbox", "Journal", "Worker"):
+            assert list(who.game.query(private).entities) == [who.me()]
+
+    server.game.resume(speed=1)
+    bob.visit("campfire")
+    bob.choose("save")
+    server.until((realm.path / "realm.save").exists)
+    owned = possessions(server)
+    server.run.stop()
+
+    server = Server(realm, "--load", realm.path / "realm.save")
+    bob, ann = party(server, ["Bob", "Ann"])
+    assert possessions(server) == owned
+    assert ann.holds("quest('warden') == 'done' && count('crown') == 1")
+    server.assert_replicated_to(ann.client, bob.client)
+
+
+def test_killing_the_servers_plugins_at_random_creates_and_loses_nothing(realm):
+    realm.write("game.toml", realm.read("game.toml") + BLIND)
+    server, done, kills = Server(realm), threading.Event(), Counter()
+    ann, bob = party(server)
+
+    def wreak():
+        chance, names = random.Random(7), sorted(server.game.status().plugins)
+        while not done.is_set():
+            for name in chance.sample(names, len(names)):
+                if not done.wait(chance.uniform(0.2, 1)):
+                    server.kill(name)
+                    kills[name] += 1
+
+    killer = threading.Thread(target=wreak)
+    killer.start()
+    try:
+        play_through(server, ann, bob)
+    finally:
+        done.set()
+        killer.join()
+    assert_all_is_accounted_for(server, ann, bob)
+    plugins = server.game.status().plugins
+    assert all(plugins[name].restarts >= count for name, count in kills.items())
+    assert kills.total() >= 10
+
+
+def test_a_client_sees_the_game_and_chooses_by_its_menus(realm):
+    edit(realm, "trials", lambda _: {"seconds": 2})
+    server = Server(realm)
+    [ann] = party(server, ["Ann"])
+    ann.visit("elder")
+    ann.until(lambda: ann.offers("here") == ["take-wolves"])
+    ann.game.call("renderer.screenshot", {"path": "talk.png"})
+    ann.until((realm.path / "talk.png").exists)
+    picture = Image.open(realm.path / "talk.png").convert("RGB")
+    (red, _, blue), (_, green, grass_blue) = map(picture.getpixel, [(420, 668), (150, 380)])
+    assert blue > red + 20, "no button"
+    assert green > grass_blue + 20, "no ground"
+    ann.game.set_input(key_1=1)
+    ann.until(lambda: ann.holds("quest('wolves') == 'open'"))
+
+    ann.game.send("Choose", {"action": "wake-warden", "tag": 1})
+    ann.until(lambda: 1 in ann.game.events("Refused")["tag"])
+    server.game.call("activities.begin_trial", {"trial": {"id": "warden", "index": 0}})
+    ann.until(lambda: any("Too slow" in line for line in ann.own("Notices")["lines"]))
+    assert "warden" not in list(server.game.query("Foe")["Foe"]["kind"])
+
+    ann.game.send("Choose", {"action": "begin-anew"})
+    ann.client.run.wait_for_text("playing as Ann", 2)
+    ann.until(lambda: ann.own("Journal") is not None and ann.holds("quest('wolves') == 'new'"))
+    server.assert_replicated_to(ann.client)
