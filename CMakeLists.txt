@@ -48,6 +48,7 @@ add_subdirectory(plugin-sdk)
 add_subdirectory(bridges/python)
 add_subdirectory(plugins/content/library)
 add_subdirectory(tools)
+add_subdirectory(tools/install)
 
 if(HOLM_TESTS)
   enable_testing()

@@ -25,6 +25,7 @@ add_library(
   world/table.cpp
   world/value_layout.cpp
   world/world.cpp
+  world/world_bulk.cpp
   world/world_structure.cpp
   world/world_types.cpp)
 add_library(holm::ecs ALIAS holm_ecs)
@@ -58,6 +59,7 @@ add_library(
   host/plugin_handshake.cpp
   host/process.cpp
   host/server.cpp
+  host/shortcut.cpp
   host/spawn.cpp
   host/tracing.cpp
   host/warden.cpp

@@ -30,6 +30,7 @@ add_library(
   src/runner.cpp
   src/saved_state.cpp
   src/segments.cpp
+  src/shortcut.cpp
   src/system.cpp
   src/test_game.cpp
   src/test_kernel.cpp

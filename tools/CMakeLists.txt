@@ -118,6 +118,12 @@ target_link_libraries(
   PUBLIC holm_packages
   PRIVATE holm_files)
 
+add_library(holm_export STATIC export/export.cpp export/runtime.cpp)
+target_link_libraries(
+  holm_export
+  PUBLIC holm_packages
+  PRIVATE PkgConfig::patterns)
+
 add_executable(
   holm
   cli/command_line.cpp
@@ -142,7 +148,7 @@ add_executable(
   cli/test_commands.cpp
   cli/watch.cpp
   cli/watch_report.cpp)
-target_link_libraries(holm PRIVATE holm_debug holm_editor holm_live holm_plan holm_scaffold
+target_link_libraries(holm PRIVATE holm_debug holm_editor holm_export holm_live holm_plan holm_scaffold
                                    holm_watch absl::str_format CLI11::CLI11 PkgConfig::patterns)
 add_dependencies(holm holm-kernel holm_python holm_sdk)
 # Optimising CLI11 takes many seconds and saves microseconds.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <charconv>
 #include <fstream>
 #include <sstream>
@@ -27,6 +28,8 @@ void Grants::announce(google::protobuf::RepeatedPtrField<v1::Segment>& segments)
   for (Grant& grant : grants_) {
     const std::uint64_t size = grant.segment->size();
     if (std::exchange(grant.announced_size, size) == size) continue;
+    static std::atomic<std::uint64_t> editions;
+    edition_ = ++editions;
     v1::Segment& segment = *segments.Add();
     segment.set_id(grant.id);
     segment.set_path(grant.segment->path());

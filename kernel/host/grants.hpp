@@ -25,6 +25,9 @@ class Grants {
   /// Lists the segments that the process has not heard of at their present size.
   void announce(google::protobuf::RepeatedPtrField<v1::Segment>& segments);
 
+  /// Changes whenever announce() lists any, to a number that no other Grants has had.
+  [[nodiscard]] std::uint64_t edition() const { return edition_; }
+
   /// Lists them all, without their paths.
   void list(google::protobuf::RepeatedPtrField<v1::Segment>& segments) const;
 
@@ -44,6 +47,7 @@ class Grants {
   std::string process_folder_;
   ecs::Descriptor sizes_;
   std::uint64_t checked_pages_ = 0;
+  std::uint64_t edition_ = 0;
 };
 
 }  // namespace holm::kernel

@@ -133,6 +133,7 @@ void Plugin::dismiss() {
 void Plugin::end_process() {
   process_.reset();
   stream_.reset();
+  shortcut_.reset();
   host_.server.revoke(token_);
   progress = {};
   speaker_ = 0;

@@ -19,6 +19,7 @@
 #include "kernel/host/grants.hpp"
 #include "kernel/host/host.hpp"
 #include "kernel/host/process.hpp"
+#include "kernel/host/shortcut.hpp"
 
 namespace holm::kernel {
 
@@ -58,6 +59,8 @@ class Plugin {
     bool is_prepared = false;  ///< Its `create` and `load` hooks have run.
     bool has_worked = false;   ///< It has been sent a run since then.
     bool owes_frame = false;
+    bool has_shortcut = false;
+    bool keeps_matches = false;
   };
 
   Plugin(v1::PluginSpec spec, Host& host);
@@ -150,6 +153,7 @@ class Plugin {
   std::string token_;
   std::unique_ptr<Process> process_;
   std::unique_ptr<Stream> stream_;
+  std::unique_ptr<Shortcut> shortcut_;  // Until it becomes the stream.
   Instant started_;
   pid_t speaker_ = 0;
   bool is_guest_ = false;

@@ -98,7 +98,9 @@ void Plugin::poll_handshake(Instant now) {
   }
   if (is_lost()) return fail_start("it " + cause_of_loss(), true);
   if (step_ == Step::kAwaitingWelcome && welcome_.has_welcome()) {
+    if (shortcut_) shortcut_->describe(*welcome_.mutable_welcome()->mutable_shortcut());
     stream_->send(welcome_);
+    welcome_.mutable_welcome()->clear_shortcut();
     step_ = Step::kAwaitingDeclare;
     set_deadline(now, host_.deadlines.startup);
   }
@@ -123,16 +125,25 @@ std::optional<std::string> Plugin::check_hello(const v1::Hello& hello) {
     process_->set_speaker(speaker_);
   }
   grants.begin_process(speaker_);
+  if (hello.takes_shortcut()) shortcut_ = std::make_unique<Shortcut>(host_.server.switchboard());
+  progress.keeps_matches = hello.keeps_matches();
 
   v1::Hello lasting = hello;
   lasting.clear_token();
   lasting.clear_pid();
+  lasting.clear_takes_shortcut();
+  lasting.clear_keeps_matches();
   if (agrees_with_first(hello_, lasting)) return std::nullopt;
   return "it declares other types than it did at first";
 }
 
 void Plugin::become_ready(Instant now) {
   state_ = State::kReady;
+  progress.has_shortcut = shortcut_ != nullptr;
+  if (shortcut_) {
+    shortcut_->take_over(std::move(stream_));
+    stream_ = std::move(shortcut_);
+  }
   clear_deadline();
   failed_starts_ = 0;
   if (is_guest_) {

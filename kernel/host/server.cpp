@@ -16,6 +16,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "holm/v1/plugin.grpc.pb.h"
+#include "kernel/host/shortcut.hpp"
 
 namespace holm::kernel {
 namespace {
@@ -23,7 +24,6 @@ namespace {
 // Every tag on the completion queue is one of these.
 using Completion = std::function<void(bool ok)>;
 
-constexpr int kLargestRequest = 16 << 20;
 constexpr std::chrono::milliseconds kTimeToFinishCalls{1000};
 
 /// One stream. Each operation in flight holds a reference, so it lives until gRPC is done with it.
@@ -225,13 +225,25 @@ class Server::Implementation {
 
 Server::Server(std::string socket, grpc::Service* control)
     : socket_(std::move(socket)),
-      implementation_(std::make_unique<Implementation>(socket_, control)) {}
+      implementation_(std::make_unique<Implementation>(socket_, control)),
+      switchboard_(std::make_unique<Switchboard>([this] { wake(); })) {}
 
 Server::~Server() = default;
 
-void Server::poll(Instant deadline) { implementation_->poll(deadline); }
+void Server::poll(Instant deadline) {
+  if (switchboard_->wait(Instant())) deadline = Instant();
+  if (deadline > Instant()) switchboard_->relay();
+  implementation_->poll(deadline);
+  if (deadline > Instant()) switchboard_->wait(Instant());
+}
+
+void Server::poll_shortcuts(Instant deadline) {
+  constexpr std::chrono::milliseconds kLongestNeglect{5};
+  if (!switchboard_->wait(std::min(deadline, std::chrono::steady_clock::now() + kLongestNeglect))) drain();
+}
 
 void Server::drain() {
+  switchboard_->wait(Instant());
   while (implementation_->poll(Instant())) {
   }
 }

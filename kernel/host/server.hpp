@@ -18,6 +18,10 @@ namespace holm::kernel {
 
 using Instant = std::chrono::steady_clock::time_point;
 
+inline constexpr int kLargestRequest = 16 << 20;
+
+class Switchboard;
+
 /// The kernel's end of one plugin's stream. Destroying it ends the stream.
 class Stream {
  public:
@@ -43,6 +47,9 @@ class Server {
 
   /// Returns when something may have happened, or at `deadline`.
   void poll(Instant deadline);
+  /// The same, and cheaper, for when only shortcuts are awaited. All else may be a little late.
+  void poll_shortcuts(Instant deadline);
+  Switchboard& switchboard() { return *switchboard_; }
   /// Takes in what has arrived, without waiting.
   void drain();
   /// Makes poll() return. Any thread may call it.
@@ -62,6 +69,7 @@ class Server {
 
   std::string socket_;
   std::unique_ptr<Implementation> implementation_;
+  std::unique_ptr<Switchboard> switchboard_;
 };
 
 }  // namespace holm::kernel

@@ -96,7 +96,10 @@ void BoundSystem::match_tables() {
 v1::ToPlugin& BoundSystem::describe_run(Lane lane) {
   match_tables();
   v1::Run& run = *message_.mutable_run();
+  google::protobuf::RepeatedPtrField<v1::Matches> described;
+  described.Swap(run.mutable_queries());
   run.Clear();
+  described.Swap(run.mutable_queries());
   run.set_system(id_);
   run.set_tick(state_.tick);
   if (system_.trigger == ecs::Trigger::kFrame) {
@@ -113,7 +116,11 @@ v1::ToPlugin& BoundSystem::describe_run(Lane lane) {
     spawning.set_lanes(lane.count);
     spawning.set_free(static_cast<std::uint32_t>(world_.index().free().size()));
   }
-  for (const BoundQuery& query : queries_) describe(query, *run.add_queries());
+  const bool have_moved = std::exchange(described_version_, world_.storage().version) != world_.storage().version;
+  for (int q = 0; q < std::ssize(queries_); ++q) {
+    if (q == run.queries_size()) run.add_queries();
+    if (have_moved || !queries_[q].filters.empty()) describe(queries_[q], *run.mutable_queries(q));
+  }
   for (const ecs::Term& resource : system_.resources) {
     v1::View& view = *run.add_resources();
     view.set_segment(v1::SEGMENT_FIRST_TYPE + resource.type);
@@ -125,7 +132,22 @@ v1::ToPlugin& BoundSystem::describe_run(Lane lane) {
   return message_;
 }
 
+void BoundSystem::abridge(absl::FunctionRef<void()> send) {
+  const std::pair now(described_version_, seat_.plugin->grants.edition());
+  if (std::exchange(last_sent_, now) != now || !seat_.plugin->progress.keeps_matches) return send();
+  const auto swap_spares = [&] {
+    for (int q = 0; q < std::ssize(queries_); ++q) {
+      if (queries_[q].filters.empty()) queries_[q].spare.Swap(message_.mutable_run()->mutable_queries(q));
+    }
+  };
+  for (BoundQuery& query : queries_) query.spare.set_unchanged(true);
+  swap_spares();
+  send();
+  swap_spares();
+}
+
 void BoundSystem::describe(const BoundQuery& query, v1::Matches& matches) {
+  matches.Clear();
   if (!std::ranges::all_of(query.filters, &ecs::Cursor::may_have_marks)) return;
   const ecs::Query& terms = system_.queries[&query - queries_.data()];
   for (const Match& match : query.matches) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "holm/v1/plugin.pb.h"
 #include "kernel/runtime/game_state.hpp"
 #include "kernel/runtime/seat.hpp"
@@ -32,6 +33,8 @@ class BoundSystem {
   /// Describes the world for a run, and adds its events to the inbox. The message is valid until
   /// the next call.
   v1::ToPlugin& describe_run(Lane lane);
+  /// Calls `send` while that message lacks the chunks that the process has from its last run.
+  void abridge(absl::FunctionRef<void()> send);
   [[nodiscard]] const v1::Run& last_run() const { return message_.run(); }
 
   /// Keeps the run's writes, and moves past what it saw.
@@ -67,6 +70,7 @@ class BoundSystem {
   struct BoundQuery {
     std::vector<const ecs::Cursor*> filters;
     std::vector<Match> matches;
+    v1::Matches spare;  // What abridge() has taken out.
   };
 
   [[nodiscard]] bool holds(std::size_t condition) const;
@@ -88,6 +92,8 @@ class BoundSystem {
   std::vector<BoundQuery> queries_;
   std::vector<ecs::ColumnRef> written_;
   std::uint64_t matched_version_ = 0;
+  std::uint64_t described_version_ = 0;                // Of the rows.
+  std::pair<std::uint64_t, std::uint64_t> last_sent_;  // That, and the edition of the grants.
   std::vector<ecs::Cursor*> receives_;
   std::vector<ecs::Cursor*> removals_;
   std::vector<ecs::Cursor*> cursors_;  // All of them, each once.

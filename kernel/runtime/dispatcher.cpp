@@ -99,7 +99,7 @@ void Dispatcher::start(const std::shared_ptr<Call>& call) {
   desk_of(seat).stack.push_back(call);
   call->started = steady_clock::now();
   call->time_left = deadline_of(*call->system);
-  resume(*call, message);
+  call->system->abridge([&] { resume(*call, message); });
 }
 
 void Dispatcher::resume(Call& call, const v1::ToPlugin& message) {
@@ -132,8 +132,15 @@ void Dispatcher::pass_on(Seat& seat) {
 }
 
 void Dispatcher::wait(Instant deadline) {
-  for (const Seat& seat : seats_) deadline = std::min(deadline, seat.plugin->next_deadline());
-  host_.server.poll(deadline);
+  bool awaits_shortcut = false;
+  bool awaits_stream = false;
+  for (const Seat& seat : seats_) {
+    deadline = std::min(deadline, seat.plugin->next_deadline());
+    const auto& stack = desk_of(seat).stack;
+    if (!stack.empty() && !stack.back()->is_asking)
+      (seat.plugin->progress.has_shortcut ? awaits_shortcut : awaits_stream) = true;
+  }
+  awaits_shortcut && !awaits_stream ? host_.server.poll_shortcuts(deadline) : host_.server.poll(deadline);
 }
 
 void Dispatcher::collect() {

@@ -71,6 +71,7 @@ void Game::tick() {
   trace_.add("holm", "tick", start, ticks(), "done");
   if (++state_->tick % kTicksBetweenTrims == 0) {
     for (Seat& seat : seats_) seat.trim_outbox();
+    state_->world.trim();
     ecs::Feeds& feeds = state_->world.feeds();
     feeds.close_if([&](const ecs::Cursor& cursor) {
       return feeds.unread(cursor).count > kMostEventsForTools && cursor.reader == kToolReader;

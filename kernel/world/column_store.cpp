@@ -51,9 +51,18 @@ std::uint64_t ColumnStore::allocate(std::uint32_t rows) {
 }
 
 void ColumnStore::free(std::uint64_t offset, std::uint32_t rows) {
-  const Range gap = ranges_.free({offset, std::uint64_t{rows} * value_size_});
-  shared_.release(gap.offset, gap.size);
-  if (copy_) copy_->release(gap.offset, gap.size);
+  ranges_.free({offset, std::uint64_t{rows} * value_size_});
+  has_spare_ = true;
+}
+
+void ColumnStore::trim() {
+  if (!std::exchange(has_spare_, false)) return;
+  const auto release = [&](Segment& segment) {
+    for (const auto& [offset, size] : ranges_.gaps()) segment.release(offset, size);
+    if (segment.size() > extent()) segment.release(extent(), segment.size() - extent());
+  };
+  release(shared_);
+  if (copy_) release(*copy_);
 }
 
 void ColumnStore::free_all() { ranges_ = RangeAllocator(kColumnAlignment); }

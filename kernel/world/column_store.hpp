@@ -25,6 +25,8 @@ class ColumnStore {
   std::uint64_t allocate(std::uint32_t rows);
   void free(std::uint64_t offset, std::uint32_t rows);
   void free_all();
+  /// Gives the pages of what is free back to the system.
+  void trim();
 
   /// Writes committed values. They may come from this store, if not from the same place.
   void write(std::uint64_t offset, const std::byte* values, std::uint32_t rows) {
@@ -56,6 +58,7 @@ class ColumnStore {
   Segment shared_;
   std::optional<Segment> copy_;
   RangeAllocator ranges_;
+  bool has_spare_ = false;
 };
 
 }  // namespace holm::ecs

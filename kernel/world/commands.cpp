@@ -8,6 +8,16 @@ namespace holm::ecs {
 
 using layout::Op;
 
+namespace {
+thread_local std::vector<std::byte> spare_records;
+}
+
+CommandList::~CommandList() {
+  if (records_.capacity() > spare_records.capacity()) records_.swap(spare_records);
+}
+
+void CommandList::trim() { spare_records = std::vector<std::byte>(); }
+
 class CommandList::Reader {
  public:
   Reader(CommandList& list, const Permissions& permissions, const World& world, Adoption& adoption)
@@ -132,6 +142,8 @@ class CommandList::Reader {
 absl::StatusOr<CommandList> CommandList::read(Bytes records, const Permissions& permissions,
                                               const World& world, Adoption& adoption) {
   CommandList list;
+  constexpr std::size_t kWorthTheSpare = 64U << 10U;
+  if (records.size() >= kWorthTheSpare) list.records_.swap(spare_records);
   list.records_.assign(records.begin(), records.end());
   if (auto status = Reader(list, permissions, world, adoption).read_all(); !status.ok()) {
     return status;

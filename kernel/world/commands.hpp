@@ -26,6 +26,9 @@ class CommandList {
   CommandList() = default;
   CommandList(CommandList&&) = default;
   CommandList& operator=(CommandList&&) = default;
+  /// The largest buffer is kept for the thread's next list, until trim().
+  ~CommandList();
+  static void trim();
 
   /// Copies `records`, in the format of holm/layout/command.hpp, and checks the copy, so that
   /// applying it cannot fail. Only the heap changes.

@@ -108,12 +108,14 @@ void Feeds::on_changed(TypeId type, EntityId entity) {
   }
 }
 
-void Feeds::on_removed(TypeId type, EntityId entity) {
-  const std::uint32_t index = layout::index_of(entity);
+void Feeds::on_removed(TypeId type, std::span<const EntityId> entities) {
   for (Cursor* cursor : feeds_[type].watchers) {
-    if (cursor->is_marked(entity)) cursor->marks_[index / 64] ^= std::uint64_t{1} << (index % 64);
+    for (const EntityId entity : entities) {
+      const std::uint32_t index = layout::index_of(entity);
+      if (cursor->is_marked(entity)) cursor->marks_[index / 64] ^= std::uint64_t{1} << (index % 64);
+    }
   }
-  queue(type, {std::as_bytes(std::span(&entity, 1)), 1});
+  queue(type, {std::as_bytes(entities), entities.size()});
 }
 
 Queued Feeds::Feed::from(std::uint64_t position) const {

@@ -86,7 +86,7 @@ class Feeds {
 
   void on_added(TypeId type, std::span<const EntityId> entities);
   void on_changed(TypeId type, EntityId entity);
-  void on_removed(TypeId type, EntityId entity);
+  void on_removed(TypeId type, std::span<const EntityId> entities);
 
   [[nodiscard]] bool tracks_changes(TypeId type) const { return feeds_[type].tracks_changes; }
   [[nodiscard]] Queued backlog(TypeId type) const;

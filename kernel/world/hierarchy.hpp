@@ -21,6 +21,11 @@ class Hierarchy {
   /// Parents before their children, and siblings by id.
   [[nodiscard]] std::vector<EntityId> descendants(EntityId root) const;
 
+  [[nodiscard]] bool has_children(EntityId parent) const {
+    if (links_.empty()) return false;
+    const auto first = links_.lower_bound({parent, 0});
+    return first != links_.end() && first->first == parent;
+  }
   /// Null if it has none.
   [[nodiscard]] EntityId parent_of(EntityId child) const;
   [[nodiscard]] std::size_t size() const { return parents_.size(); }

@@ -27,9 +27,11 @@ class RangeAllocator {
   /// Nothing at or past this offset is allocated.
   [[nodiscard]] std::uint64_t end() const { return end_; }
 
- private:
+  /// The size of the gap at each offset.
   using Gaps = std::map<std::uint64_t, std::uint64_t>;
+  [[nodiscard]] const Gaps& gaps() const { return size_at_offset_; }
 
+ private:
   [[nodiscard]] std::uint64_t aligned(std::uint64_t size) const {
     return (size + alignment_ - 1) / alignment_ * alignment_;
   }

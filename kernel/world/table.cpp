@@ -23,6 +23,7 @@ std::span<std::byte> Table::values(std::size_t column, const Chunk& chunk) const
 }
 
 void Table::append(std::span<const EntityId> entities, std::span<const std::byte* const> values) {
+  ++storage_.version;
   for (std::size_t done = 0; done < entities.size();) {
     Chunk& chunk = chunk_with_room(entities.size() - done);
     const auto count = static_cast<std::uint32_t>(
@@ -43,6 +44,7 @@ void Table::append(std::span<const EntityId> entities, std::span<const std::byte
 }
 
 void Table::remove(std::uint32_t row) {
+  ++storage_.version;
   const std::uint32_t last = --rows_;
   Chunk& tail = chunks_.back();
   if (row != last) {
@@ -57,7 +59,36 @@ void Table::remove(std::uint32_t row) {
   if (--tail.rows == 0) drop_last_chunk();
 }
 
+std::vector<EntityId> Table::vacate(std::span<const EntityId> leaving) {
+  std::vector<EntityId> tail;
+  if (leaving.size() == rows_) return tail;
+  std::uint32_t end = rows_;
+  tail.reserve(leaving.size());
+  for (std::uint32_t row = end - leaving.size(); row < end; ++row) tail.push_back(entity_at(row));
+  for (const EntityId entity : leaving) {
+    const Slot hole = storage_.index.slot_of(entity);
+    const EntityId moved = entity_at(--end);
+    entity_at(storage_.chunks[hole.chunk].first_row + hole.row) = moved;
+    storage_.index.place(moved, hole.chunk, hole.row);
+  }
+  return tail;
+}
+
+void Table::close_up(std::size_t leaving, std::span<const EntityId> tail) {
+  ++storage_.version;
+  rows_ -= leaving;
+  for (std::uint32_t nth = 0; nth < tail.size(); ++nth) {
+    const Slot* slot = storage_.index.find(tail[nth]);
+    if (slot == nullptr || storage_.chunks[slot->chunk].table != this) continue;
+    const std::uint32_t row = storage_.chunks[slot->chunk].first_row + slot->row;
+    for (std::size_t column = 0; column < stores_.size(); ++column) write(column, row, value(column, rows_ + nth));
+  }
+  while (chunks_.size() * kChunkRows >= std::size_t{rows_} + kChunkRows) drop_last_chunk();
+  if (rows_ % kChunkRows != 0) chunks_.back().rows = rows_ % kChunkRows;
+}
+
 void Table::clear() {
+  ++storage_.version;
   while (!chunks_.empty()) drop_last_chunk();
   rows_ = 0;
 }
@@ -75,6 +106,7 @@ void Table::write(std::size_t column, std::uint32_t row, const std::byte* value)
 }
 
 void Table::renew_column(std::size_t column) {
+  ++storage_.version;
   ColumnStore* const store = stores_[column] = storage_.stores[types_[column]].get();
   for (Chunk& chunk : chunks_)
     chunk.columns[column] = store == nullptr ? 0 : store->allocate(chunk.capacity);

@@ -30,6 +30,7 @@ struct TableStorage {
   std::vector<std::unique_ptr<ColumnStore>> stores;  ///< By type; null for tags and events.
   std::vector<ChunkPlace> chunks;                    ///< By chunk id.
   std::vector<std::uint32_t> free_chunk_ids;
+  std::uint64_t version = 1;  ///< Changes whenever rows come, go or move.
 };
 
 class Table {
@@ -56,6 +57,12 @@ class Table {
 
   /// Moves the last row into the place of `row`.
   void remove(std::uint32_t row);
+
+  /// The same for many, in two steps, between which their values are still where they were. The
+  /// first moves only ids, and gives those that the last rows had. The caller sees to the slots of
+  /// the entities before the second.
+  std::vector<EntityId> vacate(std::span<const EntityId> leaving);
+  void close_up(std::size_t leaving, std::span<const EntityId> tail);
 
   /// Drops every row, and leaves their slots to the caller.
   void clear();
@@ -89,6 +96,10 @@ class Table {
   [[nodiscard]] std::uint64_t offset(std::size_t column, std::uint32_t row) const {
     return chunks_[row / kChunkRows].columns[column] +
            (std::uint64_t{row % kChunkRows} * stores_[column]->value_size());
+  }
+
+  [[nodiscard]] EntityId& entity_at(std::uint32_t row) const {
+    return storage_.entities.segment().as<EntityId>(chunks_[row / kChunkRows].entities)[row % kChunkRows];
   }
 
   Chunk& chunk_with_room(std::size_t wanted);

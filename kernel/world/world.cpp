@@ -51,7 +51,7 @@ void World::commit(ColumnRef column) {
   if (column.table->store(column.column) == nullptr) return;
   if (feeds_.tracks_changes(column.type())) {
     mark_changes(column);
-  } else {
+  } else if (column.table->store(column.column)->has_copy()) {
     unsettled_.push_back(column);
   }
 }

@@ -73,6 +73,8 @@ class World {
   void clear();
   /// Drops empty tables, and now and then the strings and lists that nothing refers to.
   void tidy();
+  /// Gives memory back to the system. Until then it is kept, since taking it again is slow.
+  void trim();
   /// Frees the strings and lists that nothing refers to.
   void collect_garbage();
 
@@ -160,6 +162,13 @@ class World {
   void replace(Location at, EntityId entity, std::size_t column, const std::byte* value);
   void mark_changes(ColumnRef column);
 
+  // These are in world_bulk.cpp.
+  /// How many at the start are different entities of the table. It leaves their rows in rows_.
+  std::size_t stretch_of(std::span<const EntityId> entities, const Table& table);
+  void move_stretch(std::span<const EntityId> entities, Table& from, Table& to,
+                    std::span<const Values> added, std::size_t nth);
+  void destroy_stretch(std::span<const EntityId> entities, Table& table);
+
   Registry registry_;
   bool rollback_;
   TableStorage storage_;
@@ -173,6 +182,7 @@ class World {
   bool has_empty_tables_ = false;
   std::vector<ColumnRef> unsettled_;
   Dropped dropped_;
+  std::vector<std::uint32_t> rows_;
 };
 
 }  // namespace holm::ecs

@@ -2,10 +2,15 @@
 #include <algorithm>
 
 #include "absl/container/inlined_vector.h"
+#include "kernel/world/commands.hpp"
 #include "kernel/world/world.hpp"
 
 namespace holm::ecs {
 namespace {
+
+constexpr std::size_t kShortestStretch = 8;
+// A parent cuts a stretch of despawns short, so what is looked at beyond it may be wasted.
+constexpr std::size_t kLongestLook = 64;
 
 using Pointers = absl::InlinedVector<const std::byte*, 16>;
 
@@ -36,7 +41,22 @@ class World::Mover {
     from_->remove(from.row);
     world_.has_empty_tables_ |= from_->rows() == 0;
     for (const TypeId type : gained_) world_.feeds_.on_added(type, {&entity, 1});
-    for (const TypeId type : lost_) world_.feeds_.on_removed(type, entity);
+    for (const TypeId type : lost_) world_.feeds_.on_removed(type, {&entity, 1});
+  }
+
+  /// Moves a stretch that begins with the `nth` entity, and gives its length; 0 if it is short.
+  std::size_t move_many(std::span<const EntityId> entities, Table& from, std::size_t nth) {
+    if (nth < single_until_ || entities.size() - nth < kShortestStretch) return 0;
+    if (&from != from_) find_route(from);
+    if (to_ == from_ || gained_.size() < added_.size()) return 0;
+    entities = entities.subspan(nth, world_.stretch_of(entities.subspan(nth), from));
+    single_until_ = nth + entities.size();
+    if (entities.size() < kShortestStretch) return 0;
+    world_.move_stretch(entities, from, *to_, added_, nth);
+    world_.has_empty_tables_ |= from.rows() == 0;
+    for (const TypeId type : gained_) world_.feeds_.on_added(type, entities);
+    for (const TypeId type : lost_) world_.feeds_.on_removed(type, entities);
+    return entities.size();
   }
 
  private:
@@ -77,6 +97,7 @@ class World::Mover {
   World& world_;
   std::span<const Values> added_;
   std::span<const TypeId> removed_;
+  std::size_t single_until_ = 0;
   Table* from_ = nullptr;
   Table* to_ = nullptr;
   absl::InlinedVector<Source, 16> sources_;
@@ -128,10 +149,24 @@ void World::link(std::span<const EntityId> spawned) {
 }
 
 void World::despawn(std::span<const EntityId> entities) {
-  for (const EntityId entity : entities) {
-    if (storage_.index.find(entity) == nullptr) {
+  for (std::size_t nth = 0; nth < entities.size(); ++nth) {
+    const EntityId entity = entities[nth];
+    const std::optional<Location> at = locate(entity);
+    if (!at) {
       ++dropped_.dead;
       continue;
+    }
+    if (entities.size() - nth >= kShortestStretch && !at->table->column_of(kParent) && !hierarchy_.has_children(entity)) {
+      auto stretch = entities.subspan(nth);
+      if (hierarchy_.size() > 0) stretch = stretch.first(std::min<std::size_t>(stretch.size(), kLongestLook));
+      stretch = stretch.first(stretch_of(stretch, *at->table));
+      const auto parent = std::ranges::find_if(stretch, [&](EntityId each) { return hierarchy_.has_children(each); });
+      stretch = stretch.first(parent - stretch.begin());
+      if (stretch.size() >= kShortestStretch) {
+        destroy_stretch(stretch, *at->table);
+        nth += stretch.size() - 1;
+        continue;
+      }
     }
     const std::vector<EntityId> descendants = hierarchy_.descendants(entity);
     destroy(entity);
@@ -141,7 +176,7 @@ void World::despawn(std::span<const EntityId> entities) {
 
 void World::destroy(EntityId entity) {
   const auto [table, row] = *locate(entity);
-  for (const TypeId type : table->types()) feeds_.on_removed(type, entity);
+  for (const TypeId type : table->types()) feeds_.on_removed(type, {&entity, 1});
   if (table->column_of(kParent)) hierarchy_.unlink(entity);
   table->remove(row);
   has_empty_tables_ |= table->rows() == 0;
@@ -158,6 +193,10 @@ void World::add(std::span<const EntityId> entities, std::span<const Values> comp
         parents == nullptr ? entity : load<EntityId>(parents->data + (nth * sizeof(EntityId)));
     if (!at || storage_.index.find(parent) == nullptr) {
       ++dropped_.dead;
+      continue;
+    }
+    if (const std::size_t moved = parents == nullptr ? mover.move_many(entities, *at->table, nth) : 0) {
+      nth += moved - 1;
       continue;
     }
     if (parents != nullptr && !hierarchy_.link(entity, parent)) {
@@ -188,18 +227,29 @@ void World::replace(Location at, EntityId entity, std::size_t column, const std:
 void World::remove(std::span<const EntityId> entities, std::span<const TypeId> types) {
   const bool unlinks = std::ranges::find(types, kParent) != types.end();
   Mover mover(*this, {}, types);
-  for (const EntityId entity : entities) {
-    if (const std::optional<Location> at = locate(entity)) {
-      if (unlinks) hierarchy_.unlink(entity);
-      mover.move(entity, *at, 0);
-    } else {
+  for (std::size_t nth = 0; nth < entities.size(); ++nth) {
+    const std::optional<Location> at = locate(entities[nth]);
+    if (!at) {
       ++dropped_.dead;
+    } else if (const std::size_t moved = unlinks ? 0 : mover.move_many(entities, *at->table, nth)) {
+      nth += moved - 1;
+    } else {
+      if (unlinks) hierarchy_.unlink(entities[nth]);
+      mover.move(entities[nth], *at, 0);
     }
   }
 }
 
 void World::set_resource(TypeId type, const std::byte* value) {
   resources_.at(type)->write(0, 0, value);
+}
+
+void World::trim() {
+  for (const auto& store : storage_.stores) {
+    if (store) store->trim();
+  }
+  rows_ = std::vector<std::uint32_t>();
+  CommandList::trim();
 }
 
 void World::tidy() {

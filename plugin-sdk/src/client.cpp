@@ -32,6 +32,8 @@ v1::FromPlugin make_hello(const char* package, const char* token, const TypeName
   hello.set_token(token);
   hello.set_pid(getpid());
   hello.set_language("C++");
+  hello.set_takes_shortcut(true);
+  hello.set_keeps_matches(true);
   describe_types(package, names, hello);
   return message;
 }
@@ -77,6 +79,7 @@ int serve(void (*declare)(Plugin&)) {
                    reason.c_str());
       return 1;
     }
+    if (welcome.welcome().has_shortcut()) link->open_shortcut(welcome.welcome().shortcut());
     catalogue = new Catalogue(package, welcome.welcome());
     for (TypeEntry* type : registered_types()) type->id = catalogue->id_of(names.of(*type->shape));
     open_posts(*link, *catalogue);

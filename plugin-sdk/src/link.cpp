@@ -11,10 +11,12 @@
 #include <cerrno>
 #include <cstring>
 #include <mutex>
+#include <optional>
 #include <system_error>
 
 #include "holm/v1/control.grpc.pb.h"
 #include "holm/v1/plugin.grpc.pb.h"
+#include "shortcut.hpp"
 
 namespace holm::detail {
 namespace {
@@ -65,6 +67,8 @@ struct Link::Grpc {
   std::unique_ptr<grpc::ClientReaderWriter<v1::FromPlugin, v1::ToPlugin>> stream;
   std::mutex writing;
   bool closed = false;
+  std::optional<Shortcut> shortcut;
+  bool is_on_shortcut = false;
 };
 
 Link::Link(const char* socket_path) : grpc_(std::make_unique<Grpc>(open_channel(socket_path))) {}
@@ -73,10 +77,17 @@ Link::~Link() = default;
 
 bool Link::send(const v1::FromPlugin& message) {
   const std::lock_guard lock(grpc_->writing);
-  return !grpc_->closed && grpc_->stream->Write(message);
+  if (grpc_->closed) return false;
+  if (grpc_->is_on_shortcut) return grpc_->shortcut->send(message);
+  grpc_->is_on_shortcut = grpc_->shortcut && message.has_declare();
+  return grpc_->stream->Write(message);
 }
 
-bool Link::receive(v1::ToPlugin& message) { return grpc_->stream->Read(&message); }
+bool Link::receive(v1::ToPlugin& message) {
+  return grpc_->is_on_shortcut ? grpc_->shortcut->receive(message) : grpc_->stream->Read(&message);
+}
+
+void Link::open_shortcut(const v1::Shortcut& paths) { grpc_->shortcut.emplace(paths); }
 
 Answer<> Link::post(const v1::PostRequest& request) {
   grpc::ClientContext context;
@@ -106,11 +117,12 @@ std::string Link::finish() {
   {
     const std::lock_guard lock(grpc_->writing);
     grpc_->closed = true;
-    grpc_->stream->WritesDone();
+    // The stream's end could overtake what is in the pipe.
+    if (!grpc_->is_on_shortcut) grpc_->stream->WritesDone();
   }
   for (v1::ToPlugin ignored; receive(ignored);) {
   }
-  return grpc_->stream->Finish().error_message();
+  return grpc_->is_on_shortcut ? "" : grpc_->stream->Finish().error_message();
 }
 
 }  // namespace holm::detail

@@ -12,6 +12,7 @@ class Channel;
 namespace holm::v1 {
 class FromPlugin;
 class PostRequest;
+class Shortcut;
 class ToPlugin;
 }  // namespace holm::v1
 
@@ -27,6 +28,9 @@ class Link {
   /// Throws std::system_error if nothing listens at the socket.
   explicit Link(const char* socket_path);
   ~Link();
+
+  /// Messages take it after Declare. Throws std::system_error.
+  void open_shortcut(const v1::Shortcut& paths);
 
   /// Any thread may send, post and ask for the status. One receives.
   bool send(const v1::FromPlugin& message);

@@ -90,6 +90,7 @@ void Run::begin() {
 // A system that is waiting for an answer may be asked again. It then gets the same chunks, since
 // nothing writes what it reads, and binding them again leaves its arrays where they were.
 void Run::bind_query(BoundQuery& query, const v1::Matches& matches) {
+  if (matches.unchanged()) return query.end(context_.slots_);
   const Segments& segments = runner_->segments();
   bases_.clear();
   for (const ResolvedTerm& term : query.terms()) {

@@ -2,11 +2,14 @@
 set(plugin_flags -std=c++20 -O3 -g -ffp-contract=off -fno-math-errno -Wall -pipe -pthread)
 list(JOIN plugin_flags " " plugin_flags_text)
 
-foreach(plugin motion reformed trials)
+foreach(plugin motion reformed rival trials)
   holm_test_plugin(bench_${plugin} plugins/${plugin}.cpp)
 endforeach()
-set_source_files_properties(plain_loop.cpp plugins/motion.cpp plugins/reformed.cpp plugins/trials.cpp
-                            PROPERTIES COMPILE_OPTIONS "${plugin_flags}")
+holm_test_plugin(bench_first_rival plugins/rival.cpp)
+target_compile_definitions(bench_first_rival PRIVATE FIRST)
+set_source_files_properties(
+  plain_loop.cpp plugins/motion.cpp plugins/reformed.cpp plugins/rival.cpp plugins/trials.cpp
+  PROPERTIES COMPILE_OPTIONS "${plugin_flags}")
 
 # Never built, since the benchmarks have `holm` build it. It gives clang-tidy the flags.
 holm_test_plugin(bench_package packages/cpp/bench.cpp)
@@ -18,12 +21,14 @@ add_executable(
   built_package.cpp
   checking.cpp
   command.cpp
+  contender.cpp
   editing.cpp
   embedded_game.cpp
   hour.cpp
   languages.cpp
   main.cpp
   measurement.cpp
+  peers.cpp
   plain_loop.cpp
   saves.cpp
   swaps.cpp
@@ -35,5 +40,6 @@ target_compile_definitions(
                      HOLM_SDK_LIBRARY="$<TARGET_FILE:holm_sdk>")
 target_link_libraries(holm_bench PRIVATE holm_harness holm_kernel holm_packages absl::str_format
                                          absl::synchronization)
-add_dependencies(holm_bench holm bench_motion bench_reformed bench_trials promises_clockwork)
+add_dependencies(holm_bench holm bench_motion bench_reformed bench_rival bench_first_rival
+                 bench_trials promises_clockwork)
 add_dependencies(benchmarks holm_bench)

@@ -35,6 +35,7 @@ constexpr auto kTrials = std::to_array<Trial>({
     {"edit", time_editing},
     {"swap", time_swaps},
     {"check", time_check},
+    {"peers", time_peers},
 });
 
 int explain(std::string_view unknown) {

@@ -20,5 +20,6 @@ std::vector<Result> time_install();
 std::vector<Result> time_editing();
 std::vector<Result> time_swaps();
 std::vector<Result> time_check();
+std::vector<Result> time_peers();
 
 }  // namespace holm::benchmarks

@@ -8,13 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from games import PATIENCE
 
 PLACES = {
-    "elder": (-3, -4),
-    "store": (-7, -1),
-    "forge": (6, -2),
-    "healer": (-5, 5),
-    "postbox": (5, 5),
-    "campfire": (0, 2),
-    "altar": (1, -62),
+    "elder": (-3, -4.7),
+    "store": (-7.6, -1.6),
+    "forge": (6.5, -2.8),
+    "healer": (-5.3, 5.5),
+    "postbox": (5.3, 5.3),
+    "campfire": (0, 1),
+    "altar": (0, -62.7),
 }
 VEINS = [(-57, -6), (-63, -5), (-66, 1), (-62, 6), (-56, 6)]
 LOGS = [(4, 26), (-4, 29), (5, 32)]
@@ -92,7 +92,7 @@ class Adventurer:
 
     def visit(self, place):
         while not self.holds(f"place == '{place}'"):
-            self.go(PLACES[place])
+            self.go(PLACES[place], near=1.2)
             self.wait(12)
 
     def choose(self, action, group="here"):

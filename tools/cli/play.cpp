@@ -1,4 +1,4 @@
-// `holm build`, `holm plan` and `holm run`.
+// `holm build`, `holm export`, `holm plan` and `holm run`.
 #include <absl/strings/str_cat.h>
 #include <unistd.h>
 
@@ -13,6 +13,7 @@
 #include "tools/cli/run_files.hpp"
 #include "tools/cli/signal_relay.hpp"
 #include "tools/cli/status_text.hpp"
+#include "tools/export/export.hpp"
 #include "tools/game/input_script.hpp"
 #include "tools/game/scene.hpp"
 #include "tools/live/run_record.hpp"
@@ -46,6 +47,16 @@ void apply(const RunOptions& options, const RunFiles& files, ReadyGame& game) {
     if (build.has_code()) declarations.push_back(build.declarations);
   }
   compile_input_script(*files.script, declarations, spec);
+}
+
+void check_flags_for(const ReadyGame& exported, const RunOptions& options, const Preparation& how) {
+  if (options.watch) throw UsageError("an exported game has no sources to watch; drop --watch");
+  for (const std::string& package : how.borrowed) {
+    if (std::ranges::count(exported.builds, package, &Build::package) == 0) {
+      throw Error(absl::StrCat("these flags need the package ", quote(package),
+                               "; add it to \"plugins\", and export the game again"));
+    }
+  }
 }
 
 // `holm watch` for this run. As a process, it can be ended in the middle of a build.
@@ -121,6 +132,14 @@ void build_game(const fs::path& game, bool json, bool locked) {
   print(json ? install_json(ready) : install_summary(ready));
 }
 
+void write_export(const fs::path& game, const fs::path& folder, const std::vector<std::string>& extras, bool locked) {
+  const Installation holm = Installation::of_this_program();
+  ReadyGame ready = prepare(game, holm, {locking(locked)});
+  plan_of(ready, holm);
+  export_game(ready, holm, folder, extras);
+  print(absl::StrCat(ready.file.name, " is exported; ", (folder / "play").string(), " plays it\n"));
+}
+
 ExitStatus run_game(const fs::path& game, const RunOptions& options) {
   const RunFiles files(options);
   const Installation holm = Installation::of_this_program();
@@ -128,7 +147,9 @@ ExitStatus run_game(const fs::path& game, const RunOptions& options) {
   Preparation how{.locking = locking(options.locked)};
   if (files.screenshot) how.borrowed.emplace_back(kRendererPackage);
   if (role.is_networked()) how.borrowed.emplace_back(kNetPackage);
-  ReadyGame ready = prepare(game, holm, how);
+  std::optional<ReadyGame> exported = open_export(game);
+  if (exported) check_flags_for(*exported, options, how);
+  ReadyGame ready = exported ? *std::move(exported) : prepare(game, holm, how);
   apply(options, files, ready);
   role.add_to(ready.spec);
   const ExternalPlugins external(options.external, ready.spec);

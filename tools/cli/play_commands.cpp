@@ -1,4 +1,4 @@
-// The arguments of `holm run`, `holm build`, `holm watch` and `holm plan`.
+// The arguments of `holm run`, `holm build`, `holm watch`, `holm plan` and `holm export`.
 #include "tools/cli/commands.hpp"
 
 namespace holm::tools {
@@ -67,6 +67,17 @@ void declare_watch(CommandLine& line) {
   declare_locked(watch.reports().is_live(), locked);
 }
 
+void declare_export(CommandLine& line) {
+  auto& folder = line.keep<std::string>();
+  auto& extras = line.keep<std::vector<std::string>>();
+  auto& locked = line.keep<bool>();
+  Command& command = line.add("export", "Make a folder that plays the game with no compiler",
+                              [&] { write_export(line.game(), folder, extras, locked); });
+  command.word("DIR", folder, "A new or empty folder").required();
+  command.words("--with", extras, "Also take this file or folder of the game's; may be repeated").shown_as("PATH");
+  declare_locked(command, locked);
+}
+
 }  // namespace
 
 void declare_play_commands(CommandLine& line) {
@@ -77,6 +88,7 @@ void declare_play_commands(CommandLine& line) {
   declare_locked(build.reports(), locked);
   declare_watch(line);
   declare_plan(line);
+  declare_export(line);
 }
 
 }  // namespace holm::tools

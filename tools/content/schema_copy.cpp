@@ -8,7 +8,6 @@
 #include "tools/packages/digest.hpp"
 
 namespace holm::tools {
-namespace {
 
 std::string text_of(const content::Layout& layout) {
   Json::Value root;
@@ -22,8 +21,6 @@ std::string text_of(const content::Layout& layout) {
   }
   return content::canonical_text(root);
 }
-
-}  // namespace
 
 fs::path copy_schemas(const content::Layout& layout) {
   std::map<fs::path, std::string> files{{"layout.json", text_of(layout)}};

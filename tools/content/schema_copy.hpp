@@ -10,4 +10,7 @@ namespace holm::tools {
 /// there, a copy of its schemas as N/schemas. plugins/content/origin.cpp reads it.
 fs::path copy_schemas(const content::Layout& layout);
 
+/// The copy's layout.json.
+std::string text_of(const content::Layout& layout);
+
 }  // namespace holm::tools

@@ -48,14 +48,9 @@ at_least() {
 }
 
 need_cpp() {
-  local packages=(
-    g++ cmake ninja-build ccache pkg-config
-    libgrpc++-dev protobuf-compiler-grpc libprotobuf-dev protobuf-compiler libabsl-dev
-    libxxhash-dev libzstd-dev libtomlplusplus-dev libjsoncpp-dev libcli11-dev
-    libre2-dev libvalijson-dev libcpp-httplib-dev libssl-dev
-    libsdl2-dev libsdl2-mixer-dev libvulkan-dev mesa-vulkan-drivers glslang-tools libglm-dev
-    libtinygltf-dev libstb-dev libfreetype-dev libfontconfig-dev fonts-dejavu-core libbullet-dev
-  )
+  local packages
+  readarray -t packages < <(grep -v '^#' tools/install/packages.txt)
+  packages+=(ccache)
   # Any version will do, and two cannot be installed together.
   [[ -e /usr/include/boost/version.hpp ]] || packages+=(libboost-dev)
   need "${packages[@]}" "$@"

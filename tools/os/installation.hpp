@@ -14,7 +14,7 @@ struct Installation {
   /// Where those are built, once for all games. It may not exist yet.
   std::filesystem::path shipped_builds;
   std::filesystem::path editor;  ///< The files that `holm editor` serves.
-  std::filesystem::path source;  ///< The root of the repository.
+  std::filesystem::path source;  ///< The root of the repository, or of what is installed of it.
 
   /// Found from this program's own place, so that a checkout can move with its build folder.
   static Installation of_this_program();

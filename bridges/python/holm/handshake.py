@@ -21,6 +21,7 @@ _PROTOCOL_VERSION = 1
 
 def _hello(token: str) -> v1.Hello:
     hello = v1.Hello(versions=[_PROTOCOL_VERSION], token=token, pid=os.getpid(), language="Python")
+    hello.takes_shortcut = True
     imports = {}
     for declared in sorted(registry.types, key=lambda declared: declared.name):
         if declared.name.startswith(registry.package() + "."):
@@ -99,6 +100,8 @@ def serve(import_plugin: Callable[[], object]) -> int:
         if reply is None:
             print(f"the game ended the handshake: {link.reason}".rstrip(": "), file=sys.stderr)
             return 1
+        if reply.welcome.HasField("shortcut"):
+            link.open_shortcut(reply.welcome.shortcut)
         _declare_and_run(link, reply.welcome, debuggers)
     except BaseException as error:
         failure.report(error, greeted)

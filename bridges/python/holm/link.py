@@ -1,6 +1,8 @@
 """The stream to the kernel. This is the plugin side's only module that imports gRPC."""
 
+import os
 import queue
+import threading
 from urllib.parse import quote
 
 import grpc
@@ -17,6 +19,23 @@ _OPTIONS = [
 ]
 
 
+class _Shortcut:
+    """The pipes of v1.Shortcut, which stay open until the process ends."""
+
+    def __init__(self, paths: v1.Shortcut) -> None:
+        self._reading = open(paths.to_plugin, "rb")  # noqa: SIM115
+        self._writing = open(os.open(paths.from_plugin, os.O_RDWR), "wb")  # noqa: SIM115
+
+    def send(self, message: bytes) -> None:
+        self._writing.write(len(message).to_bytes(4, "little") + message)
+        self._writing.flush()
+
+    def receive(self) -> v1.ToPlugin | None:
+        length = self._reading.read(4)
+        message = self._reading.read(int.from_bytes(length, "little"))
+        return v1.ToPlugin.FromString(message) if length else None
+
+
 class Link:
     """Any thread may send and post. One receives."""
 
@@ -27,12 +46,24 @@ class Link:
         attach = self._channel.stream_stream("/holm.v1.Plugins/Attach")
         self._incoming = attach(iter(self._outgoing.get, None))
         self.reason = ""  # Why the stream ended, if it was no clean end.
+        self._offered: _Shortcut | None = None
+        self._shortcut: _Shortcut | None = None
+        self._sending = threading.RLock()
+
+    def open_shortcut(self, paths: v1.Shortcut) -> None:
+        """Messages take it after Declare."""
+        self._offered = _Shortcut(paths)
 
     def send(self, message: v1.FromPlugin) -> None:
-        self._outgoing.put(message.SerializeToString())
+        with self._sending:
+            (self._shortcut.send if self._shortcut else self._outgoing.put)(message.SerializeToString())
+            if message.HasField("declare"):
+                self._shortcut = self._offered
 
     def receive(self) -> v1.ToPlugin | None:
         """None once the stream has ended."""
+        if self._shortcut:
+            return self._shortcut.receive()
         try:
             return v1.ToPlugin.FromString(next(self._incoming))
         except StopIteration:
@@ -43,7 +74,9 @@ class Link:
 
     def finish(self) -> None:
         """Returns once the kernel has all that was sent."""
-        self._outgoing.put(None)
+        # The stream's end could overtake what is in the pipe.
+        if not self._shortcut:
+            self._outgoing.put(None)
         while self.receive() is not None:
             pass
 

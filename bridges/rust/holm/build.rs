@@ -1,7 +1,7 @@
 //! Generates the protocol's messages from Holm's .proto files.
 
 fn main() -> std::io::Result<()> {
-    let root = "../../../proto";
+    let root = "proto"; // A link, which `cargo package` follows.
     println!("cargo::rerun-if-changed={root}/holm/v1");
     let files = ["plugin", "control", "game"].map(|name| format!("{root}/holm/v1/{name}.proto"));
     prost_build::Config::new()

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <limits>
+#include <random>
 
 #include "kernel/world/hash.hpp"
 #include "kernel/world/snapshot.hpp"
@@ -37,6 +38,54 @@ TEST_F(WorldTest, RowsKeepTheirValuesAcrossChunks) {
   for (std::size_t i = 10; i < entities.size(); ++i) {
     ASSERT_EQ(get<Position>(world, entities[i], kPosition).x, positions[i].x);
   }
+}
+
+TEST(BulkCommands, LeaveEveryRowWhereSingleOnesWould) {
+  std::mt19937 chance(7);
+  World bulk(sample_registry());
+  World single(sample_registry());
+  std::vector<EntityId> known;
+  for (int round = 0; round < 200; ++round) {
+    const std::size_t count = round == 100 ? Table::kChunkRows + 50 : chance() % 60;
+    std::vector<Position> positions(count);
+    for (Position& position : positions) position.x = static_cast<float>(chance() % 1000);
+    const Values spawned{kPosition, bytes(positions.data())};
+    const std::vector<EntityId> fresh = claim(bulk, count);
+    bulk.spawn(fresh, {&spawned, 1});
+    single.spawn(claim(single, count), {&spawned, 1});
+    known.insert(known.end(), fresh.begin(), fresh.end());
+    if (known.size() < 2) continue;
+    for (World* world : {&bulk, &single}) set_parent(*world, known.back(), known[round % (known.size() - 1)]);
+
+    // The latest, in order or shuffled, with perhaps one of them twice.
+    std::vector<EntityId> chosen(known.end() - std::min<std::ptrdiff_t>(std::ssize(known), 1 + count + (chance() % 90)), known.end());
+    if (chance() % 2 == 0) std::ranges::shuffle(chosen, chance);
+    chosen.resize(1 + (chance() % chosen.size()));
+    chosen.back() = chosen[chance() % chosen.size()];
+    const std::vector<Padded> added(chosen.size());
+    const unsigned kind = chance() % 4;
+    const auto apply = [&](World& world, std::span<const EntityId> entities) {
+      const Values values{kPadded, bytes(added.data())};
+      if (kind == 0) world.despawn(entities);
+      if (kind == 1) world.remove(entities, {&kPosition, 1});
+      if (kind >= 2) world.add(entities, {&values, 1});
+    };
+    apply(bulk, chosen);
+    for (const EntityId entity : chosen) apply(single, {&entity, 1});
+
+    ASSERT_EQ(bulk.values_of(kPosition), single.values_of(kPosition)) << "round " << round;
+    ASSERT_TRUE(std::ranges::equal(bulk.index().free(), single.index().free()));
+    for (const EntityId entity : chosen) {
+      const auto here = bulk.locate(entity).value_or(World::Location{});
+      ASSERT_EQ(here.row, single.locate(entity).value_or(World::Location{}).row);
+    }
+    if (round == 101) {
+      for (World* world : {&bulk, &single}) world->despawn(std::span(known).subspan(1000));
+      known.resize(1000);
+    }
+  }
+  bulk.tidy();
+  EXPECT_EQ(audit(bulk), "");
 }
 
 TEST_F(WorldTest, ASlotWhoseGenerationRunsOutIsRetired) {
@@ -154,6 +203,7 @@ TEST(WorldMemory, ThousandsOfEmptiedTablesLeaveNothingBehind) {
   world.despawn(entities);
   world.tidy();
   EXPECT_TRUE(world.tables().empty());
+  world.trim();
   EXPECT_EQ(store.resident(), 0);
 }
 

@@ -33,6 +33,8 @@ fn hello(token: String) -> v1::Hello {
         language: "Rust".into(),
         types: own.into_iter().map(TypeInfo::as_own).collect(),
         imports,
+        takes_shortcut: true,
+        keeps_matches: false,
     }
 }
 
@@ -49,7 +51,11 @@ fn shake_hands(socket: &std::path::Path, token: String) -> Result<(Link, v1::Wel
     let link = Link::attach(connection, hello).map_err(|status| ended(status.message()))?;
     match link.receive(None) {
         Received::Message(message) => match *message {
-            v1::to_plugin::Message::Welcome(welcome) => Ok((link, welcome)),
+            v1::to_plugin::Message::Welcome(welcome) => {
+                let opened = welcome.shortcut.iter().try_for_each(|paths| link.open_shortcut(paths));
+                opened.map_err(|error| format!("cannot open the game's pipes: {error}"))?;
+                Ok((link, welcome))
+            }
             _ => Err("the kernel sent a message out of turn".into()),
         },
         Received::End(reason) => Err(ended(&reason)),

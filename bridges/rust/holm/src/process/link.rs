@@ -1,7 +1,7 @@
 //! gRPC over the kernel's Unix socket. The connection is driven by whichever thread waits on it, so
 //! a message never changes threads.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::Instant;
@@ -16,6 +16,7 @@ use tonic::client::Grpc;
 use tonic::{Request, Status, Streaming};
 use tonic_prost::ProstCodec;
 
+use super::shortcut::Shortcut;
 use crate::v1::{self, from_plugin, to_plugin};
 
 /// So large that flow control costs no messages to speak of.
@@ -87,6 +88,8 @@ pub struct Link {
     /// `None` once the plugin has said all that it will.
     outgoing: RefCell<Option<mpsc::UnboundedSender<v1::FromPlugin>>>,
     incoming: RefCell<Streaming<v1::ToPlugin>>,
+    offered: Cell<Option<Shortcut>>,
+    shortcut: RefCell<Option<Shortcut>>,
 }
 
 impl Link {
@@ -99,11 +102,23 @@ impl Link {
         let path = http::uri::PathAndQuery::from_static("/holm.v1.Plugins/Attach");
         let call = connection.grpc.streaming(request, path, ProstCodec::default());
         let incoming = connection.runtime.block_on(call)?.into_inner();
-        Ok(Self { connection, outgoing: Some(outgoing).into(), incoming: incoming.into() })
+        Ok(Self { connection, outgoing: Some(outgoing).into(), incoming: incoming.into(), offered: None.into(), shortcut: None.into() })
+    }
+
+    /// Messages take it after Declare.
+    pub fn open_shortcut(&self, paths: &v1::Shortcut) -> std::io::Result<()> {
+        self.offered.set(Some(Shortcut::open(paths)?));
+        Ok(())
     }
 
     /// If the stream has ended, the next `receive` says so.
     pub fn send(&self, message: from_plugin::Message) {
+        if let Some(shortcut) = &mut *self.shortcut.borrow_mut() {
+            return shortcut.send(&v1::FromPlugin { message: Some(message) });
+        }
+        if matches!(message, from_plugin::Message::Declare(_)) {
+            self.shortcut.replace(self.offered.take());
+        }
         if let Some(outgoing) = &*self.outgoing.borrow() {
             outgoing.send(v1::FromPlugin { message: Some(message) }).ok();
         }
@@ -112,6 +127,9 @@ impl Link {
     }
 
     pub fn receive(&self, deadline: Option<Instant>) -> Received {
+        if let Some(shortcut) = &mut *self.shortcut.borrow_mut() {
+            return shortcut.receive(deadline);
+        }
         let mut incoming = self.incoming.borrow_mut();
         let next = self.connection.runtime.block_on(async {
             match deadline {

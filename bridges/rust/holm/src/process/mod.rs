@@ -13,4 +13,5 @@ pub mod posts;
 pub mod run;
 pub mod runner;
 pub mod segments;
+mod shortcut;
 pub mod suggestion;

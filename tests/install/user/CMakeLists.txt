@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.20)
+project(user CXX)
+find_package(Holm 0.1 REQUIRED)
+add_executable(plugin plugin.cpp)
+target_link_libraries(plugin PRIVATE holm::sdk)
+add_executable(alone alone.cpp)
+target_link_libraries(alone PRIVATE holm::ecs)

@@ -1,0 +1,146 @@
+#include "tools/export/export.hpp"
+
+#include <absl/cleanup/cleanup.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
+#include <unistd.h>
+
+#include <map>
+
+#include "tools/content/content_layout.hpp"
+#include "tools/content/game_content.hpp"
+#include "tools/content/schema_copy.hpp"
+#include "tools/export/runtime.hpp"
+#include "tools/os/error.hpp"
+#include "tools/packages/folders.hpp"
+
+namespace holm::tools {
+namespace {
+
+using Moves = std::map<std::string, std::string>;
+
+constexpr const char* kExportedSpec = "exported.pb";
+constexpr const char* kExportedName = "exported.name";
+
+constexpr const char* kPlayScript = R"(#!/bin/sh
+# Plays the game. It takes the flags of `holm run`; --help lists them.
+here=$(dirname "$(readlink -f "$0")")
+export LD_LIBRARY_PATH="$here/runtime/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+exec "$here/runtime/bin/holm" -C "$here/game" run "$@"
+)";
+
+void move_paths(v1::GameSpec& spec, const Moves& moves) {
+  const auto move = [&](std::string& text) { absl::StrReplaceAll(moves, &text); };
+  move(*spec.mutable_directory());
+  move(*spec.mutable_capsules());
+  for (v1::PluginSpec& plugin : *spec.mutable_plugins()) {
+    std::ranges::for_each(*plugin.mutable_command(), move);
+    std::ranges::for_each(*plugin.mutable_environment(), move);
+    move(*plugin.mutable_directory());
+    move(*plugin.mutable_build());
+  }
+}
+
+void copy_whole(const fs::path& from, const fs::path& to) {
+  fs::create_directories(to.parent_path());
+  fs::copy(from, to, fs::copy_options::recursive | fs::copy_options::skip_existing);
+}
+
+// Nothing else goes along unasked: a game's folder may hold saves and keys.
+void copy_content(const fs::path& from, const fs::path& to) {
+  fs::create_directories(to);
+  for (const char* name : {"assets", "data", "prefabs", "scenes", "schemas"}) {
+    if (fs::is_directory(from / name)) copy_files(from / name, package_files(from / name), to / name);
+  }
+}
+
+// Plugins run in the game's folder, so the new layout has paths from there.
+void move_schemas(const ReadyGame& game, const fs::path& to) {
+  content::Layout layout = content_layout(game.file, game.composition);
+  const fs::path old = copy_schemas(layout);
+  const fs::path copy = to / old.lexically_relative(game.file.folder);
+  copy_whole(old, copy);
+  for (content::Source& source : layout.sources)
+    source.folder = source.package.empty() ? "." : "packages/" + source.package;
+  layout.game = ".";
+  layout.world.clear();
+  write_file(copy / "layout.json", text_of(layout));
+}
+
+void fill(const ReadyGame& game, const Installation& holm, const fs::path& root,
+          const std::vector<std::string>& extras) {
+  const fs::path& home = game.file.folder;
+  const std::string mark = kExportMark;
+  Moves moves{{home, mark + "/game"}};
+  copy_content(home, root / "game");
+  for (const std::string& extra : extras) copy_whole(home / extra, root / "game" / extra);
+  copy_whole(home / "game.toml", root / "game/game.toml");
+
+  std::string asset_folders;
+  for (const Package& package : game.composition.packages) {
+    const std::string place = "packages/" + package.manifest.name;
+    copy_content(package.manifest.folder, root / "game" / place);
+    moves.try_emplace(package.manifest.folder, absl::StrCat(mark, "/game/", place));
+    if (fs::exists(root / "game" / place / "assets")) asset_folders.insert(0, place + "/assets\n");
+  }
+  write_file(root / "game/build/asset-folders", asset_folders);
+  if (content_position(game.composition)) move_schemas(game, root / "game");
+  for (const Build& build : game.builds) {
+    if (!build.has_code()) continue;
+    copy_whole(build.stored.folder / kBuildFiles, root / "builds" / build.package / kBuildFiles);
+    write_file(root / "builds" / build.package / "declarations.pb", build.declarations.SerializeAsString());
+    moves[build.stored.folder] = mark + "/builds/" + build.package;
+  }
+
+  v1::GameSpec spec = game.spec;
+  bundle_runtime(holm, root, spec);
+  move_paths(spec, moves);
+  write_file(root / "game" / kExportedSpec, spec.SerializeAsString());
+  write_file(root / "game" / kExportedName, game.file.name);
+  write_file(root / "play", kPlayScript);
+  fs::permissions(root / "play", fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+                  fs::perm_options::add);
+}
+
+}  // namespace
+
+void export_game(const ReadyGame& game, const Installation& holm, const fs::path& folder,
+                 const std::vector<std::string>& extras) {
+  const fs::path target = (fs::weakly_canonical(fs::absolute(folder)) / "").parent_path();
+  if (fs::exists(target) && !(fs::is_directory(target) && fs::is_empty(target)))
+    throw Error(folder.string() + " exists already; remove it, or name a new folder");
+  for (const std::string& extra : extras) {
+    const fs::path path = (game.file.folder / extra).lexically_normal();
+    if (fs::path(extra).is_absolute() || shorten(path, game.file.folder) == path || !fs::exists(path))
+      throw Error("--with " + extra + " is not in the game's folder; give a path from there");
+    if (shorten(target, path) != target)
+      throw Error("--with " + extra + " would hold the export itself; export to another place");
+  }
+  const fs::path staged = target.parent_path() / absl::StrCat(".", target.filename().string(), ".", ::getpid());
+  const absl::Cleanup clear = [&] {
+    std::error_code ignored;
+    fs::remove_all(staged, ignored);
+  };
+  fill(game, holm, staged, extras);
+  fs::rename(staged, target);
+}
+
+std::optional<ReadyGame> open_export(const fs::path& game) {
+  const std::optional<std::string> bytes = read_file(game / kExportedSpec);
+  if (!bytes) return std::nullopt;
+  ReadyGame ready;
+  ready.file.folder = game;
+  ready.file.name = read_file(game / kExportedName).value_or("");
+  bool is_whole = ready.spec.ParseFromString(*bytes);
+  move_paths(ready.spec, {{kExportMark, game.parent_path()}});
+  for (const v1::PluginSpec& plugin : ready.spec.plugins()) {
+    Build& build = ready.builds.emplace_back(Build{.package = plugin.name(), .is_ready = true});
+    build.stored.folder = plugin.build();
+    const auto declarations = read_file(build.stored.folder / "declarations.pb");
+    is_whole = is_whole && declarations && build.declarations.ParseFromString(*declarations);
+  }
+  if (!is_whole) throw Error(game.parent_path().string() + " is damaged; copy or export it again");
+  return ready;
+}
+
+}  // namespace holm::tools

@@ -1,0 +1,24 @@
+// A game as a folder that plays with no compiler and no other Holm:
+//
+//   play        a script, which is `holm run` in game/
+//   game/       game.toml and the content; each package's is in packages/NAME
+//   builds/     the plugins
+//   runtime/    the command, the kernel, their libraries, and Python if a plugin needs it
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "tools/packages/ready_game.hpp"
+
+namespace holm::tools {
+
+/// `extras` are further files and folders of the game's. The folder appears whole, and replaces
+/// only an empty one.
+void export_game(const ReadyGame& game, const Installation& holm, const fs::path& folder,
+                 const std::vector<std::string>& extras);
+
+/// What prepare_game() gave when the game was exported, if it was, with only what a run needs.
+std::optional<ReadyGame> open_export(const fs::path& game);
+
+}  // namespace holm::tools
