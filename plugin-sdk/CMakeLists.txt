@@ -47,7 +47,9 @@ target_compile_features(holm_sdk PUBLIC cxx_std_20)
 target_compile_options(holm_sdk PRIVATE -fno-semantic-interposition INTERFACE -ffp-contract=off)
 target_include_directories(holm_sdk PUBLIC include)
 target_include_directories(holm_sdk SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/libbacktrace")
-target_link_options(holm_sdk PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)
+# A sanitizer's own functions come with the program.
+target_link_options(holm_sdk PRIVATE $<$<NOT:$<CONFIG:Fuzz>>:LINKER:--no-undefined>
+                    LINKER:--exclude-libs,ALL)
 target_link_libraries(
   holm_sdk
   PUBLIC holm::layout

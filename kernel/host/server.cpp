@@ -239,7 +239,8 @@ void Server::poll(Instant deadline) {
 
 void Server::poll_shortcuts(Instant deadline) {
   constexpr std::chrono::milliseconds kLongestNeglect{5};
-  if (!switchboard_->wait(std::min(deadline, std::chrono::steady_clock::now() + kLongestNeglect))) drain();
+  if (!switchboard_->wait(std::min(deadline, std::chrono::steady_clock::now() + kLongestNeglect)))
+    drain();
 }
 
 void Server::drain() {

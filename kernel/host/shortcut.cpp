@@ -49,12 +49,13 @@ bool Switchboard::wait(Instant deadline) {
   if (watched_ == 0) return false;
   const bool has_more = std::exchange(has_more_, false);
   const Instant now = std::chrono::steady_clock::now();
-  const auto patience =
-      std::chrono::ceil<std::chrono::milliseconds>(has_more ? now - now : std::max(deadline, now) - now);
+  const auto patience = std::chrono::ceil<std::chrono::milliseconds>(
+      has_more ? now - now : std::max(deadline, now) - now);
   if (patience.count() > 0 && is_relaying_) set_relay(false);
 
   std::array<epoll_event, 64> events;
-  const int count = ::epoll_wait(pipes_.get(), events.data(), events.size(), static_cast<int>(patience.count()));
+  const int count =
+      ::epoll_wait(pipes_.get(), events.data(), events.size(), static_cast<int>(patience.count()));
   for (int i = 0; i < count; ++i) *static_cast<bool*>(events[i].data.ptr) = true;
   return has_more || count > 0;
 }
@@ -124,7 +125,8 @@ const v1::FromPlugin* Shortcut::receive() {
   }
   const std::size_t size = size_of_next();
   if (size == 0 || has_ended_) return nullptr;
-  has_ended_ = !received_.ParseFromArray(&incoming_[sizeof(Length)], static_cast<int>(size - sizeof(Length)));
+  has_ended_ = !received_.ParseFromArray(&incoming_[sizeof(Length)],
+                                         static_cast<int>(size - sizeof(Length)));
   incoming_.erase(0, size);
   switchboard_.has_more_ |= is_readable_ || !incoming_.empty();
   return has_ended_ ? nullptr : &received_;

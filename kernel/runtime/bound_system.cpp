@@ -116,7 +116,8 @@ v1::ToPlugin& BoundSystem::describe_run(Lane lane) {
     spawning.set_lanes(lane.count);
     spawning.set_free(static_cast<std::uint32_t>(world_.index().free().size()));
   }
-  const bool have_moved = std::exchange(described_version_, world_.storage().version) != world_.storage().version;
+  const bool have_moved =
+      std::exchange(described_version_, world_.storage().version) != world_.storage().version;
   for (int q = 0; q < std::ssize(queries_); ++q) {
     if (q == run.queries_size()) run.add_queries();
     if (have_moved || !queries_[q].filters.empty()) describe(queries_[q], *run.mutable_queries(q));
@@ -137,7 +138,8 @@ void BoundSystem::abridge(absl::FunctionRef<void()> send) {
   if (std::exchange(last_sent_, now) != now || !seat_.plugin->progress.keeps_matches) return send();
   const auto swap_spares = [&] {
     for (int q = 0; q < std::ssize(queries_); ++q) {
-      if (queries_[q].filters.empty()) queries_[q].spare.Swap(message_.mutable_run()->mutable_queries(q));
+      if (queries_[q].filters.empty())
+        queries_[q].spare.Swap(message_.mutable_run()->mutable_queries(q));
     }
   };
   for (BoundQuery& query : queries_) query.spare.set_unchanged(true);

@@ -140,7 +140,8 @@ void Dispatcher::wait(Instant deadline) {
     if (!stack.empty() && !stack.back()->is_asking)
       (seat.plugin->progress.has_shortcut ? awaits_shortcut : awaits_stream) = true;
   }
-  awaits_shortcut && !awaits_stream ? host_.server.poll_shortcuts(deadline) : host_.server.poll(deadline);
+  awaits_shortcut && !awaits_stream ? host_.server.poll_shortcuts(deadline)
+                                    : host_.server.poll(deadline);
 }
 
 void Dispatcher::collect() {

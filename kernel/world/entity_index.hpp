@@ -25,7 +25,9 @@ class EntityIndex {
   }
 
   /// Of a living entity.
-  [[nodiscard]] Slot& slot_of(EntityId entity) { return slots_.as<Slot>()[layout::index_of(entity)]; }
+  [[nodiscard]] Slot& slot_of(EntityId entity) {
+    return slots_.as<Slot>()[layout::index_of(entity)];
+  }
 
   /// Whether there are ids enough for one lane of a wave to spawn `count` entities.
   [[nodiscard]] bool can_claim(std::uint32_t lane, std::uint32_t lanes, std::uint64_t count) const;

@@ -81,7 +81,8 @@ void Table::close_up(std::size_t leaving, std::span<const EntityId> tail) {
     const Slot* slot = storage_.index.find(tail[nth]);
     if (slot == nullptr || storage_.chunks[slot->chunk].table != this) continue;
     const std::uint32_t row = storage_.chunks[slot->chunk].first_row + slot->row;
-    for (std::size_t column = 0; column < stores_.size(); ++column) write(column, row, value(column, rows_ + nth));
+    for (std::size_t column = 0; column < stores_.size(); ++column)
+      write(column, row, value(column, rows_ + nth));
   }
   while (chunks_.size() * kChunkRows >= std::size_t{rows_} + kChunkRows) drop_last_chunk();
   if (rows_ % kChunkRows != 0) chunks_.back().rows = rows_ % kChunkRows;

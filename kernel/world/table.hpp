@@ -99,7 +99,8 @@ class Table {
   }
 
   [[nodiscard]] EntityId& entity_at(std::uint32_t row) const {
-    return storage_.entities.segment().as<EntityId>(chunks_[row / kChunkRows].entities)[row % kChunkRows];
+    return storage_.entities.segment().as<EntityId>(
+        chunks_[row / kChunkRows].entities)[row % kChunkRows];
   }
 
   Chunk& chunk_with_room(std::size_t wanted);

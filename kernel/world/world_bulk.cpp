@@ -19,7 +19,8 @@ std::size_t World::stretch_of(std::span<const EntityId> entities, const Table& t
     rows_.push_back(place.first_row + slot->row);
     storage_.index.slot_of(entity).row |= kSeen;
   }
-  for (const EntityId entity : entities.first(rows_.size())) storage_.index.slot_of(entity).row &= ~kSeen;
+  for (const EntityId entity : entities.first(rows_.size()))
+    storage_.index.slot_of(entity).row &= ~kSeen;
   return rows_.size();
 }
 
@@ -28,7 +29,8 @@ void World::move_stretch(std::span<const EntityId> entities, Table& from, Table&
   const std::vector<EntityId> tail = from.vacate(entities);
   absl::InlinedVector<const std::byte*, 16> values(to.types().size());
   for (std::size_t first = 0, end = 0; first < entities.size(); first = end) {
-    for (++end; end < entities.size() && rows_[end] == rows_[end - 1] + 1 && rows_[end] % Table::kChunkRows != 0;)
+    for (++end; end < entities.size() && rows_[end] == rows_[end - 1] + 1 &&
+                rows_[end] % Table::kChunkRows != 0;)
       ++end;
     for (std::size_t column = 0; column < values.size(); ++column) {
       const TypeId type = to.types()[column];

@@ -156,11 +156,14 @@ void World::despawn(std::span<const EntityId> entities) {
       ++dropped_.dead;
       continue;
     }
-    if (entities.size() - nth >= kShortestStretch && !at->table->column_of(kParent) && !hierarchy_.has_children(entity)) {
+    if (entities.size() - nth >= kShortestStretch && !at->table->column_of(kParent) &&
+        !hierarchy_.has_children(entity)) {
       auto stretch = entities.subspan(nth);
-      if (hierarchy_.size() > 0) stretch = stretch.first(std::min<std::size_t>(stretch.size(), kLongestLook));
+      if (hierarchy_.size() > 0)
+        stretch = stretch.first(std::min<std::size_t>(stretch.size(), kLongestLook));
       stretch = stretch.first(stretch_of(stretch, *at->table));
-      const auto parent = std::ranges::find_if(stretch, [&](EntityId each) { return hierarchy_.has_children(each); });
+      const auto parent = std::ranges::find_if(
+          stretch, [&](EntityId each) { return hierarchy_.has_children(each); });
       stretch = stretch.first(parent - stretch.begin());
       if (stretch.size() >= kShortestStretch) {
         destroy_stretch(stretch, *at->table);
@@ -195,7 +198,8 @@ void World::add(std::span<const EntityId> entities, std::span<const Values> comp
       ++dropped_.dead;
       continue;
     }
-    if (const std::size_t moved = parents == nullptr ? mover.move_many(entities, *at->table, nth) : 0) {
+    if (const std::size_t moved =
+            parents == nullptr ? mover.move_many(entities, *at->table, nth) : 0) {
       nth += moved - 1;
       continue;
     }

@@ -13,7 +13,9 @@
 namespace {
 
 // Files are read once they have rested this long, so that half of a save is no fault.
-constexpr std::chrono::milliseconds kPause{200};
+constexpr std::chrono::milliseconds kPause{150};
+// A look takes a millisecond or two, which is most of what a paused game costs.
+constexpr std::chrono::milliseconds kIdlePause{600};
 // The kernel takes 16 MiB in one message.
 constexpr std::size_t kLargestEdit = std::size_t{15} << 20U;
 
@@ -67,7 +69,7 @@ void Reloader::keep_up() {
   std::string last_seen = stamp_;
   std::pair<std::shared_ptr<const Texts>, std::shared_ptr<const Texts>> compared;
   while (true) {
-    std::this_thread::sleep_for(kPause);
+    std::this_thread::sleep_for(last_seen == stamp_ ? kIdlePause : kPause);
     const std::string seen = stamp();
     if (std::exchange(last_seen, seen) == seen && std::exchange(stamp_, seen) != seen) read_again();
     std::unique_lock lock(mutex_);

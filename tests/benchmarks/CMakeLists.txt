@@ -24,6 +24,7 @@ add_executable(
   contender.cpp
   editing.cpp
   embedded_game.cpp
+  growth.cpp
   hour.cpp
   languages.cpp
   main.cpp

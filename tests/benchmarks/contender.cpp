@@ -30,10 +30,11 @@ class Holm final : public Contender {
     v1::GameSpec spec = harness::default_game();
     spec.mutable_faults()->set_no_rollback(!workload.rollback);
     for (int n = 0; n < workload.plugins; ++n) {
-      harness::add_plugin(spec, n == 0 ? "first" : "p" + std::to_string(n),
-                          n == 0 ? "bench_first_rival" : "bench_rival",
-                          {"WORKLOAD=" + workload.name, "ENTITIES=" + std::to_string(workload.entities),
-                           "THREADS=" + std::to_string(workload.threads)});
+      harness::add_plugin(
+          spec, n == 0 ? "first" : "p" + std::to_string(n),
+          n == 0 ? "bench_first_rival" : "bench_rival",
+          {"WORKLOAD=" + workload.name, "ENTITIES=" + std::to_string(workload.entities),
+           "THREADS=" + std::to_string(workload.threads)});
     }
     game_ = start(std::move(spec));
   }
@@ -48,7 +49,8 @@ class Holm final : public Contender {
     std::uint64_t sum = 0;
     for (ecs::TypeId type = 0; type < world.registry().size(); ++type) {
       // Each engine has its own ids.
-      if (world.registry().type(type).name != "first.Target") sum += sum_of_words(world.values_of(type));
+      if (world.registry().type(type).name != "first.Target")
+        sum += sum_of_words(world.values_of(type));
     }
     return sum;
   }

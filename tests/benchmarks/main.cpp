@@ -36,6 +36,7 @@ constexpr auto kTrials = std::to_array<Trial>({
     {"swap", time_swaps},
     {"check", time_check},
     {"peers", time_peers},
+    {"growth", time_growth},
 });
 
 int explain(std::string_view unknown) {

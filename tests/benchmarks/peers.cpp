@@ -43,7 +43,8 @@ std::vector<Times> run(const Race& race, Before before) {
     for (std::size_t engine = 0; engine < kEngines.size(); ++engine) {
       for (int tick = 0; tick < race.ticks; ++tick) {
         prepare(before);
-        samples[((round * race.ticks) + tick) % cycle][engine].push_back(contenders[engine]->tick());
+        samples[((round * race.ticks) + tick) % cycle][engine].push_back(
+            contenders[engine]->tick());
       }
     }
     if (round >= static_cast<int>(cycle) && round + 1 < race.rounds) continue;
@@ -64,16 +65,19 @@ double fastest_peer(const Times& times) { return std::min(times[1], times[2]); }
 class Table {
  public:
   Table() : file_(tools::Installation::of_this_program().kernel.parent_path() / "../peers.tsv") {
-    absl::PrintF("%-32s %-10s %9s %9s %9s %9s %6s\n", "ms", "", "Holm", "Bevy", "flecs", "plain", "ratio");
+    absl::PrintF("%-32s %-10s %9s %9s %9s %9s %6s\n", "ms", "", "Holm", "Bevy", "flecs", "plain",
+                 "ratio");
   }
 
   std::vector<Times> add(const Race& race, const char* manner, Before before) {
     std::vector<Times> all = run(race, before);
     for (std::size_t phase = 0; phase < all.size(); ++phase) {
       const auto [holm, bevy, flecs, plain] = all[phase];
-      absl::PrintF("%-32s %-10s %9.3f %9.3f %9.3f %9.3f %6.2f\n", race.titles[phase], manner, holm * 1e3,
-                   bevy * 1e3, flecs * 1e3, plain * 1e3, holm / fastest_peer(all[phase]));
-      file_ << race.titles[phase] << '\t' << manner << '\t' << absl::StrJoin(all[phase], "\t") << '\n';
+      absl::PrintF("%-32s %-10s %9.3f %9.3f %9.3f %9.3f %6.2f\n", race.titles[phase], manner,
+                   holm * 1e3, bevy * 1e3, flecs * 1e3, plain * 1e3,
+                   holm / fastest_peer(all[phase]));
+      file_ << race.titles[phase] << '\t' << manner << '\t' << absl::StrJoin(all[phase], "\t")
+            << '\n';
     }
     std::fflush(stdout);
     return all;
@@ -110,7 +114,8 @@ std::vector<Result> time_peers() {
     for (std::size_t phase = 0; phase < warm.size(); ++phase) {
       const double peer = fastest_peer(warm[phase]);
       const double allowance = race.target == 2 ? round_trip / peer : 0;
-      results.push_back({race.titles[phase] + " / fastest peer", warm[phase][0], race.target + allowance, peer});
+      results.push_back(
+          {race.titles[phase] + " / fastest peer", warm[phase][0], race.target + allowance, peer});
     }
     if (race.titles.size() > 1) continue;
     table.add({race.titles, race.workload, 0, 10, 2}, "cold", Before::kEviction);
@@ -118,7 +123,8 @@ std::vector<Result> time_peers() {
     table.add(race, "all cores", Before::kNothing);
   }
   if (const Race crowd{{"100 systems"}, {"crowd", 10'000, 20}, 0, 4, 30}; is_chosen(crowd)) {
-    results.push_back({"100 systems in 20 plugins, at 60 Hz", table.add(crowd, "paced", Before::kSleep)[0][0], 0.005});
+    results.push_back({"100 systems in 20 plugins, at 60 Hz",
+                       table.add(crowd, "paced", Before::kSleep)[0][0], 0.005});
   }
   return results;
 }

@@ -9,10 +9,10 @@
 namespace holm::benchmarks {
 namespace {
 
-constexpr std::size_t kBodies = 1U << 20U;
+constexpr std::size_t kSwappedBodies = 1U << 20U;
 
 v1::GameSpec paced_game(const std::string& language) {
-  v1::GameSpec game = game_of(language, "move", kBodies);
+  v1::GameSpec game = game_of(language, "move", kSwappedBodies);
   game.set_paced(true);
   return game;
 }
@@ -36,7 +36,7 @@ double time_plain_swap(const std::string& language) {
     samples.push_back(swap(kernel, game).pause_seconds());
   }
   const harness::Ending ending = kernel.stop();
-  require(ending.plugin("bench").swaps() == kSwaps && ending.status().entities() == kBodies,
+  require(ending.plugin("bench").swaps() == kSwaps && ending.status().entities() == kSwappedBodies,
           "the swaps did not keep the world");
   return median(samples);
 }
@@ -61,8 +61,8 @@ double time_migration() {
     if (i > 0) continue;
 
     const auto all = harness::values<Reformed>(kernel.stop().world(), "bench.Velocity");
-    require(all.size() == kBodies, "rows were lost");
-    for (std::size_t row = 0; row < kBodies; ++row) {
+    require(all.size() == kSwappedBodies, "rows were lost");
+    for (std::size_t row = 0; row < kSwappedBodies; ++row) {
       const auto [x, y, z] = bodies::velocity_of(row);
       require(all[row].x == x && all[row].y == y && all[row].z == z && all[row].drag == 0.25F,
               "a row was migrated wrongly");

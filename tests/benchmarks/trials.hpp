@@ -21,5 +21,6 @@ std::vector<Result> time_editing();
 std::vector<Result> time_swaps();
 std::vector<Result> time_check();
 std::vector<Result> time_peers();
+std::vector<Result> time_growth();
 
 }  // namespace holm::benchmarks

@@ -14,7 +14,9 @@ from games import ROOT
 def run(*command, cwd=None, env=None):
     """Gives what it printed."""
     words = [str(word) for word in command]
-    done = subprocess.run(words, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True)
+    done = subprocess.run(
+        words, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True
+    )
     assert done.returncode == 0, f"$ {' '.join(words)}\n{done.stdout}{done.stderr}"
     return done.stdout
 

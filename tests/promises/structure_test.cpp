@@ -103,7 +103,7 @@ TEST(Structure, EmptiedArchetypesGiveTheirMemoryBack) {
     game.set_trap({"structure.churn"}, action);
     kernel.wait_for_status([&](const v1::GameStatus& now) { return now.entities() == entities; });
     game.clear_trap({"structure.churn"});
-    kernel.wait_for_tick(kernel.control().status().tick() + 1);
+    kernel.wait_for_tick(kernel.control().status().tick() + 65);
     return shared_memory_of(kernel.pid()) - at_first;
   };
 

@@ -215,6 +215,8 @@ TEST_P(BadBuild, LeavesTheGameAsIfItHadNeverCome) {
   const Ending ending = kernel.stop();
   EXPECT_EQ(ending.exit_status, 0);
   before.set_run_seconds(ending.plugin("herd").run_seconds());
+  EXPECT_GT(ending.plugin("herd").faults(), 0);
+  before.set_faults(ending.plugin("herd").faults());
   EXPECT_EQ(ending.plugin("herd").SerializeAsString(), before.SerializeAsString());
   game.spec.set_paced(false);
   EXPECT_EQ(ending.hash(), game.play(ending.status().tick()).hash());

@@ -55,7 +55,8 @@ void declare_locked(Command& command, bool& locked);
 
 void show_plan(const std::filesystem::path& game, PlanForm form, bool locked);
 void build_game(const std::filesystem::path& game, bool json, bool locked);
-void write_export(const std::filesystem::path& game, const std::filesystem::path& folder, const std::vector<std::string>& extras, bool locked);
+void write_export(const std::filesystem::path& game, const std::filesystem::path& folder,
+                  const std::vector<std::string>& extras, bool locked);
 /// With a pid, it ends when that run does. Otherwise it is for every run, and never ends.
 void watch_game(const Target& target, const WatchOptions& options);
 ExitStatus run_game(const std::filesystem::path& game, const RunOptions& options);

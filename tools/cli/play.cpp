@@ -132,7 +132,8 @@ void build_game(const fs::path& game, bool json, bool locked) {
   print(json ? install_json(ready) : install_summary(ready));
 }
 
-void write_export(const fs::path& game, const fs::path& folder, const std::vector<std::string>& extras, bool locked) {
+void write_export(const fs::path& game, const fs::path& folder,
+                  const std::vector<std::string>& extras, bool locked) {
   const Installation holm = Installation::of_this_program();
   ReadyGame ready = prepare(game, holm, {locking(locked)});
   plan_of(ready, holm);

@@ -74,7 +74,8 @@ void declare_export(CommandLine& line) {
   Command& command = line.add("export", "Make a folder that plays the game with no compiler",
                               [&] { write_export(line.game(), folder, extras, locked); });
   command.word("DIR", folder, "A new or empty folder").required();
-  command.words("--with", extras, "Also take this file or folder of the game's; may be repeated").shown_as("PATH");
+  command.words("--with", extras, "Also take this file or folder of the game's; may be repeated")
+      .shown_as("PATH");
   declare_locked(command, locked);
 }
 

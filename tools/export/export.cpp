@@ -22,12 +22,12 @@ using Moves = std::map<std::string, std::string>;
 constexpr const char* kExportedSpec = "exported.pb";
 constexpr const char* kExportedName = "exported.name";
 
-constexpr const char* kPlayScript = R"(#!/bin/sh
+constexpr const char* kPlayScript = R"sh(#!/bin/sh
 # Plays the game. It takes the flags of `holm run`; --help lists them.
 here=$(dirname "$(readlink -f "$0")")
 export LD_LIBRARY_PATH="$here/runtime/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 exec "$here/runtime/bin/holm" -C "$here/game" run "$@"
-)";
+)sh";
 
 void move_paths(v1::GameSpec& spec, const Moves& moves) {
   const auto move = [&](std::string& text) { absl::StrReplaceAll(moves, &text); };
@@ -50,7 +50,8 @@ void copy_whole(const fs::path& from, const fs::path& to) {
 void copy_content(const fs::path& from, const fs::path& to) {
   fs::create_directories(to);
   for (const char* name : {"assets", "data", "prefabs", "scenes", "schemas"}) {
-    if (fs::is_directory(from / name)) copy_files(from / name, package_files(from / name), to / name);
+    if (fs::is_directory(from / name))
+      copy_files(from / name, package_files(from / name), to / name);
   }
 }
 
@@ -88,7 +89,8 @@ void fill(const ReadyGame& game, const Installation& holm, const fs::path& root,
   for (const Build& build : game.builds) {
     if (!build.has_code()) continue;
     copy_whole(build.stored.folder / kBuildFiles, root / "builds" / build.package / kBuildFiles);
-    write_file(root / "builds" / build.package / "declarations.pb", build.declarations.SerializeAsString());
+    write_file(root / "builds" / build.package / "declarations.pb",
+               build.declarations.SerializeAsString());
     moves[build.stored.folder] = mark + "/builds/" + build.package;
   }
 
@@ -98,7 +100,8 @@ void fill(const ReadyGame& game, const Installation& holm, const fs::path& root,
   write_file(root / "game" / kExportedSpec, spec.SerializeAsString());
   write_file(root / "game" / kExportedName, game.file.name);
   write_file(root / "play", kPlayScript);
-  fs::permissions(root / "play", fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+  fs::permissions(root / "play",
+                  fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
                   fs::perm_options::add);
 }
 
@@ -111,12 +114,14 @@ void export_game(const ReadyGame& game, const Installation& holm, const fs::path
     throw Error(folder.string() + " exists already; remove it, or name a new folder");
   for (const std::string& extra : extras) {
     const fs::path path = (game.file.folder / extra).lexically_normal();
-    if (fs::path(extra).is_absolute() || shorten(path, game.file.folder) == path || !fs::exists(path))
+    if (fs::path(extra).is_absolute() || shorten(path, game.file.folder) == path ||
+        !fs::exists(path))
       throw Error("--with " + extra + " is not in the game's folder; give a path from there");
     if (shorten(target, path) != target)
       throw Error("--with " + extra + " would hold the export itself; export to another place");
   }
-  const fs::path staged = target.parent_path() / absl::StrCat(".", target.filename().string(), ".", ::getpid());
+  const fs::path staged =
+      target.parent_path() / absl::StrCat(".", target.filename().string(), ".", ::getpid());
   const absl::Cleanup clear = [&] {
     std::error_code ignored;
     fs::remove_all(staged, ignored);

@@ -40,7 +40,8 @@ std::map<std::string, fs::path> libraries_of(const std::vector<fs::path>& progra
 // Those that talk to the display, the drivers and the sound server must be the player's own, and so
 // must all that they need.
 void bundle_libraries(const std::vector<fs::path>& programs, const fs::path& root) {
-  static const RE2 kOfTheSystem(R"(lib(c|m|dl|rt|pthread|util|stdc\+\+|gcc_s|vulkan|SDL2-2.0|fontconfig)\.so.*)");
+  static const RE2 kOfTheSystem(
+      R"(lib(c|m|dl|rt|pthread|util|stdc\+\+|gcc_s|vulkan|SDL2-2.0|fontconfig)\.so.*)");
   std::map<std::string, fs::path> libraries = libraries_of(programs);
   std::vector<fs::path> of_the_system;
   for (const auto& [name, path] : libraries) {
@@ -59,7 +60,8 @@ void copy_modules(const fs::path& from, const fs::path& to) {
   fs::create_directories(to);
   for (fs::recursive_directory_iterator at(from), end; at != end; ++at) {
     const fs::path copy = to / at->path().lexically_relative(from);
-    if (RE2::FullMatch(at->path().filename().string(), kNeedless) && (at.depth() == 0 || !at->is_directory())) {
+    if (RE2::FullMatch(at->path().filename().string(), kNeedless) &&
+        (at.depth() == 0 || !at->is_directory())) {
       at.disable_recursion_pending();
     } else if (at->is_directory()) {
       fs::create_directory(copy);
@@ -78,9 +80,11 @@ class PythonBundle {
   void adopt(v1::PluginSpec& plugin) {
     const fs::path environments = holm_.shipped_builds / "python";
     if (shorten(plugin.command(0), environments) == plugin.command(0)) return;
-    const std::vector<std::string> places = absl::StrSplit(
-        output_of({plugin.command(0), "-I", "-c", kWherePythonIs, environments}), '\n', absl::SkipEmpty());
-    if (places.size() < 3) throw Error(plugin.command(0) + " does not run; remove " + environments.string());
+    const std::vector<std::string> places =
+        absl::StrSplit(output_of({plugin.command(0), "-I", "-c", kWherePythonIs, environments}),
+                       '\n', absl::SkipEmpty());
+    if (places.size() < 3)
+      throw Error(plugin.command(0) + " does not run; remove " + environments.string());
 
     if (!fs::exists(root_ / kHome)) {
       fs::create_directories(root_ / kHome / "bin");
@@ -92,7 +96,8 @@ class PythonBundle {
     plugin.set_command(0, absl::StrCat(kExportMark, "/", kHome, "/bin/python3"));
     for (std::string& variable : *plugin.mutable_environment()) {
       if (variable.starts_with("PYTHONPATH=")) variable = path;
-      if (variable.starts_with("PYTHONHOME=")) variable = absl::StrCat("PYTHONHOME=", kExportMark, "/", kHome);
+      if (variable.starts_with("PYTHONHOME="))
+        variable = absl::StrCat("PYTHONHOME=", kExportMark, "/", kHome);
     }
     plugin.add_environment("PYTHONNOUSERSITE=1");
   }
@@ -101,7 +106,8 @@ class PythonBundle {
   static constexpr const char* kHome = "runtime/python";
 
   std::string copy_of(const fs::path& folder) {
-    const auto [entry, is_new] = copies_.try_emplace(folder, absl::StrCat(kHome, "/modules-", copies_.size()));
+    const auto [entry, is_new] =
+        copies_.try_emplace(folder, absl::StrCat(kHome, "/modules-", copies_.size()));
     if (is_new) copy_modules(folder, root_ / entry->second);
     return absl::StrCat(kExportMark, "/", entry->second);
   }
@@ -118,7 +124,8 @@ void bundle_runtime(const Installation& holm, const fs::path& root, v1::GameSpec
   fs::create_directories(root / "runtime/lib");
   // The originals, since a copy no longer finds the libraries that lie beside them.
   std::vector<fs::path> programs{holm.kernel, holm.kernel.parent_path() / "holm"};
-  for (const fs::path& program : programs) fs::copy_file(program, root / "runtime/bin" / program.filename());
+  for (const fs::path& program : programs)
+    fs::copy_file(program, root / "runtime/bin" / program.filename());
 
   PythonBundle python(holm, root);
   for (v1::PluginSpec& plugin : *spec.mutable_plugins()) python.adopt(plugin);

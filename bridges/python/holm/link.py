@@ -56,7 +56,9 @@ class Link:
 
     def send(self, message: v1.FromPlugin) -> None:
         with self._sending:
-            (self._shortcut.send if self._shortcut else self._outgoing.put)(message.SerializeToString())
+            (self._shortcut.send if self._shortcut else self._outgoing.put)(
+                message.SerializeToString()
+            )
             if message.HasField("declare"):
                 self._shortcut = self._offered
 

@@ -126,14 +126,15 @@ void declare_structure(holm::Plugin& plugin, std::uint32_t count) {
 }
 
 void declare_lookup(holm::Plugin& plugin) {
-  plugin.system("look", [is_parallel = setting("THREADS") != "1"](
-                            holm::Query<Velocity, const Target> all,
-                            holm::Query<const Position> positions) {
-    const auto look = [positions](Velocity& velocity, const Target& target) {
-      if (const Position* position = positions.get(target.entity)) velocity.x += position->x;
-    };
-    is_parallel ? all.par_each(look) : all.each(look);
-  });
+  plugin.system("look",
+                [is_parallel = setting("THREADS") != "1"](holm::Query<Velocity, const Target> all,
+                                                          holm::Query<const Position> positions) {
+                  const auto look = [positions](Velocity& velocity, const Target& target) {
+                    if (const Position* position = positions.get(target.entity))
+                      velocity.x += position->x;
+                  };
+                  is_parallel ? all.par_each(look) : all.each(look);
+                });
 }
 
 void declare_crowd(holm::Plugin& plugin) {

@@ -47,12 +47,18 @@ struct Body {
   [[nodiscard]] float part(std::uint32_t modulus) const { return static_cast<float>(n % modulus); }
   [[nodiscard]] int whole(std::uint32_t modulus) const { return static_cast<int>(n % modulus); }
 
-  [[nodiscard]] Position position() const { return {part(320) - 160, Body{n / 320}.part(200) - 100, 0}; }
-  [[nodiscard]] Velocity velocity() const { return {part(7) - 2.5F, part(5) - 2.5F, part(3) - 2.5F}; }
+  [[nodiscard]] Position position() const {
+    return {part(320) - 160, Body{n / 320}.part(200) - 100, 0};
+  }
+  [[nodiscard]] Velocity velocity() const {
+    return {part(7) - 2.5F, part(5) - 2.5F, part(3) - 2.5F};
+  }
   [[nodiscard]] Timer timer() const { return {n % 10, 0, n + 1}; }
   [[nodiscard]] Health health() const { return {0, 20 + whole(50), 0}; }
   [[nodiscard]] Damage damage() const { return {whole(9), whole(5)}; }
-  [[nodiscard]] std::uint32_t target(std::uint32_t count) const { return shuffle(shuffle(n + 1)) % count; }
+  [[nodiscard]] std::uint32_t target(std::uint32_t count) const {
+    return shuffle(shuffle(n + 1)) % count;
+  }
 };
 
 inline constexpr auto advance = [](Position& position, const Velocity& velocity) {

@@ -55,10 +55,13 @@ TEST(BulkCommands, LeaveEveryRowWhereSingleOnesWould) {
     single.spawn(claim(single, count), {&spawned, 1});
     known.insert(known.end(), fresh.begin(), fresh.end());
     if (known.size() < 2) continue;
-    for (World* world : {&bulk, &single}) set_parent(*world, known.back(), known[round % (known.size() - 1)]);
+    for (World* world : {&bulk, &single})
+      set_parent(*world, known.back(), known[round % (known.size() - 1)]);
 
     // The latest, in order or shuffled, with perhaps one of them twice.
-    std::vector<EntityId> chosen(known.end() - std::min<std::ptrdiff_t>(std::ssize(known), 1 + count + (chance() % 90)), known.end());
+    std::vector<EntityId> chosen(
+        known.end() - std::min<std::ptrdiff_t>(std::ssize(known), 1 + count + (chance() % 90)),
+        known.end());
     if (chance() % 2 == 0) std::ranges::shuffle(chosen, chance);
     chosen.resize(1 + (chance() % chosen.size()));
     chosen.back() = chosen[chance() % chosen.size()];
@@ -67,7 +70,7 @@ TEST(BulkCommands, LeaveEveryRowWhereSingleOnesWould) {
     const auto apply = [&](World& world, std::span<const EntityId> entities) {
       const Values values{kPadded, bytes(added.data())};
       if (kind == 0) world.despawn(entities);
-      if (kind == 1) world.remove(entities, {&kPosition, 1});
+      if (kind == 1) world.remove(entities, {&spawned.type, 1});
       if (kind >= 2) world.add(entities, {&values, 1});
     };
     apply(bulk, chosen);

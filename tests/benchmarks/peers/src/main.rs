@@ -44,7 +44,11 @@ fn main() {
         other => panic!("no workload {other}"),
     };
     let [count, threads] = [count, threads].map(|text| text.parse().expect("a number"));
-    let setting = Setting { workload, count, threads };
+    let setting = Setting {
+        workload,
+        count,
+        threads,
+    };
     let mut engine: Box<dyn Engine> = match engine.as_str() {
         "bevy" => Box::new(bevy::Bevy::new(&setting)),
         "flecs" => Box::new(flecs::Flecs::new(&setting)),

@@ -18,14 +18,16 @@ struct Table {
 
 impl Table {
     fn add_movers(&mut self, bodies: impl Iterator<Item = usize> + Clone) {
-        self.positions.extend(bodies.clone().map(|n| Body(n).position()));
+        self.positions
+            .extend(bodies.clone().map(|n| Body(n).position()));
         self.velocities.extend(bodies.map(|n| Body(n).velocity()));
     }
 
     fn add_actor(&mut self, body: &Body) {
         self.positions.push(body.position());
         self.sprites.push(Sprite::default());
-        self.velocities.extend(body.moves().then(|| body.velocity()));
+        self.velocities
+            .extend(body.moves().then(|| body.velocity()));
         self.timers.extend(body.steers().then(|| body.timer()));
         self.healths.extend(body.fights().then(|| body.health()));
         self.damages.extend(body.fights().then(|| body.damage()));
@@ -47,7 +49,11 @@ pub struct Plain {
 }
 
 impl Plain {
-    pub fn new(&Setting { workload, count, .. }: &Setting) -> Self {
+    pub fn new(
+        &Setting {
+            workload, count, ..
+        }: &Setting,
+    ) -> Self {
         let kinds = match workload {
             Workload::Seven => 4,
             Workload::Archetypes => ARCHETYPES,
@@ -62,10 +68,26 @@ impl Plain {
                 _ => table.add_movers(bodies),
             }
         }
-        let lookups = if workload == Workload::Lookup { count } else { 0 };
+        let lookups = if workload == Workload::Lookup {
+            count
+        } else {
+            0
+        };
         let targets = (0..lookups).map(|n| Body(n).target(count)).collect();
-        let counters = if workload == Workload::Crowd { vec![vec![0.0; count]; 20] } else { vec![] };
-        Self { workload, count, ticks: 0, tables, targets, counters, canvas: Canvas::default() }
+        let counters = if workload == Workload::Crowd {
+            vec![vec![0.0; count]; 20]
+        } else {
+            vec![]
+        };
+        Self {
+            workload,
+            count,
+            ticks: 0,
+            tables,
+            targets,
+            counters,
+            canvas: Canvas::default(),
+        }
     }
 
     fn seven(&mut self) {
@@ -73,7 +95,8 @@ impl Plain {
             |t, _| t.advance(),
             |t, _| t.timers.iter_mut().for_each(count_time),
             |t, _| {
-                zip(&t.positions, zip(&mut t.velocities, &mut t.timers)).for_each(|(p, (v, t))| steer(p, v, t))
+                zip(&t.positions, zip(&mut t.velocities, &mut t.timers))
+                    .for_each(|(p, (v, t))| steer(p, v, t))
             },
             |t, _| t.healths.iter_mut().for_each(live),
             |t, _| zip(&mut t.healths, &t.damages).for_each(|(h, d)| hurt(h, d)),
@@ -82,7 +105,9 @@ impl Plain {
         ];
         self.canvas.0.fill(0);
         for system in systems {
-            self.tables.iter_mut().for_each(|table| system(table, &mut self.canvas));
+            self.tables
+                .iter_mut()
+                .for_each(|table| system(table, &mut self.canvas));
         }
     }
 }
@@ -91,7 +116,9 @@ impl Engine for Plain {
     fn tick(&mut self) {
         let first = &mut self.tables[0];
         match self.workload {
-            Workload::Move | Workload::Archetypes => self.tables.iter_mut().for_each(Table::advance),
+            Workload::Move | Workload::Archetypes => {
+                self.tables.iter_mut().for_each(Table::advance)
+            }
             Workload::Seven => self.seven(),
             Workload::Structure => match self.ticks % 4 {
                 0 => first.add_movers(0..self.count),
@@ -102,12 +129,14 @@ impl Engine for Plain {
                     first.velocities.clear();
                 }
             },
-            Workload::Lookup => {
-                zip(&mut first.velocities, &self.targets).for_each(|(v, &n)| v.x += first.positions[n].x)
-            }
+            Workload::Lookup => zip(&mut first.velocities, &self.targets)
+                .for_each(|(v, &n)| v.x += first.positions[n].x),
             Workload::Crowd => {
                 for wave in 1..=5 {
-                    self.counters.iter_mut().flatten().for_each(|n| *n += wave as f32);
+                    self.counters
+                        .iter_mut()
+                        .flatten()
+                        .for_each(|n| *n += wave as f32);
                 }
             }
         }
@@ -119,7 +148,12 @@ impl Engine for Plain {
             values.iter().map(sum_of).sum()
         }
         let of_table = |t: &Table| {
-            all(&t.positions) + all(&t.velocities) + all(&t.timers) + all(&t.healths) + all(&t.damages) + all(&t.sprites)
+            all(&t.positions)
+                + all(&t.velocities)
+                + all(&t.timers)
+                + all(&t.healths)
+                + all(&t.damages)
+                + all(&t.sprites)
         };
         self.tables.iter().map(of_table).sum::<u64>()
             + self.counters.iter().map(|each| all(each)).sum::<u64>()

@@ -49,20 +49,35 @@ pub struct Body(pub usize);
 
 impl Body {
     pub fn position(&self) -> Position {
-        Position { x: (self.0 % 320) as f32 - 160.0, y: (self.0 / 320 % 200) as f32 - 100.0, z: 0.0 }
+        Position {
+            x: (self.0 % 320) as f32 - 160.0,
+            y: (self.0 / 320 % 200) as f32 - 100.0,
+            z: 0.0,
+        }
     }
     pub fn velocity(&self) -> Velocity {
         let [x, y, z] = [7, 5, 3].map(|modulus| (self.0 % modulus) as f32 - 2.5);
         Velocity { x, y, z }
     }
     pub fn timer(&self) -> Timer {
-        Timer { ticks: self.0 as u32 % 10, seconds: 0.0, luck: self.0 as u32 + 1 }
+        Timer {
+            ticks: self.0 as u32 % 10,
+            seconds: 0.0,
+            luck: self.0 as u32 + 1,
+        }
     }
     pub fn health(&self) -> Health {
-        Health { now: 0, most: 20 + self.0 as i32 % 50, state: 0 }
+        Health {
+            now: 0,
+            most: 20 + self.0 as i32 % 50,
+            state: 0,
+        }
     }
     pub fn damage(&self) -> Damage {
-        Damage { attack: self.0 as i32 % 9, defence: self.0 as i32 % 5 }
+        Damage {
+            attack: self.0 as i32 % 9,
+            defence: self.0 as i32 % 5,
+        }
     }
     pub fn moves(&self) -> bool {
         self.0 % 4 != 3
@@ -143,12 +158,18 @@ pub fn draw(canvas: &mut [u8], position: &Position, sprite: &Sprite) {
 /// The sum of a value's 32-bit words. The sums of a world's values, in any order, are its checksum.
 pub fn sum_of<T: Copy>(value: &T) -> u64 {
     // SAFETY: each component above is made of 32-bit fields, and so has no padding.
-    let words = unsafe { slice::from_raw_parts((value as *const T).cast::<u32>(), size_of::<T>() / 4) };
+    let words =
+        unsafe { slice::from_raw_parts((value as *const T).cast::<u32>(), size_of::<T>() / 4) };
     words.iter().map(|&word| u64::from(word)).sum()
 }
 
 impl Canvas {
     pub fn sum(&self) -> u64 {
-        self.0.as_chunks().0.iter().map(|&word| u64::from(u32::from_le_bytes(word))).sum()
+        self.0
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&word| u64::from(u32::from_le_bytes(word)))
+            .sum()
     }
 }

@@ -52,7 +52,8 @@ fn shake_hands(socket: &std::path::Path, token: String) -> Result<(Link, v1::Wel
     match link.receive(None) {
         Received::Message(message) => match *message {
             v1::to_plugin::Message::Welcome(welcome) => {
-                let opened = welcome.shortcut.iter().try_for_each(|paths| link.open_shortcut(paths));
+                let opened =
+                    welcome.shortcut.iter().try_for_each(|paths| link.open_shortcut(paths));
                 opened.map_err(|error| format!("cannot open the game's pipes: {error}"))?;
                 Ok((link, welcome))
             }

@@ -102,7 +102,13 @@ impl Link {
         let path = http::uri::PathAndQuery::from_static("/holm.v1.Plugins/Attach");
         let call = connection.grpc.streaming(request, path, ProstCodec::default());
         let incoming = connection.runtime.block_on(call)?.into_inner();
-        Ok(Self { connection, outgoing: Some(outgoing).into(), incoming: incoming.into(), offered: None.into(), shortcut: None.into() })
+        Ok(Self {
+            connection,
+            outgoing: Some(outgoing).into(),
+            incoming: incoming.into(),
+            offered: None.into(),
+            shortcut: None.into(),
+        })
     }
 
     /// Messages take it after Declare.

@@ -49,10 +49,15 @@ impl Shortcut {
     }
 
     fn is_ready_by(&self, deadline: Instant) -> bool {
-        let mut pipe = libc::pollfd { fd: self.reading.get_ref().as_raw_fd(), events: libc::POLLIN, revents: 0 };
+        let mut pipe = libc::pollfd {
+            fd: self.reading.get_ref().as_raw_fd(),
+            events: libc::POLLIN,
+            revents: 0,
+        };
         while self.reading.buffer().is_empty() {
             let left = deadline.saturating_duration_since(Instant::now());
-            let time = libc::timespec { tv_sec: left.as_secs() as _, tv_nsec: left.subsec_nanos().into() };
+            let time =
+                libc::timespec { tv_sec: left.as_secs() as _, tv_nsec: left.subsec_nanos().into() };
             // SAFETY: both pointers are to locals, and there is one descriptor.
             match unsafe { libc::ppoll(&mut pipe, 1, &time, std::ptr::null()) } {
                 0 => return false,
