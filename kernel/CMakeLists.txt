@@ -35,7 +35,7 @@ target_include_directories(holm_ecs PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(
   holm_ecs
   PUBLIC holm::layout absl::btree absl::status absl::statusor absl::strings
-  PRIVATE absl::inlined_vector Boost::headers PkgConfig::xxhash)
+  PRIVATE absl::inlined_vector Boost::headers PkgConfig::xxhash Threads::Threads)
 
 # The files that tools read too.
 add_library(holm_files STATIC files/capsule_file.cpp files/packed_file.cpp files/save_file.cpp

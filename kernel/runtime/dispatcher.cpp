@@ -15,7 +15,7 @@ void Dispatcher::fly(std::span<Job> jobs, std::size_t limit) {
     if (casualties.empty()) start_jobs(jobs, limit);
     for (Seat& seat : seats_) pass_on(seat);
     if (!is_busy()) return;
-    state_.world.settle();
+    state_.world.settle(ecs::World::Beside::kRuns);
     tend(Instant::max());
     bear_with_debuggers();
   } while (is_busy());

@@ -3,14 +3,34 @@
 #include "kernel/world/world.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <thread>
 
 namespace holm::ecs {
 namespace {
 
-void refresh_copy(ColumnRef ref) {
-  for (const Table::Chunk& chunk : ref.table->chunks()) {
+void refresh_chunks(ColumnRef ref, std::span<const Table::Chunk> chunks) {
+  for (const Table::Chunk& chunk : chunks)
     ref.table->store(ref.column)->commit(chunk.columns[ref.column], chunk.rows);
-  }
+}
+
+// One core cannot use all the speed of the memory.
+void refresh_copy(ColumnRef ref, bool may_use_two_cores) {
+  constexpr std::uint64_t kWorthAThread = 4U << 20U;
+  static const bool kHasTwoCores = std::thread::hardware_concurrency() > 1;
+  const std::span<const Table::Chunk> chunks = ref.table->chunks();
+  const std::uint64_t bytes =
+      std::uint64_t{ref.table->rows()} * ref.table->store(ref.column)->value_size();
+  if (!may_use_two_cores || !kHasTwoCores || bytes < kWorthAThread)
+    return refresh_chunks(ref, chunks);
+
+  std::atomic<std::size_t> next = 0;
+  const auto take_chunks = [&] {
+    for (std::size_t nth = next++; nth < chunks.size(); nth = next++)
+      refresh_chunks(ref, chunks.subspan(nth, 1));
+  };
+  const std::jthread helper(take_chunks);
+  take_chunks();
 }
 
 }  // namespace
@@ -78,15 +98,15 @@ void World::mark_changes(ColumnRef ref) {
   }
 }
 
-void World::settle() {
-  std::ranges::for_each(unsettled_, refresh_copy);
+void World::settle(Beside beside) {
+  for (const ColumnRef column : unsettled_) refresh_copy(column, beside == Beside::kNothing);
   unsettled_.clear();
 }
 
 void World::settle(std::span<const TypeId> types) {
   std::erase_if(unsettled_, [&](ColumnRef column) {
     const bool due = std::ranges::binary_search(types, column.type());
-    if (due) refresh_copy(column);
+    if (due) refresh_copy(column, true);
     return due;
   });
 }

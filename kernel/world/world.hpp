@@ -104,7 +104,9 @@ class World {
   /// Keeps what a run wrote. Unless changes to the type are tracked, the private copy catches up
   /// only in settle(), which must come before anything can write to that type again.
   void commit(ColumnRef column);
-  void settle();
+  enum class Beside : std::uint8_t { kNothing, kRuns };
+  /// With nothing beside it, it may use a second core.
+  void settle(Beside beside = Beside::kNothing);
   /// Only for `types`, which is sorted.
   void settle(std::span<const TypeId> types);
   /// Undoes every write to the type that was not committed.

@@ -28,12 +28,12 @@ STRIDE = 5 / 60
 
 
 class Adventurer:
-    """Unless it `walks`, the server puts it down within a few steps of wherever it is going."""
+    """To save time, the server puts it down within a few steps of wherever it is going."""
 
     tags = itertools.count(1)
 
-    def __init__(self, server, client, walks=False):
-        self.server, self.client, self.walks = server, client, walks
+    def __init__(self, server, client):
+        self.server, self.client = server, client
         self.game, self.name = client.game, client.name
         self.last_look, self.deadline = 0, time.monotonic() + PATIENCE
         for outcome in ("Applied", "Refused"):
@@ -79,7 +79,7 @@ class Adventurer:
 
     def go(self, goal, near=1):
         x, _, z = self.own("Transform")["position"]
-        if not self.walks and math.dist((x, z), goal) > 4:
+        if math.dist((x, z), goal) > 4:
             character = self.server.players()[self.name]
             self.server.game.set(character, "Transform", {"position": [goal[0], 0, goal[1] + 2]})
         while not self.steer(goal, near):
@@ -147,18 +147,16 @@ def together(*jobs):
             future.result()
 
 
-def play_the_story(ann, bob, look=lambda scene, who: None):
-    """Ann becomes a smith and Bob a brewer. `look` is called at each sight."""
+def play_the_story(ann, bob):
+    """Ann becomes a smith and Bob a brewer."""
 
     def wolves(who):
         who.visit("elder")
-        look("talk", who)
         who.choose("take-wolves")
         who.hunt("wolf", until="quest('wolves') == 'ready'")
         who.visit("elder")
         who.choose("finish-wolves")
         who.visit("store")
-        look("store", who)
         while who.count("pelt"):
             who.choose("sell-pelt")
 
@@ -167,21 +165,18 @@ def play_the_story(ann, bob, look=lambda scene, who: None):
         ann.visit("forge")
         ann.choose("take-edge")
         ann.gather("ore", 6, VEINS)
-        look("mine", ann)
         ann.visit("postbox")
         for _ in range(2):
             ann.choose("open-parcel")
         ann.visit("forge")
         for _ in range(3):
             ann.choose("craft-ingot")
-        look("forge", ann)
         ann.choose("craft-sword")
         ann.choose("finish-edge")
 
     def brewer():
         bob.gather("wood", 2, LOGS)
         bob.visit("postbox")
-        look("post", bob)
         for _ in range(2):
             bob.choose("mail-wood-Ann")
         bob.visit("store")
@@ -203,18 +198,15 @@ def play_the_story(ann, bob, look=lambda scene, who: None):
     bob.choose("buy-pickaxe-Ann", "trade")
 
 
-def beat_the_warden(ann, bob, look=lambda scene, who: None):
+def beat_the_warden(ann, bob):
     ann.visit("elder")
     ann.choose("take-bog")
     ann.hunt("slime", until="quest('bog') == 'ready'")
-    look("bog", ann)
     ann.visit("elder")
     ann.choose("finish-bog")
     together((ann.visit, "altar"), (bob.visit, "altar"))
     ann.choose("wake-warden")
     bob.until(lambda: bob.holds("in_trial"))
-    ann.wait(120)
-    look("boss", ann)
     together((ann.hunt, "warden", "!in_trial"), (bob.hunt, "warden", "!in_trial"))
     ann.visit("elder")
     ann.choose("finish-warden")

@@ -12,7 +12,7 @@ from PIL import Image
 
 from games import LENIENT_FAULTS
 
-# It takes the time that the bots need, and they look at the world through holm.control.
+# The bots see through holm.control, and the views would only take their time.
 BLIND = '[systems."ui.frame"]\nenabled = false\n'
 
 
