@@ -113,10 +113,9 @@ def test_the_crates_install(origin, repository, tmp_path):
     source = f'holm = {{ git = "{repository}" }}'
     if origin == "crates":
         checkout = repository.removeprefix("file://")
-        macros = f'patch.crates-io.holm-macros.path="{checkout}/bridges/rust/holm-macros"'
-        pack = ["cargo", "package", "--no-verify", "--allow-dirty", "--target-dir", tmp_path]
-        run(*pack, "-p", "holm-macros", cwd=checkout)
-        run(*pack, "-p", "holm", "--config", macros, cwd=checkout)
+        run(
+            "cargo", "package", "--workspace", "--no-verify", "--target-dir", tmp_path, cwd=checkout
+        )
         source = 'holm = "0.1"\n[patch.crates-io]\n'
         for name in ("holm", "holm-macros"):
             run("tar", "-xf", tmp_path / f"package/{name}-0.1.0.crate", cwd=tmp_path)

@@ -26,7 +26,7 @@ class Den:
 class Mob:
     den: holm.Entity
     goal: tuple[holm.f32, holm.f32]
-    hunger: holm.f32  # Seconds until it can bite again.
+    hunger: holm.f32 = 0.0  # Seconds until it can bite again.
 
 
 @holm.event
@@ -65,7 +65,7 @@ def summon(ctx: holm.Context, order: Summon) -> None:
     x, z = spot_in(ctx, order.den)
     ctx.commands.spawn_scene(
         kind.prefab,
-        Transform(position=(x, 0, z)),
+        Transform(position=[x, 0, z]),
         Character(radius=kind.radius, height=2 * kind.radius + 0.2),
         Foe(kind.id, kind.name, kind.health, kind.health, kind.radius),
         Mob(order.den, (x, z)),

@@ -110,12 +110,13 @@ def talk(ctx: holm.Context) -> None:
     ]
     questions = [content.Question(ctx.player, line.condition) for line in lines]
     verdicts = ctx.ask(content.test, questions).value_or([]) if lines else []
-    line = next((line for line, one in zip(lines, verdicts, strict=False) if one.holds), None)
+    heard = [line for line, one in zip(lines, verdicts, strict=False) if one.holds][:1]
 
-    hearing["text"] = line.text if line else ""
+    hearing["text"] = "".join(line.text for line in heard)
     answers = []
-    for answer in line.answers if line else ():
-        terms = [f"place == '{line.place.id}'", line.condition, answer.condition]
-        condition = " && ".join(f"({term})" for term in terms if term)
-        answers.append(content.Provision(answer.id, answer.text, condition, answer.effects))
+    for line in heard:
+        for answer in line.answers:
+            terms = [f"place == '{line.place.id}'", line.condition, answer.condition]
+            condition = " && ".join(f"({term})" for term in terms if term)
+            answers.append(content.Provision(answer.id, answer.text, condition, answer.effects))
     ctx.send(content.Provide(ctx.player, "dialogue", "here", answers))
