@@ -50,7 +50,7 @@ bool Switchboard::wait(Instant deadline) {
   const bool has_more = std::exchange(has_more_, false);
   const Instant now = std::chrono::steady_clock::now();
   const auto patience = std::chrono::ceil<std::chrono::milliseconds>(
-      has_more ? now - now : std::max(deadline, now) - now);
+      (has_more ? now : std::max(deadline, now)) - now);
   if (patience.count() > 0 && is_relaying_) set_relay(false);
 
   std::array<epoll_event, 64> events;

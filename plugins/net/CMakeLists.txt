@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(net CXX)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(wire REQUIRED IMPORTED_TARGET grpc++ protobuf libcrypto re2)
+pkg_check_modules(wire REQUIRED IMPORTED_TARGET grpc++ protobuf libcrypto re2 absl_strings)
 find_program(PROTOC protoc REQUIRED)
 find_program(GRPC_PLUGIN grpc_cpp_plugin REQUIRED)
 

@@ -1,6 +1,7 @@
 #include "agreement.hpp"
 
 #include <absl/strings/escaping.h>
+#include <absl/strings/str_cat.h>
 #include <openssl/sha.h>
 
 #include <array>
@@ -68,7 +69,8 @@ void add_collection(const holm::Type& type, holm::Value records, Entries& conten
   for (std::size_t i = 0; i < records.size(); ++i) {
     const std::string id(records.at(i)["id"].as_text());
     // An extension adds to the entry of the record that it extends.
-    content["the record \"" + id + "\" of " + collection] += digest(encode(records.at(i)));
+    content[absl::StrCat("the record \"", id, "\" of ", collection)] +=
+        digest(encode(records.at(i)));
     ids += id + '\n';
   }
   content["the sequence of " + collection] += digest(ids);
@@ -83,9 +85,9 @@ struct Differences {
       if (!ours.contains(name)) {
         missing.push_back("only the server has " + name);
       } else if (ours.at(name) != theirs) {
-        unequal.push_back(name + (quotes
-                                      ? " is " + ours.at(name) + " here, and " + theirs + " there"
-                                      : " differs"));
+        unequal.push_back(
+            quotes ? absl::StrCat(name, " is ", ours.at(name), " here, and ", theirs, " there")
+                   : name + " differs");
       }
     }
     for (const auto& entry : ours) {

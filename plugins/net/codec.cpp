@@ -22,7 +22,7 @@ void put(std::string& out, T value) {
 template <class T>
 T number_in(std::string_view bytes) {
   T value{};
-  std::memcpy(&value, bytes.data(), std::min(sizeof(T), bytes.size()));
+  bytes.copy(reinterpret_cast<char*>(&value), sizeof(T));
   return value;
 }
 

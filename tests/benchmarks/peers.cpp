@@ -36,6 +36,7 @@ void prepare(Before before) {
 
 std::vector<Times> run(const Race& race, Before before) {
   std::vector<std::unique_ptr<Contender>> contenders;
+  contenders.reserve(kEngines.size());
   for (const char* engine : kEngines) contenders.push_back(contender(engine, race.workload));
   const std::size_t cycle = race.titles.size();
   std::vector<std::array<std::vector<double>, kEngines.size()>> samples(cycle);

@@ -91,21 +91,27 @@ class Adventurer:
         self.until(lambda: self.tick() >= goal)
 
     def visit(self, place):
+        self.place = place
         while not self.holds(f"place == '{place}'"):
             self.go(PLACES[place], near=1.2)
             self.wait(12)
 
     def choose(self, action, group="here"):
-        """As a click on its button does."""
-        while True:
-            self.until(lambda: action in self.offers(group))
-            tag, sent, before = next(self.tags), self.tick(), self.holdings()
-            self.game.send("Choose", {"action": action, "tag": tag})
-            while self.tick() < sent + LOST_AFTER:
-                assert tag not in self.game.events("Refused")["tag"], f"{action} is refused"
-                if tag in self.game.events("Applied")["tag"] or self.holdings() != before:
-                    return self.wait(2)
-                self.wait(2)
+        """As a click on its button does. A bot that lags may have strayed from the place."""
+        while not (action in self.offers(group) and self.is_granted(action)):
+            if group == "here":
+                self.visit(self.place)
+            self.wait(6)
+        self.wait(2)
+
+    def is_granted(self, action):
+        tag, sent, before = next(self.tags), self.tick(), self.holdings()
+        self.game.send("Choose", {"action": action, "tag": tag})
+        while self.tick() < sent + LOST_AFTER and tag not in self.game.events("Refused")["tag"]:
+            if tag in self.game.events("Applied")["tag"] or self.holdings() != before:
+                return True
+            self.wait(2)
+        return self.holdings() != before
 
     def holdings(self):
         """Whatever an action changes. It shows an outcome whose event has been lost."""

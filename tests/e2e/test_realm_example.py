@@ -9,6 +9,7 @@ import pytest
 from adventurers import Adventurer, beat_the_warden, play_the_story
 from networks import Server
 from PIL import Image
+from scenes import pixels_of
 
 from games import LENIENT_FAULTS
 
@@ -129,10 +130,10 @@ def test_a_client_sees_the_game_and_chooses_by_its_menus(realm):
     ann.until(lambda: ann.offers("here") == ["take-wolves"])
     ann.game.call("renderer.screenshot", {"path": "talk.png"})
     ann.until((realm.path / "talk.png").exists)
-    picture = Image.open(realm.path / "talk.png").convert("RGB")
-    (red, _, blue), (_, green, grass_blue) = map(picture.getpixel, [(420, 668), (150, 380)])
-    assert blue > red + 20, "no button"
-    assert green > grass_blue + 20, "no ground"
+    picture = pixels_of(Image.open(realm.path / "talk.png"))
+    red, green, blue = picture.transpose(2, 0, 1)
+    assert blue[668, 420] > red[668, 420] + 0.08, "no button"
+    assert ((green > red + 0.05) & (green > blue + 0.1)).mean() > 0.1, "no grass"
     ann.game.set_input(key_1=1)
     ann.until(lambda: ann.holds("quest('wolves') == 'open'"))
 

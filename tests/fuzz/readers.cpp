@@ -1,6 +1,7 @@
 // libFuzzer's entry to the reader that $HOLM_FUZZ names. Bad input may be refused, but what is
 // taken must be sound. At its start it writes good inputs to the working directory, which is the
 // corpus.
+#include <json/reader.h>
 #include <unistd.h>
 
 #include <array>
