@@ -1,9 +1,7 @@
 """The editor's benchmark, for ./dev bench. docs/performance.md has the method."""
 
 import json
-import os
 import sys
-import tempfile
 import time
 from statistics import median
 
@@ -12,7 +10,7 @@ from holm import control
 from shipped import report
 from test_editor_inspector import fill_hive
 
-from games import Game
+from games import scratch_game
 
 
 def milliseconds(page, act, text):
@@ -70,12 +68,8 @@ def inspector(game, browser):
 
 
 def run(part, browser):
-    with tempfile.TemporaryDirectory() as folder:
-        game = Game(folder, os.environ)
-        try:
-            return part(game, browser)
-        finally:
-            game.close(is_quiet=True)
+    with scratch_game() as game:
+        return part(game, browser)
 
 
 if __name__ == "__main__":

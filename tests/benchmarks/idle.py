@@ -1,14 +1,12 @@
 """What a paused game costs, for ./dev bench. docs/performance.md has the method."""
 
-import os
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 from shipped import report
 
-from games import Game
+from games import scratch_game
 
 SECONDS = 20
 
@@ -33,9 +31,6 @@ def measure(game):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        game = Game(folder, os.environ)
-        try:
-            sys.exit(0 if measure(game) else 1)
-        finally:
-            game.close(is_quiet=True)
+    with scratch_game() as game:
+        is_met = measure(game)
+    sys.exit(not is_met)

@@ -1,8 +1,6 @@
 """The network's benchmark, for ./dev bench. docs/performance.md has the method."""
 
-import os
 import sys
-import tempfile
 import threading
 import time
 from pathlib import Path
@@ -10,7 +8,7 @@ from pathlib import Path
 from networks import Caller, Server, wire
 from shipped import report
 
-from games import Game
+from games import scratch_game
 
 ENTITIES, CHANGING, CLIENTS, SECONDS = 10_000, 100, 16, 20
 CHANGED_BYTES = CHANGING * (12 + 8)
@@ -81,9 +79,6 @@ def measure(game):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        game = Game(folder, os.environ)
-        try:
-            sys.exit(0 if measure(game) else 1)
-        finally:
-            game.close(is_quiet=True)
+    with scratch_game() as game:
+        is_met = measure(game)
+    sys.exit(not is_met)

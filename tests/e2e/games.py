@@ -224,3 +224,15 @@ class Game:
             if not is_quiet:
                 print(process.transcript())  # Shown if the test has failed.
             process.close()
+
+
+@contextlib.contextmanager
+def scratch_game(env=None):
+    """An empty game outside pytest. After an exception, what its processes printed is shown."""
+    with tempfile.TemporaryDirectory() as folder:
+        game = Game(folder, os.environ | (env or {}))
+        try:
+            yield game
+            game.close(is_quiet=True)
+        finally:
+            game.close()
