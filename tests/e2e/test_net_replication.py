@@ -202,7 +202,7 @@ def test_a_servers_recording_replays_with_no_client(camp):
     assert replayed["hash"] == played.hash
 
 
-def test_a_host_with_a_window_is_player_one_and_a_script_plays_on_a_client(camp):
+def test_a_host_that_is_not_dedicated_is_player_one_and_a_script_plays_on_a_client(camp):
     host = camp.start("--serve", 0)
     host.wait_for_text("serving on 127.0.0.1:")
     port = host.output.split("serving on 127.0.0.1:")[1].split()[0]
