@@ -11,7 +11,7 @@ std::uint64_t RangeAllocator::allocate(std::uint64_t size) {
   return gap.offset;
 }
 
-Range RangeAllocator::free(Range range) {
+void RangeAllocator::free(Range range) {
   range.size = aligned(range.size);
   const auto next = size_at_offset_.find(range.offset + range.size);
   if (next != size_at_offset_.end()) range.size += take_gap(next).size;
@@ -30,7 +30,6 @@ Range RangeAllocator::free(Range range) {
   } else {
     add_gap(range);
   }
-  return range;
 }
 
 void RangeAllocator::add_gap(Range gap) {

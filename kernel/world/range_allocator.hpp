@@ -21,8 +21,7 @@ class RangeAllocator {
   /// The offset of the smallest gap that fits, or else of new space at the end.
   std::uint64_t allocate(std::uint64_t size);
 
-  /// Returns the whole gap that the range is now a part of.
-  Range free(Range range);
+  void free(Range range);
 
   /// Nothing at or past this offset is allocated.
   [[nodiscard]] std::uint64_t end() const { return end_; }

@@ -51,10 +51,8 @@ void Table::remove(std::uint32_t row) {
     for (std::size_t column = 0; column < stores_.size(); ++column) {
       write(column, row, value(column, last));
     }
-    const Chunk& chunk = chunks_[row / kChunkRows];
-    const EntityId moved = entities(tail).back();
-    storage_.entities.segment().as<EntityId>(chunk.entities)[row % kChunkRows] = moved;
-    storage_.index.place(moved, chunk.id, row % kChunkRows);
+    entity_at(row) = entity_at(last);
+    storage_.index.place(entity_at(row), chunks_[row / kChunkRows].id, row % kChunkRows);
   }
   if (--tail.rows == 0) drop_last_chunk();
 }

@@ -1,12 +1,12 @@
 #include "gate.hpp"
 
 #include <openssl/crypto.h>
-#include <re2/re2.h>
 
 #include <cstdio>
 #include <holm/holm.hpp>
 #include <thread>
 
+#include "player_name.hpp"
 #include "types.hpp"
 
 namespace {
@@ -25,11 +25,6 @@ std::shared_ptr<grpc::ServerCredentials> server_credentials(const Settings& sett
 
 bool is_same_secret(const std::string& a, const std::string& b) {
   return a.size() == b.size() && CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
-}
-
-bool is_name(const std::string& name) {
-  static const RE2 kName(R"([^\pC\pZ]([^\pC]{0,30}[^\pC\pZ])?)");
-  return RE2::FullMatch(name, kName);
 }
 
 }  // namespace
@@ -121,8 +116,7 @@ void Gate::greet(Connection& client, const wire::Hello& hello) {
   };
   if (!is_same_secret(hello.token(), settings_.token))
     return refuse("the join token is wrong; give --token-file the same text as the server");
-  if (!is_name(hello.name()))
-    return refuse("a name has 1 to 32 characters, on one line and with no space at its ends");
+  if (!is_player_name(hello.name())) return refuse(kNameRule);
 
   const std::lock_guard lock(mutex_);
   if (hello.types() != manifest_->types_digest() ||

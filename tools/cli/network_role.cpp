@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <random>
 
+#include "plugins/net/player_name.hpp"
 #include "tools/live/control_client.hpp"
 #include "tools/os/error.hpp"
 
@@ -36,8 +37,7 @@ void check_flags(const RunOptions& options) {
   };
   refuse_if(serve && join, "a run either serves or joins; drop --serve or --join");
   refuse_if(name && !join, "--name goes with --join");
-  refuse_if(name && !RE2::FullMatch(*name, R"([^\pC\pZ]([^\pC]{0,30}[^\pC\pZ])?)"),
-            "a name has 1 to 32 characters, on one line and with no space at its ends");
+  refuse_if(name && !is_player_name(*name), kNameRule);
   refuse_if((token_file || tls_cert) && !serve && !join,
             "--token-file and --tls-cert go with --serve or --join");
   refuse_if(tls_key.has_value() != (serve && tls_cert),

@@ -1,13 +1,13 @@
 #include "tools/debug/opened_capsule.hpp"
 
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 
 #include "holm/v1/capsule.pb.h"
 #include "kernel/files/capsule_file.hpp"
 #include "tools/os/error.hpp"
+#include "tools/packages/relocation.hpp"
 
 namespace holm::tools {
 namespace {
@@ -17,16 +17,6 @@ void unpack(const v1::Capsule::File& file, const fs::path& place) {
   if (!file.target().empty()) return fs::create_symlink(file.target(), place);
   write_file(place, file.content());
   if (file.executable()) fs::permissions(place, fs::perms::owner_exec, fs::perm_options::add);
-}
-
-void move_build(v1::PluginSpec& plugin, const std::string& to) {
-  const std::string from = plugin.build();
-  if (from.empty()) return;
-  const auto move = [&](std::string& text) { absl::StrReplaceAll({{from, to}}, &text); };
-  std::ranges::for_each(*plugin.mutable_command(), move);
-  std::ranges::for_each(*plugin.mutable_environment(), move);
-  move(*plugin.mutable_directory());
-  plugin.set_build(to);
 }
 
 }  // namespace
@@ -47,7 +37,7 @@ OpenedCapsule::OpenedCapsule(const fs::path& file, const Installation& holm)
   }
   plugin = capsule->plugin();
   plugin.clear_guest_token();
-  move_build(plugin, build);
+  if (!plugin.build().empty()) move_paths(plugin, {{plugin.build(), build}});
   if (!fs::is_directory(plugin.directory())) plugin.set_directory(folder.path());
   // The build looks for the SDK where it was when the capsule was made.
   const char* libraries = std::getenv("LD_LIBRARY_PATH");

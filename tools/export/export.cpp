@@ -5,19 +5,16 @@
 #include <absl/strings/str_replace.h>
 #include <unistd.h>
 
-#include <map>
-
 #include "tools/content/content_layout.hpp"
 #include "tools/content/game_content.hpp"
 #include "tools/content/schema_copy.hpp"
 #include "tools/export/runtime.hpp"
 #include "tools/os/error.hpp"
 #include "tools/packages/folders.hpp"
+#include "tools/packages/relocation.hpp"
 
 namespace holm::tools {
 namespace {
-
-using Moves = std::map<std::string, std::string>;
 
 constexpr const char* kExportedSpec = "exported.pb";
 constexpr const char* kExportedName = "exported.name";
@@ -30,15 +27,9 @@ exec "$here/runtime/bin/holm" -C "$here/game" run "$@"
 )sh";
 
 void move_paths(v1::GameSpec& spec, const Moves& moves) {
-  const auto move = [&](std::string& text) { absl::StrReplaceAll(moves, &text); };
-  move(*spec.mutable_directory());
-  move(*spec.mutable_capsules());
-  for (v1::PluginSpec& plugin : *spec.mutable_plugins()) {
-    std::ranges::for_each(*plugin.mutable_command(), move);
-    std::ranges::for_each(*plugin.mutable_environment(), move);
-    move(*plugin.mutable_directory());
-    move(*plugin.mutable_build());
-  }
+  absl::StrReplaceAll(moves, spec.mutable_directory());
+  absl::StrReplaceAll(moves, spec.mutable_capsules());
+  for (v1::PluginSpec& plugin : *spec.mutable_plugins()) move_paths(plugin, moves);
 }
 
 void copy_whole(const fs::path& from, const fs::path& to) {
@@ -89,7 +80,7 @@ void fill(const ReadyGame& game, const Installation& holm, const fs::path& root,
   for (const Build& build : game.builds) {
     if (!build.has_code()) continue;
     copy_whole(build.stored.folder / kBuildFiles, root / "builds" / build.package / kBuildFiles);
-    write_file(root / "builds" / build.package / "declarations.pb",
+    write_file(root / "builds" / build.package / kDeclarations,
                build.declarations.SerializeAsString());
     moves[build.stored.folder] = mark + "/builds/" + build.package;
   }
@@ -141,7 +132,7 @@ std::optional<ReadyGame> open_export(const fs::path& game) {
   for (const v1::PluginSpec& plugin : ready.spec.plugins()) {
     Build& build = ready.builds.emplace_back(Build{.package = plugin.name(), .is_ready = true});
     build.stored.folder = plugin.build();
-    const auto declarations = read_file(build.stored.folder / "declarations.pb");
+    const auto declarations = read_file(build.stored.folder / kDeclarations);
     is_whole = is_whole && declarations && build.declarations.ParseFromString(*declarations);
   }
   if (!is_whole) throw Error(game.parent_path().string() + " is damaged; copy or export it again");

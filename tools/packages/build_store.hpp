@@ -18,6 +18,8 @@ namespace holm::tools {
 
 /// The folder, inside a build, that has what its recipe made.
 inline constexpr const char* kBuildFiles = "files";
+/// The file, beside that, with what its plugin declares.
+inline constexpr const char* kDeclarations = "declarations.pb";
 
 /// Nobody prunes a build while one of these holds it.
 struct StoredBuild {

@@ -15,9 +15,6 @@ namespace {
 // Changes with the layout of a build's folder, or with the way in which one is made.
 constexpr const char* kBuildFormat = "2";
 
-// Inside a build's folder.
-constexpr const char* kDeclarations = "declarations.pb";
-
 constexpr int kMostAttempts = 3;
 
 // A file that stays the same keeps its time stamp, which Cargo and Ninja go by.
