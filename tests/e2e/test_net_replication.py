@@ -159,6 +159,15 @@ def test_killing_or_swapping_a_game_plugin_disconnects_nobody(server, camp):
     assert "disconnected" not in server.run.output
 
 
+def test_a_swap_keeps_the_net_that_only_the_flag_has_brought(camp):
+    camp.configure("[player]", plugins=["plugins/*"])
+    server = Server(camp, "--watch")
+    ann = server.join("Ann")
+    camp.replace("plugins/camp/plugin.py", '["ticks"] += 1', '["ticks"] = -1')
+    server.until(lambda: ann.game.resource("Fire")["ticks"] == -1)
+    assert server.run.output.count("is connected") == 1
+
+
 @pytest.mark.parametrize("side", ["server", "client"])
 def test_when_net_is_killed_the_client_comes_back_with_its_entities_and_held_keys(server, side):
     ann = server.join("Ann")

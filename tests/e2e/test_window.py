@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from networks import Client
 from PIL import ImageGrab
 from pytest import approx
 from scenes import BLUE, DARK, FLAT_CAMERA, GREEN, RED, at, flat, mask_of, pixels_of
@@ -182,3 +183,21 @@ def test_a_click_chooses_a_button_and_a_recording_repeats_it(stage, desktop):
         game.path / "second.json",
     )
     assert game.read("second.json").split("\n")[1:3] == game.read("first.json").split("\n")[1:3]
+
+
+def test_a_host_plays_with_its_own_keys_and_a_guest_gets_its_scene(stage, desktop):
+    stage.set([FLAT_CAMERA, at(2, 1) | flat(RED)], plugins=["renderer", "net"])
+    host = desktop.start("--serve", 0)
+    port = wait_until(lambda: host.resource("NetServer")["port"])
+    guest = Client(stage.game, port, "Bea")
+    desktop.do("keydown", "w")
+
+    def holders():
+        rows = stage.running.query("Player", "Input")
+        held = {each["player.Player"]["number"]: each["input.Input"]["controls"] for each in rows}
+        return {number: "key_w" in str(controls) for number, controls in held.items()}
+
+    wait_until(lambda: holders() == {1: True, 2: False})
+    [place] = guest.until(lambda: guest.game.query("Transform", "Mesh")["Transform"].tolist())
+    assert list(place["position"][:2]) == [2, 1]
+    assert len(desktop.where(RED)[0]) > 0
