@@ -30,3 +30,7 @@ add_subdirectory(plugins)
 add_subdirectory(promises)
 add_subdirectory(benchmarks)
 add_subdirectory(fuzz)
+
+# The test of an installed Holm builds these. They are here for clang-tidy to find.
+add_library(holm_users OBJECT EXCLUDE_FROM_ALL install/user/alone.cpp install/user/plugin.cpp)
+target_link_libraries(holm_users PRIVATE holm::sdk holm::ecs)

@@ -136,6 +136,7 @@ lint_rust() {
   if pick '^bridges/rust/'; then
     attempt workspace_cargo clippy --quiet --all-targets -- -D warnings
   fi
+  if pick '^tests/benchmarks/peers/'; then attempt peers_cargo clippy --quiet -- -D warnings; fi
   ((${#packages[@]})) || return 0
   build_with_tests all
   readarray -t packages < <(printf '%s\n' "${packages[@]}" | sort -u)

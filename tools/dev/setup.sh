@@ -81,6 +81,10 @@ workspace_cargo() {
   CARGO_TARGET_DIR=$PWD/build/shipped/cargo cargo "$1" --release --locked --workspace "${@:2}"
 }
 
+peers_cargo() {
+  cargo "$1" --locked --manifest-path tests/benchmarks/peers/Cargo.toml --target-dir build/peers "${@:2}"
+}
+
 need_rust_linters() {
   need_rust
   cargo clippy --version &>/dev/null && cargo fmt --version &>/dev/null && return

@@ -26,7 +26,7 @@ export LD_LIBRARY_PATH="$here/runtime/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 exec "$here/runtime/bin/holm" -C "$here/game" run "$@"
 )sh";
 
-void move_paths(v1::GameSpec& spec, const Moves& moves) {
+void move_game(v1::GameSpec& spec, const Moves& moves) {
   absl::StrReplaceAll(moves, spec.mutable_directory());
   absl::StrReplaceAll(moves, spec.mutable_capsules());
   for (v1::PluginSpec& plugin : *spec.mutable_plugins()) move_paths(plugin, moves);
@@ -87,7 +87,7 @@ void fill(const ReadyGame& game, const Installation& holm, const fs::path& root,
 
   v1::GameSpec spec = game.spec;
   bundle_runtime(holm, root, spec);
-  move_paths(spec, moves);
+  move_game(spec, moves);
   write_file(root / "game" / kExportedSpec, spec.SerializeAsString());
   write_file(root / "game" / kExportedName, game.file.name);
   write_file(root / "play", kPlayScript);
@@ -128,7 +128,7 @@ std::optional<ReadyGame> open_export(const fs::path& game) {
   ready.file.folder = game;
   ready.file.name = read_file(game / kExportedName).value_or("");
   bool is_whole = ready.spec.ParseFromString(*bytes);
-  move_paths(ready.spec, {{kExportMark, game.parent_path()}});
+  move_game(ready.spec, {{kExportMark, game.parent_path()}});
   for (const v1::PluginSpec& plugin : ready.spec.plugins()) {
     Build& build = ready.builds.emplace_back(Build{.package = plugin.name(), .is_ready = true});
     build.stored.folder = plugin.build();
