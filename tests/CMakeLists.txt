@@ -33,4 +33,5 @@ add_subdirectory(fuzz)
 
 # The test of an installed Holm builds these. They are here for clang-tidy to find.
 add_library(holm_users OBJECT EXCLUDE_FROM_ALL install/user/alone.cpp install/user/plugin.cpp)
+set_target_properties(holm_users PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(holm_users PRIVATE holm::sdk holm::ecs)

@@ -42,10 +42,11 @@ def test_replicas_follow_random_changes(camp, seed):
     server = Server(camp, "--seed", seed)
     server.game.set(None, "Weather", {"churn": True})
     clients = [server.join("Ann"), server.join("Bob")]
-    for ticks in (1, 7, 40, 150):
+    kinds = set()
+    for ticks in (1, 7, *[20] * 10):
         server.game.step(ticks)
         server.assert_replicated_to(*clients)
-    kinds = {kind for values in clients[0].view().values() for kind in values}
+        kinds |= {kind for each in clients for values in each.view().values() for kind in values}
     assert kinds >= {"camp.Spot", "camp.Label", "camp.Lit", "camp.Diary", "holm.Parent"}
 
 

@@ -198,6 +198,6 @@ def test_a_host_plays_with_its_own_keys_and_a_guest_gets_its_scene(stage, deskto
         return {number: "key_w" in str(controls) for number, controls in held.items()}
 
     wait_until(lambda: holders() == {1: True, 2: False})
-    [place] = guest.until(lambda: guest.game.query("Transform", "Mesh")["Transform"].tolist())
+    [place] = guest.until(lambda: list(guest.game.query("Transform", "Mesh")["Transform"]))
     assert list(place["position"][:2]) == [2, 1]
     assert len(desktop.where(RED)[0]) > 0
