@@ -53,7 +53,7 @@ Json::Value assets_json(const content::Layout& layout) {
 
 bool holds(const content::Document& document, const Json::Value& value, const RE2& word) {
   if (value.isString()) return RE2::PartialMatch(value.asString(), word);
-  if (value.isNumeric()) return RE2::PartialMatch(document.typed(value), word);
+  if (value.isNumeric()) return RE2::PartialMatch(std::string(document.typed(value)), word);
   return std::any_of(value.begin(), value.end(),
                      [&](const Json::Value& inner) { return holds(document, inner, word); });
 }
