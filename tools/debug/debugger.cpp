@@ -58,7 +58,7 @@ Launch under_gdb(const v1::PluginSpec& plugin, const DebugSession& session) {
   add_command("set breakpoint pending on");
   add_command("set print thread-events off");
   for (const std::string& place : session.breakpoints) add_command("break " + place);
-  if (is_rust) add_command("break rust_panic");
+  if (is_rust) add_command("break std::panicking::rust_panic");
   if (session.language == "C++" && session.stops_at_exceptions) add_command("catch throw");
   if (runs_at_once(session)) {
     add_command("run");

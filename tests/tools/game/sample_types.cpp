@@ -87,7 +87,7 @@ const std::vector<v1::Type>& sample_types() {
   return kTypes;
 }
 
-const v1::Type& sample_type(const std::string& name) {
+const v1::Type& sample_type(std::string_view name) {
   return *std::ranges::find(sample_types(), name, &v1::Type::name);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "holm/v1/types.pb.h"
@@ -14,6 +15,6 @@ std::string bytes_of(T value) {
 
 /// Types of the packages "a" and "b", with a field of every kind between them.
 const std::vector<v1::Type>& sample_types();
-const v1::Type& sample_type(const std::string& name);
+const v1::Type& sample_type(std::string_view name);
 
 }  // namespace holm::tools
