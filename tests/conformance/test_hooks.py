@@ -81,9 +81,11 @@ def test_a_swap_migrates_the_running_game(past, arena, package, tmp_path):
     old = past.clone(tmp_path)
     with old.live("--watch") as game:
         game.holm("step", 2)
-        # This spares it the build.
+        # This spares it the build. Each arrives whole, since the game removes those that it finds.
         builds = "build/packages/conform"
-        shutil.copytree(arena.path / builds, old.path / builds, True, dirs_exist_ok=True)
+        for build in shutil.copytree(arena.path / builds, tmp_path / "builds", True).iterdir():
+            if not (old.path / builds / build.name).exists():
+                build.rename(old.path / builds / build.name)
         old.put_package(package)
         game.holm("resume")
         game.wait_for_plugin(swaps=1)

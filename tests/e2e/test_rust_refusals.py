@@ -144,6 +144,8 @@ def test_each_wrong_form_is_refused_for_its_reason(build):
     missed = {}
     for name, (_, reason) in CASES.items():
         errors = build(program([name], 2), None)
-        if "does not build" not in errors or not re.search(f"^error.*({reason})", errors, re.M):
+        # Rust 1.85 puts the message of a failed constant under the source, and not in the heading.
+        told = re.search(f"(^error|program panicked at).*({reason})", errors, re.M)
+        if "does not build" not in errors or not told:
             missed[name] = errors
     assert not missed, "\n".join(f"== {name}\n{errors}" for name, errors in missed.items())
