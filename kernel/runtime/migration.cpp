@@ -1,6 +1,7 @@
 #include "kernel/runtime/migration.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -62,11 +63,13 @@ ecs::World::FormerTypes Migration::begin(ecs::World& world, ecs::Registry after)
   for (Move& move : moves_) move.values = world.values_of(move.type);
   ecs::World::FormerTypes former = world.retype(std::move(after));
   for (Move& move : moves_) {
+    std::jthread paging([&] { world.populate(move.type); });
     const ecs::Bytes stored = ecs::bytes_of(move.values);
     if (move.to_argument)
       move.arguments = move.to_argument->apply(stored, move.rows, {}, world.heap());
     move.values = move.conversion.apply(stored, move.rows,
                                         ecs::bytes_of(world.default_of(move.type)), world.heap());
+    paging.join();
     if (move.hook.empty())
       world.overwrite(move.type, ecs::bytes_of(std::exchange(move.values, {})));
   }

@@ -67,6 +67,12 @@ void ColumnStore::trim() {
 
 void ColumnStore::free_all() { ranges_ = RangeAllocator(kColumnAlignment); }
 
+void ColumnStore::populate(std::uint64_t offset, std::uint32_t rows) {
+  const std::uint64_t size = std::uint64_t{rows} * value_size_;
+  shared_.populate(offset, size);
+  if (copy_) copy_->populate(offset, size);
+}
+
 void ColumnStore::commit(std::uint64_t offset, std::uint32_t rows) {
   if (copy_) copy_uncached(copy_->data() + offset, live(offset), std::size_t{rows} * value_size_);
 }

@@ -28,6 +28,8 @@ class ColumnStore {
   /// Gives the pages of what is free back to the system.
   void trim();
 
+  /// Readies new rows that are all about to be written.
+  void populate(std::uint64_t offset, std::uint32_t rows);
   /// Writes committed values. They may come from this store, if not from the same place.
   void write(std::uint64_t offset, const std::byte* values, std::uint32_t rows) {
     const std::size_t size = std::size_t{rows} * value_size_;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "absl/strings/str_cat.h"
+#include "kernel/world/huge_pages.hpp"
 
 namespace holm::ecs {
 namespace {
@@ -146,7 +147,9 @@ void Conversion::convert_number(const Step& step, const std::byte* from, std::by
 }
 
 std::string Conversion::apply(Bytes values, std::uint64_t rows, Bytes fallback, Heap& heap) const {
-  std::string converted(rows * to_size_, '\0');
+  std::string converted;
+  reserve_huge_pages(converted, rows * to_size_);
+  converted.resize(rows * to_size_);
   for (std::uint64_t row = 0; to_size_ > 0 && row < rows; ++row) {
     const std::byte* const from = values.data() + (row * from_size_);
     std::byte* const to = writable_bytes_of(converted).data() + (row * to_size_);

@@ -68,6 +68,12 @@ void Segment::release(std::uint64_t offset, std::uint64_t size) {
   checked(::madvise(data_ + begin, end - begin, MADV_REMOVE), "madvise");
 }
 
+void Segment::populate(std::uint64_t offset, std::uint64_t size) {
+  constexpr int kPopulateWrite = 23;  // glibc has the name MADV_POPULATE_WRITE only since 2.35.
+  const std::uint64_t begin = offset / page() * page();
+  ::madvise(data_ + begin, offset + size - begin, kPopulateWrite);
+}
+
 std::uint64_t Segment::resident() const {
   return static_cast<std::uint64_t>(status_of(file_).st_blocks) * S_BLKSIZE;
 }

@@ -54,6 +54,9 @@ class Segment {
   /// Returns the whole pages in a range to the system; they read as zero afterwards. Linux does not
   /// allow that for a sealed segment, which keeps its pages for reuse.
   void release(std::uint64_t offset, std::uint64_t size);
+  /// Takes the pages of a range at once, which is cheaper than a fault for each. Before Linux 5.14
+  /// it does nothing.
+  void populate(std::uint64_t offset, std::uint64_t size);
 
   /// The memory that it takes now.
   [[nodiscard]] std::uint64_t resident() const;

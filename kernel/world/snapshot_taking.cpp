@@ -1,8 +1,7 @@
 // From a world to a snapshot.
-#include <sys/mman.h>
-
 #include <algorithm>
 
+#include "kernel/world/huge_pages.hpp"
 #include "kernel/world/snapshot.hpp"
 
 namespace holm::ecs {
@@ -11,16 +10,6 @@ namespace {
 template <typename T>
 void append(std::string& to, std::span<T> items) {
   if (!items.empty()) to.append(reinterpret_cast<const char*>(items.data()), items.size_bytes());
-}
-
-// Most of the time that a large snapshot holds up the game goes to page faults.
-void reserve(std::string& text, std::size_t size) {
-  constexpr std::size_t kHugePage = 2U << 20U;
-  text.reserve(size);
-  void* start = text.data();
-  if (std::align(kHugePage, kHugePage, start, size) != nullptr) {
-    ::madvise(start, size / kHugePage * kHugePage, MADV_HUGEPAGE);
-  }
 }
 
 // Every type goes in, so that a snapshot's type positions are the world's type ids.
@@ -35,7 +24,7 @@ class Taker {
   void add_table(const Table& table, const std::vector<TypeId>& types) {
     Snapshot::Table& copy = snapshot.tables.emplace_back();
     copy.types = types;
-    reserve(copy.entities, table.rows() * sizeof(EntityId));
+    reserve_huge_pages(copy.entities, table.rows() * sizeof(EntityId));
     for (const Table::Chunk& chunk : table.chunks()) append(copy.entities, table.entities(chunk));
     for (const TypeId type : types) copy.columns.push_back(column(table, type));
   }
@@ -81,7 +70,7 @@ class Taker {
  private:
   std::string column(const Table& table, TypeId type) {
     std::string values;
-    reserve(values, std::size_t{table.rows()} * world_.registry().layout(type).size);
+    reserve_huge_pages(values, std::size_t{table.rows()} * world_.registry().layout(type).size);
     for (const Table::Chunk& chunk : table.chunks()) {
       append(values, table.values(*table.column_of(type), chunk));
     }

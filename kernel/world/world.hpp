@@ -96,6 +96,8 @@ class World {
   [[nodiscard]] std::string values_of(TypeId type) const;
   /// Replaces all that values_of() would give, and marks none as changed.
   void overwrite(TypeId type, Bytes values);
+  /// Makes overwrite() quicker after retype(). It may run beside work on the heap.
+  void populate(TypeId type) const;
   /// Its handles are good until the next tidy().
   std::string default_of(TypeId id);
 

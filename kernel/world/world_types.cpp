@@ -1,6 +1,7 @@
 // Giving a world other types, and taking them back.
 #include <algorithm>
 
+#include "kernel/world/huge_pages.hpp"
 #include "kernel/world/world.hpp"
 
 namespace holm::ecs {
@@ -56,7 +57,7 @@ std::uint64_t World::count(TypeId type) const {
 
 std::string World::values_of(TypeId type) const {
   std::string values;
-  values.reserve(count(type) * registry_.layout(type).size);
+  reserve_huge_pages(values, count(type) * registry_.layout(type).size);
   const auto append = [&](Bytes bytes) {
     if (!bytes.empty()) values.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   };
@@ -66,6 +67,13 @@ std::string World::values_of(TypeId type) const {
       append(ref.table->values(ref.column, chunk));
   }
   return values;
+}
+
+void World::populate(TypeId type) const {
+  for (const ColumnRef ref : columns_of(type)) {
+    for (const Table::Chunk& chunk : ref.table->chunks())
+      storage_.stores[type]->populate(chunk.columns[ref.column], chunk.rows);
+  }
 }
 
 void World::overwrite(TypeId type, Bytes values) {
