@@ -24,6 +24,8 @@ GROUNDS = {"wolf": WOLVES, "slime": BOG, "warden": PLACES["altar"]}
 
 # In the server's ticks. A request that has had no answer for so long was lost with a connection.
 LOST_AFTER = 300
+# Bots find no paths. One that has not arrived after so long is wedged, and is put down anew.
+WEDGED_AFTER = 600
 STRIDE = 5 / 60
 
 
@@ -36,6 +38,7 @@ class Adventurer:
         self.server, self.client = server, client
         self.game, self.name = client.game, client.name
         self.last_look, self.deadline = 0, time.monotonic() + PATIENCE
+        self.set_out = 0
         for outcome in ("Applied", "Refused"):
             self.game.events(outcome)
         self.until(lambda: self.own("Bag") is not None)
@@ -75,13 +78,20 @@ class Adventurer:
         self.last_look, lag = now, 25 + 3 * min(now - before, 60)
         pace = 0 if gap < near else min(1, gap / (lag * STRIDE)) / gap
         self.game.set_input(move_x=dx * pace, move_y=-dz * pace)
+        if gap < near:
+            self.set_out = now
+        elif now > self.set_out + WEDGED_AFTER:
+            self.put_down(goal)
         return gap < near
+
+    def put_down(self, goal):
+        character, self.set_out = self.server.players()[self.name], self.tick()
+        self.server.game.set(character, "Transform", {"position": [goal[0], 0, goal[1] + 2]})
 
     def go(self, goal, near=1):
         x, _, z = self.own("Transform")["position"]
         if math.dist((x, z), goal) > 4:
-            character = self.server.players()[self.name]
-            self.server.game.set(character, "Transform", {"position": [goal[0], 0, goal[1] + 2]})
+            self.put_down(goal)
         while not self.steer(goal, near):
             self.wait(2)
 
