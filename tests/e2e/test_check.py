@@ -205,12 +205,11 @@ def test_scenes_prefabs_and_game_toml_are_checked_too(built_game):
 
 def test_a_failed_build_is_one_fault_with_all_that_it_printed(game):
     game.configure()
-    game.add_package(
-        "broken", manifest='build = ["sh", "-c", "echo one; echo two; exit 1"]\nrun = ["./none"]'
-    )
+    script = "echo one; echo 'Makefile:3: two; see above'; exit 1"
+    game.add_package("broken", manifest=f'build = ["sh", "-c", "{script}"]\nrun = ["./none"]')
     [found] = game.holm("check", "--json", status=1).json()["problems"]
     assert found["file"] == "plugins/broken/manifest.toml"
-    assert found["cause"].startswith('"broken" does not build:\none\ntwo')
+    assert found["cause"].startswith('"broken" does not build:\none\nMakefile:3: two; see above')
 
 
 def test_the_samples_in_the_manual_are_the_villages():

@@ -8,6 +8,7 @@
 
 #include "plugins/content/library/problems.hpp"
 #include "plugins/content/library/text/wording.hpp"
+#include "tools/os/error.hpp"
 
 namespace holm::tools {
 
@@ -19,6 +20,21 @@ using content::quote_all;
 using content::suggest;
 using content::suggest_or_list;
 
+struct Mistake {
+  /// Each names its own place.
+  std::string lines;
+  /// What the program that failed has printed, if one did.
+  std::string output = {};
+};
+
+/// An Error that still has its parts, for those who list them.
+class Mistaken : public Error {
+ public:
+  explicit Mistaken(std::vector<Mistake> all);
+
+  std::vector<Mistake> mistakes;
+};
+
 /// Gathers mistakes, so that one report names them all.
 class Mistakes {
  public:
@@ -26,15 +42,16 @@ class Mistakes {
   static constexpr std::size_t kMost = 30;
 
   void add(const Place& place, const std::string& message);
-  /// Lines that name their own places, such as a compiler's. They count as one mistake.
-  void add_report(std::string lines);
-  [[nodiscard]] std::size_t count() const { return lines_.size(); }
+  void add(Mistake mistake);
+  /// Lines that name their own places. They count as one mistake.
+  void add_report(std::string lines) { add({std::move(lines)}); }
+  [[nodiscard]] std::size_t count() const { return all_.size(); }
 
-  /// Throws the report as an Error, unless there is no mistake.
+  /// Throws the report, unless there is no mistake.
   void raise() const;
 
  private:
-  std::vector<std::string> lines_;
+  std::vector<Mistake> all_;
 };
 
 }  // namespace holm::tools

@@ -34,7 +34,7 @@ std::vector<Build> build_packages(const BuildOrder& order, Mistakes& mistakes) {
   Workshop workshop(order);
   // Each is written by one thread, before its dependents start.
   std::vector<Build> builds(order.composition.packages.size());
-  std::vector<std::string> failures(builds.size());
+  std::vector<std::vector<Mistake>> failures(builds.size());
   std::vector<std::shared_future<void>> done;
   std::atomic<std::size_t> ready = 0;
   done.reserve(builds.size());
@@ -55,14 +55,17 @@ std::vector<Build> build_packages(const BuildOrder& order, Mistakes& mistakes) {
         if (!builds[i].is_new) return;
         workshop.say(absl::StrFormat("Built %s in %.1f s (%d of %d packages ready)",
                                      builds[i].package, time.count(), count, builds.size()));
+      } catch (const Mistaken& error) {
+        failures[i] = error.mistakes;
       } catch (const std::exception& error) {
-        failures[i] = error.what();
+        failures[i] = {Mistake{error.what()}};
       }
     }));
   }
   for (const auto& result : done) result.wait();
-  std::erase(failures, "");
-  for (std::string& failure : failures) mistakes.add_report(std::move(failure));
+  for (const std::vector<Mistake>& of_package : failures) {
+    for (const Mistake& failure : of_package) mistakes.add(failure);
+  }
   workshop.write_compile_commands();
   return builds;
 }

@@ -116,7 +116,7 @@ std::optional<Launch> PackageBuilder::build_tests(const v1::Declarations& itself
   try {
     tests = recipe->build_tests(site, workshop_.toolchain);
   } catch (const Error& error) {
-    throw Error(complaint(error.what(), "has tests that do not build"));
+    throw complaint(error.what(), "has tests that do not build");
   }
   if (!tests) return tests;
   if (tests->directory.empty()) tests->directory = manifest_.folder;
@@ -163,7 +163,7 @@ std::optional<StoredBuild> PackageBuilder::make(const Product& product, const Bu
   try {
     log = product.recipe.build(site, workshop_.toolchain);
   } catch (const Error& error) {
-    throw Error(complaint(error.what(), "does not build"));
+    throw complaint(error.what(), "does not build");
   }
   if (!log.warnings.empty()) workshop_.say(log.warnings);
   fs::remove_all(site.scratch);
@@ -245,12 +245,12 @@ v1::Declarations PackageBuilder::declare(const fs::path& folder, const Start& st
   spec.mutable_plugins(0)->add_environment("HOLM_DECLARE_ONLY=1");
   const Consultation answer = consult_kernel(kernel, spec);
   if (answer.outcome.declarations_size() == 1) return answer.outcome.declarations(0);
-  throw Error(complaint(answer.refusal, "does not start"));
+  throw complaint(answer.refusal, "does not start");
 }
 
-std::string PackageBuilder::complaint(const std::string& output, const char* failure) const {
-  return absl::StrCat(output, "\n", manifest_.place.text(), ": ", quote(manifest_.name), " ",
-                      failure, "; see above");
+Mistaken PackageBuilder::complaint(const std::string& output, const char* failure) const {
+  return Mistaken({Mistake{
+      absl::StrCat(manifest_.place.text(), ": ", quote(manifest_.name), " ", failure), output}});
 }
 
 }  // namespace holm::tools

@@ -37,7 +37,7 @@ class PackageBuilder {
   [[nodiscard]] Digest key_of(const Product& product, const BuildSite& site) const;
   [[nodiscard]] v1::PluginSpec plugin_in(const fs::path& folder, const Start& start) const;
   [[nodiscard]] v1::Declarations declare(const fs::path& folder, const Start& start) const;
-  [[nodiscard]] std::string complaint(const std::string& output, const char* failure) const;
+  [[nodiscard]] Mistaken complaint(const std::string& output, const char* failure) const;
 
   Workshop& workshop_;
   const Package& package_;
