@@ -169,6 +169,20 @@ def test_a_swap_keeps_the_net_that_only_the_flag_has_brought(camp):
     assert server.run.output.count("is connected") == 1
 
 
+def test_a_swap_of_types_ends_a_client_only_if_they_are_replicated(camp):
+    server = Server(camp, "--watch")
+    ann = server.join("Ann")
+    camp.replace("plugins/camp/plugin.py", "    depth: int\n", "    depth: int\n    width: int\n")
+    server.until(lambda: server.game.status().plugins["camp"].swaps == 1)
+    server.assert_replicated_to(ann)
+    assert server.run.output.count("is connected") == 1
+
+    server.game.resume()
+    camp.replace("plugins/camp/plugin.py", "class Lit:\n    pass", "class Lit:\n    lumens: int")
+    told = "camp.Lit is a component {} here, and a component {lumens: i64} there"
+    assert told in ann.run.wait(1).errors
+
+
 @pytest.mark.parametrize("side", ["server", "client"])
 def test_when_net_is_killed_the_client_comes_back_with_its_entities_and_held_keys(server, side):
     ann = server.join("Ann")
