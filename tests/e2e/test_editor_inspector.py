@@ -7,6 +7,7 @@ import signal
 import pytest
 from editors import Editor, enter, field
 from holm import control
+from networks import Server
 from playwright.sync_api import expect
 from test_arena_example import fill as fill_arena
 
@@ -161,6 +162,22 @@ def test_it_steps_saves_restarts_and_finds_the_next_run(hive, page):
     editor.process.process.send_signal(signal.SIGINT)
     editor.process.wait()
     expect(page.get_by_role("alert")).to_contain_text("holm editor has ended")
+
+
+def test_runs_are_told_apart_by_their_flags_and_the_server_comes_first(built_game, page):
+    camp = built_game("tests/e2e/camp")
+    server = Server(camp)
+    pids = server.run.process.pid, server.join("<i>Ann").run.process.pid
+    serving, joining = "--headless --serve 0", f"--headless --join {server.port} --name <i>Ann"
+    refusal = camp.holm("status", status=1).errors
+    assert f"--pid {pids[0]} ({serving})" in refusal
+    assert f"--pid {pids[1]} ({joining})" in refusal
+
+    Editor(camp).show(page, "plan")
+    expect(field(page, "Run")).to_have_value(str(pids[0]))
+    expect(page.get_by_role("main")).to_contain_text("camp.walk")
+    field(page, "Run").select_option(label=f"{joining} ({pids[1]})")
+    expect(page.get_by_role("main")).to_contain_text("net.follow")
 
 
 def test_a_million_entities_are_paged_and_searched(hive, page):

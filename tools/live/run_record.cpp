@@ -3,10 +3,12 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <thread>
 #include <vector>
 
@@ -60,10 +62,20 @@ RunningGame RunningGame::find(const fs::path& game_folder, int pid) {
   if (runs.contains(pid)) return std::move(runs[pid]);
   std::vector<std::string> choices;
   choices.reserve(runs.size());
-  for (const auto& [other, run] : runs) choices.push_back(absl::StrCat("--pid ", other));
+  for (const auto& [other, run] : runs) {
+    const std::string flags = run.flags();
+    choices.push_back(absl::StrCat("--pid ", other, flags.empty() ? "" : " (" + flags + ")"));
+  }
   throw Error(absl::StrCat(pid == 0 ? absl::StrCat("the game is running ", runs.size(), " times")
                                     : absl::StrCat("no run of the game has the pid ", pid),
                            "; choose with ", absl::StrJoin(choices, " or ")));
+}
+
+std::string RunningGame::flags() const {
+  const std::vector<std::string> words = absl::StrSplit(
+      read_file(absl::StrCat("/proc/", pid, "/cmdline")).value_or(""), '\0', absl::SkipEmpty());
+  const auto command = std::ranges::find(words, "run");
+  return command == words.end() ? "" : absl::StrJoin(command + 1, words.end(), " ");
 }
 
 void RunningGame::wait_until_ended() const { file.lock(LOCK_SH); }

@@ -37,6 +37,9 @@ struct RunningGame {
   /// By pid.
   static std::map<int, RunningGame> all(const fs::path& game_folder);
 
+  /// What follows `run` on its command line, by which people tell runs apart.
+  [[nodiscard]] std::string flags() const;
+
   void wait_until_ended() const;
   [[nodiscard]] bool ends_within(std::chrono::seconds time) const;
 };

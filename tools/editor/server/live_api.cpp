@@ -189,7 +189,9 @@ void add_live_routes(Api& api, const fs::path& game) {
   };
   api.reads["live/runs"] = [game](const Request&) {
     return content::canonical_text(
-        tools::list_of(tools::RunningGame::all(game), [](const auto& run) { return run.first; }));
+        tools::list_of(tools::RunningGame::all(game), [](const auto& run) {
+          return tools::object({{"pid", run.first}, {"flags", run.second.flags()}});
+        }));
   };
   api.reads.insert({{"live/status", route(show_status)},
                     {"live/log", route(show_log)},

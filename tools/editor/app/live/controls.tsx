@@ -5,7 +5,7 @@ import { useKeys } from "../keys";
 import { ask } from "../widgets/dialog";
 import { attempt, tell } from "../widgets/notices";
 import { Run } from "./run";
-import { pids, run as chosenRun } from "./store";
+import { run as chosenRun, runs } from "./store";
 import type { Status } from "./types";
 
 function save(run: Run, { tick }: Status): void {
@@ -37,14 +37,15 @@ export function Controls({ run, status }: { run: Run; status: Status }): JSX.Ele
   const speeds = [...new Set([0.1, 0.25, 0.5, 1, 2, 4, status.time_scale])].sort((a, b) => a - b);
   return (
     <>
-      {pids.value.length > 1 && (
+      {runs.value.length > 1 && (
         <select
           aria-label="Run"
+          class="runs"
           value={run.pid}
           onChange={({ currentTarget: { value } }) => (chosenRun.value = new Run(Number(value)))}
         >
-          {pids.value.map((pid) => (
-            <option value={pid}>process {pid}</option>
+          {runs.value.map(({ pid, flags }) => (
+            <option value={pid}>{flags ? `${flags} (${pid})` : `process ${pid}`}</option>
           ))}
         </select>
       )}

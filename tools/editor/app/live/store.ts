@@ -5,15 +5,17 @@ import { get } from "../api";
 import { poll } from "../polling";
 import { Run } from "./run";
 
-export const pids = signal<number[]>([]);
+export const runs = signal<{ pid: number; flags: string }[]>([]);
 export const run = signal<Run | undefined>(undefined);
 
 export function followGame(): void {
   poll(async () => {
-    pids.value = await get<number[]>("live/runs").catch(() => []);
-    if (!run.value || !pids.value.includes(run.value.pid)) {
-      const pid = pids.value.at(-1);
-      run.value = pid === undefined ? undefined : new Run(pid);
+    runs.value = await get<typeof runs.value>("live/runs").catch(() => []);
+    if (!runs.value.some(({ pid }) => pid === run.value?.pid)) {
+      // A client has only a copy of its server's world.
+      const own = runs.value.filter(({ flags }) => !/(^| )--join[ =]/.test(flags));
+      const chosen = own.at(-1) ?? runs.value.at(-1);
+      run.value = chosen && new Run(chosen.pid);
     }
     await run.value?.refresh();
   }, 400);
