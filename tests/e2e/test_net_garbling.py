@@ -16,7 +16,7 @@ def garble(update, chance):
     ids = [0, 2**64 - 1, *(each for b in changes.batches for each in (*b.set, *b.patched))]
     numbers = chance.choice([batch.removed, batch.set, batch.patched])
     lists = [each for each in (batch.values, batch.patches, batch.events) if each]
-    match chance.choice(["type", "id", "remove", "repeat", "lose", "bytes", "bytes", "tick"]):
+    match chance.choice(["type", "id", "remove", "repeat", "lose", "bytes", "ends", "tick"]):
         case "type":
             batch.type = chance.randrange(32)
         case "id" if numbers:
@@ -31,6 +31,9 @@ def garble(update, chance):
             cut = chance.randrange(len(values[at]) + 1)
             noise = chance.choice([b"\xff" * 4, bytes(8), chance.randbytes(1)])
             values[at] = values[at][:cut] + noise + values[at][cut + len(noise) :]
+        case "ends":  # That is where an empty list has its length.
+            for each in changes.batches:
+                each.values[:] = [value[:-4] + b"\xff" * len(value[-4:]) for value in each.values]
         case "tick":
             update.tick = chance.choice([0, update.tick + 1000, 2**64 - 1])
         case _:
