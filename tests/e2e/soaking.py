@@ -3,7 +3,7 @@
 import os
 import random
 import signal
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from holm import control
@@ -12,6 +12,7 @@ from holm import control
 VICTIMS = {"hull": 9, "course": 9, "wind": 2}
 ALL = {"kill": 75, "save": 15, "swap": 6, "hang": 4}
 KILLS = {"kill": 1}
+SLACK = {"descriptors": 8, "mappings": 40, "threads": 3, "MiB": 8}
 
 
 def usage(pid):
@@ -27,18 +28,23 @@ def usage(pid):
 
 class Soak:
     def __init__(self, game, deadline):
-        self.folder, self.deadline, self.done, self.usages = game, deadline, Counter(), []
+        self.folder, self.done = game, Counter()
+        self.readings = defaultdict(list)  # By process and measure.
         self.settings = game.read("game.toml")
-        self.configure()
+        faults = f'[faults]\ndeadline = "{deadline}"\nstartup = "300s"\n'
+        game.write("game.toml", self.settings + faults)
         self.run = game.start("--paused", "--watch")
         self.game = control.attach(game.path)
         self.game.step()
-        pid = self.game.status().plugins["hull"].pid
-        self.kernel = int(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[1])
+        self.run.wait_for_text("Watching for changes")
+        pid = self.run.process.pid
+        kernel, watch = map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())
+        self.pids = {"run": pid, "kernel": kernel, "watch": watch}
 
-    def configure(self):
-        faults = f'[faults]\ndeadline = "{self.deadline}"\nstartup = "300s"\n'
-        self.folder.write("game.toml", self.settings + faults)
+    def read_usage(self, *plugins):
+        for process, pid in (self.pids | {name: self.plugin(name).pid for name in plugins}).items():
+            for measure, value in usage(pid).items():
+                self.readings[process, measure].append(value)
 
     def plugin(self, name):
         return self.game.status().plugins[name]
@@ -75,7 +81,7 @@ class Soak:
         self.run.wait_until(lambda: self.plugin(name).swaps > before)
 
     def play(self, ticks, misfortunes, weights, seed):
-        """Each misfortune strikes while the game runs. Gives the status after at least `ticks`."""
+        """Each misfortune strikes while the game runs. It ends after at least `ticks`."""
         chance = random.Random(seed)
         self.game.resume(speed=4)
         for n in range(misfortunes):
@@ -84,37 +90,44 @@ class Soak:
             getattr(self, kind)(name)
             self.done[kind] += 1
             if (n + 1) % (misfortunes // 10) == 0:
-                self.usages.append(usage(self.kernel))
+                self.read_usage()
         self.game.step(max(1, ticks - self.game.pause()))
-        return self.game.status()
 
-    def assert_unharmed(self, status):
-        """Only a hang costs a run, and the second half takes no more than the first."""
-        plugins = status.plugins.values()
+    def play_in_peace(self, ticks):
+        """Here the plugins live long enough to show a leak of their own."""
+        for tenth in range(1, 11):
+            self.game.step(ticks * tenth // 10 - self.game.status().tick)
+            self.read_usage(*VICTIMS)
+
+    def end_unharmed(self):
+        """Only a hang has cost a run, and the second half has taken no more than the first."""
+        self.status = self.game.status()
+        plugins = self.status.plugins.values()
         assert {each.state for each in plugins} == {"running"}
         assert sum(each.skipped_runs for each in plugins) == self.done["hang"]
         assert sum(each.restarts for each in plugins) == self.done["hang"] + self.done["kill"]
         assert sum(each.swaps for each in plugins) == self.done["swap"]
-        for measure, slack in {"descriptors": 8, "mappings": 40, "threads": 3, "MiB": 8}.items():
-            early = max(each[measure] for each in self.usages[:5])
-            late = min(each[measure] for each in self.usages[-2:])
-            assert late <= early + slack, f"{measure}: {[each[measure] for each in self.usages]}"
+        for (process, measure), values in self.readings.items():
+            assert min(values[-2:]) <= max(values[:5]) + SLACK[measure], (process, measure, values)
         self.run.stop(3 if self.done["hang"] else 0)
+        self.folder.write("game.toml", self.settings)
 
 
 def soak_with_everything(game, ticks, misfortunes, seed, deadline):
     soak = Soak(game, deadline)
-    status = soak.play(ticks, misfortunes, ALL, seed)
-    soak.assert_unharmed(status)
-    game.write("game.toml", soak.settings)
+    soak.play(ticks, misfortunes, ALL, seed)
+    soak.end_unharmed()
     game.holm("run", "--load", game.path / "soak.save", "--ticks", 1)
-    return soak, status
+    return [soak]
 
 
 def soak_with_kills(game, ticks, misfortunes, seed):
+    """Gives the soak, and the same game in peace."""
     soak = Soak(game, "300s")
-    status = soak.play(ticks, misfortunes, KILLS, seed)
-    soak.assert_unharmed(status)
-    undisturbed, _ = game.play(status.tick)
-    assert status.hash == undisturbed["hash"]
-    return soak, status
+    soak.play(ticks, misfortunes, KILLS, seed)
+    soak.end_unharmed()
+    peace = Soak(game, "300s")
+    peace.play_in_peace(soak.status.tick)
+    peace.end_unharmed()
+    assert soak.status.hash == peace.status.hash
+    return [soak, peace]

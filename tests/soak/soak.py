@@ -1,4 +1,4 @@
-"""./dev soak [MISFORTUNES [SEED]]: at least an hour of game time, twice."""
+"""./dev soak [MISFORTUNES [SEED]]: at least an hour of game time, three times."""
 
 import sys
 from functools import partial
@@ -15,11 +15,8 @@ if __name__ == "__main__":
     for form in (partial(soak_with_everything, deadline="500ms"), soak_with_kills):
         with scratch_game({"CXX": "ccache c++"}) as game:
             game.copy("examples/regatta")
-            soak, status = form(game, HOUR, misfortunes, seed)
-        print(f"{status.tick} ticks, {dict(soak.done)}, hash {status.hash}")
-        for measure in soak.usages[0]:
-            print(
-                f"  the kernel's {measure}:",
-                *[round(each[measure]) for each in soak.usages],
-                flush=True,
-            )
+            soaks = form(game, HOUR, misfortunes, seed)
+        for soak in soaks:
+            print(f"{soak.status.tick} ticks, {dict(soak.done)}, hash {soak.status.hash}")
+            for (process, measure), values in soak.readings.items():
+                print(f"  {process}, {measure}:", *map(round, values), flush=True)
