@@ -8,6 +8,8 @@ from pathlib import Path
 
 from holm import control
 
+from probes import children_of
+
 # Python takes ten times as long to start again.
 VICTIMS = {"hull": 9, "course": 9, "wind": 2}
 ALL = {"kill": 75, "save": 15, "swap": 6, "hang": 4}
@@ -38,7 +40,7 @@ class Soak:
         self.game.step()
         self.run.wait_for_text("Watching for changes")
         pid = self.run.process.pid
-        kernel, watch = map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())
+        kernel, watch = children_of(pid)
         self.pids = {"run": pid, "kernel": kernel, "watch": watch}
 
     def read_usage(self, *plugins):
