@@ -46,7 +46,7 @@ class Garbler:
 
     def __init__(self, port, count, seed):
         self.left, self.chance, self.calls = count, random.Random(seed), []
-        self.has_sent_sound_snapshot = False
+        self.sound_call = 0  # The number of the last call that has had an unspoilt snapshot.
         self.channel = grpc.insecure_channel(f"127.0.0.1:{port}", [("grpc.enable_http_proxy", 0)])
         methods = {"Play": grpc.stream_stream_rpc_method_handler(self.play)}
         service = grpc.method_handlers_generic_handler("holm.net.v1.Session", methods)
@@ -57,13 +57,14 @@ class Garbler:
     def play(self, requests, context):
         call = self.channel.stream_stream("/holm.net.v1.Session/Play")(requests)
         self.calls.append(call)
+        number = len(self.calls)
         context.add_callback(call.cancel)
         with contextlib.suppress(grpc.RpcError):
             for said in call:
                 message = wire().FromServer.FromString(said)
-                if self.left <= 0:
-                    self.has_sent_sound_snapshot |= message.update.HasField("seat")
-                elif message.update.changes and self.chance.random() < 0.5:
+                if self.left <= 0 and message.update.HasField("seat"):
+                    self.sound_call = number
+                if self.left > 0 and message.update.changes and self.chance.random() < 0.5:
                     garble(message.update, self.chance)
                     self.left -= 1
                 yield message.SerializeToString()
@@ -91,7 +92,8 @@ def test_a_client_survives_garbled_updates_and_a_snapshot_sets_it_right(server, 
     ann.until(lambda: garbler.left <= 0)
     assert len(garbler.calls) > 1, "it has taken all the nonsense"
 
-    garbler.calls[-1].cancel()
-    ann.until(lambda: garbler.has_sent_sound_snapshot)
+    last = len(garbler.calls)
+    garbler.calls[last - 1].cancel()
+    ann.until(lambda: garbler.sound_call > last)
     server.assert_replicated_to(ann)
     assert ann.game.status().plugins["net"].restarts == 0
