@@ -5,6 +5,7 @@
 
 #include <cstdio>
 #include <exception>
+#include <fstream>
 
 #include "absl/strings/str_split.h"
 #include "absl/synchronization/mutex.h"
@@ -25,6 +26,15 @@ void raise_descriptor_limit() {
   ::getrlimit(RLIMIT_NOFILE, &limit);
   limit.rlim_cur = limit.rlim_max;
   ::setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+// Plugins inherit it. A dump would read every page of the segments, and so take seconds and a GiB.
+void keep_shared_memory_out_of_core_dumps() {
+  constexpr unsigned kSharedMappings = 0b1010;
+  constexpr const char* kFilter = "/proc/self/coredump_filter";
+  unsigned filter = 0;
+  if (std::ifstream(kFilter) >> std::hex >> filter)
+    std::ofstream(kFilter) << (filter & ~kSharedMappings);
 }
 
 // A tool that has gone away needs no answer.
@@ -86,6 +96,7 @@ int main(int argc, char** /*argv*/) try {
   }
   holm::kernel::Interrupts::block_signals();
   raise_descriptor_limit();
+  keep_shared_memory_out_of_core_dumps();
   // Distributions build Abseil with a check that slows every one of gRPC's locks.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   return spec.capsule().empty() ? play(std::move(spec)) : replay(std::move(spec));

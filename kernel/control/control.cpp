@@ -56,14 +56,14 @@ class Control::Service final : public v1::Control::Service {
   }
 
   grpc::Status Post(Context*, const v1::PostRequest* request, v1::PostReply* reply) override {
-    constexpr std::size_t kMostWaiting = 64U << 20U;
+    constexpr std::size_t kMostWaiting = 1U << 30U;
     constexpr std::size_t kOverhead = 256;
     // Counts for as long as the game holds on to the request's Reply.
     const std::size_t size = request->ByteSizeLong() + kOverhead;
     const std::shared_ptr<void> share(nullptr,
                                       [this, size](void*) { waiting_post_bytes_ -= size; });
     if (waiting_post_bytes_.fetch_add(size) + size > kMostWaiting) {
-      return {grpc::RESOURCE_EXHAUSTED, "64 MiB of posts are waiting for a frame"};
+      return {grpc::RESOURCE_EXHAUSTED, "1 GiB of posts are waiting for a frame"};
     }
     if (request->wait()) return ask(*request, *reply);
     enqueue(*request, Reply<v1::PostReply>([share](const absl::StatusOr<v1::PostReply>&) {}));

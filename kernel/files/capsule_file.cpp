@@ -1,6 +1,7 @@
 #include "kernel/files/capsule_file.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <filesystem>
 #include <fstream>
 #include <set>
@@ -65,9 +66,12 @@ bool files_stay_inside(const v1::Capsule& capsule) {
 absl::StatusOr<std::string> leave_capsule(const std::string& folder, const std::string& name,
                                           v1::Capsule capsule) try {
   add_build(capsule);
-  fs::create_directories(folder);
+  if (capsule.ByteSizeLong() > INT_MAX)
+    return absl::ResourceExhaustedError("a crash capsule holds at most 2 GiB");
+  const std::string message = capsule.SerializeAsString();
+  const std::string_view content = message;
   std::string path = fs::path(folder) / (name + ".capsule");
-  if (absl::Status status = write_packed(path, kCapsuleSignature, capsule); !status.ok())
+  if (absl::Status status = write_packed(path, kCapsuleSignature, {&content, 1}); !status.ok())
     return status;
   prune(folder);
   return path;
@@ -77,8 +81,9 @@ absl::StatusOr<std::string> leave_capsule(const std::string& folder, const std::
 
 absl::StatusOr<v1::Capsule> read_capsule(const std::string& path) {
   v1::Capsule capsule;
-  if (absl::Status status = read_packed(path, kCapsuleSignature, capsule); !status.ok())
-    return status;
+  PackedReader file(path, kCapsuleSignature);
+  file.read(file.left(), capsule);
+  if (absl::Status status = file.finish(); !status.ok()) return status;
   if (capsule.calls().empty() || !files_stay_inside(capsule))
     return absl::DataLossError("cannot load " + path + ": it is damaged");
   return capsule;

@@ -1,115 +1,133 @@
 #include "kernel/files/packed_file.hpp"
 
-#include <fcntl.h>
-#include <zstd.h>
-#include <zstd_errors.h>
+#include <algorithm>
+#include <array>
+#include <climits>
 
-#include <cstdio>
-#include <filesystem>
-#include <memory>
-
-#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "kernel/world/descriptor.hpp"
+#include "kernel/files/atomic_file.hpp"
+#include "zstd.h"
 
 namespace holm::kernel {
 namespace {
 
-namespace fs = std::filesystem;
-
-using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
-absl::StatusOr<std::string> pack(const Signature& signature, const std::string& message) {
-  const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> zstd(ZSTD_createCCtx(),
-                                                                     ZSTD_freeCCtx);
-  ZSTD_CCtx_setParameter(zstd.get(), ZSTD_c_compressionLevel, 1);
-  ZSTD_CCtx_setParameter(zstd.get(), ZSTD_c_checksumFlag, 1);
-  std::string file = signature.bytes();
-  const std::size_t room = ZSTD_compressBound(message.size());
-  file.resize(Signature::kSize + room);
-  const std::size_t size =
-      ZSTD_compress2(zstd.get(), &file[Signature::kSize], room, message.data(), message.size());
-  if (ZSTD_isError(size) != 0) return absl::InternalError(ZSTD_getErrorName(size));
-  file.resize(Signature::kSize + size);
-  return file;
-}
-
-absl::Status unpack(std::string_view frame, google::protobuf::MessageLite& message) {
-  const std::size_t length = ZSTD_findFrameCompressedSize(frame.data(), frame.size());
-  if (ZSTD_getErrorCode(length) == ZSTD_error_srcSize_wrong)
-    return absl::DataLossError("it is cut short, or damaged");
-  const std::uint64_t size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-  if (length != frame.size() || size > kLargestPackedMessage)
-    return absl::DataLossError("it is damaged");
-
-  // Not zeroed, so that a damaged size costs no memory.
-  const auto bytes = std::make_unique_for_overwrite<char[]>(size);
-  const std::size_t result = ZSTD_decompress(bytes.get(), size, frame.data(), frame.size());
-  if (ZSTD_isError(result) != 0)
-    return absl::DataLossError(absl::StrCat("it is damaged: ", ZSTD_getErrorName(result)));
-  if (!message.ParseFromArray(bytes.get(), static_cast<int>(size)))
-    return absl::DataLossError("it is damaged");
-  return absl::OkStatus();
-}
-
-bool write_durably(const std::string& path, const std::string& bytes) {
-  const File file(std::fopen(path.c_str(), "wbe"), std::fclose);
-  return file != nullptr &&
-         std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-         std::fflush(file.get()) == 0 && ::fsync(::fileno(file.get())) == 0;
-}
+constexpr std::size_t kPackedBlock = 1U << 20U;
+// Far more than any world can have.
+constexpr std::uint64_t kLargestContent = std::uint64_t{1} << 40U;
 
 }  // namespace
 
 absl::Status write_packed(const std::string& path, const Signature& signature,
-                          const google::protobuf::MessageLite& message) {
-  const auto refuse = [&](const std::string& cause) {
-    return absl::FailedPreconditionError(absl::StrCat("cannot write ", path, ": ", cause));
-  };
-  if (message.ByteSizeLong() > kLargestPackedMessage)
-    return refuse(absl::StrCat("a ", signature.noun, " holds at most 2 GiB"));
-  // A rename would replace a link, or a device, rather than write to it.
-  std::error_code unknown;
-  const fs::path target = fs::weakly_canonical(fs::absolute(path), unknown);
-  if (fs::exists(target, unknown) && !fs::is_regular_file(target, unknown))
-    return refuse("it is not a plain file");
+                          std::span<const std::string_view> pieces) {
+  const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> zstd(ZSTD_createCCtx(),
+                                                                     ZSTD_freeCCtx);
+  std::uint64_t size = 0;
+  for (const std::string_view piece : pieces) size += piece.size();
+  ZSTD_CCtx_setParameter(zstd.get(), ZSTD_c_compressionLevel, 1);
+  ZSTD_CCtx_setParameter(zstd.get(), ZSTD_c_checksumFlag, 1);
+  ZSTD_CCtx_setPledgedSrcSize(zstd.get(), size);
 
-  const absl::StatusOr<std::string> bytes = pack(signature, message.SerializeAsString());
-  if (!bytes.ok()) return bytes.status();
-  const std::string partial = absl::StrCat(target.string(), ".", ::getpid(), ".part");
-  if (!write_durably(partial, *bytes) || std::rename(partial.c_str(), target.c_str()) != 0) {
-    absl::Status error = file_error("write", path);
-    std::remove(partial.c_str());
-    return error;
-  }
-  const ecs::Descriptor folder(::open(target.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
-  ::fsync(folder.get());
-  return absl::OkStatus();
+  AtomicFile file(path);
+  absl::Status status = file.open();
+  if (status.ok()) status = file.write(signature.bytes());
+  std::string block(kPackedBlock, '\0');
+  const auto pack = [&](std::string_view piece, ZSTD_EndDirective directive) {
+    ZSTD_inBuffer in{piece.data(), piece.size(), 0};
+    for (bool has_more = true; status.ok() && has_more;) {
+      ZSTD_outBuffer out{block.data(), block.size(), 0};
+      const std::size_t rest = ZSTD_compressStream2(zstd.get(), &out, &in, directive);
+      status = ZSTD_isError(rest) != 0 ? absl::InternalError(absl::StrCat(
+                                             "cannot write ", path, ": ", ZSTD_getErrorName(rest)))
+                                       : file.write({block.data(), out.pos});
+      has_more = directive == ZSTD_e_end ? rest > 0 : in.pos < in.size;
+    }
+  };
+  for (const std::string_view piece : pieces) pack(piece, ZSTD_e_continue);
+  pack({}, ZSTD_e_end);
+  return status.ok() ? file.commit() : status;
 }
 
-absl::Status read_packed(const std::string& path, const Signature& signature,
-                         google::protobuf::MessageLite& message) {
-  const File file(std::fopen(path.c_str(), "rbe"), std::fclose);
-  if (file == nullptr) return file_error("load", path);
-  const auto read = [&](std::size_t most) {
-    std::string bytes(most, '\0');
-    bytes.resize(std::fread(bytes.data(), 1, most, file.get()));
-    return bytes;
-  };
-  const std::string start = read(Signature::kSize);
-  if (std::ferror(file.get()) != 0) return file_error("load", path);
-
-  absl::Status status = signature.check(start);
-  if (status.ok()) {
-    std::error_code unknown;
-    const std::uint64_t size = fs::file_size(path, unknown);
-    status = unpack(
-        read(unknown ? 0
-                     : std::min<std::uint64_t>(size, ZSTD_compressBound(kLargestPackedMessage))),
-        message);
+PackedReader::PackedReader(std::string path, const Signature& signature)
+    : path_(std::move(path)),
+      file_(path_, std::ios::binary),
+      zstd_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
+  if (!file_.is_open()) status_ = file_error("load", path_);
+  if (!status_.ok() || (!refill() && !status_.ok())) return;
+  const absl::StatusOr<std::uint32_t> version = signature.check(block_);
+  if (!version.ok()) {
+    refuse(std::string(version.status().message()));
+    return;
   }
-  if (status.ok()) return status;
-  return absl::Status(status.code(), absl::StrCat("cannot load ", path, ": ", status.message()));
+  version_ = *version;
+  used_ = Signature::kSize;
+  constexpr std::size_t kLongestFrameHeader = 18;
+  left_ = ZSTD_getFrameContentSize(block_.data() + used_, block_.size() - used_);
+  if (left_ > kLargestContent)
+    refuse(block_.size() - used_ < kLongestFrameHeader ? "it is cut short" : "it is damaged");
+}
+
+void PackedReader::refuse(const std::string& cause) {
+  status_.Update(absl::DataLossError(absl::StrCat("cannot load ", path_, ": ", cause)));
+  left_ = 0;
+}
+
+bool PackedReader::refill() {
+  block_.resize(kPackedBlock);
+  block_.resize(file_.read(block_.data(), kPackedBlock).gcount());
+  used_ = 0;
+  if (file_.bad()) status_.Update(file_error("load", path_));
+  return !block_.empty();
+}
+
+std::size_t PackedReader::unpack(std::span<char> room) {
+  const bool is_empty = used_ == block_.size() && !refill();
+  ZSTD_inBuffer in{block_.data(), block_.size(), used_};
+  ZSTD_outBuffer out{room.data(), room.size(), 0};
+  const std::size_t rest = ZSTD_decompressStream(zstd_.get(), &out, &in);
+  used_ = in.pos;
+  has_ended_ = rest == 0;
+  if (ZSTD_isError(rest) != 0) {
+    refuse(absl::StrCat("it is damaged: ", ZSTD_getErrorName(rest)));
+  } else if (is_empty && out.pos == 0 && !has_ended_) {
+    refuse("it is cut short, or damaged");
+  }
+  return out.pos;
+}
+
+// It grows with what really comes, so that a damaged size costs no memory.
+std::string PackedReader::read(std::uint64_t size) {
+  constexpr std::uint64_t kGrowth = 16;
+  if (size > left_) refuse("it is damaged");
+  std::string bytes;
+  while (status_.ok() && bytes.size() < size) {
+    const std::size_t start = bytes.size();
+    const std::size_t room = std::min<std::uint64_t>(size - start, kPackedBlock);
+    if (start + room > bytes.capacity()) {
+      // A string that is there would at least double, which for the last step is too much.
+      std::string larger;
+      larger.reserve(std::min(size, kGrowth * (start + room)));
+      bytes = std::move(larger.append(bytes));
+    }
+    bytes.resize(start + room);
+    if (has_ended_) refuse("it is damaged");
+    bytes.resize(start + unpack({&bytes[start], room}));
+  }
+  if (!status_.ok()) return "";
+  left_ -= size;
+  return bytes;
+}
+
+void PackedReader::read(std::uint64_t size, google::protobuf::MessageLite& message) {
+  if (size > INT_MAX || !message.ParseFromString(read(size))) refuse("it is damaged");
+}
+
+absl::Status PackedReader::finish() {
+  std::array<char, 1> room{};
+  while (status_.ok() && !has_ended_) {
+    if (unpack(room) > 0) refuse("it is damaged");
+  }
+  if (status_.ok() && (left_ > 0 || used_ < block_.size() || refill())) refuse("it is damaged");
+  return status_;
 }
 
 }  // namespace holm::kernel

@@ -1,24 +1,56 @@
-// A file that holds one message: a signature, and then one Zstandard frame with a checksum.
+// A file that is a signature, and then one Zstandard frame with its size and a checksum. Both ways
+// it streams, so its size costs no memory.
 #pragma once
 
-#include <google/protobuf/message_lite.h>
-
-#include <climits>
 #include <cstdint>
+#include <fstream>
+#include <memory>
+#include <span>
 #include <string>
+#include <string_view>
 
 #include "absl/status/status.h"
+#include "google/protobuf/message_lite.h"
 #include "kernel/files/signature.hpp"
+
+struct ZSTD_DCtx_s;
 
 namespace holm::kernel {
 
-inline constexpr std::uint64_t kLargestPackedMessage = INT_MAX;
-
-/// Whatever happens, the path holds either what it held before or the whole new file.
+/// The content is the pieces, back to back. Whatever happens, the path holds either what it held
+/// before or the whole new file.
 absl::Status write_packed(const std::string& path, const Signature& signature,
-                          const google::protobuf::MessageLite& message);
+                          std::span<const std::string_view> pieces);
 
-absl::Status read_packed(const std::string& path, const Signature& signature,
-                         google::protobuf::MessageLite& message);
+/// After its first error it reads nothing more, and finish() has that error.
+class PackedReader {
+ public:
+  PackedReader(std::string path, const Signature& signature);
+
+  [[nodiscard]] std::uint32_t version() const { return version_; }
+  /// How much of the content is yet to be read.
+  [[nodiscard]] std::uint64_t left() const { return left_; }
+
+  std::string read(std::uint64_t size);
+  void read(std::uint64_t size, google::protobuf::MessageLite& message);
+  /// Nothing that was read can be trusted before this. An error begins with "cannot load PATH: ".
+  absl::Status finish();
+
+ private:
+  bool refill();
+  /// Returns how many bytes it has put there.
+  std::size_t unpack(std::span<char> room);
+  void refuse(const std::string& cause);
+
+  std::string path_;
+  std::ifstream file_;
+  std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> zstd_;
+  std::string block_;
+  std::size_t used_ = 0;
+  std::uint32_t version_ = 0;
+  std::uint64_t left_ = 0;
+  bool has_ended_ = false;
+  absl::Status status_;
+};
 
 }  // namespace holm::kernel

@@ -2,6 +2,9 @@
 
 #include <xxhash.h>
 
+#include <climits>
+#include <filesystem>
+
 #include "absl/strings/str_cat.h"
 #include "kernel/files/signature.hpp"
 
@@ -9,7 +12,6 @@ namespace holm::kernel {
 namespace {
 
 constexpr Signature kSignature{"HOLMRECO", 1, "recording"};
-constexpr std::uint32_t kLargestMessage = 256U << 20U;
 
 struct Prefix {
   std::uint32_t size;
@@ -43,9 +45,11 @@ absl::StatusOr<Replay> Replay::open(const std::string& path) {
   replay.path_ = path;
   replay.file_.open(path, std::ios::binary);
   if (!replay.file_) return file_error("play", path);
+  std::error_code unknown;
+  replay.size_ = std::min<std::uint64_t>(std::filesystem::file_size(path, unknown), INT_MAX);
   std::string start(Signature::kSize, '\0');
   start.resize(replay.file_.read(start.data(), Signature::kSize).gcount());
-  if (const absl::Status status = kSignature.check(start); !status.ok())
+  if (const absl::Status status = kSignature.check(start).status(); !status.ok())
     return replay.refusal(status.message());
   if (absl::Status status = replay.read(replay.header_); !status.ok()) return status;
   return replay;
@@ -60,7 +64,8 @@ absl::StatusOr<v1::PlayedFrame> Replay::next() {
 absl::Status Replay::read(google::protobuf::MessageLite& message) {
   Prefix prefix{};
   file_.read(reinterpret_cast<char*>(&prefix), sizeof prefix);
-  if (prefix.size > kLargestMessage) return refusal("it is damaged");
+  // So that a damaged size costs no memory.
+  if (prefix.size > size_) return refusal("it is cut short, or damaged");
   std::string bytes(prefix.size, '\0');
   if (!file_.read(bytes.data(), prefix.size)) return refusal("it is cut short");
   if (checksum_of(bytes) != prefix.checksum || !message.ParseFromString(bytes))

@@ -42,6 +42,7 @@ class Replay {
 
   std::string path_;
   std::ifstream file_;
+  std::uint64_t size_ = 0;
   v1::RecordingHeader header_;
 };
 

@@ -9,7 +9,7 @@
 namespace holm::kernel {
 
 /// Whatever happens, the path holds either what it held before or the whole new save.
-absl::Status write_save(const std::string& path, const v1::Save& save);
+absl::Status write_save(const std::string& path, v1::Save save);
 
 absl::StatusOr<v1::Save> read_save(const std::string& path);
 

@@ -12,7 +12,7 @@ std::string Signature::bytes() const {
   return std::string(magic).append(reinterpret_cast<const char*>(&version), sizeof version);
 }
 
-absl::Status Signature::check(std::string_view start) const {
+absl::StatusOr<std::uint32_t> Signature::check(std::string_view start) const {
   if (!magic.starts_with(start.substr(0, magic.size()))) {
     return absl::InvalidArgumentError(absl::StrCat("it is not a Holm ", noun));
   }
@@ -20,7 +20,7 @@ absl::Status Signature::check(std::string_view start) const {
   std::uint32_t found = 0;
   std::memcpy(&found, &start[magic.size()], sizeof found);
   if (found == 0) return absl::DataLossError("it is damaged: it has no version");
-  if (found <= version) return absl::OkStatus();
+  if (found <= version) return found;
   return absl::UnimplementedError(absl::StrCat("it is from a newer Holm: its format is version ",
                                                found, ", and this one reads up to version ",
                                                version));
@@ -28,7 +28,8 @@ absl::Status Signature::check(std::string_view start) const {
 
 absl::Status file_error(const char* verb, const std::string& path) {
   const std::string cause = std::generic_category().message(errno);
-  return absl::UnavailableError(absl::StrCat("cannot ", verb, " ", path, ": ", cause));
+  // Not UNAVAILABLE, which tells a tool that the game has ended.
+  return absl::FailedPreconditionError(absl::StrCat("cannot ", verb, " ", path, ": ", cause));
 }
 
 }  // namespace holm::kernel

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 
 namespace holm::kernel {
 
@@ -18,8 +18,8 @@ struct Signature {
 
   [[nodiscard]] std::string bytes() const;
 
-  /// Whether a file that begins with `start` is one that this kernel can read.
-  [[nodiscard]] absl::Status check(std::string_view start) const;
+  /// The version of a file that begins with `start`, if it is one that this kernel can read.
+  [[nodiscard]] absl::StatusOr<std::uint32_t> check(std::string_view start) const;
 };
 
 /// "cannot write PATH: No space left on device", from errno.

@@ -1,4 +1,4 @@
-// What the plugins of one game share: the console, the warden, the server and the deadlines.
+// What the plugins of one game share: the console, the warden, the server and the limits.
 #pragma once
 
 #include <algorithm>
@@ -6,18 +6,24 @@
 
 #include "holm/v1/spec.pb.h"
 #include "kernel/host/console.hpp"
+#include "kernel/host/game_folder.hpp"
+#include "kernel/host/memory_watch.hpp"
 #include "kernel/host/server.hpp"
 #include "kernel/host/warden.hpp"
 
 namespace holm::kernel {
 
-struct Deadlines {
-  explicit Deadlines(const v1::FaultSpec& faults)
+struct Limits {
+  explicit Limits(const v1::FaultSpec& faults)
       : run(or_else(faults.deadline_seconds(), 2)),
-        startup(or_else(faults.startup_seconds(), 10)) {}
+        startup(or_else(faults.startup_seconds(), 10)),
+        memory(faults.memory_bytes() > 0 ? faults.memory_bytes() : std::uint64_t{4} << 30U) {}
+
+  [[nodiscard]] std::chrono::nanoseconds hook() const { return std::max(run, startup); }
 
   std::chrono::nanoseconds run;
   std::chrono::nanoseconds startup;
+  std::uint64_t memory;
 
  private:
   static std::chrono::nanoseconds or_else(double seconds, double otherwise) {
@@ -28,13 +34,18 @@ struct Deadlines {
 };
 
 struct Host {
-  Host(Deadlines deadlines, grpc::Service* control)
-      : deadlines(deadlines), server(warden.folder() / "socket", control) {}
+  Host(const v1::GameSpec& spec, grpc::Service* control)
+      : limits(spec.faults()),
+        folder(spec.directory()),
+        memory(limits.memory),
+        server(warden.folder() / "socket", control) {}
 
-  Deadlines deadlines;
+  Limits limits;
   /// The plugins are started only to hear their declarations, so one that gives up by itself has a
   /// mistake that another start would only print again.
   bool is_trying_builds = false;
+  GameFolder folder;
+  MemoryWatch memory;
   Console console;
   Warden warden;
   Server server;

@@ -2,9 +2,10 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 
 #include "absl/strings/str_cat.h"
-#include "kernel/host/tracing.hpp"
+#include "kernel/host/process_info.hpp"
 
 namespace holm::kernel {
 namespace {
@@ -24,12 +25,17 @@ std::string unexpected(const v1::FromPlugin& message) {
   return "sent a message out of turn";
 }
 
+ecs::Descriptor pin_build(const v1::PluginSpec& spec, Host& host) {
+  ecs::Descriptor folder(::open(host.folder.follow(spec.build()).c_str(), O_RDONLY | O_CLOEXEC));
+  ::flock(folder.get(), LOCK_SH | LOCK_NB);
+  return folder;
+}
+
 Plugin::Plugin(v1::PluginSpec spec, Host& host)
     : spec_(std::move(spec)),
       host_(host),
-      build_lock_(::open(spec_.build().c_str(), O_RDONLY | O_CLOEXEC)),
+      build_lock_(pin_build(spec_, host)),
       guest_token_(spec_.guest_token()) {
-  ::flock(build_lock_.get(), LOCK_SH | LOCK_NB);
   if (is_external()) host_.server.expect(guest_token_);
 }
 
@@ -40,7 +46,7 @@ Plugin::~Plugin() {
 
 Plugin::Event Plugin::poll(Instant now) {
   if (state_ == State::kReady) return poll_running(now);
-  if (state_ == State::kDown && now >= deadline_) start();
+  if (state_ == State::kDown && now >= next_start_) start();
   if (state_ == State::kStarting) poll_handshake(now);
   return {};
 }
@@ -49,7 +55,7 @@ Plugin::Event Plugin::poll_running(Instant now) {
   if (const v1::FromPlugin* message = stream_->receive()) {
     if (message->has_debugging()) {
       has_own_debugger_ = message->debugging().attached();
-      if (deadline_ != Instant::max()) set_deadline(now, allowed_);
+      if (next_look_ != Instant::max()) set_deadline(now, Allowance(allowance_.whole));
       return {};
     }
     if (message->has_frame() && std::exchange(progress.owes_frame, false)) return message;
@@ -67,24 +73,42 @@ Plugin::Event Plugin::poll_running(Instant now) {
   return fault;
 }
 
-void Plugin::set_deadline(Instant now, std::chrono::nanoseconds allowed) {
-  allowed_ = allowed;
-  deadline_ = now + allowed;
-  next_look_ = now + kTimeBetweenLooks;
+void Plugin::set_deadline(Instant now, Allowance allowance) {
+  allowance_ = allowance;
+  last_look_ = now - allowance.unseen;
+  next_look_ =
+      last_look_ + std::clamp<std::chrono::nanoseconds>(allowance.left, {}, kTimeBetweenLooks);
 }
 
 void Plugin::clear_deadline() {
-  deadline_ = next_look_ = Instant::max();
+  next_look_ = Instant::max();
   is_held_ = false;
 }
 
-// A debugger that has just left may have used up all the time since the last look.
+Plugin::Allowance Plugin::time_left(Instant now) {
+  if (!is_late(now)) allowance_.unseen = now - last_look_;
+  return allowance_;
+}
+
 bool Plugin::is_late(Instant now) {
-  if (now < next_deadline()) return false;
+  // Looks do not come closer than the clock by which Linux counts processor time can tell.
+  constexpr std::chrono::milliseconds kLeastBetweenLooks{10};
+  if (now < next_look_) return false;
+  // A debugger that has just left may have used up all the time since the last look.
   const bool was_held = std::exchange(is_held_, is_debugged());
-  if (is_held_ || was_held) set_deadline(now, allowed_);
-  next_look_ = now + kTimeBetweenLooks;
-  return now >= deadline_;
+  if (is_held_ || was_held || process_ == nullptr) {
+    set_deadline(now, Allowance(allowance_.whole));
+    return false;
+  }
+  // If the look is late, the kernel was suspended or kept waiting, and the plugin may have been
+  // too.
+  const auto elapsed = std::min(now, next_look_ + kLeastBetweenLooks) - last_look_;
+  allowance_.left -=
+      active_time_.share_of(elapsed, process_->pid(), speaker_ == 0 ? process_->pid() : speaker_);
+  allowance_.unseen = {};
+  set_deadline(now, allowance_);
+  next_look_ = std::max(next_look_, now + kLeastBetweenLooks);
+  return allowance_.left.count() <= 0;
 }
 
 bool Plugin::is_debugged() const {
@@ -97,9 +121,14 @@ Fault Plugin::fail(std::string cause) {
   Fault fault{.cause = std::move(cause), .had_segments = progress.has_segments};
   const bool died_young = !progress.has_worked && !is_guest_;
   end_process();
-  deadline_ = died_young ? started_ + kPauseAfterEarlyDeath : started_;
+  next_start_ = died_young ? started_ + kPauseAfterEarlyDeath : started_;
   state_ = State::kDown;
   return fault;
+}
+
+bool Plugin::has_lost_build() const {
+  struct stat folder{};
+  return ::fstat(build_lock_.get(), &folder) == 0 && folder.st_nlink == 0;
 }
 
 bool Plugin::is_lost() const {
@@ -121,6 +150,7 @@ void Plugin::quarantine() {
 void Plugin::pardon() {
   end_process();
   failed_starts_ = 0;
+  was_late_to_start_ = false;
   start();
 }
 
@@ -138,6 +168,8 @@ void Plugin::end_process() {
   progress = {};
   speaker_ = 0;
   has_own_debugger_ = false;
+  active_time_ = {};
+  next_start_ = Instant::max();
   clear_deadline();
 }
 

@@ -16,6 +16,7 @@
 
 #include "holm/v1/control.pb.h"
 #include "holm/v1/game.pb.h"
+#include "kernel/host/active_time.hpp"
 #include "kernel/host/grants.hpp"
 #include "kernel/host/host.hpp"
 #include "kernel/host/process.hpp"
@@ -41,11 +42,14 @@ std::string in_seconds(std::chrono::nanoseconds duration);
 /// What a message that the kernel did not expect says of its sender: "failed: ...".
 std::string unexpected(const v1::FromPlugin& message);
 
+/// Nobody prunes the build while this is open.
+ecs::Descriptor pin_build(const v1::PluginSpec& spec, Host& host);
+
 class Plugin {
  public:
   /// After this many processes in a row that did not shake hands, the plugin is quarantined.
   static constexpr int kStartBudget = 5;
-  /// How often a process that owes an answer is checked for a debugger.
+  /// How often a process that owes an answer is looked at, for a debugger and for its use of time.
   static constexpr std::chrono::milliseconds kTimeBetweenLooks{100};
 
   enum class State { kDown, kStarting, kReady, kQuarantined };
@@ -63,6 +67,16 @@ class Plugin {
     bool keeps_matches = false;
   };
 
+  /// The time that a call may take, and what is left of it.
+  struct Allowance {
+    explicit Allowance(std::chrono::nanoseconds time = {}) : whole(time), left(time) {}
+
+    std::chrono::nanoseconds whole;
+    std::chrono::nanoseconds left;
+    /// Has passed since the last look, which is yet to tell how much of it counts.
+    std::chrono::nanoseconds unseen{};
+  };
+
   Plugin(v1::PluginSpec spec, Host& host);
   ~Plugin();
 
@@ -76,16 +90,15 @@ class Plugin {
   /// again by itself, after a pause if its last process died young, before it had any work.
   Event poll(Instant now);
   /// When poll() must be called even if nothing happens.
-  [[nodiscard]] Instant next_deadline() const { return std::min(deadline_, next_look_); }
+  [[nodiscard]] Instant next_deadline() const { return std::min(next_start_, next_look_); }
 
   /// These two are for kReady. The process fails if poll() finds that it has passed the deadline,
-  /// which moves on for as long as a debugger is there.
+  /// which moves on for as long as a debugger is there, or the process is kept from running.
   void send(const v1::ToPlugin& message) { stream_->send(message); }
-  void set_deadline(Instant now, std::chrono::nanoseconds allowed);
+  void set_deadline(Instant now, Allowance allowance);
   void clear_deadline();
-  [[nodiscard]] std::chrono::nanoseconds time_left(Instant now) const {
-    return is_held_ ? allowed_ : deadline_ - now;
-  }
+  /// For set_deadline(), once a call that now waits for another goes on.
+  Allowance time_left(Instant now);
   /// Ends the process for a cause that only the caller could see.
   Fault fail(std::string cause);
 
@@ -119,6 +132,8 @@ class Plugin {
   [[nodiscard]] const std::optional<v1::Hello>& hello() const { return hello_; }
   [[nodiscard]] const std::optional<v1::Declare>& declared() const { return declared_; }
   [[nodiscard]] const v1::PluginSpec& spec() const { return spec_; }
+  /// Whether the folder of its build has been deleted, so that no new process can start.
+  [[nodiscard]] bool has_lost_build() const;
   /// "motion cannot start: ...", if it has ever been quarantined for that.
   [[nodiscard]] const std::string& start_failure() const { return start_failure_; }
 
@@ -158,12 +173,15 @@ class Plugin {
   pid_t speaker_ = 0;
   bool is_guest_ = false;
   bool has_own_debugger_ = false;
-  Instant deadline_ = Instant::max();
-  std::chrono::nanoseconds allowed_{};
-  Instant next_look_ = Instant::max();  // For a debugger.
+  Instant next_start_ = Instant::max();
+  Allowance allowance_;
+  ActiveTime active_time_;
+  Instant last_look_;
+  Instant next_look_ = Instant::max();
   bool is_held_ = false;
   std::uint64_t launches_ = 0;
   int failed_starts_ = 0;
+  bool was_late_to_start_ = false;
   std::string start_failure_;
 };
 

@@ -18,7 +18,9 @@ bool agrees_with_first(std::optional<Message>& first, const Message& message) {
 }  // namespace
 
 std::vector<std::string> Plugin::environment_with(const std::string& token) const {
-  std::vector<std::string> environment(spec_.environment().begin(), spec_.environment().end());
+  std::vector<std::string> environment;
+  for (const std::string& variable : spec_.environment())
+    environment.push_back(host_.folder.follow(variable));
   environment.push_back("HOLM_SOCKET=" + host_.server.socket());
   environment.push_back("HOLM_TOKEN=" + token);
   environment.push_back("HOLM_PACKAGE=" + name());
@@ -29,7 +31,8 @@ void Plugin::begin_handshake() {
   state_ = State::kStarting;
   step_ = Step::kAwaitingHello;
   started_ = std::chrono::steady_clock::now();
-  set_deadline(started_, host_.deadlines.startup);
+  next_start_ = Instant::max();
+  set_deadline(started_, Allowance(host_.limits.startup));
 }
 
 void Plugin::start() {
@@ -41,12 +44,12 @@ void Plugin::start() {
   }
   token_ = host_.server.issue_token();
   ++launches_;
-  auto process =
-      Process::start(name(),
-                     {.command = {spec_.command().begin(), spec_.command().end()},
-                      .directory = spec_.directory(),
-                      .environment = environment_with(token_)},
-                     host_.console, host_.warden, [&server = host_.server] { server.wake(); });
+  const v1::PluginSpec spec = host_.folder.follow(spec_);
+  auto process = Process::start(name(),
+                                {.command = {spec.command().begin(), spec.command().end()},
+                                 .directory = spec.directory(),
+                                 .environment = environment_with(token_)},
+                                host_);
   if (process.ok()) {
     process_ = *std::move(process);
   } else {
@@ -56,7 +59,7 @@ void Plugin::start() {
 
 v1::PluginSpec Plugin::invite() {
   if (guest_token_.empty()) guest_token_ = host_.server.issue_token();
-  v1::PluginSpec spec = spec_;
+  v1::PluginSpec spec = host_.folder.follow(spec_);
   spec.clear_environment();
   for (const std::string& variable : environment_with(guest_token_)) spec.add_environment(variable);
   return spec;
@@ -102,10 +105,11 @@ void Plugin::poll_handshake(Instant now) {
     stream_->send(welcome_);
     welcome_.mutable_welcome()->clear_shortcut();
     step_ = Step::kAwaitingDeclare;
-    set_deadline(now, host_.deadlines.startup);
+    set_deadline(now, Allowance(host_.limits.startup));
   }
   if (is_late(now)) {
-    fail_start("it did not shake hands within " + in_seconds(host_.deadlines.startup), false);
+    fail_start("it did not shake hands within " + in_seconds(host_.limits.startup),
+               !std::exchange(was_late_to_start_, true));
   }
 }
 
@@ -146,6 +150,7 @@ void Plugin::become_ready(Instant now) {
   }
   clear_deadline();
   failed_starts_ = 0;
+  was_late_to_start_ = false;
   if (is_guest_) {
     host_.console.report(absl::StrCat(name(), " now runs in process ", speaker_, ", as a guest"),
                          name());

@@ -8,9 +8,10 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 
 #include "absl/strings/str_cat.h"
-#include "kernel/host/tracing.hpp"
+#include "kernel/host/process_info.hpp"
 
 namespace holm::kernel {
 namespace {
@@ -19,6 +20,11 @@ constexpr std::size_t kLongestLine = 64U << 10U;
 constexpr std::size_t kLinesKept = 10;
 // Enough to empty a pipe, and yet an end to it if a process outside the group keeps writing.
 constexpr int kLastReads = 32;
+
+// A plugin starts again with nothing lost, which the kernel and the user's other programs do not.
+void prefer_for_out_of_memory_kill(pid_t pid) {
+  std::ofstream(absl::StrCat("/proc/", pid, "/oom_score_adj")) << 1000;
+}
 
 // Returns the wait status of the first.
 int reap_group(pid_t first) {
@@ -32,30 +38,36 @@ int reap_group(pid_t first) {
 
 }  // namespace
 
-Process::Process(std::string name, Console& console, Warden& warden)
-    : name_(std::move(name)), console_(console), warden_(warden) {}
+Process::Process(std::string name, Host& host) : name_(std::move(name)), host_(host) {}
 
 absl::StatusOr<std::unique_ptr<Process>> Process::start(const std::string& name, Launch launch,
-                                                        Console& console, Warden& warden,
-                                                        std::function<void()> on_exit) {
-  std::unique_ptr<Process> process(new Process(name, console, warden));
+                                                        Host& host) {
+  std::unique_ptr<Process> process(new Process(name, host));
   launch.output = process->output_.pipe.write.get();
   launch.errors = process->errors_.pipe.write.get();
   const absl::StatusOr<pid_t> pid = spawn(launch);
   if (!pid.ok()) return pid.status();
   process->pid_ = *pid;
-  warden.guard(*pid);
+  host.warden.guard(*pid);
+  host.memory.watch(*pid);
+  prefer_for_out_of_memory_kill(*pid);
   process->handle_ = ecs::Descriptor(
       ecs::checked(static_cast<int>(::syscall(SYS_pidfd_open, *pid, 0)), "pidfd_open"));
   for (Stream* stream : {&process->output_, &process->errors_}) {
     stream->pipe.write = {};
     ::fcntl(stream->pipe.read.get(), F_SETFL, O_NONBLOCK);
   }
-  process->watcher_ = std::thread(&Process::watch, process.get(), std::move(on_exit));
+  process->watcher_ = std::thread(&Process::watch, process.get());
   return process;
 }
 
 Process::~Process() { end(); }
+
+void Process::set_speaker(pid_t pid) {
+  speaker_ = pid;
+  // It may have begun before its parent was marked.
+  if (pid != pid_) prefer_for_out_of_memory_kill(pid);
+}
 
 bool Process::await_exit(std::chrono::milliseconds patience) const {
   pollfd exit{handle_.get(), POLLIN, 0};
@@ -69,7 +81,8 @@ void Process::end() {
   ::kill(-pid_, SIGKILL);
   ::kill(pid_, SIGKILL);
   // The group's id is not given to another process while its first member is unreaped.
-  warden_.dismiss(pid_);
+  host_.warden.dismiss(pid_);
+  passed_memory_limit_ = host_.memory.forget(pid_);
   if (is_traced) {
     await_stillness(speaker);
     wait_status_ = SIGKILL;
@@ -82,6 +95,10 @@ void Process::end() {
 }
 
 std::string Process::fate() const {
+  if (passed_memory_limit_ > 0) {
+    return absl::StrCat("passed its memory limit of ", passed_memory_limit_ >> 20U,
+                        " MiB (`memory` under [faults])");
+  }
   if (WIFEXITED(wait_status_)) {
     return absl::StrCat("exited with status ", WEXITSTATUS(wait_status_));
   }
@@ -91,7 +108,7 @@ std::string Process::fate() const {
                          : absl::StrCat("was killed by SIG", name);
 }
 
-void Process::watch(const std::function<void()>& on_exit) {
+void Process::watch() {
   std::array<pollfd, 4> sources{{{output_.pipe.read.get(), POLLIN, 0},
                                  {errors_.pipe.read.get(), POLLIN, 0},
                                  {handle_.get(), POLLIN, 0},
@@ -104,7 +121,7 @@ void Process::watch(const std::function<void()>& on_exit) {
     if (exit.revents != 0) {
       exit.fd = -1;
       exited_ = true;
-      on_exit();
+      host_.server.wake();
     }
   }
   for (Stream* stream : {&output_, &errors_}) {
@@ -131,14 +148,14 @@ void Process::forward_lines(Stream& stream, bool also_unfinished) {
     if (end == std::string_view::npos && !also_unfinished && rest.size() < kLongestLine) break;
     const std::string_view line = rest.substr(0, end);
     lines.append("[").append(name_).append("] ").append(line).push_back('\n');
-    console_.logbook().add(
+    host_.console.logbook().add(
         name_, &stream == &errors_ ? Logbook::Line::KIND_ERRORS : Logbook::Line::KIND_OUTPUT, line);
     if (last_lines_.size() == kLinesKept) last_lines_.pop_front();
     last_lines_.emplace_back(line);
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
   }
   stream.unfinished.erase(0, stream.unfinished.size() - rest.size());
-  if (!lines.empty()) console_.forward(stream.target, std::move(lines));
+  if (!lines.empty()) host_.console.forward(stream.target, std::move(lines));
 }
 
 }  // namespace holm::kernel

@@ -7,31 +7,28 @@
 #include <atomic>
 #include <chrono>
 #include <deque>
-#include <functional>
 #include <memory>
 #include <string>
 #include <thread>
 
 #include "absl/status/statusor.h"
-#include "kernel/host/console.hpp"
+#include "kernel/host/host.hpp"
 #include "kernel/host/spawn.hpp"
-#include "kernel/host/warden.hpp"
 
 namespace holm::kernel {
 
 class Process {
  public:
-  /// `on_exit` is called from another thread when the first process of the group ends.
+  /// The host's server is woken when the first process of the group ends.
   static absl::StatusOr<std::unique_ptr<Process>> start(const std::string& name, Launch launch,
-                                                        Console& console, Warden& warden,
-                                                        std::function<void()> on_exit);
+                                                        Host& host);
   ~Process();
 
   [[nodiscard]] pid_t pid() const { return pid_; }
   [[nodiscard]] bool has_exited() const { return exited_.load(std::memory_order_relaxed); }
 
   /// The member of the group that speaks to the kernel, where that is not the first.
-  void set_speaker(pid_t pid) { speaker_ = pid; }
+  void set_speaker(pid_t pid);
 
   /// Whether the first process ends by itself within `patience`.
   [[nodiscard]] bool await_exit(std::chrono::milliseconds patience) const;
@@ -51,19 +48,19 @@ class Process {
     std::string unfinished;
   };
 
-  Process(std::string name, Console& console, Warden& warden);
+  Process(std::string name, Host& host);
 
-  void watch(const std::function<void()>& on_exit);
+  void watch();
   /// False at the end of the stream, and if nothing was there.
   bool forward_some(Stream& stream);
   void forward_lines(Stream& stream, bool also_unfinished);
 
   std::string name_;
-  Console& console_;
-  Warden& warden_;
+  Host& host_;
   pid_t pid_ = 0;
   pid_t speaker_ = 0;
   int wait_status_ = 0;
+  std::uint64_t passed_memory_limit_ = 0;
   ecs::Descriptor handle_;  // Readable once the first process has ended.
   Pipe ended_;              // Closed once the whole group has.
   Stream output_{{}, STDOUT_FILENO, {}};

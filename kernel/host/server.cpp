@@ -85,6 +85,7 @@ class Call : public std::enable_shared_from_this<Call> {
   }
 
   void on_read(bool ok) {
+    ok = ok && incoming_.ByteSizeLong() <= kLargestRequest;
     has_message_ = ok;
     ended_ = !ok;
     if (const Greeting greet = std::exchange(on_first_, nullptr)) {
@@ -145,7 +146,7 @@ class Server::Implementation {
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
     builder.AddListeningPort("unix:" + socket, grpc::InsecureServerCredentials());
-    builder.SetMaxReceiveMessageSize(kLargestRequest);
+    builder.SetMaxReceiveMessageSize(INT_MAX);
     // A plugin that is stopped in a debugger answers no pings.
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, INT_MAX);
     builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);

@@ -18,7 +18,8 @@ namespace holm::kernel {
 
 using Instant = std::chrono::steady_clock::time_point;
 
-inline constexpr int kLargestRequest = 16 << 20;
+/// Of a plugin. Those of tools may be as large as any message.
+inline constexpr std::size_t kLargestRequest = 256U << 20U;
 
 class Switchboard;
 

@@ -35,7 +35,9 @@ ecs::Shape shape_from(const v1::Shape& wire) {
   ecs::Shape shape{.kind = static_cast<ecs::Kind>(wire.kind()),
                    .size = wire.size(),
                    .count = wire.count(),
-                   .name = wire.name()};
+                   .name = wire.name(),
+                   .default_value = wire.default_value().data(),
+                   .default_heap = wire.default_value().heap()};
   for (const v1::Field& field : wire.fields()) {
     shape.fields.push_back({field.name(), field.offset(), shape_from(field.shape()),
                             attributes_from(field.attributes()), former_names_of(field)});
@@ -52,6 +54,10 @@ void write_shape(const ecs::Shape& shape, v1::Shape& wire) {
   wire.set_size(shape.size);
   wire.set_count(shape.count);
   wire.set_name(shape.name);
+  if (!shape.default_value.empty()) {
+    wire.mutable_default_value()->set_data(shape.default_value);
+    wire.mutable_default_value()->set_heap(shape.default_heap);
+  }
   for (const ecs::Field& field : shape.fields) {
     v1::Field& out = *wire.add_fields();
     out.set_name(field.name);
@@ -105,7 +111,8 @@ ecs::Snapshot from_wire(v1::Snapshot wire) {
     snapshot.tables.push_back(
         {{table.types().begin(), table.types().end()},
          std::move(*table.mutable_entities()),
-         {std::move_iterator(columns.begin()), std::move_iterator(columns.end())}});
+         {std::move_iterator(columns.begin()), std::move_iterator(columns.end())},
+         {table.unsaved().begin(), table.unsaved().end()}});
   }
   for (const auto& each : wire.resources())
     snapshot.resources.push_back({each.type(), each.value()});
@@ -127,6 +134,7 @@ v1::Snapshot to_wire(ecs::Snapshot snapshot) {
     out.mutable_types()->Add(table.types.begin(), table.types.end());
     out.set_entities(std::move(table.entities));
     for (std::string& column : table.columns) out.add_columns(std::move(column));
+    out.mutable_unsaved()->Add(table.unsaved.begin(), table.unsaved.end());
   }
   for (auto& resource : snapshot.resources) {
     auto& out = *wire.add_resources();
@@ -169,7 +177,8 @@ absl::StatusOr<ecs::System> from_wire(const v1::System& wire, const std::string&
                      .trigger = static_cast<ecs::Trigger>(wire.trigger()),
                      .stage = wire.stage(),
                      .commands = wire.commands(),
-                     .event_only = wire.event_only()};
+                     .event_only = wire.event_only(),
+                     .identity = wire.identity()};
   if (wire.has_period()) system.period = {wire.period().numerator(), wire.period().denominator()};
   for (const v1::Condition& each : wire.conditions()) {
     system.conditions.push_back({find(each.resource(), ecs::Role::kResource),

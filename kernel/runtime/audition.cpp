@@ -66,9 +66,12 @@ absl::StatusOr<bool> Audition::advance() {
                   .plan = *std::move(plan),
                   .report = std::move(report),
                   .scene_infos = scene_infos_,
-                  .deadlines = Deadlines(spec_.faults())};
+                  .undeclared = undeclared_types(spec_, *registry, plugins())};
   if (!spec_.plan_only()) status = compile_scenes();
   if (!status.ok()) return status;
+  spec_.clear_scene();
+  spec_.clear_scenes();
+  lineup->spec = spec_;
   return true;
 }
 
@@ -85,8 +88,10 @@ absl::Status Audition::start_plugins() {
     if (std::ranges::count(spec_.plugins(), plugin.name(), &v1::PluginSpec::name) > 1)
       return absl::InvalidArgumentError(plugin.name() + " is in the game twice");
     const Seat* seat = find_seat(present_.seats, plugin.name());
-    if (seat == nullptr || !(seat->plugin->is_external() || seat->has_spec(plugin)))
-      newcomers.emplace_back(plugin, host_).plugin->start();
+    const bool keeps_process =
+        seat != nullptr && (seat->plugin->is_external() ||
+                            (seat->has_spec(plugin) && !seat->plugin->has_lost_build()));
+    if (!keeps_process) newcomers.emplace_back(plugin, host_).plugin->start();
   }
   return absl::OkStatus();
 }
@@ -182,12 +187,12 @@ absl::Status Audition::renew_those_with_other_access(const ecs::Plan& plan) {
   return absl::OkStatus();
 }
 
-absl::Status Audition::compile_scenes() {
+absl::Status Audition::compile_scenes() try {
   if (keeps_scenes_) {
     lineup->scene = present_.lineup->scene;
-    lineup->scene.convert(present_.types, *registry);
+    lineup->scene.convert(present_.scene_types, *registry);
     lineup->scenes = present_.lineup->scenes;
-    for (ecs::Scene& scene : lineup->scenes) scene.convert(present_.types, *registry);
+    for (ecs::Scene& scene : lineup->scenes) scene.convert(present_.scene_types, *registry);
     return absl::OkStatus();
   }
   const auto compile = [&](v1::Snapshot& wire, const std::string& subject, ecs::Scene& to) {
@@ -206,6 +211,8 @@ absl::Status Audition::compile_scenes() {
                           lineup->scenes.emplace_back()));
   }
   return status;
+} catch (const std::length_error& error) {
+  return absl::ResourceExhaustedError(absl::StrCat("in the scenes, ", error.what()));
 }
 
 }  // namespace holm::kernel

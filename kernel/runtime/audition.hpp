@@ -27,7 +27,9 @@ struct Lineup {
   ecs::Scene scene;
   std::vector<ecs::Scene> scenes;
   std::vector<v1::SceneInfo> scene_infos;
-  Deadlines deadlines;
+  /// Their values stay in the world.
+  ecs::TypeSet undeclared;
+  v1::GameSpec spec;  ///< Without its scenes.
 };
 
 class Audition {
@@ -41,6 +43,8 @@ class Audition {
     const ecs::Registry& types;
     /// Its scenes stay if the spec has none.
     const std::optional<Lineup>& lineup;
+    /// What those scenes have values of.
+    const ecs::Registry& scene_types;
     std::uint32_t tick_rate;
     /// The spec that it began with.
     const v1::GameSpec& first;

@@ -11,6 +11,7 @@
 #include "holm/v1/files.pb.h"
 #include "kernel/runtime/runner.hpp"
 #include "kernel/schedule/plan.hpp"
+#include "kernel/schedule/start_hooks.hpp"
 
 namespace holm::kernel {
 
@@ -24,10 +25,14 @@ class BoundPlan {
   /// The plan's systems are those that `seats` declared, in order.
   BoundPlan(const ecs::Plan& plan, GameState& state, Seats& seats, Runner& runner);
 
-  /// Those that this world has not had yet.
-  void run_start_hooks();
-  void run_tick() { run(tick_); }
-  void run_frame() { run(frame_); }
+  /// Those that this world has not had yet, up to the first that fails for good.
+  absl::Status run_start_hooks();
+
+  enum class Part { kTick, kFrame };
+  /// Runs the systems that are not `done`. It stops early, and returns false, if a build has failed
+  /// its trial; `done` then has those that the plan of the earlier build is to leave out.
+  bool run(Part part, std::set<std::string>& done);
+  [[nodiscard]] bool has_failed_trial() const;
   /// The reset or dispose hooks of one plugin.
   void run_hooks(Seat& seat, ecs::Trigger trigger);
 
@@ -35,15 +40,12 @@ class BoundPlan {
   PostResult transact(const v1::Transaction& transaction, const std::string& caller);
 
   /// Brings the seat's saved state up to date.
-  void run_save_hook(Seat& seat);
+  absl::Status run_save_hook(Seat& seat);
   /// The states of plugins and systems.
   void save_to(v1::Save& save) const;
-  void load_from(const v1::Save& save);
-  /// Forgets every run and every saved state, and lets each plugin do the same.
+  void load_from(const v1::Save& save, const ecs::Composition& composition);
+  /// Forgets every run and every saved state, lets each plugin do the same, and lifts quarantines.
   void reset();
-
-  /// What committed runs have asked for, in plan order, until someone takes it.
-  std::vector<v1::Steering> steering;
 
  private:
   using Wave = std::vector<BoundSystem*>;
@@ -53,8 +55,9 @@ class BoundPlan {
   };
 
   void bind_asks(const ecs::Plan& plan, const std::vector<BoundSystem*>& bound);
-  void run(const std::vector<Wave>& waves);
-  std::vector<Job> run(const Wave& wave);
+  std::vector<Job> run(const Wave& wave, const std::set<std::string>& done = {});
+  void follow_renames();
+  void report_mistakes(const Job& job, const ecs::Dropped& before);
   /// Returns the transactions that the jobs queued.
   std::vector<Queued> apply(std::span<Job> jobs);
   PostResult attempt(const Queued& queued, std::deque<Queued>& followers);
@@ -64,12 +67,17 @@ class BoundPlan {
   Seats& seats_;
   Runner& runner_;
   std::deque<BoundSystem> systems_;
-  std::vector<Wave> start_;
+  struct StartHook {
+    BoundSystem* system;
+    /// Its own, and that of any hook that it replaces.
+    std::vector<std::string> keys;
+  };
+  std::vector<StartHook> start_;
   std::vector<Wave> tick_;
   std::vector<Wave> frame_;
-  /// From the loaded save, or from before a swap. What is about plugins that the game lacks goes
-  /// into the next save as it is.
-  std::map<std::string, std::uint64_t> loaded_runs_;
+  /// From the loaded save or from before a swap, and the start hooks that have run since. What is
+  /// about plugins that the game lacks goes into the next save as it is.
+  ecs::RunCounts loaded_runs_;
   std::map<std::string, std::string> loaded_states_;
 };
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "holm/layout/random.hpp"
+#include "kernel/world/value_text.hpp"
 
 namespace holm::kernel {
 
 BoundSystem::BoundSystem(const ecs::Composition::Member& member, std::uint32_t id, Seat& seat,
                          GameState& state)
     : system_(member.system),
+      random_name_(system_.name),
       footprint_(member.footprint),
       id_(id),
       seat_(seat),
@@ -33,6 +35,9 @@ BoundSystem::BoundSystem(const ecs::Composition::Member& member, std::uint32_t i
     condition_fields_.push_back(
         *ecs::find_field(world_.registry().type(condition.resource), condition.field));
   }
+
+  if (const auto& former = seat.plugin->spec().former_names(); !former.empty())
+    random_name_.replace(0, random_name_.find('.'), *former.rbegin());
 
   seat.systems.push_back(this);
   const ecs::Footprint own(system_);
@@ -64,7 +69,7 @@ bool BoundSystem::holds(std::size_t condition) const {
 }
 
 std::uint64_t BoundSystem::random(std::uint64_t runs_ahead) const {
-  return layout::run_state(state_.seed, system_.name, committed_runs + runs_ahead);
+  return layout::run_state(state_.seed, random_name_, committed_runs + runs_ahead);
 }
 
 void BoundSystem::match_tables() {
@@ -93,7 +98,7 @@ void BoundSystem::match_tables() {
   }
 }
 
-v1::ToPlugin& BoundSystem::describe_run(Lane lane) {
+v1::ToPlugin& BoundSystem::describe_run(Lane lane, const std::optional<ecs::EventBatch>& events) {
   match_tables();
   v1::Run& run = *message_.mutable_run();
   google::protobuf::RepeatedPtrField<v1::Matches> described;
@@ -128,7 +133,11 @@ v1::ToPlugin& BoundSystem::describe_run(Lane lane) {
     view.set_offset(world_.resource(resource.type).chunks().front().columns.front());
     view.set_rows(1);
   }
-  for (const ecs::Cursor* cursor : receives_) deliver(*cursor, *run.add_receives());
+  if (events) {
+    deliver(*events, run);
+  } else {
+    for (const ecs::Cursor* cursor : receives_) deliver(*cursor, *run.add_receives());
+  }
   for (const ecs::Cursor* cursor : removals_) deliver(*cursor, *run.add_removals());
   return message_;
 }
@@ -195,23 +204,68 @@ void BoundSystem::deliver(const ecs::Cursor& cursor, v1::View& view) {
   seat_.deliver(unread.values, unread.count, view);
 }
 
-void BoundSystem::commit() {
-  // First, so that the system sees its own changes in its next run.
-  for (ecs::Cursor* cursor : cursors_) world_.feeds().advance(*cursor);
-  for (const ecs::ColumnRef column : written_) world_.commit(column);
-  ++committed_runs;
-  skips_in_a_row = 0;
+void BoundSystem::deliver(const ecs::EventBatch& events, v1::Run& run) {
+  std::uint64_t position = 0;
+  for (const ecs::Cursor* cursor : receives_) {
+    const ecs::Queued unread = world_.feeds().unread(*cursor);
+    const std::size_t size = world_.registry().layout(cursor->type).size;
+    std::vector<std::byte> values;
+    std::uint64_t rows = 0;
+    for (std::uint64_t nth = 0; nth < unread.count && position < events.length; ++nth) {
+      if (std::ranges::binary_search(events.left_out, position++)) continue;
+      std::ranges::copy(unread.values.subspan(nth * size, size), std::back_inserter(values));
+      ++rows;
+    }
+    seat_.deliver(values, rows, *run.add_receives());
+  }
 }
 
-std::uint64_t BoundSystem::skip() {
-  std::uint64_t lost = 0;
+void BoundSystem::commit(const std::optional<ecs::EventBatch>& events) {
+  // First, so that the system sees its own changes in its next run.
+  if (events) pass(*events);
   for (ecs::Cursor* cursor : cursors_) {
-    lost += world_.feeds().unread(*cursor).count;
-    world_.feeds().advance(*cursor);
+    if (!events || cursor->topic != ecs::Topic::kEvents) world_.feeds().advance(*cursor);
   }
-  ++skips_in_a_row;
-  ++seat_.skipped_runs;
-  return lost;
+  for (const ecs::ColumnRef column : written_) world_.commit(column);
+  ++committed_runs;
+  has_committed = true;
+  // A run that had to leave events waiting is not keeping up.
+  if (!events || unread_events() == 0) skips_in_a_row = 0;
+}
+
+void BoundSystem::pass(const ecs::EventBatch& events) {
+  std::uint64_t rest = events.length;
+  for (ecs::Cursor* cursor : receives_) {
+    const std::uint64_t unread = world_.feeds().unread(*cursor).count;
+    const std::uint64_t passed = std::min(rest, unread);
+    world_.feeds().advance(*cursor, unread - passed);
+    rest -= passed;
+  }
+}
+
+std::uint64_t BoundSystem::unread_events() const {
+  std::uint64_t count = 0;
+  for (const ecs::Cursor* cursor : receives_) count += world_.feeds().unread(*cursor).count;
+  return count;
+}
+
+bool BoundSystem::runs_without_events() const {
+  return !system_.event_only || std::ranges::any_of(removals_, [&](const ecs::Cursor* cursor) {
+    return world_.feeds().unread(*cursor).count > 0;
+  });
+}
+
+std::string BoundSystem::describe_event(std::uint64_t position) const {
+  for (const ecs::Cursor* cursor : receives_) {
+    const ecs::Queued unread = world_.feeds().unread(*cursor);
+    const ecs::Type& type = world_.registry().type(cursor->type);
+    if (position < unread.count) {
+      const ecs::Bytes value = unread.values.subspan(position * type.shape.size);
+      return type.name + " " + ecs::value_text(type.shape, value.data(), world_.heap());
+    }
+    position -= unread.count;
+  }
+  return "";
 }
 
 std::uint64_t BoundSystem::take_overflow() {

@@ -9,6 +9,7 @@
 #include "kernel/runtime/game_state.hpp"
 #include "kernel/runtime/seat.hpp"
 #include "kernel/schedule/composition.hpp"
+#include "kernel/schedule/event_search.hpp"
 
 namespace holm::kernel {
 
@@ -32,15 +33,20 @@ class BoundSystem {
 
   /// Describes the world for a run, and adds its events to the inbox. The message is valid until
   /// the next call.
-  v1::ToPlugin& describe_run(Lane lane);
+  v1::ToPlugin& describe_run(Lane lane, const std::optional<ecs::EventBatch>& events);
   /// Calls `send` while that message lacks the chunks that the process has from its last run.
   void abridge(absl::FunctionRef<void()> send);
   [[nodiscard]] const v1::Run& last_run() const { return message_.run(); }
 
   /// Keeps the run's writes, and moves past what it saw.
-  void commit();
-  /// Moves past what the run would have seen, and returns how many events and removals that was.
-  std::uint64_t skip();
+  void commit(const std::optional<ecs::EventBatch>& events = std::nullopt);
+  /// Moves past those events alone.
+  void pass(const ecs::EventBatch& events);
+  [[nodiscard]] std::uint64_t unread_events() const;
+  /// Whether it would be due if it had none.
+  [[nodiscard]] bool runs_without_events() const;
+  /// One of them, with its type and its fields.
+  [[nodiscard]] std::string describe_event(std::uint64_t position) const;
   /// How many a full backlog has dropped since the last call.
   std::uint64_t take_overflow();
 
@@ -58,6 +64,7 @@ class BoundSystem {
   /// Its own, and that of every system that it may come to ask.
   std::vector<Seat*> seats;
   std::uint64_t committed_runs = 0;
+  bool has_committed = false;  ///< Since it was bound.
   int skips_in_a_row = 0;
   std::uint64_t finished_runs = 0;
   std::chrono::nanoseconds run_time{};
@@ -80,8 +87,10 @@ class BoundSystem {
   bool write_mask(const BoundQuery& query, std::span<const ecs::EntityId> entities,
                   v1::Chunk& chunk);
   void deliver(const ecs::Cursor& cursor, v1::View& view);
+  void deliver(const ecs::EventBatch& events, v1::Run& run);
 
   ecs::System system_;
+  std::string random_name_;  // As its package was first called, so that a rename changes no number.
   ecs::Footprint footprint_;
   std::uint32_t id_;
   Seat& seat_;

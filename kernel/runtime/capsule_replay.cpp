@@ -14,10 +14,18 @@ using std::chrono::steady_clock;
 
 absl::Status damaged() { return absl::DataLossError("the capsule is damaged"); }
 
+// Without what serves only to load saves, and that no run depends on.
+std::string calls_of(v1::Declare declared) {
+  for (v1::System& system : *declared.mutable_systems()) {
+    system.clear_identity();
+    system.clear_state();
+  }
+  return declared.SerializeAsString();
+}
+
 }  // namespace
 
-CapsuleReplay::CapsuleReplay(v1::GameSpec spec)
-    : spec_(std::move(spec)), host_(Deadlines(spec_.faults()), nullptr) {}
+CapsuleReplay::CapsuleReplay(v1::GameSpec spec) : spec_(std::move(spec)), host_(spec_, nullptr) {}
 
 CapsuleReplay::~CapsuleReplay() {
   Departures departures;
@@ -41,8 +49,7 @@ absl::StatusOr<bool> CapsuleReplay::fails_again() {
       return damaged();
     const v1::System& system = capsule->declare().systems(static_cast<int>(call.run().system()));
     subject = absl::StrCat(plugin_->name(), ".", system.name(), " at tick ", call.run().tick());
-    const auto failure =
-        repeat(call, prepares_process(static_cast<ecs::Trigger>(system.trigger())));
+    const auto failure = repeat(call, ecs::is_hook(static_cast<ecs::Trigger>(system.trigger())));
     if (!failure.ok()) return failure.status();
     if (*failure) {
       host_.console.report(absl::StrCat(subject, " ", **failure));
@@ -69,7 +76,7 @@ absl::Status CapsuleReplay::greet(const v1::Capsule& capsule) {
   const auto same_layout = [](const v1::Type& one, const v1::Type& other) {
     return one.name() == other.name() && !ecs::layout_difference(from_wire(one), from_wire(other));
   };
-  if (plugin_->declared()->SerializeAsString() == capsule.declare().SerializeAsString() &&
+  if (calls_of(*plugin_->declared()) == calls_of(capsule.declare()) &&
       std::ranges::equal(plugin_->hello()->types(), capsule.hello().types(), same_layout))
     return absl::OkStatus();
   return absl::FailedPreconditionError("this build of " + plugin_->name() +
@@ -102,11 +109,11 @@ absl::Status CapsuleReplay::lay_out(Segments& segments, const Extents& extents) 
 
 absl::StatusOr<std::optional<std::string>> CapsuleReplay::repeat(const v1::Capsule::Call& call,
                                                                  bool is_hook) {
-  const std::chrono::nanoseconds allowed = is_hook ? host_.deadlines.startup : host_.deadlines.run;
+  const std::chrono::nanoseconds allowed = is_hook ? host_.limits.hook() : host_.limits.run;
   v1::ToPlugin message;
   *message.mutable_run() = call.run();
   absl::Status status = lay_out(*message.mutable_run()->mutable_segments(), call.extents());
-  plugin_->set_deadline(steady_clock::now(), allowed);
+  plugin_->set_deadline(steady_clock::now(), Plugin::Allowance(allowed));
   for (int asks = 0; status.ok(); ++asks) {
     plugin_->send(message);
     const absl::StatusOr<Plugin::Event> event = next_event();

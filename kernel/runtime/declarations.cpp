@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -25,6 +26,33 @@ ecs::Stages stages_from(const google::protobuf::RepeatedPtrField<v1::StageSpec>&
     stages.names.push_back(stage.name());
   }
   return stages;
+}
+
+// Its own former names, and then all its names in each package that its own was before.
+std::vector<std::string> former_names_of(const ecs::Type& type, const v1::GameSpec& spec) {
+  std::vector<std::string> names = type.former_names;
+  const std::string package(ecs::package_of(type.name));
+  const auto plugin = std::ranges::find(spec.plugins(), package, &v1::PluginSpec::name);
+  if (plugin == spec.plugins().end()) return names;
+  for (const std::string& former : plugin->former_names()) {
+    if (std::ranges::count(spec.plugins(), former, &v1::PluginSpec::name) > 0) continue;
+    names.push_back(former + type.name.substr(package.size()));
+    for (const std::string& name : type.former_names) {
+      if (ecs::package_of(name) == package) names.push_back(former + name.substr(package.size()));
+    }
+  }
+  return names;
+}
+
+// A world has a type under both its names if it was saved, or went on, before the former name was
+// declared.
+void supersede_former_types(ecs::TypeId id, ecs::Registry& registry) {
+  for (const std::string& name : registry.type(id).former_names) {
+    const auto former = registry.by_name().find(name);
+    if (former != registry.by_name().end() && former->second > ecs::kSaveOutcome &&
+        registry.type(former->second).role == registry.type(id).role)
+      registry.supersede(former->second, id);
+  }
 }
 
 }  // namespace
@@ -60,6 +88,7 @@ absl::StatusOr<ecs::Registry> gather_types(const v1::GameSpec& spec, const ecs::
   ecs::Registry registry = before;
   for (const auto& [name, wire] : types) {
     ecs::Type type = from_wire(*wire);
+    type.former_names = former_names_of(type, spec);
     std::erase_if(type.former_names,
                   [&](const std::string& former) { return types.contains(former); });
     const absl::Status status = registry.put(std::move(type)).status();
@@ -67,6 +96,7 @@ absl::StatusOr<ecs::Registry> gather_types(const v1::GameSpec& spec, const ecs::
     if (absl::IsResourceExhausted(status)) break;
   }
   if (!faults.empty()) return all_of(faults);
+  for (const auto& [name, wire] : types) supersede_former_types(*registry.find(name), registry);
 
   for (const Plugin* plugin : plugins) {
     for (const v1::Type& type : plugin->hello()->imports()) {
@@ -78,6 +108,22 @@ absl::StatusOr<ecs::Registry> gather_types(const v1::GameSpec& spec, const ecs::
   }
   if (!faults.empty()) return all_of(faults);
   return registry;
+}
+
+ecs::TypeSet undeclared_types(const v1::GameSpec& spec, const ecs::Registry& registry,
+                              const Plugins& plugins) {
+  std::set<std::string> declared;
+  for (const v1::Type& type : spec.types()) declared.insert(type.name());
+  for (const Plugin* plugin : plugins) {
+    for (const v1::Type& type : plugin->hello()->types()) declared.insert(type.name());
+  }
+  ecs::TypeSet undeclared;
+  for (ecs::TypeId id = ecs::kSaveOutcome + 1; id < registry.size(); ++id) {
+    const ecs::Type& type = registry.type(id);
+    if (type.role <= ecs::Role::kResource && !type.transient && !declared.contains(type.name))
+      undeclared.push_back(id);
+  }
+  return undeclared;
 }
 
 absl::StatusOr<v1::Welcome> welcome_for(const Plugin& plugin,

@@ -22,6 +22,10 @@ absl::StatusOr<ecs::Registry> saved_types(const v1::Snapshot& saved);
 absl::StatusOr<ecs::Registry> gather_types(const v1::GameSpec& spec, const ecs::Registry& before,
                                            const Plugins& plugins);
 
+/// The components and resources that neither a plugin nor the spec declares.
+ecs::TypeSet undeclared_types(const v1::GameSpec& spec, const ecs::Registry& registry,
+                              const Plugins& plugins);
+
 std::vector<v1::SceneInfo> scene_infos(const v1::GameSpec& spec);
 
 /// What a plugin is told: also the scenes, and its own options.

@@ -41,11 +41,7 @@ bool Dispatcher::is_busy() const {
 }
 
 std::chrono::nanoseconds Dispatcher::deadline_of(const BoundSystem& system) const {
-  const ecs::Trigger trigger = system.declaration().trigger;
-  const Deadlines& deadlines = host_.deadlines;
-  // No tick waits for a last hook, which may have files to write.
-  if (trigger == ecs::Trigger::kDispose) return std::max(deadlines.startup, deadlines.run);
-  return ecs::prepares_process(trigger) ? deadlines.startup : deadlines.run;
+  return ecs::is_hook(system.declaration().trigger) ? host_.limits.hook() : host_.limits.run;
 }
 
 void Dispatcher::start_jobs(std::span<Job> jobs, std::size_t limit) {
@@ -58,6 +54,7 @@ void Dispatcher::start_jobs(std::span<Job> jobs, std::size_t limit) {
       continue;
     job.state = Job::State::kRunning;
     job.is_void = false;
+    job.asked.Clear();
     ++running;
     start(std::make_shared<Call>(Call{.system = job.system,
                                       .job = &job,
@@ -70,7 +67,7 @@ void Dispatcher::start_jobs(std::span<Job> jobs, std::size_t limit) {
 v1::ToPlugin& Dispatcher::describe(Call& call) {
   Seat& seat = call.system->seat();
   call.inbox_start = seat.inbox_used;
-  v1::ToPlugin& message = call.system->describe_run(call.job->lane);
+  v1::ToPlugin& message = call.system->describe_run(call.job->lane, call.job->events);
   v1::Run& run = *message.mutable_run();
   const ecs::Trigger trigger = call.system->declaration().trigger;
   if (trigger == ecs::Trigger::kManual || trigger == ecs::Trigger::kMigrate)
@@ -98,7 +95,7 @@ void Dispatcher::start(const std::shared_ptr<Call>& call) {
 
   desk_of(seat).stack.push_back(call);
   call->started = steady_clock::now();
-  call->time_left = deadline_of(*call->system);
+  call->time_left = Plugin::Allowance(deadline_of(*call->system));
   call->system->abridge([&] { resume(*call, message); });
 }
 
@@ -200,6 +197,7 @@ absl::Status Dispatcher::finish(Call& call, const v1::Done& done) {
     call.job->state = Job::State::kAnswered;
   } else if (const std::shared_ptr<Call> asker = call.asker.lock()) {
     call.system->skips_in_a_row = 0;
+    if (output->steering) call.job->asked.mutable_posts()->MergeFrom(output->steering->posts());
     asker->answer = output->refusal ? Answer{.reason = *output->refusal}
                                     : Answer{std::move(output->bytes), call.rows, "",
                                              call.system->declaration().answer};
@@ -221,7 +219,7 @@ absl::Status Dispatcher::ask(const std::shared_ptr<Call>& call, const v1::Ask& a
   BoundSystem* const callee = call->system->callees[ask.system()];
   if (callee == nullptr) return decline("is not in this game");
   if (callee->seat().is_quarantined()) return decline("is quarantined");
-  if (call->job->failures[callee] >= Job::kAttempts) return decline("keeps failing");
+  if (call->job->failures[callee].are_final()) return decline("keeps failing");
   if (!callee->seat().is_prepared()) {
     call->job->is_void = true;
     return decline("has failed");

@@ -30,7 +30,8 @@ struct Casualty {
   Job* job = nullptr;
   /// Its job was void already, so it may have failed only for want of an answer.
   bool was_misled = false;
-  /// If this was the last attempt at the run, and capsules are wanted. It lacks the build's files.
+  /// If this may have been the last attempt at the run, and capsules are wanted. It lacks the
+  /// build's files.
   std::optional<v1::Capsule> capsule;
 };
 
@@ -85,7 +86,7 @@ class Dispatcher {
 
     std::uint64_t id = 0;
     Instant started;
-    std::chrono::nanoseconds time_left{};  // Waiting for an answer uses none.
+    Plugin::Allowance time_left = Plugin::Allowance();  // Waiting for an answer uses none.
     std::uint64_t inbox_start = 0;
     std::uint64_t inbox_end = 0;
     std::uint64_t asks = 0;

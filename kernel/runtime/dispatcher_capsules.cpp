@@ -1,5 +1,5 @@
-// What a crash capsule needs of a call. A last attempt is copied before it begins. A missed
-// deadline gives no warning, so that call is put together afterwards, from the committed world.
+// What a crash capsule needs of a call. What may be a last attempt is copied before it begins. A
+// save hook has no other, so its call is put together afterwards, from the committed world.
 #include "kernel/runtime/dispatcher.hpp"
 
 namespace holm::kernel {
@@ -12,7 +12,7 @@ v1::Capsule::Call Dispatcher::capture(const Call& call, Moment moment) const {
 void Dispatcher::capture_if_last_attempt(Call& call) const {
   const auto failures = call.job->failures.find(call.system);
   if (makes_capsules_ && failures != call.job->failures.end() &&
-      failures->second == Job::kAttempts - 1)
+      failures->second.may_be_last_attempt() && !call.job->is_probe)
     call.captured = capture(call, Moment::kBeforeRun);
 }
 
@@ -25,7 +25,8 @@ void Dispatcher::keep_answer(Call& call, const v1::Answer& sent) const {
 }
 
 std::optional<v1::Capsule> Dispatcher::capsule_for(Call& call, const Fault& fault) {
-  if (!makes_capsules_ || !(call.captured || fault.missed_deadline)) return std::nullopt;
+  const bool has_one_attempt = call.system->declaration().trigger == ecs::Trigger::kSave;
+  if (!call.captured && !(makes_capsules_ && has_one_attempt)) return std::nullopt;
   state_.world.settle();
   if (!call.captured) call.captured = capture(call, Moment::kAfterRun);
   for (auto& [sent, answer] : call.answers) {
@@ -36,7 +37,7 @@ std::optional<v1::Capsule> Dispatcher::capsule_for(Call& call, const Fault& faul
 
   const Seat& seat = call.system->seat();
   v1::Capsule capsule;
-  *capsule.mutable_plugin() = seat.plugin->spec();
+  *capsule.mutable_plugin() = host_.folder.follow(seat.plugin->spec());
   capsule.mutable_plugin()->clear_guest_token();
   *capsule.mutable_hello() = *seat.plugin->hello();
   *capsule.mutable_welcome() = seat.plugin->welcome();

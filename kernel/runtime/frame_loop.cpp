@@ -30,12 +30,16 @@ class FrameLoop {
           Recorder::create(game_.resolve(game_.spec().record()), game_.recording_header());
       if (!recorder.ok()) return game_.complain(recorder.status());
       recorder_ = *std::move(recorder);
+      recorded_builds_ = game_.builds();
     }
     steer();
     while (!game_.is_stopping() && ticks_left_ > 0) {
       count_steps(0);
       game_.tend_swaps();
       follow_swaps();
+      // A hook may have posted, or a save have ended.
+      steer();
+      game_.announce_save(false);
       if (game_.awaits_guest()) {
         game_.wait(Instant::max());
       } else if (game_.replay()) {
@@ -51,6 +55,7 @@ class FrameLoop {
     if (std::exchange(lineups_, game_.lineups()) == game_.lineups()) return;
     const bool has_backend = game_.backend() != nullptr;
     if (std::exchange(had_backend_, has_backend) || has_backend) source_.reset();
+    has_other_builds_ = true;
     if (recorder_ && game_.has_changed_layouts()) {
       recorder_.reset();
       game_.console().report("the recording ends here, since a swap has changed the types");
@@ -81,6 +86,11 @@ class FrameLoop {
     if (flat_out) replay_due_ = now;
     frame->set_ticks(
         static_cast<std::uint32_t>(std::min<std::uint64_t>(frame->ticks(), ticks_left_)));
+    if (!frame->builds().empty()) {
+      const Builds changes(frame->builds().begin(), frame->builds().end());
+      for (const std::string& line : describe_swap(changes, game_.builds(), game_.ticks()))
+        game_.console().report(line);
+    }
     play(*frame);
     steer();
   }
@@ -103,6 +113,9 @@ class FrameLoop {
     frame.set_fraction(
         flat_out ? 0 : std::chrono::duration<double>(nanoseconds(game_.clock().phase())).count());
 
+    // When frames do not follow real time, neither may the outcome of a save.
+    steer();
+    game_.announce_save(flat_out);
     // Those of tools come first, so that their results are the first too.
     const std::vector<Direction::Posted> posted = std::exchange(direction_.posted, {});
     for (const Direction::Posted& each : posted)
@@ -112,7 +125,11 @@ class FrameLoop {
                                        : direction_.paused ? 0
                                                            : owed_ticks_,
                                        ticks_left_);
-    frame.set_ticks(static_cast<std::uint32_t>(follow_script(frame, due)));
+    if (direction_.paused_itself && !flat_out) {
+      follow_script_while_paused(frame);
+    } else {
+      frame.set_ticks(static_cast<std::uint32_t>(follow_script(frame, due)));
+    }
     if (!flat_out) owed_ticks_ -= frame.ticks();
 
     std::vector<PostResult> results = play(frame);
@@ -146,13 +163,35 @@ class FrameLoop {
   /// more.
   std::uint64_t follow_script(v1::PlayedFrame& frame, std::uint64_t ticks) {
     const auto end = game_.spec().script().end();
-    for (; ticks > 0 && script_ != end && script_->tick() <= ticks_played_; ++script_) {
+    for (; ticks > 0 && script_ != end && script_->tick() <= script_time_; ++script_) {
       frame.mutable_posts()->MergeFrom(script_->posts());
     }
-    return ticks == 0 || script_ == end ? ticks : std::min(ticks, script_->tick() - ticks_played_);
+    return ticks == 0 || script_ == end ? ticks : std::min(ticks, script_->tick() - script_time_);
   }
 
-  std::vector<PostResult> play(const v1::PlayedFrame& frame) {
+  /// A script that has paused the game must get to the line that resumes it.
+  void follow_script_while_paused(v1::PlayedFrame& frame) {
+    const auto& script = game_.spec().script();
+    if (script.empty()) return;
+    const bool is_paced = game_.spec().paced();
+    owed_script_ticks_ += is_paced ? script_clock_.advance(length_of(frame.nanoseconds()), 1) : 1;
+    const std::uint64_t passed = follow_script(frame, owed_script_ticks_);
+    owed_script_ticks_ -= passed;
+    script_time_ += passed;
+    paused_after_script_ = script_ == script.end() ? paused_after_script_ + passed : 0;
+    if (is_paced || paused_after_script_ < game_.clock().rate()) return;
+    game_.console().report(absl::StrFormat(
+        "the script has left the game paused at tick %d, so it ends there", game_.ticks()));
+    game_.request_stop();
+  }
+
+  std::vector<PostResult> play(v1::PlayedFrame& frame) {
+    if (recorder_ && std::exchange(has_other_builds_, false)) {
+      const Builds before = std::exchange(recorded_builds_, game_.builds());
+      frame.clear_builds();
+      for (const auto& [package, digest] : changes_between(before, recorded_builds_))
+        (*frame.mutable_builds())[package] = digest;
+    }
     if (const absl::Status status = recorder_ ? recorder_->write(frame) : absl::OkStatus();
         !status.ok()) {
       game_.complain(status);
@@ -160,7 +199,7 @@ class FrameLoop {
     }
     std::vector<PostResult> results = game_.play(frame);
     ticks_left_ -= frame.ticks();
-    ticks_played_ += frame.ticks();
+    script_time_ += frame.ticks();
     count_steps(frame.ticks());
     return results;
   }
@@ -176,38 +215,40 @@ class FrameLoop {
   }
 
   void steer() {
-    for (const v1::Steering& steering : game_.take_steering()) {
+    std::vector<std::string> saves;
+    for (v1::Steering& steering : game_.take_steering()) {
       if (steering.stop()) game_.request_stop();
       if (!steering.complaint().empty()) game_.complain(absl::AbortedError(steering.complaint()));
       // The recording has what came of the rest.
       if (game_.replay()) continue;
       if (steering.has_paused() && steering.paused() != direction_.paused) {
         direction_.paused = direction_.paused_itself = steering.paused();
-        if (direction_.paused && game_.backend() == nullptr) {
+        if (direction_.paused && game_.backend() == nullptr && game_.spec().script().empty()) {
           game_.console().report("the game has paused itself; `holm resume` lets it go on");
         }
       }
       if (steering.has_time_scale()) direction_.time_scale = steering.time_scale();
-      if (!steering.save().empty()) {
-        game_.save(steering.save(), [&console = game_.console()](const auto& result) {
-          if (!result.ok()) console.report(std::string(result.status().message()));
-        });
-      }
-      if (steering.reset()) {
-        v1::PostRequest request;
-        request.add_posts()->mutable_reset();
-        direction_.posted.push_back({request, [](const auto&) {}});
-      }
+      if (!steering.save().empty()) saves.push_back(steering.save());
+      if (steering.reset()) steering.add_posts()->mutable_reset();
+      for (v1::Post& post : *steering.mutable_posts()) game_.post_for_run(std::move(post));
     }
+    // Last, so that each has all the posts that the frame has left.
+    for (const std::string& path : saves)
+      game_.save(path, [&game = game_](const auto& result) { game.complain(result.status()); });
   }
 
   Game& game_;
   Direction& direction_;
   std::uint64_t ticks_left_;
-  std::uint64_t ticks_played_ = 0;
+  std::uint64_t script_time_ = 0;
   std::uint64_t owed_ticks_ = 0;
   std::uint64_t lineups_ = 0;
   bool had_backend_ = false;
+  Builds recorded_builds_;
+  bool has_other_builds_ = false;
+  ecs::Clock script_clock_{game_.clock().rate()};
+  std::uint64_t owed_script_ticks_ = 0;
+  std::uint64_t paused_after_script_ = 0;
   google::protobuf::RepeatedPtrField<v1::ScriptedPosts>::const_iterator script_;
   std::unique_ptr<FrameSource> source_;
   std::optional<Recorder> recorder_;

@@ -46,7 +46,8 @@ class HeadlessClock final : public FrameSource {
     const Direction& direction = game_.direction();
     if (is_flat_out(game_)) return {};
     if (is_standing()) return direction.posted.empty() ? Instant::max() : Instant();
-    if (direction.paused) return last_frame_ + one_tick();
+    const bool is_scripted = !game_.spec().paced() && !game_.spec().script().empty();
+    if (direction.paused) return is_scripted ? Instant() : last_frame_ + one_tick();
     const nanoseconds wait = game_.clock().until_next_tick(direction.time_scale);
     return last_frame_ +
            (direction.posted.empty() ? wait : std::min<nanoseconds>(wait, kLongestWaitOfPost));

@@ -3,10 +3,8 @@
 #include "kernel/runtime/game.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "absl/strings/str_cat.h"
-#include "kernel/files/save_file.hpp"
 #include "kernel/host/wire.hpp"
 #include "kernel/world/hash.hpp"
 
@@ -24,13 +22,14 @@ constexpr std::uint64_t kMostEventsForTools = 1U << 20U;
 Game::Game(v1::GameSpec spec)
     : spec_(std::move(spec)),
       clock_(tick_rate_of(spec_)),
-      host_(Deadlines(spec_.faults()), &control_.service()),
+      host_(spec_, &control_.service()),
       direction_{.paused = spec_.paused()} {
   host_.is_trying_builds = spec_.declare_only();
 }
 
 Game::~Game() {
   control_.close();
+  saves_.wait();
   direction_ = {};
   swaps_.clear();
   trial_.reset();
@@ -50,24 +49,36 @@ std::vector<PostResult> Game::play(const v1::PlayedFrame& frame) {
   }
   run_systems(frame);
   if (trial_) judge_trial(frame, results);
+  if (!fallbacks_.empty()) {
+    fallbacks_.settle(seats_);
+    note_trials();
+  }
   return results;
 }
 
 void Game::run_systems(const v1::PlayedFrame& frame) {
   for (std::uint32_t i = 0; i < frame.ticks(); ++i) {
-    tick();
-    if (trial_ && !verdict().ok()) return;
+    if (!tick()) return;
   }
   state_->frame_seconds =
       std::chrono::duration<double>(std::chrono::nanoseconds(frame.nanoseconds())).count();
   state_->fraction = frame.fraction();
   state_->paused = frame.paused();
-  plan_->run_frame();
+  run(BoundPlan::Part::kFrame);
 }
 
-void Game::tick() {
+bool Game::run(BoundPlan::Part part) {
+  for (std::set<std::string> done; !has_failed_to_start_;) {
+    if (plan_->run(part, done)) return true;
+    if (trial_ && !verdict().ok()) break;
+    if (fall_back()) done.clear();
+  }
+  return false;
+}
+
+bool Game::tick() {
   const Instant start = steady_clock::now();
-  plan_->run_tick();
+  if (!run(BoundPlan::Part::kTick)) return false;
   trace_.add("holm", "tick", start, ticks(), "done");
   if (++state_->tick % kTicksBetweenTrims == 0) {
     for (Seat& seat : seats_) seat.trim_outbox();
@@ -77,6 +88,7 @@ void Game::tick() {
       return feeds.unread(cursor).count > kMostEventsForTools && cursor.reader == kToolReader;
     });
   }
+  return true;
 }
 
 void Game::wait(Instant deadline) {
@@ -94,7 +106,7 @@ void Game::wait(Instant deadline) {
 void Game::admit_visitors() {
   for (Seat& seat : seats_) {
     if (!seat.plugin->has_visitor()) continue;
-    plan_->run_save_hook(seat);
+    plan_->run_save_hook(seat).IgnoreError();
     for (BoundSystem* system : seat.systems) system->skips_in_a_row = 0;
     seat.plugin->admit_visitor();
   }
@@ -111,7 +123,10 @@ bool Game::was_held(std::chrono::nanoseconds elapsed) {
 }
 
 absl::StatusOr<PostAction> Game::read(const v1::Post& post) {
-  return read_post(post, *state_, *plan_, [this](std::uint64_t seed) { reset(seed); });
+  return read_post(post, *state_, *plan_, [this](std::uint64_t seed) {
+    reset(seed);
+    return !has_failed_to_start_;
+  });
 }
 
 void Game::reset(std::uint64_t seed) {
@@ -119,8 +134,19 @@ void Game::reset(std::uint64_t seed) {
   state_->tick = 0;
   state_->seed = seed;
   complain(lineup_->scene.add_to(state_->world));
+  fallbacks_.forget_world();
+  note_trials();
   plan_->reset();
-  plan_->run_start_hooks();
+  start_world();
+}
+
+void Game::start_world() {
+  const absl::Status status = plan_->run_start_hooks();
+  // An earlier build gets its turn at them.
+  if (status.ok() || plan_->has_failed_trial()) return;
+  has_failed_to_start_ = true;
+  complain(absl::AbortedError(absl::StrCat("the game cannot start again: ", status.message())));
+  request_stop();
 }
 
 v1::Save Game::history() const {
@@ -132,34 +158,75 @@ v1::Save Game::history() const {
   return save;
 }
 
-void Game::save(const std::string& path, const Reply<v1::TimeReply>& reply) {
-  saving_ = {};
-  for (Seat& seat : seats_) plan_->run_save_hook(seat);
+void Game::save(const std::string& path, const Reply<v1::TimeReply>& reply, bool is_last) {
+  // A tool names the file by where things are now, and the spec by where they were.
+  const std::string file = is_last ? resolve(path) : host_.folder.resolve(path);
+  saves_.wait();
+  announce_save(false);
+  absl::Status status;
+  if (has_failed_to_start_) status = absl::AbortedError("its start has failed");
+  for (Seat& seat : seats_) {
+    if (status.ok()) status = plan_->run_save_hook(seat);
+  }
+  if (!status.ok()) {
+    return saves_.fail(path,
+                       absl::AbortedError(absl::StrCat("the game is not saved, and ", file,
+                                                       " is as it was: ", status.message())),
+                       reply);
+  }
+
   v1::Save save = history();
-  ecs::Snapshot snapshot = ecs::take_snapshot(state_->world);
-  std::erase_if(snapshot.cursors, [](const auto& cursor) { return cursor.reader == kToolReader; });
-  *save.mutable_world() = to_wire(std::move(snapshot));
-  saving_ = std::async(std::launch::async,
-                       [path = resolve(path), save = std::move(save), reply]() mutable {
-                         v1::TimeReply time;
-                         time.set_tick(save.tick());
-                         const absl::Status status = write_save(path, std::exchange(save, {}));
-                         reply(status.ok() ? absl::StatusOr<v1::TimeReply>(time) : status);
-                       });
+  for (const Direction::Posted& posted : direction_.posted) {
+    if (posted.is_from_run) save.mutable_posts()->MergeFrom(posted.request.posts());
+  }
+  if (!is_last && world().feeds().has_readers(ecs::kSaveOutcome))
+    *save.add_posts() = save_outcome(path, status);
+  try {
+    ecs::Snapshot snapshot = ecs::take_snapshot(state_->world);
+    std::erase_if(snapshot.cursors,
+                  [](const auto& cursor) { return cursor.reader == kToolReader; });
+    *save.mutable_world() = to_wire(std::move(snapshot));
+  } catch (const std::bad_alloc&) {
+    return saves_.fail(
+        path,
+        absl::ResourceExhaustedError("cannot write " + file +
+                                     ": there is not enough memory for a copy of the world"),
+        reply);
+  }
+  saves_.write(path, file, std::move(save), reply);
+}
+
+void Game::announce_save(bool waits) {
+  // A post would bring a paused game a frame, and a recording has the outcomes of its own time.
+  const bool is_heard = world().feeds().has_readers(ecs::kSaveOutcome) && !replay_;
+  if (waits && is_heard) saves_.wait();
+  for (v1::Post& outcome : saves_.take_outcomes()) {
+    if (is_heard) post_for_run(std::move(outcome));
+  }
+}
+
+void Game::post_for_run(v1::Post post) {
+  if (const absl::Status status = check(post); !status.ok())
+    return runner_->report_once(absl::StrCat("a post is invalid: ", status.message()));
+  Direction::Posted& posted =
+      direction_.posted.emplace_back(Direction::Posted{{}, [](const auto&) {}, true});
+  *posted.request.add_posts() = std::move(post);
 }
 
 v1::Outcome Game::finish() {
   v1::Outcome outcome;
   if (has_world()) {
     if (!spec_.save().empty())
-      save(spec_.save(), [this](const auto& result) { complain(result.status()); });
+      save(
+          spec_.save(), [this](const auto& result) { complain(result.status()); },
+          /*is_last=*/true);
     for (auto seat = seats_.rbegin(); seat != seats_.rend(); ++seat) {
       if (!seat->plugin->awaits_guest()) plan_->run_hooks(*seat, ecs::Trigger::kDispose);
     }
     *outcome.mutable_status() = status();
     if (spec_.return_world()) *outcome.mutable_world() = to_wire(ecs::select(world(), {}));
     complain(trace_.close());
-    saving_ = {};
+    saves_.wait();
   } else if (spec_.declare_only()) {
     for (const Seat& seat : seats_) {
       v1::Declarations& declarations = *outcome.add_declarations();
@@ -180,8 +247,10 @@ void Game::complain(const absl::Status& status) {
   host_.console.report(std::string(status.message()));
 }
 
-std::string Game::resolve(const std::string& path) const {
-  return std::filesystem::path(spec_.directory()) / path;
+Builds Game::builds() const {
+  Builds builds;
+  for (const Seat& seat : seats_) builds[seat.plugin->name()] = digest_of(seat.plugin->spec());
+  return builds;
 }
 
 v1::RecordingHeader Game::recording_header() {
@@ -190,6 +259,7 @@ v1::RecordingHeader Game::recording_header() {
   header.set_tick_rate(clock_.rate());
   header.set_tick(ticks());
   header.set_hash(ecs::world_hash(world()));
+  for (const auto& [package, digest] : builds()) (*header.mutable_builds())[package] = digest;
   for (const auto& [name, id] : world().registry().by_name()) {
     const ecs::Type& type = world().registry().type(id);
     if (type.role != ecs::Role::kOptions) *header.add_types() = to_wire(type);

@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <deque>
-#include <future>
 #include <optional>
 #include <vector>
 
@@ -13,7 +12,10 @@
 #include "kernel/files/recording.hpp"
 #include "kernel/host/departures.hpp"
 #include "kernel/runtime/bound_plan.hpp"
+#include "kernel/runtime/fallbacks.hpp"
 #include "kernel/runtime/posts.hpp"
+#include "kernel/runtime/recorded_builds.hpp"
+#include "kernel/runtime/save_writer.hpp"
 #include "kernel/runtime/trial.hpp"
 #include "kernel/schedule/clock.hpp"
 
@@ -24,6 +26,8 @@ struct Direction {
   struct Posted {
     v1::PostRequest request;
     Reply<v1::PostReply> reply;
+    /// It is part of what a run did, and so belongs in a save.
+    bool is_from_run = false;
   };
   struct Steps {
     std::uint64_t ticks;
@@ -52,8 +56,8 @@ class Game final : public Controlled {
   /// Applies the posts, runs the ticks and then the frame systems. Returns what became of each
   /// post.
   std::vector<PostResult> play(const v1::PlayedFrame& frame);
-  /// One tick, outside any frame.
-  void tick();
+  /// One tick, outside any frame. False if it was left unfinished for take_back().
+  bool tick();
 
   /// Between frames: answers control requests and looks after the plugins. Returns when something
   /// has happened, or at `deadline`.
@@ -65,8 +69,12 @@ class Game final : public Controlled {
 
   /// Holds the game up only to copy the world, and to wait for any save that is still being
   /// written. `reply` is called from another thread.
-  void save(const std::string& path, const Reply<v1::TimeReply>& reply);
+  void save(const std::string& path, const Reply<v1::TimeReply>& reply, bool is_last = false);
 
+  /// Posts the outcome of the last save, if that is there. If `waits`, it will be.
+  void announce_save(bool waits);
+  /// For the next frame.
+  void post_for_run(v1::Post post);
   /// Saves if the spec says so, and runs the dispose hooks.
   [[nodiscard]] v1::Outcome finish();
 
@@ -77,7 +85,9 @@ class Game final : public Controlled {
   [[nodiscard]] const v1::GameSpec& spec() const { return spec_; }
   [[nodiscard]] const std::string& socket() const { return host_.server.socket(); }
   /// A path from the spec or from a request, as the kernel opens it.
-  [[nodiscard]] std::string resolve(const std::string& path) const;
+  [[nodiscard]] std::string resolve(const std::string& path) {
+    return host_.folder.resolve(host_.folder.follow(path));
+  }
   [[nodiscard]] std::uint64_t ticks() const { return state_->tick; }
   /// False if the spec asks only for declarations or the plan.
   [[nodiscard]] bool has_world() const { return state_.has_value(); }
@@ -91,6 +101,8 @@ class Game final : public Controlled {
   [[nodiscard]] v1::RecordingHeader recording_header();
   /// The plugin that frames come from; null if they come from the kernel's clock.
   [[nodiscard]] Seat* backend();
+  /// As in RecordingHeader.
+  [[nodiscard]] Builds builds() const;
   /// Changes whenever the seats do.
   [[nodiscard]] std::uint64_t lineups() const { return lineups_; }
   /// Whether a swap has given any type another layout.
@@ -100,7 +112,7 @@ class Game final : public Controlled {
   /// Whether a debugger, or the want of a guest, may be why the last frame took `elapsed`.
   bool was_held(std::chrono::nanoseconds elapsed);
   Runner& runner() { return *runner_; }
-  std::vector<v1::Steering> take_steering() { return std::exchange(plan_->steering, {}); }
+  std::vector<v1::Steering> take_steering() { return std::exchange(state_->steering, {}); }
   ecs::Clock& clock() { return clock_; }
   Console& console() { return host_.console; }
   Direction& direction() { return direction_; }
@@ -132,17 +144,22 @@ class Game final : public Controlled {
 
   // These are in game_start.cpp.
   absl::Status open_files(std::optional<v1::Save>& save);
-  [[nodiscard]] absl::Status cannot_load(const absl::Status& status) const;
+  [[nodiscard]] absl::Status cannot_load(const absl::Status& status);
+  absl::Status launch();
   absl::Status await_audition();
   absl::Status begin_world(ecs::Registry registry, std::optional<v1::Save> save);
   /// Binds the lineup to the seats and the world, which have its plugins and its types.
   void install(Lineup lineup, const v1::Save& history);
+  void report_undeclared_types(bool also_of_absent_packages);
   absl::Status check_replay();
 
   // These are in game_swap.cpp.
   /// Whether a swap is ready to take over.
   bool advance_audition();
   absl::Status take_over(const WantedSwap& swap);
+  /// Whether the audition takes its place.
+  [[nodiscard]] bool retires(const Seat& seat) const;
+  void exchange_seats(Trial& trial);
   static void admit(Seat& seat, Trial& trial);
   void turn_away_posts(const ecs::TypeSet& changed);
   /// Why the swap on trial has failed, if it has.
@@ -151,6 +168,14 @@ class Game final : public Controlled {
   void announce_swap();
   void confirm_swap();
   void take_back();
+  void restore(ecs::Snapshot world, const v1::Save& history);
+
+  // These are in game_fallback.cpp.
+  void note_trials();
+  /// For a build that has failed its trial after its first tick. Returns whether the world has
+  /// gone back too.
+  bool fall_back();
+  absl::Status return_to(Fallback& fallback);
 
   // These are in game_control.cpp.
   bool serve_while_held();
@@ -158,6 +183,10 @@ class Game final : public Controlled {
   Seats& known_seats() { return has_world() || !audition_ ? seats_ : audition_->newcomers; }
 
   void run_systems(const v1::PlayedFrame& frame);
+  /// False if it was left unfinished.
+  bool run(BoundPlan::Part part);
+  /// Runs the start hooks that are due, and ends the game if one fails.
+  void start_world();
   void admit_visitors();
   /// All of a save but the world.
   [[nodiscard]] v1::Save history() const;
@@ -179,15 +208,17 @@ class Game final : public Controlled {
   std::optional<Lineup> lineup_;
   std::uint64_t lineups_ = 0;
   bool has_changed_layouts_ = false;
+  bool has_failed_to_start_ = false;
   bool is_held_ = false;
   bool was_held_ = false;
   std::optional<Audition> audition_;
+  Fallbacks fallbacks_;
   Departures departures_;
   // These hold replies, which must be given or dropped before the server can shut down.
   Direction direction_;
   std::deque<WantedSwap> swaps_;
   std::optional<Trial> trial_;
-  std::future<void> saving_;
+  SaveWriter saves_{[this] { wake(); }};
 };
 
 }  // namespace holm::kernel

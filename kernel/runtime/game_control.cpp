@@ -115,8 +115,7 @@ void Game::answer(const v1::RestartRequest& request, const Reply<v1::RestartRepl
   Seat& seat = **found;
   if (seat.plugin->is_external())
     return reply(absl::FailedPreconditionError(plugin + " is external; start it again yourself"));
-  for (BoundSystem* system : seat.systems) system->skips_in_a_row = 0;
-  seat.plugin->pardon();
+  seat.restart();
   if (!runner_->prepare(seat))
     return reply(absl::AbortedError(plugin + " did not start; the game's output says why"));
   v1::RestartReply restarted;

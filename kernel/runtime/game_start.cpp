@@ -21,7 +21,13 @@ absl::Status with_subject(const std::string& subject, const absl::Status& status
 
 }  // namespace
 
-absl::Status Game::start() {
+absl::Status Game::start() try { return launch(); } catch (const std::bad_alloc&) {
+  const absl::Status status =
+      absl::ResourceExhaustedError("there is not enough memory for the world");
+  return spec_.load().empty() ? status : cannot_load(status);
+}
+
+absl::Status Game::launch() {
   std::optional<v1::Save> save;
   if (absl::Status status = open_files(save); !status.ok()) return status;
   absl::StatusOr<ecs::Registry> saved = save ? saved_types(save->world()) : ecs::Registry();
@@ -32,7 +38,7 @@ absl::Status Game::start() {
   spec_.clear_scene();
   spec_.clear_scenes();
   audition_.emplace(std::move(wanted), host_,
-                    Audition::Present{seats_, *saved, lineup_, clock_.rate(), spec_});
+                    Audition::Present{seats_, *saved, lineup_, *saved, clock_.rate(), spec_});
   absl::Status status = await_audition();
   seats_ = std::move(audition_->newcomers);
   std::optional<ecs::Registry> registry = std::move(audition_->registry);
@@ -44,14 +50,13 @@ absl::Status Game::start() {
   const std::size_t most_at_once =
       spec_.jobs() == 0 ? std::numeric_limits<std::size_t>::max() : spec_.jobs();
   runner_.emplace(host_, *state_, seats_, trace_,
-                  Runner::Settings{most_at_once, spec_.verify(),
-                                   spec_.capsules().empty() ? "" : resolve(spec_.capsules()),
+                  Runner::Settings{most_at_once, spec_.verify(), spec_.capsules(),
                                    [this] { return serve_while_held(); }});
   status = begin_world(*std::move(registry), std::move(save));
   return status.ok() ? check_replay() : status;
 }
 
-absl::Status Game::cannot_load(const absl::Status& status) const {
+absl::Status Game::cannot_load(const absl::Status& status) {
   return with_subject("cannot load " + resolve(spec_.load()), status);
 }
 
@@ -98,15 +103,39 @@ absl::Status Game::begin_world(ecs::Registry registry, std::optional<v1::Save> s
   migration->begin(world, std::move(registry));
   install(*std::exchange(lineup_, std::nullopt), save ? *save : v1::Save::default_instance());
 
-  absl::Status status = save ? cannot_load(migration->run_hooks(world, seats_, *runner_))
-                             : with_subject("the scene does not fit", lineup_->scene.add_to(world));
+  absl::Status status = save
+                            ? cannot_load(migration->finish(world, lineup_->plan, seats_, *runner_))
+                            : with_subject("the scene does not fit", lineup_->scene.add_to(world));
   if (!status.ok()) return status;
+  report_undeclared_types(true);
+  // A recording has them.
+  for (int i = 0; save && !replay_ && i < save->posts_size(); ++i) post_for_run(save->posts(i));
+  turn_away_posts(migration->changed());
+
   for (Seat& seat : seats_) {
     if (!runner_->prepare(seat))
       return absl::AbortedError("the game cannot start without " + seat.plugin->name());
   }
-  plan_->run_start_hooks();
-  return absl::OkStatus();
+  return with_subject("the game cannot start", plan_->run_start_hooks());
+}
+
+void Game::report_undeclared_types(bool also_of_absent_packages) {
+  for (const ecs::TypeId id : lineup_->undeclared) {
+    const std::string& name = world().registry().type(id).name;
+    const std::string package(ecs::package_of(name));
+    if (world().count(id) == 0) continue;
+    if (find_seat(seats_, package) != nullptr) {
+      runner_->report_once(
+          absl::StrCat("the world has values of ", name, ", which ", package,
+                       " no longer declares. They stay; if the type was renamed, declare \"",
+                       name.substr(package.size() + 1), "\" with `formerly`, and they come back"));
+    } else if (also_of_absent_packages) {
+      runner_->report_once(absl::StrCat(
+          "the save has data of the package ", package,
+          ", which this game lacks. It stays; if the package was renamed, add formerly = [\"",
+          package, "\"] to its manifest, and it comes back"));
+    }
+  }
 }
 
 void Game::install(Lineup lineup, const v1::Save& history) {
@@ -120,12 +149,17 @@ void Game::install(Lineup lineup, const v1::Save& history) {
   }
   seats_.sort([](const Seat& left, const Seat& right) { return left.position < right.position; });
   ++lineups_;
-  host_.deadlines = lineup_->deadlines;
+  host_.limits = Limits(lineup_->spec.faults());
+  host_.memory.set_limit(host_.limits.memory);
   state_->scenes = lineup_->scenes;
+  state_->scene_names.clear();
+  for (const v1::SceneInfo& scene : lineup_->scene_infos)
+    state_->scene_names.push_back(scene.name());
   state_->manual_systems.clear();
   runner_->reseat();
   plan_.emplace(lineup_->plan, *state_, seats_, *runner_);
-  plan_->load_from(history);
+  plan_->load_from(history, lineup_->plan.composition);
+  note_trials();
 }
 
 absl::Status Game::check_replay() {
@@ -149,6 +183,9 @@ absl::Status Game::check_replay() {
     host_.console.report(
         "the recording began with another world than this one, so it may end differently");
   }
+  const Builds recorded(header.builds().begin(), header.builds().end());
+  for (const std::string& line : compare_builds(recorded, builds(), ticks()))
+    host_.console.report(line);
   return absl::OkStatus();
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "holm/v1/frame.pb.h"
 #include "kernel/world/scene.hpp"
 #include "kernel/world/world.hpp"
 
@@ -22,6 +23,9 @@ struct GameState {
 
   ecs::World world;
   std::vector<ecs::Scene> scenes;
+  std::vector<std::string> scene_names;
+  /// What committed runs have asked for, in plan order, until someone takes it.
+  std::vector<v1::Steering> steering;
   /// By every name that they answer to.
   std::map<std::string, BoundSystem*> manual_systems;
 

@@ -10,11 +10,26 @@
 
 namespace holm::kernel {
 
-struct Job {
-  /// A run is skipped after this many failures, or after one missed deadline.
-  static constexpr int kAttempts = 3;
+/// Of one system within one job.
+struct Failures {
+  static constexpr int kMostCrashes = 3;
+  static constexpr int kMostMissedDeadlines = 2;
 
-  enum class State { kWaiting, kRunning, kAnswered, kLost, kCommitted, kSkipped };
+  [[nodiscard]] bool are_final() const {
+    return crashes >= kMostCrashes || missed_deadlines >= kMostMissedDeadlines;
+  }
+  [[nodiscard]] bool may_be_last_attempt() const {
+    return crashes == kMostCrashes - 1 || missed_deadlines == kMostMissedDeadlines - 1;
+  }
+
+  int crashes = 0;
+  int missed_deadlines = 0;
+};
+
+struct Job {
+  /// kFailed: for good, with all its events; it may yet succeed with fewer.
+
+  enum class State { kWaiting, kRunning, kAnswered, kLost, kFailed, kCommitted, kSkipped };
 
   BoundSystem* system;
   Lane lane;
@@ -27,14 +42,21 @@ struct Job {
 
   State state = State::kWaiting;
   RunOutput output;
-  /// Something that it asked failed, so this attempt cannot count whatever it answers.
+  /// Something that it asked failed, or it may have read a stray write, so this attempt cannot
+  /// count whatever it answers.
   bool is_void = false;
   /// Of its own system, and of each that it asks.
-  std::map<const BoundSystem*, int> failures;
+  std::map<const BoundSystem*, Failures> failures;
   /// Times that it was next in line and had to wait for a new process.
   int repeats = 0;
   /// Why it was skipped.
   std::string reason;
+  /// If it is not to get all its unread events.
+  std::optional<ecs::EventBatch> events;
+  /// It only finds out whether those succeed, and is undone either way.
+  bool is_probe = false;
+  /// What the systems that it asked have posted.
+  v1::Steering asked;
   /// With `verify`: the digest of the same run in a fresh process.
   std::optional<std::string> rehearsal;
 };

@@ -9,96 +9,107 @@
 namespace holm::kernel {
 
 absl::StatusOr<Migration> Migration::prepare(const ecs::World& world, const ecs::Registry& after,
-                                             const ecs::Plan& plan) {
+                                             const ecs::Plan& plan, Way way) {
   Migration migration;
   std::vector<std::string> faults;
+  std::uint64_t bytes = 0;
   for (ecs::TypeId id = 0; id < world.registry().size(); ++id) {
     const ecs::Type& stored = world.registry().type(id);
-    const ecs::Type& type = after.type(id);
-    if (!ecs::layout_difference(type, stored)) continue;
-    migration.changed_.push_back(id);
+    const bool is_taken_over = stored.successor.empty() && !after.type(id).successor.empty();
+    const ecs::TypeId to = is_taken_over ? *after.find(after.type(id).successor) : id;
+    const ecs::Type& type = after.type(to);
     const std::uint64_t rows = world.count(id);
-    if (rows == 0) continue;
+    if (type.role == ecs::Role::kComponent) bytes += rows * type.shape.size;
+    if (!is_taken_over) {
+      if (!ecs::layout_difference(type, stored)) continue;
+      migration.changed_.push_back(id);
+    }
+    // Values may come before the way back is taken.
+    migration.is_reversible_ &= !is_taken_over && stored.role == type.role &&
+                                (stored.role > ecs::Role::kEvent || stored.transient ||
+                                 ecs::Conversion(type.shape, stored.shape, "").only_drops_fields());
+    if (rows == 0 || (is_taken_over && stored.role == ecs::Role::kEvent)) continue;
     if (stored.role != type.role) {
       faults.push_back(absl::StrCat(type.name, " has values as a ",
                                     std::string(ecs::role_name(stored.role)),
                                     ", and is none now; give the new type another name"));
       continue;
     }
-    Move& move = migration.moves_.emplace_back(
-        Move{id, type.name, rows, ecs::Conversion(stored.shape, type.shape, type.name)});
-    choose_hook(move, stored.shape, after, plan);
-    if (!move.conversion.losses().empty() && move.hook.empty() && !stored.transient) {
-      faults.push_back(absl::StrCat(absl::StrJoin(move.conversion.losses(), ", and "),
-                                    ", which would lose data; declare a former name, or a migrate "
-                                    "hook for ",
-                                    type.name));
-    }
+    const ValueMigration& values =
+        migration.moves_
+            .emplace_back(Move{id, to, type.name, rows, {stored.shape, type, after, plan}})
+            .migration;
+    migration.is_reversible_ &= !values.has_hook();
+    const bool may_lose =
+        stored.transient || (way == Way::kBack && values.conversion().only_drops_fields());
+    if (const absl::Status status = values.check(); !status.ok() && !may_lose)
+      faults.emplace_back(status.message());
+  }
+  if (bytes > ecs::World::kMaxColumnBytes) {
+    faults.push_back(absl::StrCat("in their new layouts the components would take more than ",
+                                  ecs::World::kMaxColumnBytes >> 30U, " GiB"));
   }
   if (!faults.empty()) return absl::FailedPreconditionError(absl::StrJoin(faults, "\n"));
   return migration;
 }
 
-void Migration::choose_hook(Move& move, const ecs::Shape& stored, const ecs::Registry& after,
-                            const ecs::Plan& plan) {
-  for (const ecs::Composition::Member& member : plan.composition.members) {
-    const ecs::System& hook = member.system;
-    if (!member.runs() || hook.trigger != ecs::Trigger::kMigrate || hook.answer != move.type)
-      continue;
-    if (!hook.argument) {
-      if (move.hook.empty() && !move.conversion.losses().empty()) move.hook = hook.name;
-      continue;
-    }
-    const ecs::Shape& argument = after.type(*hook.argument).shape;
-    ecs::Conversion there(stored, argument, "");
-    if (!there.losses().empty() || !ecs::Conversion(argument, stored, "").losses().empty())
-      continue;
-    move.hook = hook.name;
-    move.to_argument = std::move(there);
-    return;
-  }
-}
-
 ecs::World::FormerTypes Migration::begin(ecs::World& world, ecs::Registry after) {
-  for (Move& move : moves_) move.values = world.values_of(move.type);
+  // A resource that never left its default has nothing to bring back.
+  std::erase_if(moves_, [&](const Move& move) {
+    return move.from != move.to && after.type(move.to).role == ecs::Role::kResource &&
+           (after.layout(move.from).size == 0 ||
+            after.layout(move.from).equal(world.resource(move.from).value(0, 0),
+                                          ecs::bytes_of(world.default_of(move.from)).data()));
+  });
+  for (Move& move : moves_) {
+    move.migration.values = world.values_of(move.from);
+    if (move.from != move.to) move.entities = world.entities_with(move.from);
+  }
   ecs::World::FormerTypes former = world.retype(std::move(after));
   for (Move& move : moves_) {
-    std::jthread paging([&] { world.populate(move.type); });
-    const ecs::Bytes stored = ecs::bytes_of(move.values);
-    if (move.to_argument)
-      move.arguments = move.to_argument->apply(stored, move.rows, {}, world.heap());
-    move.values = move.conversion.apply(stored, move.rows,
-                                        ecs::bytes_of(world.default_of(move.type)), world.heap());
+    std::jthread paging([&] { world.populate(move.to); });
+    const std::string stored = std::exchange(move.migration.values, {});
+    status_.Update(move.migration.convert(ecs::bytes_of(stored), move.rows,
+                                          ecs::bytes_of(world.default_of(move.to)), world.heap()));
     paging.join();
-    if (move.hook.empty())
-      world.overwrite(move.type, ecs::bytes_of(std::exchange(move.values, {})));
+    if (status_.ok() && move.from == move.to && !move.migration.has_hook())
+      world.overwrite(move.to, ecs::bytes_of(std::exchange(move.migration.values, {})));
   }
   return former;
 }
 
-absl::Status Migration::run_hooks(ecs::World& world, Seats& seats, Runner& runner) {
-  constexpr std::uint64_t kMostBytesInRun = 1U << 20U;
+absl::Status Migration::finish(ecs::World& world, const ecs::Plan& plan, Seats& seats,
+                               Runner& runner) {
   for (Move& move : moves_) {
-    if (move.hook.empty()) continue;
-    const Seat& seat = *find_seat(seats, ecs::package_of(move.hook));
-    BoundSystem* const hook = *std::ranges::find(seat.systems, move.hook, &BoundSystem::name);
-    const std::uint64_t argument_size = move.arguments.size() / move.rows;
-    const std::uint64_t size = move.values.size() / move.rows;
-    const std::uint64_t batch = kMostBytesInRun / std::max<std::uint64_t>({argument_size, size, 1});
-
-    for (std::uint64_t first = 0; first < move.rows; first += batch) {
-      Job job{.system = hook,
-              .random = hook->random(first),
-              .argument = move.arguments.substr(first * argument_size, batch * argument_size),
-              .migrated = move.values.substr(first * size, batch * size),
-              .rows = std::min(batch, move.rows - first)};
-      if (!runner.migrate(job))
-        return absl::AbortedError(absl::StrCat(move.name, " was not migrated: ", job.reason));
-      std::ranges::copy(job.output.bytes, move.values.data() + (first * size));
-    }
-    world.overwrite(move.type, ecs::bytes_of(move.values));
+    if (status_.ok()) status_ = move.migration.run_hook(seats, runner);
+    if (status_.ok() && move.from == move.to && move.migration.has_hook())
+      world.overwrite(move.to, ecs::bytes_of(move.migration.values));
   }
-  return absl::OkStatus();
+  // These move rows, so they come last.
+  for (Move& move : moves_) {
+    if (status_.ok() && move.from != move.to) take_over(move, world, runner);
+  }
+  for (Seat& seat : seats) {
+    if (status_.ok() && !seat.is_prepared())
+      status_ = migrate_state(seat, plan, world, seats, runner);
+  }
+  world.tidy();
+  return status_;
+}
+
+void Migration::take_over(Move& move, ecs::World& world, Runner& runner) {
+  const std::byte* const values = ecs::bytes_of(move.migration.values).data();
+  if (world.registry().type(move.to).role == ecs::Role::kResource) {
+    world.set_resource(move.to, values);
+    world.set_resource(move.from, ecs::bytes_of(world.default_of(move.from)).data());
+  } else {
+    const ecs::Values components{move.to, values};
+    world.add(move.entities, {&components, 1});
+    world.remove(move.entities, {&move.from, 1});
+  }
+  runner.report(absl::StrCat(
+      move.name, " takes back ", move.rows, move.rows == 1 ? " value" : " values", " of ",
+      world.registry().type(move.from).name, ", in place of any that it has had since"));
 }
 
 std::vector<std::string> Migration::migrated() const {

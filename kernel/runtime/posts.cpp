@@ -1,9 +1,11 @@
 #include "kernel/runtime/posts.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "absl/strings/str_cat.h"
 #include "kernel/host/wire.hpp"
+#include "kernel/world/value_text.hpp"
 
 namespace holm::kernel {
 namespace {
@@ -89,6 +91,30 @@ absl::StatusOr<PostAction> read(const v1::Post::Remove& post, ecs::World& world)
   };
 }
 
+std::set<EntityId> entities_named_by(std::string value, const ecs::ValueLayout& layout,
+                                     const ecs::Heap& heap) {
+  std::set<EntityId> named;
+  std::string unused;
+  if (layout.has_entities) {
+    ecs::Localization(heap, unused, [&](EntityId entity) {
+      return *named.insert(entity).first;
+    }).localize(layout, ecs::writable_bytes_of(value));
+  }
+  return named;
+}
+
+// One that a field is to name, and did not before.
+std::optional<EntityId> find_dead(const std::string& before, const std::string& after,
+                                  const ecs::Shape& shape, const ecs::World& world) {
+  const ecs::ValueLayout layout(shape);
+  const std::set<EntityId> known = entities_named_by(before, layout, world.heap());
+  for (const EntityId entity : entities_named_by(after, layout, world.heap())) {
+    if (entity != layout::kNullEntity && !known.contains(entity) && !world.locate(entity))
+      return entity;
+  }
+  return std::nullopt;
+}
+
 absl::StatusOr<PostAction> read(const v1::Post::Set& post, ecs::World& world) {
   auto id = world.registry().find(post.type(), Role::kResource);
   if (!id.ok()) id = world.registry().find(post.type(), Role::kComponent);
@@ -100,7 +126,7 @@ absl::StatusOr<PostAction> read(const v1::Post::Set& post, ecs::World& world) {
   if (!field.ok()) return field.status();
 
   return [&world, &type, id = *id, entity = post.entity(), offset = place->offset,
-          field = *std::move(field)] {
+          shape = post.field().empty() ? nullptr : place->shape, field = *std::move(field)] {
     const bool is_resource = type.role == Role::kResource;
     const auto at = world.locate(entity);
     if (!is_resource && !at)
@@ -111,6 +137,10 @@ absl::StatusOr<PostAction> read(const v1::Post::Set& post, ecs::World& world) {
     std::string value(type.shape.size, '\0');
     const std::byte* old = is_resource ? world.resource(id).value(0, 0) : world.find(entity, id);
     std::copy_n(old, value.size(), ecs::writable_bytes_of(value).begin());
+    if (const auto dead = shape == nullptr
+                              ? std::nullopt
+                              : find_dead(value.substr(offset, field.size()), field, *shape, world))
+      return refused_if(true, "there is no entity " + ecs::entity_text(*dead));
     value.replace(offset, field.size(), field);
     if (!is_resource) return add(world, entity, id, value);
     return change_structure(world, [&] { world.set_resource(id, ecs::bytes_of(value).data()); });
@@ -120,7 +150,7 @@ absl::StatusOr<PostAction> read(const v1::Post::Set& post, ecs::World& world) {
 }  // namespace
 
 absl::StatusOr<PostAction> read_post(const v1::Post& post, GameState& state, BoundPlan& plan,
-                                     const std::function<void(std::uint64_t seed)>& reset) {
+                                     const std::function<bool(std::uint64_t seed)>& reset) {
   ecs::World& world = state.world;
   switch (post.post_case()) {
     case v1::Post::kSend:
@@ -146,8 +176,9 @@ absl::StatusOr<PostAction> read_post(const v1::Post& post, GameState& state, Bou
     }
     case v1::Post::kReset:
       return [reset, seed = post.reset().has_seed() ? post.reset().seed() : state.seed] {
-        reset(seed);
-        return refused_if(false);
+        PostResult result = refused_if(!reset(seed), "a start hook has failed, so the game ends");
+        if (result.kind() == PostResult::KIND_REFUSED) result.set_kind(PostResult::KIND_FAILED);
+        return result;
       };
     case v1::Post::POST_NOT_SET:
       break;

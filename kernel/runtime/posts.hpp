@@ -12,9 +12,10 @@ namespace holm::kernel {
 /// never.
 using PostAction = std::function<PostResult()>;
 
-/// Checks a post, and changes nothing but the heap. `reset` is what a Reset comes to.
+/// Checks a post, and changes nothing but the heap. `reset` is what a Reset comes to, and says
+/// whether the new world has started.
 absl::StatusOr<PostAction> read_post(const v1::Post& post, GameState& state, BoundPlan& plan,
-                                     const std::function<void(std::uint64_t seed)>& reset);
+                                     const std::function<bool(std::uint64_t seed)>& reset);
 
 /// Whether it holds bytes that are laid out as one of the types.
 bool has_values_of(const v1::Post& post, const ecs::TypeSet& types, const GameState& state);

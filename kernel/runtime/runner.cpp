@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "kernel/files/capsule_file.hpp"
 
 namespace holm::kernel {
@@ -19,7 +20,8 @@ Runner::Runner(Host& host, GameState& state, Seats& seats, Trace& trace, Setting
       state_(state),
       seats_(seats),
       settings_(std::move(settings)),
-      dispatcher_(host, state, seats, trace, !settings_.capsules.empty(), settings_.while_held) {}
+      dispatcher_(host, state, seats, trace, !settings_.capsules.empty(), settings_.while_held),
+      audit_(state.world, settings_.verify) {}
 
 void Runner::run_wave(std::span<Job> jobs) {
   if (!settings_.verify) return complete(jobs);
@@ -32,21 +34,43 @@ void Runner::run_wave(std::span<Job> jobs) {
 
 void Runner::complete(std::span<Job> jobs) {
   std::size_t limit = settings_.most_at_once;
+  // After a stray write, which the next run must not see.
+  bool audits_each = false;
   while (std::ranges::any_of(jobs, is_waiting)) {
     if (!are_prepared(jobs)) {
       prepare(jobs);
       continue;
     }
-    fly(jobs, 0, jobs.size(), limit);
-    const bool was_parallel = limit > 1 && jobs.size() > 1;
+    const auto next =
+        static_cast<std::size_t>(std::ranges::find_if(jobs, is_waiting) - jobs.begin());
+    const bool was_parallel = limit > 1 && !audits_each && jobs.size() > 1;
+    fly(jobs, next, audits_each ? 1 : jobs.size() - next, limit);
+    audits_each |= std::ranges::any_of(jobs, &Job::is_void);
     if (!dispatcher_.casualties.empty()) limit = 1;
     reckon(jobs, false, was_parallel);
     for (Job& job : jobs) {
-      if (job.state != State::kAnswered) continue;
-      job.system->commit();
-      job.state = State::kCommitted;
+      if (job.state == State::kAnswered) commit(job);
+    }
+    for (Job& job : jobs) {
+      if (job.state == State::kFailed) leave_out_failing_events(job);
     }
   }
+}
+
+void Runner::commit(Job& job) {
+  BoundSystem& system = *job.system;
+  const bool loses_events = job.events && !job.events->left_out.empty();
+  if (loses_events) {
+    host_.console.report(
+        absl::StrCat(system.name(), " at tick ", state_.tick,
+                     " goes on without the events that it fails on", lose(system, *job.events)),
+        system.seat().plugin->name());
+  }
+  system.commit(job.events);
+  job.state = State::kCommitted;
+  if (!loses_events) return;
+  count_skip(system);
+  if (system.unread_events() == 0) system.skips_in_a_row = 0;
 }
 
 const Job* Runner::run_transaction(std::span<Job> jobs) {
@@ -68,19 +92,54 @@ const Job* Runner::run_transaction(std::span<Job> jobs) {
     reckon(jobs, faulted || refused);
     if (refused) return &*next;
   }
-  for (Job& job : jobs) {
-    job.system->commit();
-    job.state = State::kCommitted;
-  }
+  for (Job& job : jobs) commit(job);
   return nullptr;
 }
 
 void Runner::fly(std::span<Job> jobs, std::size_t first, std::size_t count, std::size_t limit) {
   const std::span<Job> flown = jobs.subspan(first, count);
   dispatcher_.fly(flown, limit);
+  undo_stray_writes(flown, jobs);
   if (!settings_.verify || !dispatcher_.casualties.empty()) return;
   for (const Job& job : flown) {
-    if (job.state == State::kAnswered) compare(job, jobs);
+    if (job.state == State::kAnswered) compare(job);
+  }
+}
+
+// What a failed plugin could write is left to reckon(), which rolls all of it back.
+void Runner::undo_stray_writes(std::span<Job> flown, std::span<const Job> group) {
+  ecs::TypeSet types;
+  std::vector<Job*> answered;
+  for (Job& job : flown) {
+    if (job.state != State::kAnswered) continue;
+    answered.push_back(&job);
+    for (const Seat* seat : job.system->seats) {
+      for (const ecs::TypeId type : seat->writes) ecs::insert(types, type);
+    }
+  }
+  for (const Casualty& casualty : dispatcher_.casualties) {
+    for (const ecs::TypeId type : tainted_by(casualty)) std::erase(types, type);
+  }
+  if (types.empty()) return;
+  std::vector<ecs::ColumnRef> given;
+  for (const Job& job : group) {
+    if (job.state == State::kAnswered)
+      std::ranges::copy(job.system->written(), std::back_inserter(given));
+  }
+
+  for (const ecs::TypeId type : audit_.undo_stray_writes(types, std::move(given))) {
+    std::vector<std::string> suspects;
+    for (Job* job : answered) {
+      const auto reaches = [&](const Seat* seat) {
+        return std::ranges::binary_search(seat->writes, type);
+      };
+      if (std::ranges::any_of(job->system->seats, reaches)) suspects.push_back(job->system->name());
+      job->is_void |=
+          answered.size() > 1 && std::ranges::binary_search(job->system->footprint().touches, type);
+    }
+    accuse(absl::StrJoin(suspects, " or "),
+           "writes to " + state_.world.registry().type(type).name +
+               " where its declaration does not reach; that write is undone");
   }
 }
 
@@ -180,22 +239,33 @@ void Runner::judge(Casualty& casualty, bool excused) {
     return;
   }
   BoundSystem& system = *casualty.culprit;
-  int& failures = casualty.job->failures[&system];
-  if (!excused) failures += casualty.fault.missed_deadline ? Job::kAttempts : 1;
+  Job& job = *casualty.job;
+  Failures& failures = job.failures[&system];
+  if (!excused) ++(casualty.fault.missed_deadline ? failures.missed_deadlines : failures.crashes);
+  if (job.is_probe) return;
   const std::string message = absl::StrCat(
       system.name(), " at tick ", state_.tick, " ", casualty.fault.cause,
       state_.world.has_rollback() ? "; rolled back" : "; its writes stay (rollback is off)");
-  if (failures < Job::kAttempts) {
+  // A new process lacks the state that a save hook was to give.
+  if (!failures.are_final() && system.declaration().trigger != ecs::Trigger::kSave) {
     host_.console.report_fault(message + ", trying again", plugin);
-  } else {
-    skip(*casualty.job, system, message, /*is_own_fault=*/true);
-    if (casualty.capsule) leave(*std::move(casualty.capsule), system);
+    return;
   }
+  // A build on trial loses no event, since the earlier one may handle them all.
+  if (&system == job.system && !job.events && system.unread_events() > 0 &&
+      !system.seat().is_on_trial) {
+    job.state = State::kFailed;
+    job.reason = message;
+  } else {
+    skip(job, system, message, /*is_own_fault=*/true);
+  }
+  if (casualty.capsule) leave(*std::move(casualty.capsule), system);
 }
 
 void Runner::leave(v1::Capsule capsule, const BoundSystem& system) {
-  const absl::StatusOr<std::string> path = leave_capsule(
-      settings_.capsules, absl::StrCat(system.name(), "-", state_.tick), std::move(capsule));
+  const absl::StatusOr<std::string> path =
+      leave_capsule(host_.folder.resolve(host_.folder.follow(settings_.capsules)),
+                    absl::StrCat(system.name(), "-", state_.tick), std::move(capsule));
   host_.console.report(
       path.ok() ? "`holm replay` repeats that run from its crash capsule: " + *path
                 : absl::StrCat("that run leaves no crash capsule: ", path.status().message()),
@@ -203,22 +273,35 @@ void Runner::leave(v1::Capsule capsule, const BoundSystem& system) {
 }
 
 // If the system was only asked, the job goes on without its answer.
-void Runner::skip(Job& job, BoundSystem& system, std::string message, bool is_own_fault) {
+void Runner::skip(Job& job, BoundSystem& system, const std::string& message, bool is_own_fault) {
+  Seat& seat = system.seat();
+  const std::string cause = message.substr(0, message.rfind("; rolled back"));
+  std::string report = message;
   if (&system == job.system) {
     job.state = State::kSkipped;
-    job.reason = message;
+    job.reason = ecs::is_hook(system.declaration().trigger) ? cause : message;
   }
+  if (seat.is_on_trial && seat.trial_failure.empty()) seat.trial_failure = cause;
+  // The earlier build does a run of the plan in its place.
+  const bool is_repeated =
+      seat.is_on_trial && &system == job.system && ecs::is_planned(system.declaration().trigger);
+  if (!is_repeated) report += ", and the run is skipped";
+  if (&system == job.system && job.events && job.events->size() == 0) {
+    report += lose(system, *job.events);
+    system.pass(*job.events);
+  }
+  is_own_fault ? host_.console.report_fault(report, seat.plugin->name())
+               : host_.console.report(report, seat.plugin->name());
+  if (!is_repeated) count_skip(system);
+}
+
+void Runner::count_skip(BoundSystem& system) {
   record.has_given_up = true;
-  system.seat().last_failure = message.substr(0, message.rfind("; rolled back"));
-  message += ", and the run is skipped";
-  if (const std::uint64_t lost = system.skip(); lost > 0) {
-    record.lost_events += lost;
-    absl::StrAppend(&message, "; ", lost, lost == 1 ? " event is" : " events are", " lost");
-  }
-  const std::string& plugin = system.seat().plugin->name();
-  is_own_fault ? host_.console.report_fault(message, plugin)
-               : host_.console.report(message, plugin);
-  if (system.skips_in_a_row >= kSkipsToQuarantine) quarantine(system.seat());
+  ++system.seat().skipped_runs;
+  // A plugin that cannot save can still play.
+  if (system.declaration().trigger != ecs::Trigger::kSave &&
+      ++system.skips_in_a_row >= kSkipsToQuarantine)
+    quarantine(system.seat());
 }
 
 void Runner::quarantine(Seat& seat) {

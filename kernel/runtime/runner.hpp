@@ -11,6 +11,7 @@
 #include <span>
 
 #include "kernel/runtime/dispatcher.hpp"
+#include "kernel/world/write_audit.hpp"
 
 namespace holm::kernel {
 
@@ -64,10 +65,11 @@ class Runner {
   void quarantine(Seat& seat);
   std::optional<v1::Frame> take_frame() { return std::exchange(dispatcher_.frame, std::nullopt); }
 
+  void report(const std::string& message) { host_.console.report(message); }
   void report_once(const std::string& message);
 
   /// Whether `verify` has found anything.
-  [[nodiscard]] bool has_findings() const { return !suspects_.empty(); }
+  [[nodiscard]] bool has_findings() const { return settings_.verify && !suspects_.empty(); }
 
   Record record;
 
@@ -82,12 +84,21 @@ class Runner {
   bool run_hook(Job& job);
   void judge(Casualty& casualty, bool excused);
   void leave(v1::Capsule capsule, const BoundSystem& system);
-  void skip(Job& job, BoundSystem& system, std::string message, bool is_own_fault);
+  void skip(Job& job, BoundSystem& system, const std::string& message, bool is_own_fault);
+  void count_skip(BoundSystem& system);
+  void undo_stray_writes(std::span<Job> flown, std::span<const Job> group);
+  void commit(Job& job);
   void note_quarantines();
 
+  // These are in runner_events.cpp.
+  void leave_out_failing_events(Job& job);
+  /// Nothing if it cannot be found out.
+  std::optional<bool> succeeds_with(const Job& job, const ecs::EventBatch& events);
+  std::string lose(const BoundSystem& system, const ecs::EventBatch& events);
   // These are in runner_verify.cpp.
   void rehearse(std::span<Job> jobs);
-  void compare(const Job& job, std::span<const Job> group);
+  void compare(const Job& job);
+  void accuse(const std::string& systems, const std::string& finding);
   [[nodiscard]] std::string digest(const Job& job) const;
 
   Host& host_;
@@ -95,6 +106,7 @@ class Runner {
   Seats& seats_;
   Settings settings_;
   Dispatcher dispatcher_;
+  ecs::WriteAudit audit_;
   std::set<std::string> reported_;
   std::set<std::string> suspects_;
 };

@@ -23,9 +23,12 @@ bool Runner::await_process(Seat& seat) {
 // One attempt.
 bool Runner::run_hook(Job& job) {
   job.state = Job::State::kWaiting;
-  dispatcher_.fly({&job, 1}, 1);
+  fly({&job, 1}, 0, 1, 1);
   reckon({&job, 1});
-  return job.state == Job::State::kAnswered;
+  if (job.state != Job::State::kAnswered) return false;
+  if (job.output.steering)
+    *state_.steering.emplace_back().mutable_posts() = job.output.steering->posts();
+  return true;
 }
 
 bool Runner::prepare(Seat& seat) {

@@ -8,18 +8,6 @@
 #include "kernel/world/hash.hpp"
 
 namespace holm::kernel {
-namespace {
-
-bool differs_from_committed(ecs::ColumnRef ref) {
-  const ecs::ColumnStore* store = ref.table->store(ref.column);
-  return store != nullptr && std::ranges::any_of(ref.table->chunks(), [&](const auto& chunk) {
-           const ecs::Bytes values = ref.table->values(ref.column, chunk);
-           return std::memcmp(values.data(), store->committed(chunk.columns[ref.column]),
-                              values.size()) != 0;
-         });
-}
-
-}  // namespace
 
 void Runner::rehearse(std::span<Job> jobs) {
   // The hooks that only read are there for their effects outside the world.
@@ -32,6 +20,7 @@ void Runner::rehearse(std::span<Job> jobs) {
     return;
 
   std::vector<Job> doubles;
+  const std::size_t steering = state_.steering.size();
   std::map<Seat*, std::unique_ptr<Plugin>> originals;
   for (const Job& job : jobs) {
     doubles.push_back({job.system, job.lane, job.random, job.argument});
@@ -55,6 +44,7 @@ void Runner::rehearse(std::span<Job> jobs) {
   }
   for (Casualty& casualty : dispatcher_.casualties) casualty.was_misled = true;
   reckon(doubles, true);
+  state_.steering.resize(steering);
   for (auto& [seat, plugin] : originals) {
     seat->plugin = std::move(plugin);
     for (const ecs::TypeId type : seat->writes) state_.world.roll_back(type);
@@ -87,35 +77,17 @@ std::string Runner::digest(const Job& job) const {
   return hasher.finish();
 }
 
-void Runner::compare(const Job& job, std::span<const Job> group) {
-  const auto accuse = [&](const std::string& finding) {
-    const std::string& name = job.system->name();
-    if (suspects_.insert(name + finding).second) {
-      host_.console.report(absl::StrCat("verify: ", name, " at tick ", state_.tick, " ", finding));
-    }
-  };
-  if (job.rehearsal && *job.rehearsal != digest(job)) {
-    accuse(
-        "gives another result in a fresh process; it depends on something outside the world, such "
-        "as a variable of its own, the time or an address");
-  }
+void Runner::compare(const Job& job) {
+  if (!job.rehearsal || *job.rehearsal == digest(job)) return;
+  accuse(job.system->name(),
+         "gives another result in a fresh process; it depends on something outside the world, such "
+         "as a variable of its own, the time or an address");
+}
 
-  const auto is_uncommitted = [&](ecs::ColumnRef ref) {
-    return std::ranges::any_of(group, [&](const Job& each) {
-      return each.state == Job::State::kAnswered &&
-             std::ranges::count(each.system->written(), ref) > 0;
-    });
-  };
-  state_.world.settle();
-  for (const ecs::TypeId type : job.system->seat().writes) {
-    for (const ecs::ColumnRef ref : state_.world.columns_of(type)) {
-      if (is_uncommitted(ref) || !differs_from_committed(ref)) continue;
-      accuse("writes to " + state_.world.registry().type(type).name +
-             " where its declaration does not reach");
-      // As without `verify` the write stays, and so no later run is blamed for it.
-      state_.world.commit(ref);
-    }
-  }
+void Runner::accuse(const std::string& systems, const std::string& finding) {
+  if (!suspects_.insert(systems + finding).second) return;
+  host_.console.report(absl::StrCat(settings_.verify ? "verify: " : "", systems, " at tick ",
+                                    state_.tick, " ", finding));
 }
 
 }  // namespace holm::kernel

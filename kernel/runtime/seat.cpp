@@ -65,6 +65,18 @@ std::vector<BoundSystem*> Seat::preparing_hooks() const {
   return found;
 }
 
+absl::Status Seat::verdict() const {
+  if (!is_on_trial) return absl::OkStatus();
+  if (!trial_failure.empty()) return absl::AbortedError(trial_failure);
+  return is_quarantined() ? absl::AbortedError(plugin->name() + " is quarantined")
+                          : absl::OkStatus();
+}
+
+void Seat::restart() {
+  for (BoundSystem* system : systems) system->skips_in_a_row = 0;
+  plugin->pardon();
+}
+
 v1::PluginStatus Seat::status() const {
   v1::PluginStatus status = plugin->status();
   status.set_restarts(former_restarts + status.restarts());

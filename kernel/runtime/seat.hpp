@@ -6,6 +6,7 @@
 #include <list>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,10 @@ struct Seat {
   [[nodiscard]] bool has_spec(const v1::PluginSpec& spec) const {
     return plugin->spec().SerializeAsString() == spec.SerializeAsString();
   }
+  /// Why an earlier build must take its place, if one must.
+  [[nodiscard]] absl::Status verdict() const;
+  /// Ends any process and any quarantine, and starts afresh.
+  void restart();
   /// Whether it can take a run now.
   [[nodiscard]] bool is_prepared() const { return plugin->progress.is_prepared; }
   [[nodiscard]] bool is_quarantined() const {
@@ -64,8 +69,12 @@ struct Seat {
   /// What its save hook gave last, or the loaded save held.
   std::optional<std::string> saved_state;
   bool quarantine_is_reported = false;
-  /// Why its last run was skipped.
-  std::string last_failure;
+  /// An earlier build takes its place if a run of this one fails for good.
+  bool is_on_trial = false;
+  /// Why that is due, if it is.
+  std::string trial_failure;
+  /// The fixed and frame systems of this build that have committed a run during a trial.
+  std::set<std::string> proven;
 
   // These count over all the builds that the package has had.
   std::uint64_t skipped_runs = 0;

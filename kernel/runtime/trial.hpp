@@ -2,7 +2,7 @@
 // back.
 #pragma once
 
-#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,15 +19,16 @@ struct Trial {
   Lineup lineup;
   Seats retired;
   ecs::World::FormerTypes types;
-  ecs::Snapshot world;
+  std::optional<ecs::Snapshot> world;
   /// All of a save but the world.
   v1::Save history;
   Runner::Record record;
 
-  /// The packages whose failure takes the swap back, each with the runs that it had skipped before.
-  std::map<std::string, std::uint64_t> on_trial;
+  /// The packages whose failure takes the swap back.
+  std::set<std::string> on_trial;
   std::vector<std::string> newcomers;
   ecs::TypeSet changed;
+  bool is_reversible = true;  ///< See Migration.
   /// Those that were applied since, and that the old types can read.
   std::vector<v1::Post> posts;
 

@@ -110,9 +110,10 @@ absl::Status validate_trigger(const System& system) {
 absl::Status validate_migration(const System& system, const Registry& registry) {
   if (!system.queries.empty() || !system.resources.empty())
     return invalid("is a migrate hook, so it cannot see the world");
-  if (!system.answer || registry.type(*system.answer).role > Role::kEvent ||
+  if (!system.answer || registry.type(*system.answer).role > Role::kMessage ||
       package_of(registry.type(*system.answer).name) != package_of(system.name)) {
-    return invalid("must migrate a component, resource or event of its own package");
+    return invalid(
+        "must migrate a component, resource or event of its own package, or its saved state");
   }
   return absl::OkStatus();
 }
@@ -134,8 +135,9 @@ absl::Status validate(const System& system, const Registry& registry) {
                      ", which is no bool, integer or enum");
     }
   }
-  if (std::ranges::count(system.sends, kTransactionOutcome) > 0) {
-    return invalid("sends holm.TransactionOutcome, which only the kernel does");
+  for (const TypeId outcome : {kTransactionOutcome, kSaveOutcome}) {
+    if (std::ranges::count(system.sends, outcome) > 0)
+      return invalid("sends " + registry.type(outcome).name + ", which only the kernel does");
   }
   for (const Term& resource : system.resources) {
     if (resource.access != Access::kRead && resource.access != Access::kWrite) {

@@ -32,10 +32,7 @@ constexpr bool is_planned(Trigger trigger) {
   return trigger <= Trigger::kFrame || trigger == Trigger::kStart;
 }
 
-/// Whether such a hook is a part of starting a process. Those may have a lot to do.
-constexpr bool prepares_process(Trigger trigger) {
-  return trigger == Trigger::kCreate || trigger == Trigger::kLoad || trigger == Trigger::kMigrate;
-}
+constexpr bool is_hook(Trigger trigger) { return trigger >= Trigger::kStart; }
 
 struct Term {
   TypeId type = 0;
@@ -75,6 +72,7 @@ struct System {
   std::optional<TypeId> answer;
   std::vector<std::string> asks;
   std::string replaces;
+  std::string identity;
 
   /// Whether its runs leave the world as it is.
   [[nodiscard]] bool only_reads() const;

@@ -1,6 +1,8 @@
 #include "kernel/world/commands.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <map>
 
 #include "absl/strings/str_cat.h"
 
@@ -82,6 +84,8 @@ class CommandList::Reader {
     }
     if (op == Op::kSpawn) list_.spawns_ += command.rows;
     if (spawns_scene) {
+      if (!scene->fits(world_.heap()))
+        return absl::ResourceExhaustedError("a scene whose strings and lists have no room");
       list_.spawns_ += command.rows * scene->size();
       new_bytes_ += command.rows * scene->bytes();
     }
@@ -127,7 +131,14 @@ class CommandList::Reader {
     const bool may_replace =
         command.scene != nullptr || std::ranges::count(permissions_.writes, type) > 0;
     list_.values_.push_back({type, values, may_replace});
+    if (!may_replace && layout.size > 0 && type != kParent) note_change(command.op, type);
     return adoption_.adopt(layout, {values, size});
+  }
+
+  void note_change(Op op, TypeId type) {
+    if (op == Op::kRemove) removed_.insert(type);
+    if (op == Op::kAdd && removed_.contains(type) && std::ranges::count(list_.readded_, type) == 0)
+      list_.readded_.push_back(type);
   }
 
   CommandList& list_;
@@ -135,6 +146,7 @@ class CommandList::Reader {
   const Permissions& permissions_;
   const World& world_;
   Adoption& adoption_;
+  std::set<TypeId> removed_;
   std::uint64_t sends_ = 0;
   std::uint64_t new_bytes_ = 0;
 };
@@ -167,7 +179,60 @@ void CommandList::add_to(Hasher& hasher, const Registry& registry) const {
   }
 }
 
+std::set<const Scene*> CommandList::scenes() const {
+  std::set<const Scene*> scenes;
+  for (const Command& command : commands_) {
+    if (command.scene != nullptr) scenes.insert(command.scene);
+  }
+  return scenes;
+}
+
+/// To remove a component and add it again would be to write it. So where the system may not, the
+/// add brings back the value that the entity had before these commands.
+class CommandList::KeptValues {
+ public:
+  KeptValues(const CommandList& list, World& world) : world_(world) {
+    for (const TypeId type : list.readded_) {
+      for (const Command& command : list.commands_) {
+        if (command.op == Op::kRemove && std::ranges::count(command.types, type) > 0)
+          keep(type, command.entities);
+      }
+    }
+  }
+
+  void add(std::span<const EntityId> entities, std::span<const Values> given) {
+    if (kept_.empty()) return world_.add(entities, given);
+    std::vector<Values> components(given.begin(), given.end());
+    std::deque<std::vector<std::byte>> copies;
+    for (Values& values : components) {
+      const ValueLayout& layout = world_.registry().layout(values.type);
+      auto& copy = copies.emplace_back(values.data, values.data + (entities.size() * layout.size));
+      values.data = copy.data();
+      for (std::size_t row = 0; row < entities.size(); ++row) {
+        const auto kept = kept_.find({values.type, entities[row]});
+        if (kept == kept_.end() || world_.find(entities[row], values.type) != nullptr) continue;
+        std::byte* const value = &copy[row * layout.size];
+        if (!layout.equal(value, kept->second.data())) world_.count_not_replaced();
+        std::ranges::copy(kept->second, value);
+      }
+    }
+    world_.add(entities, components);
+  }
+
+ private:
+  void keep(TypeId type, std::span<const EntityId> entities) {
+    for (const EntityId entity : entities) {
+      if (const std::byte* value = world_.find(entity, type))
+        kept_.try_emplace({type, entity}, value, value + world_.registry().layout(type).size);
+    }
+  }
+
+  World& world_;
+  std::map<std::pair<TypeId, EntityId>, std::vector<std::byte>> kept_;
+};
+
 void CommandList::apply(World& world, std::span<const EntityId> claimed) const {
+  KeptValues kept(*this, world);
   for (const Command& command : commands_) {
     const auto values = std::span(values_).subspan(command.first_values, command.types.size());
     switch (command.op) {
@@ -193,7 +258,7 @@ void CommandList::apply(World& world, std::span<const EntityId> claimed) const {
         world.despawn(command.entities);
         break;
       case Op::kAdd:
-        world.add(command.entities, values);
+        kept.add(command.entities, values);
         break;
       case Op::kRemove:
         world.remove(command.entities, command.types);

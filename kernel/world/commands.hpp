@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -39,6 +40,9 @@ class CommandList {
 
   void add_to(Hasher& hasher, const Registry& registry) const;
 
+  /// Those that it spawns copies of, each once.
+  [[nodiscard]] std::set<const Scene*> scenes() const;
+
   /// `claimed` has an id for each of spawns().
   void apply(World& world, std::span<const EntityId> claimed) const;
 
@@ -52,11 +56,14 @@ class CommandList {
     const Scene* scene;
   };
   class Reader;
+  class KeptValues;
 
   std::vector<std::byte> records_;
   std::vector<Command> commands_;
   std::vector<Values> values_;
   std::uint64_t spawns_ = 0;
+  // Components that it removes and later adds, and may not write.
+  std::vector<TypeId> readded_;
 };
 
 }  // namespace holm::ecs

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <stdexcept>
 
 #include "absl/strings/str_cat.h"
 #include "kernel/world/huge_pages.hpp"
@@ -59,6 +61,7 @@ void Conversion::match_fields(const Shape& from, const Shape& to, const std::str
   std::vector<bool> is_kept(from.fields.size());
   for (const Field& field : to.fields) {
     const Field* stored = predecessor_of(field, from.fields);
+    adds_fields_ |= stored == nullptr;
     if (stored == nullptr) continue;
     is_kept[stored - from.fields.data()] = true;
     const Conversion part(stored->shape, field.shape, path + "." + field.name);
@@ -66,7 +69,9 @@ void Conversion::match_fields(const Shape& from, const Shape& to, const std::str
     lose_as(part);
   }
   for (std::size_t i = 0; i < is_kept.size(); ++i) {
-    if (!is_kept[i]) losses_.push_back(absl::StrCat(path, ".", from.fields[i].name, " is gone"));
+    if (is_kept[i]) continue;
+    losses_.push_back(absl::StrCat(path, ".", from.fields[i].name, " is gone"));
+    ++dropped_fields_;
   }
 }
 
@@ -75,11 +80,15 @@ void Conversion::match_elements(const Shape& from, const Shape& to, const std::s
   lose_as(*element);
   if (to.kind == Kind::kList) {
     if (!element->steps_.empty() || element->losses_.empty())
-      add({.sort = Step::Sort::kList, .element = element}, 0, 0);
+      add({.sort = Step::Sort::kList,
+           .element = element,
+           .element_shape = std::make_shared<Shape>(to.element[0])},
+          0, 0);
     return;
   }
   for (std::uint32_t i = 0; i < std::min(from.count, to.count); ++i)
     add_all(*element, i * element->from_size_, i * element->to_size_);
+  adds_fields_ |= to.count > from.count;
   if (to.count < from.count) {
     losses_.push_back(absl::StrCat(path, " had ", from.count, " elements and now has ", to.count));
   }
@@ -130,6 +139,8 @@ void Conversion::add_all(const Conversion& part, std::uint32_t from, std::uint32
 
 void Conversion::lose_as(const Conversion& part) {
   losses_.insert(losses_.end(), part.losses_.begin(), part.losses_.end());
+  dropped_fields_ += part.dropped_fields_;
+  adds_fields_ |= part.adds_fields_;
 }
 
 void Conversion::convert_number(const Step& step, const std::byte* from, std::byte* to) {
@@ -146,7 +157,31 @@ void Conversion::convert_number(const Step& step, const std::byte* from, std::by
   std::memcpy(to, &value, step.size);
 }
 
+Handle Conversion::convert_list(const Step& step, Handle list, Heap& heap, ListsByStep& lists) {
+  const Bytes elements = heap.read(list);
+  if (elements.empty()) return {};
+  Lists& done = lists[&step];
+  if (done.fallback.empty()) done.fallback = default_of(*step.element_shape, heap);
+  const auto key = std::bit_cast<std::uint64_t>(list);
+  if (const auto known = done.converted.find(key); known != done.converted.end())
+    return known->second;
+
+  const std::uint64_t rows = elements.size() / step.element->from_size_;
+  const std::uint64_t size = rows * step.element->to_size_;
+  if (size > layout::kMaxHandleSize || !heap.has_room(size))
+    throw std::length_error("a list would pass the limit of 64 MiB, or all of them that of 4 GiB");
+  const Handle converted = heap.intern(
+      bytes_of(step.element->apply(elements, rows, bytes_of(done.fallback), heap, lists)));
+  return done.converted[key] = converted;
+}
+
 std::string Conversion::apply(Bytes values, std::uint64_t rows, Bytes fallback, Heap& heap) const {
+  ListsByStep lists;
+  return apply(values, rows, fallback, heap, lists);
+}
+
+std::string Conversion::apply(Bytes values, std::uint64_t rows, Bytes fallback, Heap& heap,
+                              ListsByStep& lists) const {
   std::string converted;
   reserve_huge_pages(converted, rows * to_size_);
   converted.resize(rows * to_size_);
@@ -160,10 +195,7 @@ std::string Conversion::apply(Bytes values, std::uint64_t rows, Bytes fallback, 
       } else if (step.sort == Step::Sort::kNumber) {
         convert_number(step, from + step.from, to + step.to);
       } else {
-        const Bytes list = heap.read(load<Handle>(from + step.from));
-        const std::string elements =
-            step.element->apply(list, list.size() / step.element->from_size_, {}, heap);
-        store(to + step.to, heap.intern(bytes_of(elements)));
+        store(to + step.to, convert_list(step, load<Handle>(from + step.from), heap, lists));
       }
     }
   }

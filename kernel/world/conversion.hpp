@@ -22,8 +22,14 @@ class Conversion {
   /// What some value could lose, as phrases: "motion.Position.z is gone".
   [[nodiscard]] const std::vector<std::string>& losses() const { return losses_; }
 
+  /// Whether the new layout is the old one with fewer fields, or in another order.
+  [[nodiscard]] bool only_drops_fields() const {
+    return losses_.size() == dropped_fields_ && !adds_fields_;
+  }
+
   /// `rows` new values. Whatever cannot be carried over is as in `fallback`, which is one new
-  /// value, or zero inside a list. All handles are the heap's.
+  /// value, or inside a list as in the element's default. All handles are the heap's. Throws
+  /// std::length_error if a list grows past its limit.
   [[nodiscard]] std::string apply(Bytes values, std::uint64_t rows, Bytes fallback,
                                   Heap& heap) const;
 
@@ -40,9 +46,21 @@ class Conversion {
     Kind to_kind = Kind::kBool;
     bool keeps_unnamed = true;
     std::map<std::int64_t, std::optional<std::int64_t>> enumerators;
+    // For a list.
     std::shared_ptr<const Conversion> element;
+    std::shared_ptr<const Shape> element_shape;
   };
 
+  /// What one apply() has done for a step over a list.
+  struct Lists {
+    std::string fallback;
+    absl::flat_hash_map<std::uint64_t, Handle> converted;
+  };
+  using ListsByStep = std::map<const Step*, Lists>;
+
+  std::string apply(Bytes values, std::uint64_t rows, Bytes fallback, Heap& heap,
+                    ListsByStep& lists) const;
+  static Handle convert_list(const Step& step, Handle list, Heap& heap, ListsByStep& lists);
   void add(Step step, std::uint32_t from, std::uint32_t to);
   void add_all(const Conversion& part, std::uint32_t from, std::uint32_t to);
   void lose_as(const Conversion& part);
@@ -55,6 +73,8 @@ class Conversion {
   std::uint32_t to_size_;
   std::vector<Step> steps_;
   std::vector<std::string> losses_;
+  std::size_t dropped_fields_ = 0;
+  bool adds_fields_ = false;
 };
 
 }  // namespace holm::ecs

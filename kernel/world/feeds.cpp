@@ -27,7 +27,8 @@ void Feeds::replace_backlog(TypeId type, std::uint32_t value_size,
   Feed& feed = feeds_[type];
   feed.first = feed.oldest_unread();
   feed.value_size = value_size;
-  feed.values.assign(values.begin(), values.end());
+  feed.values = ByteQueue();
+  feed.values.push(values);
 }
 
 Cursor& Feeds::open(const std::string& reader, TypeId type, Topic topic) {
@@ -50,9 +51,19 @@ void Feeds::close_if(const std::function<bool(const Cursor&)>& is_unused) {
     std::erase(feed.readers, &cursor);
     std::erase(feed.watchers, &cursor);
     feed.tracks_changes = std::ranges::count(feed.watchers, Topic::kChanged, &Cursor::topic) > 0;
-    feed.trim();
+    feed.drop_read();
     return true;
   });
+}
+
+void Feeds::rename_package(const std::string& from, const std::string& to) {
+  const auto is_of = [](const std::string& package) {
+    return [&package](const Cursor& cursor) { return package_of(cursor.reader) == package; };
+  };
+  if (std::ranges::any_of(cursors_, is_of(to))) return;
+  for (Cursor& cursor : cursors_) {
+    if (is_of(from)(cursor)) cursor.reader.replace(0, from.size(), to);
+  }
 }
 
 void Feeds::advance_all() {
@@ -65,11 +76,11 @@ Queued Feeds::unread(const Cursor& cursor) const {
 
 Queued Feeds::backlog(TypeId type) const { return feeds_[type].from(feeds_[type].oldest_unread()); }
 
-void Feeds::advance(Cursor& cursor) {
+void Feeds::advance(Cursor& cursor, std::uint64_t left) {
   Feed& feed = feeds_[cursor.type];
   cursor.marks_.clear();
-  cursor.position_ = feed.end;
-  feed.trim();
+  cursor.position_ = feed.end - left;
+  feed.drop_read();
 }
 
 bool Feeds::rewind(Cursor& cursor, std::uint64_t count) {
@@ -82,18 +93,29 @@ bool Feeds::rewind(Cursor& cursor, std::uint64_t count) {
 void Feeds::queue(TypeId type, Queued queued) {
   Feed& feed = feeds_[type];
   if (feed.readers.empty()) return;
-  feed.values.insert(feed.values.end(), queued.values.begin(), queued.values.end());
-  feed.end += queued.count;
-
   const std::uint64_t capacity =
       std::min(kMaxBacklogCount, kMaxBacklogBytes / std::max(feed.value_size, 1U));
-  if (feed.end - feed.first <= capacity) return;
+  const std::uint64_t kept = std::min(queued.count, capacity);
+  // Room is made first, so that the limit is never passed.
+  keep_newest(type, capacity - kept);
+  for (Cursor* cursor : feed.readers) cursor->overflowed += queued.count - kept;
+  feed.values.push(queued.values.last(kept * feed.value_size));
+  feed.end += kept;
+}
+
+void Feeds::keep_newest(TypeId type, std::uint64_t count) {
+  Feed& feed = feeds_[type];
+  if (feed.end - feed.first <= count) return;
   for (Cursor* cursor : feed.readers) {
-    const std::uint64_t kept = std::max(cursor->position_, feed.end - capacity);
+    const std::uint64_t kept = std::max(cursor->position_, feed.end - count);
     cursor->overflowed += kept - cursor->position_;
     cursor->position_ = kept;
   }
-  feed.trim();
+  feed.drop_read();
+}
+
+void Feeds::trim() {
+  for (Feed& feed : feeds_) feed.values.trim();
 }
 
 void Feeds::on_added(TypeId type, std::span<const EntityId> entities) {
@@ -119,7 +141,7 @@ void Feeds::on_removed(TypeId type, std::span<const EntityId> entities) {
 }
 
 Queued Feeds::Feed::from(std::uint64_t position) const {
-  return {std::span(values).subspan((position - first) * value_size), end - position};
+  return {values.bytes().subspan((position - first) * value_size), end - position};
 }
 
 std::uint64_t Feeds::Feed::oldest_unread() const {
@@ -128,12 +150,9 @@ std::uint64_t Feeds::Feed::oldest_unread() const {
   return oldest;
 }
 
-// Waits until at least half can go, so that each value is moved once on average.
-void Feeds::Feed::trim() {
+void Feeds::Feed::drop_read() {
   const std::uint64_t oldest = oldest_unread();
-  if (oldest - first < end - oldest) return;
-  const auto passed = static_cast<std::ptrdiff_t>((oldest - first) * value_size);
-  values.erase(values.begin(), values.begin() + passed);
+  values.pop((oldest - first) * value_size);
   first = oldest;
 }
 

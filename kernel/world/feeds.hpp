@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "holm/layout/entity.hpp"
+#include "kernel/world/byte_queue.hpp"
 #include "kernel/world/registry.hpp"
 
 namespace holm::ecs {
@@ -35,7 +36,7 @@ class Cursor {
   [[nodiscard]] bool may_have_marks() const { return !marks_.empty(); }
   void mark(EntityId entity);
 
-  const std::string reader;
+  std::string reader;
   const TypeId type;
   const Topic topic;
   /// Values that a full backlog dropped before this reader saw them. Whoever reports it resets it.
@@ -56,7 +57,8 @@ struct Queued {
 
 class Feeds {
  public:
-  /// Past either of these, a backlog drops its oldest values.
+  /// Past either of these, a backlog drops its oldest values. The bytes include the strings and
+  /// lists that nothing else refers to, which World::collect_garbage() sees to.
   static constexpr std::uint64_t kMaxBacklogCount = std::uint64_t{1} << 24U;
   static constexpr std::uint64_t kMaxBacklogBytes = std::uint64_t{256} << 20U;
 
@@ -72,22 +74,30 @@ class Feeds {
 
   /// Ends the cursors that nobody will advance, so that they hold back no backlog.
   void close_if(const std::function<bool(const Cursor&)>& is_unused);
+  /// The cursors of a package's systems become those of a package that has none yet.
+  void rename_package(const std::string& from, const std::string& to);
   /// Every reader has seen everything.
   void advance_all();
 
   [[nodiscard]] Queued unread(const Cursor& cursor) const;
-  /// The reader has seen everything.
-  void advance(Cursor& cursor);
+  /// The reader has seen everything but the last `left` values.
+  void advance(Cursor& cursor, std::uint64_t left = 0);
   /// Makes the last `count` values of the backlog unread; false if it has fewer.
   bool rewind(Cursor& cursor, std::uint64_t count);
 
   /// Queues events, or for a component the entities that lost it.
   void queue(TypeId type, Queued queued);
 
+  /// Drops all but the newest `count` values, as a full backlog does.
+  void keep_newest(TypeId type, std::uint64_t count);
+  /// Gives memory back to the system.
+  void trim();
+
   void on_added(TypeId type, std::span<const EntityId> entities);
   void on_changed(TypeId type, EntityId entity);
   void on_removed(TypeId type, std::span<const EntityId> entities);
 
+  [[nodiscard]] bool has_readers(TypeId type) const { return !feeds_[type].readers.empty(); }
   [[nodiscard]] bool tracks_changes(TypeId type) const { return feeds_[type].tracks_changes; }
   [[nodiscard]] Queued backlog(TypeId type) const;
   [[nodiscard]] const std::list<Cursor>& cursors() const { return cursors_; }
@@ -95,7 +105,7 @@ class Feeds {
  private:
   struct Feed {
     std::uint32_t value_size = 0;
-    std::vector<std::byte> values;
+    ByteQueue values;
     std::uint64_t first = 0;  // The position of the first of `values`.
     std::uint64_t end = 0;
     std::vector<Cursor*> readers;
@@ -104,7 +114,7 @@ class Feeds {
 
     [[nodiscard]] Queued from(std::uint64_t position) const;
     [[nodiscard]] std::uint64_t oldest_unread() const;
-    void trim();
+    void drop_read();
   };
 
   std::vector<Feed> feeds_;  // By type.

@@ -67,6 +67,9 @@ void Hasher::add_value(const ValueLayout& layout, const std::byte* value) {
 void Hasher::add_values(const ValueLayout& layout, Bytes values) {
   const std::uint64_t count = values.empty() ? 0 : values.size() / layout.size;
   add(count);
+  const bool is_plain = layout.runs.size() == 1 && !layout.has_padding &&
+                        layout.runs[0].sort == ValueLayout::Sort::kIntegers;
+  if (is_plain && count > 0) return add_bytes(values.data(), count * layout.size);
   for (std::uint64_t i = 0; i < count; ++i) add_value(layout, &values[i * layout.size]);
 }
 

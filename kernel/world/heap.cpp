@@ -1,6 +1,7 @@
 #include "kernel/world/heap.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -35,6 +36,67 @@ void rename_entities(const ValueLayout& layout, std::span<std::byte> values,
     }
   }
 }
+
+// A look-up costs more than another copy of a few bytes.
+bool is_worth_sharing(Handle handle) { return handle.size > 32; }
+
+Translations::key_type key_of(Handle handle, const ValueLayout* rewritten) {
+  return {std::bit_cast<std::uint64_t>(handle), rewritten};
+}
+
+Bytes read_local(Bytes local, Handle handle) {
+  const bool fits = layout::offset_of(handle) + handle.size <= local.size();
+  return layout::is_local(handle) && fits ? local.subspan(layout::offset_of(handle), handle.size)
+                                          : Bytes();
+}
+
+absl::Status check_target(const ValueLayout& element, Handle handle, Bytes target) {
+  if (target.empty() || handle.size % element.size != 0) {
+    return absl::InvalidArgumentError("a string or list whose handle points at nothing");
+  }
+  if (handle.size <= layout::kMaxHandleSize) return absl::OkStatus();
+  return absl::ResourceExhaustedError(absl::StrCat(
+      "a string or list of ", handle.size, " bytes; the limit is ", layout::kMaxHandleSize));
+}
+
+// Lists can overlap, so a few bytes can stand for any amount of work.
+bool is_too_much_work(std::uint64_t visited, Bytes local) {
+  return visited > layout::kOutboxSize + (2 * local.size());
+}
+
+absl::Status too_many_strings() {
+  return absl::ResourceExhaustedError("too many strings and lists; the limit is 4 GiB in all");
+}
+
+class LocalCheck {
+ public:
+  explicit LocalCheck(Bytes local) : local_(local) {}
+
+  absl::Status check(const ValueLayout& layout, Bytes values) {
+    absl::Status status;
+    for_each_handle(layout, values.size(), [&](const ValueLayout& element, std::size_t offset) {
+      if (status.ok()) status = check_handle(element, load<Handle>(&values[offset]));
+    });
+    return status;
+  }
+
+ private:
+  absl::Status check_handle(const ValueLayout& element, Handle handle) {
+    if (handle.size == 0) return absl::OkStatus();
+    const Bytes target = read_local(local_, handle);
+    if (absl::Status status = check_target(element, handle, target); !status.ok()) return status;
+    if (is_worth_sharing(handle) || element.has_handles) {
+      if (!known_.try_emplace(key_of(handle, element.has_handles ? &element : nullptr)).second)
+        return absl::OkStatus();
+      if (is_too_much_work(visited_ += handle.size, local_)) return too_many_strings();
+    }
+    return check(element, target);
+  }
+
+  Bytes local_;
+  Translations known_;
+  std::uint64_t visited_ = 0;
+};
 
 }  // namespace
 
@@ -76,11 +138,13 @@ void Heap::visit(const ValueLayout& layout, Bytes values,
   });
 }
 
-void Heap::mark(const ValueLayout& layout, Bytes values) {
-  visit(layout, values, [this](Handle handle) {
-    if (const auto found = blobs_.find(handle.at); found != blobs_.end())
-      found->second.marked = true;
+std::uint64_t Heap::mark(const ValueLayout& layout, Bytes values) {
+  std::uint64_t size = 0;
+  visit(layout, values, [&](Handle handle) {
+    const auto found = blobs_.find(handle.at);
+    if (found != blobs_.end() && !std::exchange(found->second.marked, true)) size += handle.size;
   });
+  return size;
 }
 
 void Heap::sweep() {
@@ -98,21 +162,38 @@ void Heap::sweep() {
   sweep_at_ = used_ + std::clamp(used_, kLeastSweep, kMaxSize / 8);
 }
 
-void Heap::make_local(const ValueLayout& layout, std::span<std::byte> values, std::string& local,
-                      const Renaming& rename) const {
-  rename_entities(layout, values, rename);
+void Heap::make_local(const ValueLayout& layout, std::span<std::byte> values,
+                      std::string& local) const {
+  Localization(*this, local).localize(layout, values);
+}
+
+void Localization::localize(const ValueLayout& layout, std::span<std::byte> values) {
+  rename_entities(layout, values, rename_);
   for_each_handle(layout, values.size(), [&](const ValueLayout& element, std::size_t offset) {
-    const Bytes bytes = read(load<Handle>(values.data() + offset));
-    std::vector<std::byte> copy(bytes.begin(), bytes.end());
-    make_local(element, copy, local, rename);
-    Handle handle;
-    if (!copy.empty()) {
-      handle = layout::local_handle(local.size(), static_cast<std::uint32_t>(copy.size()));
-      local.append(reinterpret_cast<const char*>(copy.data()), copy.size());
-      local.resize(layout::padded(local.size()));
-    }
-    store(values.data() + offset, handle);
+    store(&values[offset], localize_handle(element, load<Handle>(&values[offset])));
   });
+}
+
+Handle Localization::localize_handle(const ValueLayout& element, Handle handle) {
+  const bool plain = !element.has_handles && !(rename_ && element.has_entities);
+  const bool is_shared = !plain || is_worth_sharing(handle);
+  const auto key = key_of(handle, plain ? nullptr : &element);
+  if (const auto known = is_shared ? known_.find(key) : known_.end(); known != known_.end())
+    return known->second;
+
+  Bytes bytes = heap_.read(handle);
+  if (bytes.empty()) return {};
+  std::vector<std::byte> copy;
+  if (!plain) {
+    copy.assign(bytes.begin(), bytes.end());
+    localize(element, copy);
+    bytes = copy;
+  }
+  const Handle local = layout::local_handle(local_.size(), handle.size);
+  local_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  local_.resize(layout::padded(local_.size()));
+  if (is_shared) known_.emplace(key, local);
+  return local;
 }
 
 absl::Status Adoption::adopt(const ValueLayout& layout, std::span<std::byte> values,
@@ -134,48 +215,52 @@ absl::Status Adoption::adopt_handle(const ValueLayout& element, Handle& handle) 
     return absl::OkStatus();
   }
   const bool local = layout::is_local(handle);
-  Bytes bytes;
-  if (!local) {
-    bytes = heap_.read(handle);
-  } else if (layout::offset_of(handle) + handle.size <= local_.size()) {
-    bytes = local_.subspan(layout::offset_of(handle), handle.size);
-  }
-  if (bytes.empty() || handle.size % element.size != 0) {
-    return absl::InvalidArgumentError("a string or list whose handle points at nothing");
-  }
-  if (handle.size > layout::kMaxHandleSize) {
-    return absl::ResourceExhaustedError(absl::StrCat(
-        "a string or list of ", handle.size, " bytes; the limit is ", layout::kMaxHandleSize));
-  }
+  const Bytes bytes = local ? read_local(local_, handle) : heap_.read(handle);
+  if (absl::Status status = check_target(element, handle, bytes); !status.ok()) return status;
 
   const bool plain =
       !element.has_handles && !element.has_padding && !(rename_ && element.has_entities);
   if (plain && !local) return absl::OkStatus();
-  visited_ += handle.size;
-  if (visited_ > layout::kOutboxSize || heap_.ranges_.end() + handle.size > Heap::kMaxSize) {
-    return absl::ResourceExhaustedError(
-        "too many strings and lists; the limits are 1 GiB at a time and 4 GiB in all");
-  }
-  if (plain) {
-    handle = heap_.intern(bytes);
+  const bool is_shared = element.has_handles || is_worth_sharing(handle);
+  const auto key = key_of(handle, plain ? nullptr : &element);
+  if (const auto known = is_shared ? known_.find(key) : known_.end(); known != known_.end()) {
+    handle = known->second;
     return absl::OkStatus();
   }
+  if (is_shared) visited_ += handle.size;
+  if (is_too_much_work(visited_, local_) || !heap_.has_room(handle.size)) return too_many_strings();
 
-  std::vector<std::byte> copy(bytes.begin(), bytes.end());
-  if (auto status = adopt(element, copy); !status.ok()) return status;
-  for (std::size_t at = 0; element.has_padding && at < copy.size(); at += element.size) {
-    element.clear_padding(copy.data() + at);
+  std::vector<std::byte> copy;
+  if (!plain) {
+    copy.assign(bytes.begin(), bytes.end());
+    if (auto status = adopt(element, copy); !status.ok()) return status;
+    for (std::size_t at = 0; element.has_padding && at < copy.size(); at += element.size) {
+      element.clear_padding(copy.data() + at);
+    }
   }
-  handle = heap_.intern(copy);
+  handle = heap_.intern(plain ? bytes : copy);
+  if (is_shared) known_.emplace(key, handle);
   return absl::OkStatus();
+}
+
+std::string default_of(const Shape& shape, Heap& heap) {
+  std::string value = shape.default_value;
+  if (shape.kind == Kind::kArray) {
+    const std::string element = default_of(shape.element[0], heap);
+    for (value.clear(); value.size() < shape.size;) value += element;
+    return value;
+  }
+  value.resize(shape.size);
+  // The registry has checked this default.
+  Adoption(heap, bytes_of(shape.default_heap))
+      .adopt(ValueLayout(shape), writable_bytes_of(value))
+      .IgnoreError();
+  return value;
 }
 
 absl::Status check_local(const ValueLayout& layout, const std::string& values,
                          const std::string& local) {
-  if (!layout.has_handles) return absl::OkStatus();
-  Heap trial;
-  std::string copy = values;
-  return Adoption(trial, bytes_of(local)).adopt(layout, writable_bytes_of(copy));
+  return LocalCheck(bytes_of(local)).check(layout, bytes_of(values));
 }
 
 }  // namespace holm::ecs

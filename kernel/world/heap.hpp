@@ -8,6 +8,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "holm/layout/entity.hpp"
 #include "holm/layout/handle.hpp"
@@ -40,21 +41,21 @@ class Heap {
 
   /// Whether enough was added since the last sweep to be worth another.
   [[nodiscard]] bool wants_sweep() const { return used_ > sweep_at_; }
-  /// Keeps what `values` refer to through the next sweep.
-  void mark(const ValueLayout& layout, Bytes values);
+  /// Keeps what `values` refer to through the next sweep. Returns the size of all that was not
+  /// marked before.
+  std::uint64_t mark(const ValueLayout& layout, Bytes values);
   /// Frees all that was not marked since the last sweep.
   void sweep();
 
-  /// Copies what `values` refer to onto the end of `local`, and makes their handles local.
-  void make_local(const ValueLayout& layout, std::span<std::byte> values, std::string& local,
-                  const Renaming& rename = nullptr) const;
+  /// A Localization that is used once.
+  void make_local(const ValueLayout& layout, std::span<std::byte> values, std::string& local) const;
+  /// Whether an adoption of so many bytes is sure to fit.
+  [[nodiscard]] bool has_room(std::uint64_t size) const { return ranges_.end() + size <= kMaxSize; }
 
   [[nodiscard]] const Segment& segment() const { return segment_; }
   [[nodiscard]] std::uint64_t used() const { return used_; }
 
  private:
-  friend class Adoption;
-
   static constexpr std::uint64_t kLeastSweep = 64U << 10U;
 
   struct Blob {
@@ -72,6 +73,29 @@ class Heap {
   std::unordered_map<std::string_view, Handle> by_content_;
   std::uint64_t used_ = 0;
   std::uint64_t sweep_at_ = kLeastSweep;
+};
+
+/// What became of the strings and lists that have been met, so that one which many values share is
+/// dealt with once. A list that is rewritten on the way counts once for each layout of its
+/// elements.
+using Translations = absl::flat_hash_map<std::pair<std::uint64_t, const ValueLayout*>, Handle>;
+
+/// Lets values out: copies what they refer to onto the end of `local`, and makes their handles
+/// local.
+class Localization {
+ public:
+  Localization(const Heap& heap, std::string& local, Renaming rename = nullptr)
+      : heap_(heap), local_(local), rename_(std::move(rename)) {}
+
+  void localize(const ValueLayout& layout, std::span<std::byte> values);
+
+ private:
+  Handle localize_handle(const ValueLayout& element, Handle handle);
+
+  const Heap& heap_;
+  std::string& local_;
+  Renaming rename_;
+  Translations known_;
 };
 
 /// Takes in values from outside: checks each handle, and moves local strings and lists to the heap.
@@ -92,7 +116,7 @@ class Adoption {
   Heap& heap_;
   Bytes local_;
   Renaming rename_;
-  // Lists can share lists, so a few bytes can stand for any amount of work.
+  Translations known_;
   std::uint64_t visited_ = 0;
 };
 
@@ -100,6 +124,9 @@ inline Bytes bytes_of(const std::string& text) { return std::as_bytes(std::span(
 inline std::span<std::byte> writable_bytes_of(std::string& text) {
   return std::as_writable_bytes(std::span(text));
 }
+
+/// A shape's default, with its handles adopted. That of an array is its elements'.
+std::string default_of(const Shape& shape, Heap& heap);
 
 /// Whether all the handles in `values` are local ones that `local` has the bytes for.
 absl::Status check_local(const ValueLayout& layout, const std::string& values,

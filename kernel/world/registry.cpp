@@ -9,6 +9,22 @@
 
 namespace holm::ecs {
 
+namespace {
+
+absl::Status check_nested_defaults(const Shape& shape) {
+  absl::Status status;
+  if (!shape.default_value.empty()) {
+    status = shape.default_value.size() == shape.size
+                 ? check_local(ValueLayout(shape), shape.default_value, shape.default_heap)
+                 : absl::InvalidArgumentError("a struct whose default has the wrong size");
+  }
+  for (const Field& field : shape.fields) status.Update(check_nested_defaults(field.shape));
+  for (const Shape& element : shape.element) status.Update(check_nested_defaults(element));
+  return status;
+}
+
+}  // namespace
+
 Registry::Registry() {
   const Field entity{.name = "entity", .shape = {.kind = Kind::kEntity, .size = 8}};
   add({.name = "holm.Parent", .shape = {.size = 8, .fields = {entity}}}).IgnoreError();
@@ -28,6 +44,13 @@ Registry::Registry() {
                             {"system", offsetof(TransactionOutcome, system), text},
                             {"reason", offsetof(TransactionOutcome, reason), text}}}})
       .IgnoreError();
+  add({.name = "holm.SaveOutcome",
+       .role = Role::kEvent,
+       .shape = {.size = sizeof(SaveOutcome),
+                 .fields = {{"path", offsetof(SaveOutcome, path), text},
+                            {"reason", offsetof(SaveOutcome, reason), text},
+                            {"saved", offsetof(SaveOutcome, saved), {Kind::kBool, 1}}}}})
+      .IgnoreError();
 }
 
 absl::StatusOr<TypeId> Registry::add(Type type) {
@@ -41,9 +64,19 @@ absl::StatusOr<TypeId> Registry::put(Type type) {
     if (found == ids_.end()) found = ids_.find(name);
   }
   const TypeId id = found == ids_.end() ? size() : found->second;
-  if (id <= kTransactionOutcome)
-    return absl::AlreadyExistsError(found->first + " is declared twice");
+  if (id <= kSaveOutcome) return absl::AlreadyExistsError(found->first + " is declared twice");
   return place(std::move(type), id);
+}
+
+absl::Status Registry::revert(TypeId id, Type type) {
+  if (const auto found = ids_.find(type.name); found != ids_.end() && found->second != id)
+    return absl::AlreadyExistsError(type.name + " is another type now");
+  return place(std::move(type), id).status();
+}
+
+void Registry::supersede(TypeId former, TypeId type) {
+  entries_[former].type.successor = entries_[type].type.name;
+  entries_[former].type.transient = true;
 }
 
 absl::StatusOr<TypeId> Registry::place(Type type, TypeId id) {
@@ -54,8 +87,9 @@ absl::StatusOr<TypeId> Registry::place(Type type, TypeId id) {
   }
   type.default_value.resize(type.shape.size);
   ValueLayout layout(type.shape);
-  if (const absl::Status status = check_local(layout, type.default_value, type.default_heap);
-      !status.ok()) {
+  absl::Status status = check_local(layout, type.default_value, type.default_heap);
+  status.Update(check_nested_defaults(type.shape));
+  if (!status.ok()) {
     return absl::InvalidArgumentError(
         absl::StrCat("the default of ", type.name, " has ", status.message()));
   }

@@ -16,9 +16,10 @@ namespace holm::ecs {
 
 using TypeId = std::uint32_t;
 
-// Every registry has these two.
+// Every registry has these three.
 inline constexpr TypeId kParent = 0;
 inline constexpr TypeId kTransactionOutcome = 1;
+inline constexpr TypeId kSaveOutcome = 2;
 
 /// A value of kTransactionOutcome.
 struct TransactionOutcome {
@@ -31,7 +32,14 @@ struct TransactionOutcome {
   layout::Handle reason;
 };
 
-/// Each type with data reserves address space, of which a process has only so much.
+/// A value of kSaveOutcome.
+struct SaveOutcome {
+  layout::Handle path;
+  layout::Handle reason;
+  bool saved;
+};
+
+/// Each type with data takes descriptors and mappings, of which a process has only so many.
 inline constexpr std::size_t kMaxTypes = 2048;
 
 class Registry {
@@ -43,6 +51,11 @@ class Registry {
   /// As add(), but a type that is there under its name, or else under one of its former names,
   /// gives up its id to it.
   absl::StatusOr<TypeId> put(Type type);
+
+  /// Gives an id back to a type that had it, unless another has taken its name.
+  absl::Status revert(TypeId id, Type type);
+  /// Says that the values of `former` belong to `type`, which is there under another id.
+  void supersede(TypeId former, TypeId type);
 
   /// By full name.
   [[nodiscard]] absl::StatusOr<TypeId> find(std::string_view name) const;

@@ -54,7 +54,8 @@ absl::StatusOr<Scene> Scene::compile(const Registry& registry, Snapshot& snapsho
         table.columns.size() != table.types.size()) {
       return damaged("a table has the wrong size");
     }
-    Rows& rows = scene.tables_.emplace_back(Rows{entities_in(table.entities), {}});
+    Rows& rows = scene.tables_.emplace_back(Rows{entities_in(table.entities), {}, table.unsaved});
+    std::ranges::sort(rows.unsaved);
     scene.entities_.insert(scene.entities_.end(), rows.entities.begin(), rows.entities.end());
     for (std::size_t i = 0; i < table.types.size(); ++i) {
       absl::Status status = take(table.types[i], Role::kComponent, table.columns[i],
@@ -72,7 +73,7 @@ absl::StatusOr<Scene> Scene::compile(const Registry& registry, Snapshot& snapsho
       std::ranges::binary_search(scene.entities_, layout::kNullEntity)) {
     return damaged("an entity is null, or there twice");
   }
-  scene.heap_ = snapshot.heap;
+  scene.heap_ = snapshot.backlogs.empty() ? std::exchange(snapshot.heap, {}) : snapshot.heap;
   return scene;
 }
 
@@ -114,23 +115,34 @@ Renaming Scene::renaming(std::span<const EntityId> claimed) const {
 }
 
 void Scene::spawn(World& world, std::span<const EntityId> claimed) const {
-  place(world, renaming(claimed), false);
+  // Only a full heap can refuse, and the commands were checked against that.
+  place(world, renaming(claimed), false).IgnoreError();
 }
 
 absl::Status Scene::add_to(World& world) const {
   const std::uint64_t count = size();
   if (!world.index().can_claim(0, 1, count) ||
-      world.column_bytes() + bytes_ > World::kMaxColumnBytes) {
+      world.column_bytes() + bytes_ > World::kMaxColumnBytes || !fits(world.heap())) {
     return absl::ResourceExhaustedError("the world has no room for it");
   }
-  place(world, renaming(world.index().claim({&count, 1}).front()), true);
+  absl::Status status = place(world, renaming(world.index().claim({&count, 1}).front()), true);
   world.tidy();
-  return absl::OkStatus();
+  return status;
 }
 
-void Scene::restore(World& world) const { place(world, nullptr, true); }
+absl::Status Scene::restore(World& world) const {
+  if (bytes_ > World::kMaxColumnBytes) return damaged("it has more components than a world can");
+  return place(world, nullptr, true);
+}
 
-void Scene::place(World& world, const Renaming& rename, bool with_resources) const {
+std::vector<TypeId> Scene::resources() const {
+  std::vector<TypeId> types;
+  std::ranges::transform(resources_, std::back_inserter(types), &Column::type);
+  return types;
+}
+
+absl::Status Scene::place(World& world, const Renaming& rename, bool with_resources) const {
+  absl::Status status;
   Adoption adoption(world.heap(), bytes_of(heap_), rename);
   std::deque<std::string> copies;
   const auto adopt = [&](const Column& column) {
@@ -139,8 +151,9 @@ void Scene::place(World& world, const Renaming& rename, bool with_resources) con
       return Values{column.type, bytes_of(column.values).data()};
     }
     const std::span copy = writable_bytes_of(copies.emplace_back(column.values));
-    // Only a full heap can refuse now, and a handle that it leaves local reads as empty.
-    adoption.adopt(layout, copy).IgnoreError();
+    if (status.ok()) status = adoption.adopt(layout, copy);
+    // No handle may stay local.
+    if (!status.ok()) std::ranges::fill(copy, std::byte{});
     return Values{column.type, copy.data()};
   };
 
@@ -150,15 +163,16 @@ void Scene::place(World& world, const Renaming& rename, bool with_resources) con
     if (rename) std::ranges::transform(entities, entities.begin(), rename);
     std::vector<Values> columns;
     std::ranges::transform(rows.columns, std::back_inserter(columns), adopt);
-    world.spawn(entities, columns);
+    world.spawn(entities, columns, rows.unsaved);
     if (std::ranges::count(columns, kParent, &Values::type) > 0) {
       children.insert(children.end(), entities.begin(), entities.end());
     }
     copies.clear();
   }
   world.link(children);
-  if (!with_resources) return;
+  if (!with_resources) return status;
   for (const Column& resource : resources_) world.set_resource(resource.type, adopt(resource).data);
+  return status;
 }
 
 }  // namespace holm::ecs

@@ -13,7 +13,8 @@ namespace holm::ecs {
 
 class Scene {
  public:
-  /// Takes the snapshot's tables and resources, and leaves the rest of it.
+  /// Takes the snapshot's tables and resources, and leaves the rest of it. The heap stays only if
+  /// a backlog needs it.
   static absl::StatusOr<Scene> compile(const Registry& registry, Snapshot& snapshot);
 
   /// The entities get `claimed` as their ids, in the order of their own. Entity fields follow, and
@@ -24,7 +25,7 @@ class Scene {
   absl::Status add_to(World& world) const;
 
   /// The entities keep their ids, which the world's index has room for; the resources are set.
-  void restore(World& world) const;
+  absl::Status restore(World& world) const;
 
   /// For a registry that has every id of `before`. What cannot be carried over by name takes its
   /// default, and a type with another role is left out.
@@ -34,6 +35,10 @@ class Scene {
   [[nodiscard]] const std::vector<EntityId>& entities() const { return entities_; }
   [[nodiscard]] std::size_t size() const { return entities_.size(); }
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
+  /// Whether the heap has room for its strings and lists.
+  [[nodiscard]] bool fits(const Heap& heap) const { return heap.has_room(heap_.size()); }
+  /// Those that it has values for.
+  [[nodiscard]] std::vector<TypeId> resources() const;
 
  private:
   struct Column {
@@ -43,10 +48,11 @@ class Scene {
   struct Rows {
     std::vector<EntityId> entities;
     std::vector<Column> columns;
+    std::vector<std::string> unsaved;
   };
 
   [[nodiscard]] Renaming renaming(std::span<const EntityId> claimed) const;
-  void place(World& world, const Renaming& rename, bool with_resources) const;
+  absl::Status place(World& world, const Renaming& rename, bool with_resources) const;
 
   std::vector<Rows> tables_;
   std::vector<Column> resources_;

@@ -56,6 +56,9 @@ struct Shape {
   std::uint32_t count = 0;
   std::vector<Enumerator> enumerators;
   std::string name;
+  // Of a nested struct; as in Type.
+  std::string default_value;
+  std::string default_heap;
 };
 
 struct Field {
@@ -75,6 +78,9 @@ struct Type {
   bool transient = false;
   std::vector<Attribute> attributes;
   std::vector<std::string> former_names;
+  /// If not empty, the type that has taken over this one's values, by naming it as a former name.
+  /// This one is then transient, and nothing shows it.
+  std::string successor;
 };
 
 inline constexpr std::uint32_t kMaxShapeSize = 64U << 10U;

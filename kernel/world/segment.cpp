@@ -5,8 +5,6 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <boost/interprocess/file_mapping.hpp>
-#include <boost/interprocess/mapped_region.hpp>
 #include <stdexcept>
 
 #include "absl/strings/str_cat.h"
@@ -14,11 +12,12 @@
 namespace holm::ecs {
 namespace {
 
-namespace ipc = boost::interprocess;
-
 constexpr std::size_t kLongestName = 200;
+constexpr std::uint64_t kSmallestMapping = 1U << 20U;
+// Each page faults once more in a new mapping, so those should be few.
+constexpr std::uint64_t kMappingGrowth = 4;
 
-std::uint64_t page() { return ipc::mapped_region::get_page_size(); }
+std::uint64_t page() { return static_cast<std::uint64_t>(::getpagesize()); }
 std::uint64_t round_up_to_page(std::uint64_t size) { return (size + page() - 1) / page() * page(); }
 
 struct stat status_of(const Descriptor& file) {
@@ -36,17 +35,13 @@ Segment::Segment(const std::string& name, Sharing sharing)
       sharing_(sharing),
       inode_(status_of(file_).st_ino) {
   resize(1);
-  // Neighbouring mappings a power of two apart compete for the same cache sets.
-  const std::uint64_t stagger = page() * 521 * (1 + (file_.get() % 61));
-  const ipc::file_mapping mapping(path().c_str(), ipc::read_write);
-  region_ = std::make_unique<ipc::mapped_region>(mapping, ipc::read_write, 0, kMaxSize + stagger);
-  data_ = static_cast<std::byte*>(region_->get_address());
-
   const int against_writes = sharing == Sharing::kSealed ? F_SEAL_FUTURE_WRITE : 0;
   checked(::fcntl(file_.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL | against_writes), "seal");
 }
 
-Segment::~Segment() = default;
+Segment::~Segment() {
+  for (const std::span mapping : mappings_) ::munmap(mapping.data(), mapping.size());
+}
 
 std::string Segment::path() const {
   return absl::StrCat("/proc/", ::getpid(), "/fd/", file_.get());
@@ -59,6 +54,22 @@ void Segment::resize(std::uint64_t size) {
   if (::ftruncate(file_.get(), static_cast<off_t>(size_)) < 0 && errno != EPERM) {
     checked(-1, "ftruncate");
   }
+  const std::uint64_t mapped = mappings_.empty() ? 0 : mappings_.back().size();
+  if (size_ <= mapped) return;
+  // Neighbouring mappings a power of two apart compete for the same cache sets.
+  const std::uint64_t stagger = page() * (1 + (2 * (file_.get() * 37 % 128)));
+  map(std::max({size_, kSmallestMapping, std::min(mapped * kMappingGrowth, kMaxSize)}) + stagger);
+}
+
+// A sealed file allows no new mapping for writing, but it allows a longer copy of one.
+void Segment::map(std::uint64_t length) {
+  void* const start =
+      data_ == nullptr ? ::mmap(nullptr, length, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0)
+                       : ::mremap(data_, 0, length, MREMAP_MAYMOVE);
+  checked(start == MAP_FAILED ? -1 : 0, "mapping shared memory");
+  // The pages stay in the file, and are not counted twice.
+  if (data_ != nullptr) ::madvise(data_, mappings_.back().size(), MADV_DONTNEED);
+  data_ = mappings_.emplace_back(static_cast<std::byte*>(start), length).data();
 }
 
 void Segment::release(std::uint64_t offset, std::uint64_t size) {

@@ -1,19 +1,16 @@
 // One piece of shared memory: a memfd that can grow and never shrinks.
 //
-// It has no name in any file system, so it is gone with the last process that holds it. The kernel
-// maps a large reservation once, so addresses in it stay valid as it grows.
+// It has no name in any file system, so it is gone with the last process that holds it. When it
+// outgrows its mapping it gets a larger one, and the old one stays, so addresses in it stay valid.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "kernel/world/descriptor.hpp"
-
-namespace boost::interprocess {
-class mapped_region;
-}
 
 namespace holm::ecs {
 
@@ -63,10 +60,11 @@ class Segment {
 
  private:
   void resize(std::uint64_t size);
+  void map(std::uint64_t length);
 
   Descriptor file_;
   Sharing sharing_;
-  std::unique_ptr<boost::interprocess::mapped_region> region_;
+  std::vector<std::span<std::byte>> mappings_;  // Each of the whole file, the largest last.
   std::byte* data_ = nullptr;
   std::uint64_t size_ = 0;
   std::uint64_t inode_ = 0;

@@ -16,6 +16,7 @@ struct Snapshot {
     std::vector<std::uint32_t> types;
     std::string entities;
     std::vector<std::string> columns;
+    std::vector<std::string> unsaved;
   };
   struct Resource {
     std::uint32_t type = 0;

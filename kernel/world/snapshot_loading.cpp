@@ -76,7 +76,7 @@ absl::Status restore(World& world, Snapshot snapshot) {
 
   world.index().restore(snapshot.slots, free);
   const std::uint64_t dropped = world.dropped().total();
-  scene->restore(world);
+  if (absl::Status status = scene->restore(world); !status.ok()) return status;
   if (world.dropped().total() > dropped) return damaged("its parents are dead or form a cycle");
   absl::Status status = restore_feeds(world, snapshot);
   world.tidy();

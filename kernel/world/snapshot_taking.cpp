@@ -16,7 +16,7 @@ void append(std::string& to, std::span<T> items) {
 class Taker {
  public:
   explicit Taker(const World& world, Renaming rename = nullptr)
-      : world_(world), rename_(std::move(rename)) {
+      : world_(world), localization_(world.heap(), snapshot.heap, std::move(rename)) {
     const Registry& registry = world.registry();
     for (TypeId id = 0; id < registry.size(); ++id) snapshot.types.push_back(registry.type(id));
   }
@@ -79,12 +79,11 @@ class Taker {
   }
 
   void make_local(TypeId type, std::string& values) {
-    world_.heap().make_local(world_.registry().layout(type), writable_bytes_of(values),
-                             snapshot.heap, rename_);
+    localization_.localize(world_.registry().layout(type), writable_bytes_of(values));
   }
 
   const World& world_;
-  Renaming rename_;
+  Localization localization_;
 };
 
 Renaming forget_dead(const World& world) {
@@ -101,7 +100,7 @@ Snapshot select(const World& world, std::span<const TypeId> types) {
     const bool named = std::ranges::count(types, type) > 0;
     if (world.registry().type(type).role != Role::kResource) {
       if (named) components.push_back(type);
-    } else if (named || everything) {
+    } else if (named || (everything && world.registry().type(type).successor.empty())) {
       taker.add_resource(type);
     }
   }
@@ -141,8 +140,13 @@ Snapshot take_snapshot(const World& world, Transient transient) {
   Taker taker(world);
   for (const auto& table : world.tables()) {
     std::vector<TypeId> types = table->types();
+    std::vector<std::string> unsaved = table->unsaved();
+    for (const TypeId type : types) {
+      if (is_transient(type)) unsaved.push_back(world.registry().type(type).name);
+    }
     std::erase_if(types, is_transient);
     taker.add_table(*table, types);
+    taker.snapshot.tables.back().unsaved = std::move(unsaved);
   }
   for (TypeId type = 0; type < world.registry().size(); ++type) {
     if (is_transient(type)) continue;

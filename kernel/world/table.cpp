@@ -5,8 +5,8 @@
 
 namespace holm::ecs {
 
-Table::Table(TableStorage& storage, std::vector<TypeId> types)
-    : storage_(storage), types_(std::move(types)) {
+Table::Table(TableStorage& storage, std::vector<TypeId> types, std::vector<std::string> unsaved)
+    : storage_(storage), types_(std::move(types)), unsaved_(std::move(unsaved)) {
   for (const TypeId type : types_) stores_.push_back(storage.stores[type].get());
 }
 

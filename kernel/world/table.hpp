@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "kernel/world/column_store.hpp"
@@ -46,8 +47,8 @@ class Table {
     std::vector<std::uint64_t> columns;  ///< An offset in each type's store; 0 for a tag.
   };
 
-  /// `types` is sorted.
-  Table(TableStorage& storage, std::vector<TypeId> types);
+  /// `types` and `unsaved` are sorted.
+  Table(TableStorage& storage, std::vector<TypeId> types, std::vector<std::string> unsaved = {});
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
 
@@ -73,6 +74,9 @@ class Table {
   void renew_column(std::size_t column);
 
   [[nodiscard]] const std::vector<TypeId>& types() const { return types_; }
+  /// The transient components that these entities had when they were saved, and have neither gained
+  /// nor lost since. They keep the rows apart, and so in the order of the game that was saved.
+  [[nodiscard]] const std::vector<std::string>& unsaved() const { return unsaved_; }
   [[nodiscard]] std::optional<std::size_t> column_of(TypeId type) const;
   [[nodiscard]] const std::vector<Chunk>& chunks() const { return chunks_; }
   [[nodiscard]] std::uint32_t rows() const { return rows_; }
@@ -109,6 +113,7 @@ class Table {
 
   TableStorage& storage_;
   std::vector<TypeId> types_;
+  std::vector<std::string> unsaved_;
   std::vector<ColumnStore*> stores_;
   std::vector<Chunk> chunks_;
   std::uint32_t rows_ = 0;

@@ -113,11 +113,12 @@ void World::settle(std::span<const TypeId> types) {
 
 void World::roll_back(TypeId type) {
   settle({&type, 1});
-  for (const ColumnRef ref : columns_of(type)) {
-    for (const Table::Chunk& chunk : ref.table->chunks()) {
-      ref.table->store(ref.column)->restore(chunk.columns[ref.column], chunk.rows);
-    }
-  }
+  for (const ColumnRef ref : columns_of(type)) roll_back(ref);
+}
+
+void World::roll_back(ColumnRef column) {
+  for (const Table::Chunk& chunk : column.table->chunks())
+    column.table->store(column.column)->restore(chunk.columns[column.column], chunk.rows);
 }
 
 Cursor& World::watch(const std::string& reader, TypeId type, Topic topic) {
@@ -133,7 +134,6 @@ void World::collect_garbage() {
   for (TypeId type = 0; type < registry_.size(); ++type) {
     const ValueLayout& layout = registry_.layout(type);
     if (!layout.has_handles) continue;
-    if (registry_.type(type).role == Role::kEvent) heap_.mark(layout, feeds_.backlog(type).values);
     for (const ColumnRef ref : columns_of(type)) {
       for (const Table::Chunk& chunk : ref.table->chunks()) {
         const std::byte* values = storage_.stores[type]->committed(chunk.columns[ref.column]);
@@ -141,7 +141,23 @@ void World::collect_garbage() {
       }
     }
   }
+  for (TypeId type = 0; type < registry_.size(); ++type) mark_backlog(type);
   heap_.sweep();
+}
+
+// From the newest event, and after all else, so that only what the backlog alone keeps counts
+// towards its limit.
+void World::mark_backlog(TypeId type) {
+  const ValueLayout& layout = registry_.layout(type);
+  if (!layout.has_handles || registry_.type(type).role != Role::kEvent) return;
+  const Queued backlog = feeds_.backlog(type);
+  std::uint64_t kept = 0;
+  for (std::uint64_t size = 0; kept < backlog.count && size < Feeds::kMaxBacklogBytes; ++kept) {
+    const Bytes event =
+        backlog.values.subspan((backlog.count - 1 - kept) * layout.size, layout.size);
+    size += layout.size + heap_.mark(layout, event);
+  }
+  feeds_.keep_newest(type, kept);
 }
 
 std::optional<World::Location> World::locate(EntityId entity) const {

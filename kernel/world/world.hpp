@@ -61,13 +61,17 @@ class World {
 
   /// `entities` were claimed from the index. A holm.Parent among `components` takes effect with
   /// link(), so that parents can be spawned after their children.
-  void spawn(std::span<const EntityId> entities, std::span<const Values> components);
+  /// For `unsaved`, see Table.
+  void spawn(std::span<const EntityId> entities, std::span<const Values> components,
+             const std::vector<std::string>& unsaved = {});
   /// Links entities that were spawned with a holm.Parent. One whose parent is dead is despawned.
   /// One whose parent is null, or would close a cycle, loses the component.
   void link(std::span<const EntityId> spawned);
   void despawn(std::span<const EntityId> entities);
   void add(std::span<const EntityId> entities, std::span<const Values> components);
   void remove(std::span<const EntityId> entities, std::span<const TypeId> types);
+  /// For an add that the caller has given the old value in place of its own.
+  void count_not_replaced() { ++dropped_.not_replaced; }
   void set_resource(TypeId type, const std::byte* value);
   /// Back to no entities, no unread events and default resources, in the same segments.
   void clear();
@@ -91,9 +95,13 @@ class World {
   /// Back to no entity and no cursor, and to the types from before a retype().
   void empty_and_retype(FormerTypes former);
 
+  /// Back to no entity and no cursor, with a registry as for retype().
+  void empty_and_retype(Registry registry);
   /// How many values of a type there are: components, a resource, or unread events.
   [[nodiscard]] std::uint64_t count(TypeId type) const;
   [[nodiscard]] std::string values_of(TypeId type) const;
+  /// Whose components those are, in the same order.
+  [[nodiscard]] std::vector<EntityId> entities_with(TypeId type) const;
   /// Replaces all that values_of() would give, and marks none as changed.
   void overwrite(TypeId type, Bytes values);
   /// Makes overwrite() quicker after retype(). It may run beside work on the heap.
@@ -113,6 +121,8 @@ class World {
   void settle(std::span<const TypeId> types);
   /// Undoes every write to the type that was not committed.
   void roll_back(TypeId type);
+  /// The same for one column, which is settled.
+  static void roll_back(ColumnRef column);
   [[nodiscard]] bool can_roll_back(TypeId type) const {
     return storage_.stores[type] != nullptr && storage_.stores[type]->has_copy();
   }
@@ -135,7 +145,7 @@ class World {
 
   /// In the order in which they were made, which is the order of every query.
   [[nodiscard]] const std::vector<std::unique_ptr<Table>>& tables() const { return tables_; }
-  /// Changes whenever a table is made or dropped.
+  /// Changes whenever a table is made or dropped, or the types change.
   [[nodiscard]] std::uint64_t tables_version() const { return tables_version_; }
   /// None for a tag.
   [[nodiscard]] std::vector<ColumnRef> columns_of(TypeId type) const;
@@ -157,11 +167,14 @@ class World {
  private:
   class Mover;
 
-  Table& table_for(const std::vector<TypeId>& types);
+  Table& table_for(const std::vector<TypeId>& types, const std::vector<std::string>& unsaved);
+  [[nodiscard]] std::size_t place_for(const Table& table) const;
+  void mark_backlog(TypeId type);
   [[nodiscard]] std::vector<Table*> tables_with(TypeId type) const;
   void make_store(TypeId id);
   void make_resource(TypeId id);
   void drop_entities();
+  void drop_everything();
   void destroy(EntityId entity);
   void replace(Location at, EntityId entity, std::size_t column, const std::byte* value);
   void mark_changes(ColumnRef column);
@@ -180,7 +193,8 @@ class World {
   Feeds feeds_;
   Hierarchy hierarchy_;
   std::vector<std::unique_ptr<Table>> tables_;
-  std::map<std::vector<TypeId>, Table*> tables_by_types_;
+  // By their unsaved components, which few have, and then by their types.
+  std::map<std::vector<std::string>, std::map<std::vector<TypeId>, Table*>> tables_by_types_;
   std::map<TypeId, std::unique_ptr<Table>> resources_;
   std::uint64_t tables_version_ = 1;
   bool has_empty_tables_ = false;

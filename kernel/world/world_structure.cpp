@@ -1,5 +1,6 @@
 // Spawning, despawning, and moving entities between tables.
 #include <algorithm>
+#include <set>
 
 #include "absl/container/inlined_vector.h"
 #include "kernel/world/commands.hpp"
@@ -84,7 +85,11 @@ class World::Mover {
     std::ranges::sort(types);
 
     from_ = &from;
-    to_ = &world_.table_for(types);
+    std::vector<std::string> unsaved = from.unsaved();
+    for (const Values& values : added_)
+      std::erase(unsaved, world_.registry_.type(values.type).name);
+    for (const TypeId type : removed_) std::erase(unsaved, world_.registry_.type(type).name);
+    to_ = &world_.table_for(types, unsaved);
     sources_.clear();
     for (const TypeId type : types) {
       const std::optional<std::size_t> column = from.column_of(type);
@@ -106,16 +111,38 @@ class World::Mover {
   Pointers row_;
 };
 
-Table& World::table_for(const std::vector<TypeId>& types) {
-  Table*& table = tables_by_types_[types];
+Table& World::table_for(const std::vector<TypeId>& types, const std::vector<std::string>& unsaved) {
+  Table*& table = tables_by_types_[unsaved][types];
   if (table == nullptr) {
-    table = tables_.emplace_back(std::make_unique<Table>(storage_, types)).get();
+    auto made = std::make_unique<Table>(storage_, types, unsaved);
+    table = made.get();
+    const auto place = static_cast<std::ptrdiff_t>(place_for(*table));
+    tables_.insert(tables_.begin() + place, std::move(made));
     ++tables_version_;
   }
   return *table;
 }
 
-void World::spawn(std::span<const EntityId> entities, std::span<const Values> components) {
+// At the end, unless it would be one with another table in the game that was saved.
+std::size_t World::place_for(const Table& table) const {
+  if (tables_by_types_.size() == 1 && table.unsaved().empty()) return tables_.size();
+  const auto names_of = [&](const Table& one) {
+    std::set<std::string> names(one.unsaved().begin(), one.unsaved().end());
+    for (const TypeId type : one.types()) names.insert(registry_.type(type).name);
+    return names;
+  };
+  const std::set<std::string> names = names_of(table);
+  for (std::size_t place = tables_.size(); place > 0; --place) {
+    const Table& other = *tables_[place - 1];
+    if (other.unsaved() != table.unsaved() &&
+        other.types().size() + other.unsaved().size() == names.size() && names_of(other) == names)
+      return place;
+  }
+  return tables_.size();
+}
+
+void World::spawn(std::span<const EntityId> entities, std::span<const Values> components,
+                  const std::vector<std::string>& unsaved) {
   if (entities.empty()) return;
   std::vector<TypeId> types;
   types.reserve(components.size());
@@ -126,7 +153,7 @@ void World::spawn(std::span<const EntityId> entities, std::span<const Values> co
     columns.push_back(find_values(components, type)->data);
     feeds_.on_added(type, entities);
   }
-  table_for(types).append(entities, columns);
+  table_for(types, unsaved).append(entities, columns);
 }
 
 void World::link(std::span<const EntityId> spawned) {
@@ -253,6 +280,7 @@ void World::trim() {
     if (store) store->trim();
   }
   rows_ = std::vector<std::uint32_t>();
+  feeds_.trim();
   CommandList::trim();
 }
 
@@ -260,8 +288,9 @@ void World::tidy() {
   if (std::exchange(has_empty_tables_, false)) {
     std::erase_if(unsettled_, [](ColumnRef column) { return column.table->rows() == 0; });
     tables_version_ += std::erase_if(tables_, [&](const std::unique_ptr<Table>& table) {
-      return table->rows() == 0 && tables_by_types_.erase(table->types()) > 0;
+      return table->rows() == 0 && tables_by_types_[table->unsaved()].erase(table->types()) > 0;
     });
+    std::erase_if(tables_by_types_, [](const auto& tables) { return tables.second.empty(); });
   }
   if (heap_.wants_sweep()) collect_garbage();
 }

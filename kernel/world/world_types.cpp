@@ -69,6 +69,15 @@ std::string World::values_of(TypeId type) const {
   return values;
 }
 
+std::vector<EntityId> World::entities_with(TypeId type) const {
+  std::vector<EntityId> entities;
+  for (const Table* table : tables_with(type)) {
+    for (const Table::Chunk& chunk : table->chunks())
+      std::ranges::copy(table->entities(chunk), std::back_inserter(entities));
+  }
+  return entities;
+}
+
 void World::populate(TypeId type) const {
   for (const ColumnRef ref : columns_of(type)) {
     for (const Table::Chunk& chunk : ref.table->chunks())
@@ -89,6 +98,7 @@ void World::overwrite(TypeId type, Bytes values) {
 
 World::FormerTypes World::retype(Registry registry) {
   settle();
+  ++tables_version_;
   FormerTypes former{std::exchange(registry_, std::move(registry)), {}};
   storage_.stores.resize(registry_.size());
   for (TypeId id = 0; id < registry_.size(); ++id) {
@@ -113,11 +123,22 @@ World::FormerTypes World::retype(Registry registry) {
   return former;
 }
 
-void World::empty_and_retype(FormerTypes former) {
+void World::drop_everything() {
   feeds_.close_if([](const Cursor&) { return true; });
   settle();
   for (const auto& [type, table] : std::exchange(resources_, {})) table->clear();
   drop_entities();
+  ++tables_version_;
+}
+
+void World::empty_and_retype(Registry registry) {
+  drop_everything();
+  retype(std::move(registry));
+  clear();
+}
+
+void World::empty_and_retype(FormerTypes former) {
+  drop_everything();
 
   registry_ = std::move(former.registry);
   storage_.stores.resize(registry_.size());

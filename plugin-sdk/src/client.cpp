@@ -1,4 +1,5 @@
 // A plugin's main(): the handshake of holm/v1/plugin.proto, and then the Runner.
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -55,6 +56,8 @@ int serve(void (*declare)(Plugin&)) {
     return 2;
   }
   report_crashes(package);
+  // Under Yama, only a parent could attach a debugger otherwise.
+  prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
 
   // These are never destroyed: the plugin's threads may post until the process ends, and shutting
   // gRPC down would only delay that.

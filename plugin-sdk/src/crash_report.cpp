@@ -21,7 +21,7 @@ namespace {
 constexpr int kMaxFrames = 40;
 constexpr std::size_t kSignalStackSize = std::size_t{256} << 10U;
 
-/// A report that hangs must end before the kernel's deadline, or the run is not tried again.
+/// A report that hangs must end before the kernel's deadline, or it is taken for a hang.
 constexpr unsigned kSecondsToReport = 1;
 
 std::atomic<const char*> package_name = "";

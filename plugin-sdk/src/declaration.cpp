@@ -3,6 +3,8 @@
 #include <string>
 
 #include "catalogue.hpp"
+#include "failure.hpp"
+#include "hello.hpp"
 #include "holm/v1/systems.pb.h"
 #include "system.hpp"
 
@@ -54,6 +56,9 @@ void declare_system(const System& system, const Catalogue& catalogue, v1::System
     return std::string(catalogue.types()[type].name);
   };
   message.set_name(system.name);
+  message.set_identity(as_utf8(system.identity));
+  if (system.state != nullptr)
+    describe_state(catalogue.package(), *system.state, *message.mutable_state());
   declare_options(system.options, catalogue, message);
   if (system.period) {
     message.mutable_period()->set_numerator(system.period->numerator);

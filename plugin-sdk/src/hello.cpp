@@ -41,6 +41,16 @@ std::vector<Field> fields_by_offset(const Shape& shape) {
   return fields;
 }
 
+/// A default of all zeros is left out.
+void describe_struct_default(const Shape& shape, v1::Shape& message) {
+  ValueStorage storage(shape.size);
+  if (!make_default(shape, storage.data())) return;
+  v1::Values values;
+  values.set_data(pack_value(shape, storage.data(), *values.mutable_heap()));
+  if (values.data().find_first_not_of('\0') != std::string::npos)
+    *message.mutable_default_value() = std::move(values);
+}
+
 /// Without `names`, just the layout.
 void describe_shape(const Shape& shape, const TypeNames* names, v1::Shape& message) {
   message.set_kind(static_cast<v1::Kind>(shape.kind));
@@ -57,12 +67,12 @@ void describe_shape(const Shape& shape, const TypeNames* names, v1::Shape& messa
     add_attributes(shape, field.name, added);
     add_former_names(shape, field.name, added);
   }
-  if (names == nullptr) return;
+  if (names != nullptr) describe_struct_default(shape, message);
   for (const Enumerator& enumerator : shape.enumerators) {
     v1::Enumerator& added = *message.add_enumerators();
     added.set_name(std::string(enumerator.name));
     added.set_value(enumerator.value);
-    add_former_names(shape, enumerator.name, added);
+    if (names != nullptr) add_former_names(shape, enumerator.name, added);
   }
 }
 
@@ -78,6 +88,15 @@ void describe_layout(const Shape& shape, v1::Shape& message) {
   describe_shape(shape, nullptr, message);
 }
 
+void describe_state(std::string_view package, const Shape& shape, v1::Type& message) {
+  const TypeNames names(package, &shape);
+  message.set_name(names.of(shape));
+  message.set_role(v1::ROLE_MESSAGE);
+  describe_shape(shape, &names, *message.mutable_shape());
+  message.mutable_shape()->clear_name();
+  message.set_allocated_default_value(message.mutable_shape()->release_default_value());
+}
+
 void describe_types(std::string_view package, const TypeNames& names, v1::Hello& hello) {
   std::map<std::string, const TypeEntry*> by_name;
   for (const TypeEntry* type : registered_types()) by_name[names.of(*type->shape)] = type;
@@ -86,9 +105,12 @@ void describe_types(std::string_view package, const TypeNames& names, v1::Hello&
     const bool own = name.starts_with(std::string(package) + ".");
     v1::Type& message = own ? *hello.add_types() : *hello.add_imports();
     message.set_name(name);
-    message.set_role(static_cast<v1::Role>(type->role));
+    // A plain struct is a type only as the saved state, for the sake of its migrate hook.
+    message.set_role(type->role == Role::kNone ? v1::ROLE_MESSAGE
+                                               : static_cast<v1::Role>(type->role));
     describe_shape(*type->shape, &names, *message.mutable_shape());
     message.mutable_shape()->clear_name();
+    message.mutable_shape()->clear_default_value();
     if (!own) continue;
     if (type->shape->size > 0) describe_default(*type, *message.mutable_default_value());
     message.set_transient(is_transient(*type->shape));

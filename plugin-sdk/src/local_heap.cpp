@@ -69,8 +69,7 @@ Allocation allocate(std::size_t size) {
     throw std::length_error("a string or list of " + std::to_string(size) +
                             " bytes is over the limit of " + mebibytes(layout::kMaxHandleSize));
   }
-  if (!thread_uses_it) thread_uses_it = gettid() == getpid();
-  if (!*thread_uses_it) return allocate_for_posts(size);
+  if (!uses_local_heap()) return allocate_for_posts(size);
   const std::size_t offset = take(size);
   return {layout::local_handle(offset, static_cast<std::uint32_t>(size)), base + offset};
 }
@@ -86,6 +85,11 @@ LocalHeapMark::LocalHeapMark() : used_(used) {}
 LocalHeapMark::~LocalHeapMark() { used = used_; }
 
 void use_local_heap(bool wanted) { thread_uses_it = wanted; }
+
+bool uses_local_heap() {
+  if (!thread_uses_it) thread_uses_it = gettid() == getpid();
+  return *thread_uses_it;
+}
 
 }  // namespace detail
 

@@ -36,5 +36,6 @@ class LocalHeapMark {
 /// Whether the calling thread's strings and lists go here, and not to the post heap. The main
 /// thread begins with true, and every other with false.
 void use_local_heap(bool wanted);
+bool uses_local_heap();
 
 }  // namespace holm::detail

@@ -81,6 +81,10 @@ void Plugin::add_hook(detail::Trigger trigger, const detail::Body& body,
                body);
 }
 
+void Plugin::identify_last_hook(std::string_view name) { runner_->last_added().identity = name; }
+
+void Plugin::declare_state(const Shape* shape) { runner_->last_added().state = shape; }
+
 void Plugin::set_backend(const detail::Body& body) { backend_->set(body); }
 
 const void* Plugin::options_of(const Shape& shape) const { return catalogue_->options(shape); }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
 #include <random>
 #include <stdexcept>
 #include <string>
@@ -12,8 +13,10 @@
 #include "holm/layout/random.hpp"
 #include "holm/posts.hpp"
 #include "holm/v1/control.pb.h"
+#include "holm/v1/plugin.pb.h"
 #include "holm/value.hpp"
 #include "link.hpp"
+#include "local_heap.hpp"
 #include "packing.hpp"
 #include "post_heap.hpp"
 
@@ -21,6 +24,7 @@ namespace holm {
 namespace {
 
 detail::Link* the_link = nullptr;
+v1::Done* answer_of_run = nullptr;
 std::atomic<const detail::Catalogue*> the_catalogue = nullptr;
 
 const detail::Catalogue& catalogue() {
@@ -72,6 +76,10 @@ void detail::open_posts(Link& link, const Catalogue& catalogue) {
   the_link = &link;
   the_catalogue = &catalogue;
 }
+
+detail::RunPosts::RunPosts(v1::Done& done) : outer_(std::exchange(answer_of_run, &done)) {}
+
+detail::RunPosts::~RunPosts() { answer_of_run = outer_; }
 
 const detail::Catalogue& detail::catalogue_of_process() { return catalogue(); }
 
@@ -178,6 +186,12 @@ Answer<> post(const Posts& posts) {
   detail::note_posted();
   if (posts.empty()) return {};
   catalogue();
+  if (detail::uses_local_heap() && answer_of_run != nullptr) {
+    static std::mutex among_threads_of_run;
+    const std::scoped_lock lock(among_threads_of_run);
+    answer_of_run->mutable_steering()->mutable_posts()->MergeFrom(posts.frame_->posts());
+    return {};
+  }
   v1::PostRequest request;
   *request.mutable_posts() = posts.frame_->posts();
   return the_link->post(request);

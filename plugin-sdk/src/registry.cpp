@@ -16,6 +16,7 @@ struct Registry {
   std::map<Member, std::set<Label>> attributes;
   std::map<Member, std::vector<std::string_view>> former_names;
   std::set<const Shape*> transient;
+  std::map<const Shape*, void (*)(void*)> defaults;
 };
 
 Registry& registry() {
@@ -28,6 +29,10 @@ Registry& registry() {
 TypeEntry::TypeEntry(const Shape& its_shape, Role its_role, void (*its_default)(void*))
     : shape(&its_shape), role(its_role), make_default(its_default) {
   registry().types.push_back(this);
+}
+
+StructDefault::StructDefault(const Shape& shape, void (*make)(void*)) {
+  registry().defaults[&shape] = make;
 }
 
 Annotation::Annotation(const Shape& shape, std::string_view field_name, Attribute attribute) {
@@ -61,6 +66,12 @@ std::span<const std::string_view> former_names_of(const Shape& shape, std::strin
   const auto found = registry().former_names.find({&shape, member});
   if (found == registry().former_names.end()) return {};
   return found->second;
+}
+
+bool make_default(const Shape& shape, void* storage) {
+  const auto found = registry().defaults.find(&shape);
+  if (found != registry().defaults.end()) found->second(storage);
+  return found != registry().defaults.end();
 }
 
 bool is_transient(const Shape& shape) { return registry().transient.contains(&shape); }

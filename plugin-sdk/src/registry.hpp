@@ -19,6 +19,9 @@ std::vector<Attribute> attributes_of(const Shape& shape, std::string_view field)
 /// Of a field or enumerator, or of the type itself if `member` is empty, in the order given.
 std::span<const std::string_view> former_names_of(const Shape& shape, std::string_view member);
 
+/// False if the shape is no struct with a default.
+bool make_default(const Shape& shape, void* storage);
+
 bool is_transient(const Shape& shape);
 
 }  // namespace holm::detail

@@ -8,6 +8,7 @@
 #include "holm/v1/plugin.pb.h"
 #include "local_heap.hpp"
 #include "parallel.hpp"
+#include "posts.hpp"
 #include "runner.hpp"
 
 namespace holm::detail {
@@ -32,6 +33,7 @@ void Run::execute(System& system, const v1::Run& request, v1::Done& done) {
   done.Clear();
   note_run(system.full_name.c_str(), request.tick());
   const Watches watches;
+  const RunPosts posts(done);
   begin();
 
   int index = 0;

@@ -29,6 +29,8 @@ class Runner {
 
   /// Takes over body.function. Throws std::logic_error if the declaration makes no sense.
   void add(std::string_view name, const SystemOptions& options, const Body& body);
+  System& last_added() { return systems_.back(); }
+
   [[nodiscard]] std::size_t count(Trigger trigger) const;
 
   /// Notes that the systems depend on which types the game has.

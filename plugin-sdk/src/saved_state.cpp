@@ -25,16 +25,13 @@ void StateOut::write(const Shape& shape, const void* value) const {
 }
 
 void StateIn::read(const Shape& shape, void* value) const {
-  v1::Shape wanted;
-  describe_layout(shape, wanted);
   v1::Type state;
   const google::protobuf::LogSilencer silence;
+  // The kernel has brought any struct into this layout.
   if (!state.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
-      state.shape().SerializeAsString() != wanted.SerializeAsString()) {
-    throw std::runtime_error("the saved state does not have the fields of " +
-                             std::string(shape.name) +
-                             "; load it with the build that saved it. State whose layout changes "
-                             "belongs in a resource, or in bytes with a version of your own");
+      state.shape().kind() != v1::KIND_STRUCT || state.shape().size() != shape.size) {
+    throw std::runtime_error("the saved state is no " + std::string(shape.name) +
+                             ", but bytes; take it as the build that saved it did");
   }
   unpack_value(shape, state.default_value().data(), state.default_value().heap(), value);
 }

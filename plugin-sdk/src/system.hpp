@@ -43,7 +43,9 @@ struct System {
   [[nodiscard]] Trigger trigger() const { return options.tick.trigger; }
 
   std::string name;
-  std::string full_name;  ///< "package.system".
+  std::string full_name;         ///< "package.system".
+  std::string identity;          ///< Of a start hook that was given a name.
+  const Shape* state = nullptr;  ///< Of a load hook that takes a struct.
   SystemOptions options;
   std::optional<Period> period;
   Body body;

@@ -27,13 +27,15 @@ std::string full_name(std::string_view package, std::string_view spelling, bool 
 
 }  // namespace
 
-TypeNames::TypeNames(std::string_view package) {
+TypeNames::TypeNames(std::string_view package, const Shape* state) {
   std::set<const Shape*> types;
   std::set<const Shape*> all;
   for (const TypeEntry* type : registered_types()) {
     types.insert(type->shape);
     collect_named(*type->shape, all);
   }
+
+  if (state != nullptr) collect_named(*state, all);
 
   std::multiset<std::string> short_names;
   for (const Shape* shape : all) short_names.insert(full_name(package, shape->name, false));

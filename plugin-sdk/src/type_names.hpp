@@ -15,7 +15,7 @@ namespace holm::detail {
 class TypeNames {
  public:
   /// Throws std::logic_error if two still share a name.
-  explicit TypeNames(std::string_view package);
+  explicit TypeNames(std::string_view package, const Shape* state = nullptr);
 
   [[nodiscard]] const std::string& of(const Shape& shape) const { return names_.at(&shape); }
 

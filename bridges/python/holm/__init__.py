@@ -7,7 +7,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from holm.builtin import Parent, TransactionOutcome, TransactionResult
+    from holm.builtin import Parent, SaveOutcome, TransactionOutcome, TransactionResult
     from holm.calls import Answer, Call, NoAnswer, Step
     from holm.catalogue import Plugin
     from holm.column import Array
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from holm.values import array, unpack
 
 _NAMES = {
-    "builtin": "Parent TransactionOutcome TransactionResult",
+    "builtin": "Parent SaveOutcome TransactionOutcome TransactionResult",
     "calls": "Answer Call NoAnswer Step",
     "catalogue": "Plugin",
     "column": "Array",
@@ -79,6 +79,7 @@ __all__ = [
     "Removed",
     "SpawnedScene",
     "Step",
+    "SaveOutcome",
     "TransactionOutcome",
     "TransactionResult",
     "Type",

@@ -6,7 +6,7 @@ system need not say beforehand how it combines them.
 
 from typing import NamedTuple
 
-from holm import registry
+from holm import registry, saved_state
 from holm.datatype import Type, TypeLike
 from holm.fields import Entity, attribute_list, names
 from holm.systems import Definition
@@ -66,6 +66,8 @@ class System:
             event_only=options.get("event_only", False),
             asks=dict.fromkeys(call.name for call in options.get("asks", ())),
             replaces=options.get("replaces", ""),
+            identity=self.definition.identity,
+            state=saved_state.describe(self.definition.state) if self.definition.state else None,
         )
         for resource, field, values, negated in options.get("when", ()):
             message.conditions.add(

@@ -33,3 +33,13 @@ class TransactionOutcome:
     @property
     def committed(self) -> bool:
         return self.result == TransactionResult.committed
+
+
+@event
+class SaveOutcome:
+    """The end of one save of the game, whoever asked for it. After a failure, `reason` says why,
+    and the file is as it was. A game that is loaded from that save gets it too."""
+
+    path: str
+    reason: str
+    saved: bool

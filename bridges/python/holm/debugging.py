@@ -23,6 +23,14 @@ def _is_there() -> bool:
     )
 
 
+def admit_debuggers() -> None:
+    """Under Yama, only a parent could attach a debugger otherwise."""
+    import ctypes
+
+    pr_set_ptracer, anyone = 0x59616D61, ctypes.c_ulong(-1)
+    ctypes.CDLL(None).prctl(pr_set_ptracer, anyone)
+
+
 class DebuggerWatch:
     """A debugger counts as attached from the moment that it comes, even in the middle of a run,
     until a run ends without it."""

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from holm import failure, registry
 from holm.access import System
 from holm.catalogue import Plugin
-from holm.debugging import DebuggerWatch
+from holm.debugging import DebuggerWatch, admit_debuggers
 from holm.link import Link
 from holm.systems import Definition
 from holm.v1 import plugin_pb2 as v1
@@ -90,6 +90,7 @@ def serve(import_plugin: Callable[[], object]) -> int:
         # hide any that it needs.
         if not _is_declare_only():
             importlib.import_module("holm.runner")
+            admit_debuggers()
         gc.freeze()
         gc.enable()
         import_plugin()

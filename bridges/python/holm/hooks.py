@@ -11,6 +11,7 @@ from holm.datatype import TypeLike
 from holm.systems import Access, Definition, Options, add, check_function, check_options, system
 from holm.timing import Timing
 from holm.v1 import systems_pb2 as v1
+from holm.v1 import types_pb2
 
 if TYPE_CHECKING:
     from holm.catalogue import Plugin
@@ -39,12 +40,16 @@ class Hook:
         def decorate(function: F) -> F:
             check_function(function, "ctx", *["state"] * (self._trigger == v1.TRIGGER_LOAD))
             body = self._adapt(function) if self._adapt else function
+            is_unnamed_start = self._trigger == v1.TRIGGER_START and "name" not in options
+            state = _state_type(function) if self._trigger == v1.TRIGGER_LOAD else None
             add(
                 Definition(
                     options.get("name", ""),
                     Timing(self._trigger),
                     typing.cast(Options, options),
                     body,
+                    identity=_identity(function) if is_unnamed_start else "",
+                    state=state if hasattr(state, "__holm__") else None,
                 )
             )
             return function
@@ -56,9 +61,19 @@ def _saving(function: Body) -> Body:
     return lambda ctx: ctx._active().set_state(saved_state.encode(function(ctx)))
 
 
-def _loading(function: Callable[[Context, Any], object]) -> Body:
+def _identity(function: object) -> str:
+    name: str = getattr(function, "__name__", "")
+    return name if name.isidentifier() else ""
+
+
+def _state_type(function: Callable[..., object]) -> type:
     parameter = list(inspect.signature(function).parameters)[1]
-    wanted = typing.get_type_hints(function).get(parameter, bytes)
+    wanted: type = typing.get_type_hints(function).get(parameter, bytes)
+    return wanted
+
+
+def _loading(function: Callable[[Context, Any], object]) -> Body:
+    wanted = _state_type(function)
     return lambda ctx: function(ctx, saved_state.decode(ctx._active().state(), wanted))
 
 
@@ -79,7 +94,13 @@ dispose = Hook(v1.TRIGGER_DISPOSE)
 def migrate(target: TypeLike, /, old: TypeLike | None = None) -> Callable[[F], F]:
     """Declares `function(ctx, old, now)`, for stored values of `target` that have the fields of the
     message `old`; or `function(ctx, now)`, for any that cannot be carried over whole. Both are
-    arrays. `now` has what could be carried over by name, and is to be changed in place."""
+    arrays. `now` has what could be carried over by name, and is to be changed in place. The
+    target may also be the struct that is the plugin's saved state."""
+    if isinstance(target, type) and (declared := registry.resolve(target)).role == "struct":
+        # Only a type of the game can be a hook's answer.
+        declared.description.role = types_pb2.ROLE_MESSAGE
+        del declared.role
+        registry.types.append(declared)
 
     def decorate(function: F) -> F:
         def convert(ctx: Context) -> object:

@@ -109,8 +109,12 @@ class Posts:
 
 def post(posts: object) -> Answer[None]:
     """Posts an event, or a holm.Posts, from any thread, and does not wait for it to apply. The
-    answer is false if the kernel does not take it."""
+    answer is false if the kernel does not take it. What a run posts is part of that run: it
+    lands once, if the run commits."""
     registry.plugin()
     assert registry.link is not None
     messages = (posts if isinstance(posts, Posts) else Posts().send(posts)).messages
+    if (answer := getattr(registry.thread, "answer", None)) is not None:
+        answer.steering.posts.extend(messages)
+        return Answer(None, None)
     return Answer(None, registry.link.post(messages) if messages else None)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,8 @@ backends: list[Callable[["NextFrame"], None]] = []
 catalogue: "Plugin | None" = None
 link: "Link | None" = None
 is_declared = False
+# On the thread that runs the systems, `answer` is that of the run in progress, or None.
+thread = threading.local()
 
 
 def package() -> str:

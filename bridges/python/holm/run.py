@@ -44,8 +44,11 @@ class Run:
         self._matches: dict[tuple[object, ...], Matches] = {}
 
     def execute(self) -> v1.Done:
+        outer = getattr(registry.thread, "answer", None)
+        registry.thread.answer = self.done
         with suppress(Refusal):
             self._call()
+        registry.thread.answer = outer
         self._is_over = True
         self.views.heap.expire()
         self._matches.clear()

@@ -7,13 +7,15 @@ from holm.heap import MessageHeap
 from holm.v1 import types_pb2 as v1
 
 
-def _layout(shape: v1.Shape) -> v1.Shape:
-    bare = v1.Shape(kind=shape.kind, size=shape.size, count=shape.count)
-    if shape.HasField("element"):
-        bare.element.CopyFrom(_layout(shape.element))
-    for field in shape.fields:
-        bare.fields.add(name=field.name, offset=field.offset, shape=_layout(field.shape))
-    return bare
+def describe(cls: type) -> v1.Type:
+    """What a load hook that takes the struct declares."""
+    description = registry.resolve(cls).description
+    return v1.Type(
+        name=description.name,
+        role=v1.ROLE_MESSAGE,
+        shape=description.shape,
+        default_value=description.default_value,
+    )
 
 
 def encode(state: object) -> bytes:
@@ -28,7 +30,7 @@ def encode(state: object) -> bytes:
     declared, heap = registry.resolve(type(state)), MessageHeap()
     value = v1.Values(data=declared.encode(state, heap), heap=heap.data)
     return v1.Type(
-        shape=_layout(declared.description.shape), default_value=value
+        shape=declared.description.shape, default_value=value
     ).SerializeToString()
 
 
@@ -42,10 +44,10 @@ def decode(data: bytes, wanted: type) -> object:
         state = v1.Type.FromString(data)
     except DecodeError:
         state = v1.Type()
-    if state.shape != _layout(declared.description.shape):
+    # The kernel has brought any struct into this layout.
+    if (state.shape.kind, state.shape.size) != (v1.KIND_STRUCT, declared.description.shape.size):
         raise ValueError(
-            f"the saved state does not have the fields of {wanted.__name__}; load it with the "
-            "build that saved it. State whose layout changes belongs in a resource, or in bytes "
-            "with a version of your own"
+            f"the saved state is no {wanted.__name__}, but bytes; take it as the build that saved "
+            "it did"
         )
     return declared.codec.decode(state.default_value.data, 0, MessageHeap(state.default_value.heap))

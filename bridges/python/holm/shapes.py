@@ -52,6 +52,8 @@ def _named(description: v1.Type) -> v1.Shape:
     shape = v1.Shape()
     shape.CopyFrom(description.shape)
     shape.name = description.name
+    if any(description.default_value.data):
+        shape.default_value.CopyFrom(description.default_value)
     return shape
 
 

@@ -51,6 +51,8 @@ class Definition(NamedTuple):
     body: Callable[[Context], object]
     argument: TypeLike | None = None
     answer: TypeLike | None = None
+    identity: str = ""  # Of a start hook that has no name.
+    state: type | None = None  # Of a load hook that takes a struct.
 
 
 def check_options(options: Mapping[str, object], allowed: type) -> None:

@@ -66,7 +66,8 @@ class Context {
   void set_time_scale(double scale);
   /// Begins a new world from the game's scene, in the next frame.
   void reset();
-  /// Saves the game after this frame. The path is relative to the game's folder.
+  /// Saves the game after this frame. The path is relative to the game's folder. A
+  /// holm::SaveOutcome follows.
   void save(std::string_view path);
 
  private:

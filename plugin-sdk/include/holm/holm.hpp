@@ -18,6 +18,7 @@
 #include "holm/query.hpp"
 #include "holm/random.hpp"
 #include "holm/resource.hpp"
+#include "holm/save_outcome.hpp"
 #include "holm/spawned.hpp"
 #include "holm/status.hpp"
 #include "holm/string.hpp"

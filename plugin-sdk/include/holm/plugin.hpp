@@ -94,6 +94,18 @@ class Plugin {
              detail::system_body(std::move(fn), detail::parameter_list<Fn>()), options);
   }
 
+  /// A plugin with several start hooks names them, so that a save knows which of them have run.
+  template <class Fn>
+  void start(std::string_view name, Fn fn) {
+    start(name, defaults(), std::move(fn));
+  }
+
+  template <class Fn>
+  void start(std::string_view name, const SystemOptions& options, Fn fn) {
+    start(options, std::move(fn));
+    identify_last_hook(name);
+  }
+
   /// When the game is saved. `fn` returns the plugin's private state: a std::string, a vector of
   /// bytes, or a declared struct.
   template <class Fn>
@@ -107,9 +119,11 @@ class Plugin {
   void load(Fn fn) {
     add_hook(detail::Trigger::kLoad,
              detail::load_body(std::move(fn), detail::parameter_list<Fn>()));
+    declare_state(detail::state_shape<decltype(detail::parameter_list<Fn>())>);
   }
 
-  /// When a swap or a load finds values of one of this package's types in another layout.
+  /// When a swap or a load finds values of one of this package's types, or its saved state, in
+  /// another layout.
   ///
   /// fn(const Old&, New&) is called for each value if that layout has just the fields of `Old`, a
   /// message. fn(New&) is called if no other hook is, and something would be lost. The `New` has
@@ -197,6 +211,8 @@ class Plugin {
   void add_manual(std::string_view name, const SystemOptions& options, const detail::Body& body);
   void add_hook(detail::Trigger trigger, const detail::Body& body,
                 const SystemOptions& options = defaults());
+  void identify_last_hook(std::string_view name);
+  void declare_state(const Shape* shape);
   void set_backend(const detail::Body& body);
   [[nodiscard]] const void* options_of(const Shape& shape) const;
 

@@ -109,7 +109,7 @@ class Posts {
 /// Hands posts to the kernel, from any thread, in a run or outside one. It does not wait for them
 /// to apply. It gives a reason if the kernel does not take them, as when the game is ending.
 ///
-/// A post is an effect outside the world: a run that is repeated posts again.
+/// What a run posts is part of that run: it lands once, if the run commits.
 Answer<> post(const Posts& posts);
 
 /// Posts one event.

@@ -27,7 +27,7 @@ struct Squad {
 };
 
 enum : TypeId {
-  kPosition = kTransactionOutcome + 1,
+  kPosition = kSaveOutcome + 1,
   kPadded,
   kLabel,
   kSquad,

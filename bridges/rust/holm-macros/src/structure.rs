@@ -45,6 +45,7 @@ fn implement_field(input: &DeriveInput, name: &str) -> syn::Result<TokenStream> 
     let mut infos = Vec::new();
     let mut stores = Vec::new();
     let mut keys = Vec::new();
+    let mut defaults = Vec::new();
     for field in checked_fields(input)? {
         let member = field.ident.as_ref().expect("fields have names");
         let labels =
@@ -59,6 +60,7 @@ fn implement_field(input: &DeriveInput, name: &str) -> syn::Result<TokenStream> 
         if labels.padding {
             continue;
         }
+        defaults.push(quote!(#as_field::add_defaults));
         infos.push(quote!(::holm::detail::FieldInfo {
             name: #name,
             offset: #offset,
@@ -74,6 +76,12 @@ fn implement_field(input: &DeriveInput, name: &str) -> syn::Result<TokenStream> 
             fn shape() -> ::holm::Shape {
                 let size = ::core::mem::size_of::<Self>();
                 ::holm::detail::struct_shape(#origin, #name, size, ::std::vec![#(#infos),*])
+            }
+
+            fn add_defaults(shape: &mut ::holm::Shape) {
+                use ::holm::detail::NoDefault as _;
+                let default = ::holm::detail::Probe::<Self>::initial();
+                ::holm::detail::add_struct_defaults(shape, &default, &[#(#defaults),*]);
             }
 
             #[inline]

@@ -41,7 +41,7 @@ mod v1 {
 }
 
 pub use data::boolean::Bool;
-pub use data::builtin::{Parent, TransactionOutcome, TransactionResult};
+pub use data::builtin::{Parent, SaveOutcome, TransactionOutcome, TransactionResult};
 pub use data::declared::{Component, Declared, Event, Message, Options, Resource};
 pub use data::entity::Entity;
 pub use data::field::{Discrete, Field};
@@ -83,7 +83,7 @@ pub mod prelude {
     pub use crate::{
         Added, Ask, Bool, Changed, Commands, Component, Context, Entity, Event, Field, List,
         Message, NextFrame, Options, Parent, Plugin, Posts, Private, Query, Reader, Removed, Res,
-        ResMut, Resource, Saved, SystemOptions, Terms, Text, Transaction, TransactionOutcome,
+        ResMut, Resource, SaveOutcome, Saved, SystemOptions, Terms, Text, Transaction, TransactionOutcome,
         UntypedQuery, With, Without, Writer, backend, enumeration, hook, is, is_not, setup, system,
     };
 }
@@ -95,7 +95,7 @@ pub mod detail {
     pub use crate::data::entity::Offer;
     pub use crate::data::list::{Identified, Named};
     pub use crate::data::packing::value_of;
-    pub use crate::data::shape::{FieldInfo, enum_shape, struct_shape};
+    pub use crate::data::shape::{FieldInfo, add_struct_defaults, enum_shape, struct_shape};
     pub use crate::process::client::serve;
     pub use crate::system::access::check;
     pub use crate::system::plugin::Registration;

@@ -87,6 +87,19 @@ constexpr Shape make_shape();
 template <class T>
 inline constexpr Shape shape_of = make_shape<T>();
 
+/// Makes a struct's default known to the SDK before main() begins.
+struct StructDefault {
+  StructDefault(const Shape& shape, void (*make)(void* storage));
+};
+
+template <class T>
+StructDefault register_default() {
+  return {shape_of<T>, [](void* storage) { ::new (storage) T(); }};
+}
+
+template <class T>
+inline const StructDefault struct_default = register_default<T>();
+
 template <class T>
 constexpr Shape make_shape() {
   Shape shape{.size = stored_size<T>};
@@ -115,6 +128,7 @@ constexpr Shape make_shape() {
   } else if constexpr (Described<T>) {
     shape.fields = description<T>.members;
     shape.name = description<T>.name;
+    if constexpr (std::is_default_constructible_v<T>) static_cast<void>(&struct_default<T>);
   }
   return shape;
 }

@@ -20,7 +20,7 @@ struct StateOut {
 
 struct StateIn {
   std::span<const std::byte> bytes;
-  /// Throws std::runtime_error if the state was saved with another layout.
+  /// Throws std::runtime_error if the state was not saved as a struct.
   void read(const Shape& shape, void* value) const;
 };
 
@@ -128,10 +128,19 @@ Body load_body(Fn, List) {
   return {};
 }
 
+/// The struct that a load hook takes; null if it takes bytes.
+template <class List>
+inline constexpr const Shape* state_shape = nullptr;
+
+template <class First, class... Parameters>
+  requires Described<std::remove_cvref_t<First>>
+inline constexpr const Shape* state_shape<TypeList<First, Parameters...>> =
+    &shape_of<std::remove_cvref_t<First>>;
+
 template <class P>
-concept Migratable = std::is_same_v<P, std::remove_cvref_t<P>&> &&
-                     role_of<std::remove_cvref_t<P>>() != Role::kNone &&
-                     role_of<std::remove_cvref_t<P>>() <= Role::kEvent;
+concept Migratable =
+    std::is_same_v<P, std::remove_cvref_t<P>&> && std::is_class_v<std::remove_cvref_t<P>> &&
+    Described<std::remove_cvref_t<P>> && role_of<std::remove_cvref_t<P>>() != Role::kOptions;
 
 /// Its answer begins as what the kernel could carry over, and `fn` changes that in place.
 template <class Fn, class Now, class... Old>
@@ -157,9 +166,11 @@ Body migrate_body(Fn fn, TypeList<Old, Now>) {
 
 template <class Fn, class List>
 Body migrate_body(Fn, List) {
-  static_assert(sizeof(List) == 0,
-                "holm: the migrate hook takes (const Old&, New&) or just (New&), where Old is a "
-                "HOLM_MESSAGE with the earlier fields, and New a component, resource or event");
+  static_assert(
+      sizeof(List) == 0,
+      "holm: the migrate hook takes (const Old&, New&) or just (New&), where Old is a "
+      "HOLM_MESSAGE with the earlier fields, and New a component, resource or event, or the "
+      "saved state");
   return {};
 }
 

@@ -1,6 +1,6 @@
 //! The kernel's own types.
 
-use crate::{Component, Entity, Event, Text, enumeration};
+use crate::{Bool, Component, Entity, Event, Text, enumeration};
 
 /// Links a child to its parent. Change it with [`Commands::set_parent`](crate::Commands).
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
@@ -49,4 +49,18 @@ impl TransactionOutcome {
     pub fn committed(&self) -> bool {
         self.result == TransactionResult::Committed
     }
+}
+
+/// The event that follows each save of the game, whoever asked for it. A game that is loaded from
+/// that save gets it too.
+#[derive(Event, Clone, Copy, Debug)]
+#[holm(name = "holm.SaveOutcome")]
+#[repr(C)]
+pub struct SaveOutcome {
+    /// As it was asked for.
+    pub path: Text,
+    /// Why it failed. The file is then as it was before.
+    pub reason: Text,
+    /// Whether the file is whole and on disk.
+    pub saved: Bool,
 }

@@ -66,6 +66,7 @@ pub struct TypeInfo {
     described: Described,
     role: Role,
     shape: fn() -> Shape,
+    add_defaults: fn(&mut Shape),
     initial: fn(&Shape) -> v1::Values,
     id: AtomicU32,
 }
@@ -81,6 +82,7 @@ impl TypeInfo {
             described,
             role: T::ROLE,
             shape: T::shape,
+            add_defaults: T::add_defaults,
             initial: |shape| pack(shape, &T::initial()),
             id: AtomicU32::new(UNKNOWN),
         }
@@ -102,8 +104,10 @@ impl TypeInfo {
 
     pub(crate) fn as_own(&self) -> Type {
         let Described { origin, transient, former_names, .. } = self.described;
-        let import = self.as_import();
-        let layout = import.layout();
+        let mut import = self.as_import();
+        let layout = import.shape.get_or_insert_default();
+        (self.add_defaults)(layout);
+        layout.default_value = None;
         Type {
             default_value: (layout.size > 0).then(|| (self.initial)(layout)),
             transient,

@@ -22,6 +22,11 @@ pub unsafe trait Field: Copy + Send + Sync + 'static {
     /// Writes it to the start of `bytes`, and skips its padding, which Rust may not read.
     #[doc(hidden)]
     fn store(&self, bytes: &mut [u8]);
+
+    /// Gives each struct within `shape`, which is this type's, its default. It is apart from
+    /// `shape`, which a default may need.
+    #[doc(hidden)]
+    fn add_defaults(_shape: &mut Shape) {}
 }
 
 /// A field that a run condition can test: a [`Bool`](crate::Bool), an integer or an enumeration.
@@ -86,6 +91,10 @@ unsafe impl<T: Field, const N: usize> Field for [T; N] {
             count: N as u32,
             ..scalar::<Self>(Kind::Array)
         }
+    }
+
+    fn add_defaults(shape: &mut Shape) {
+        shape.element.iter_mut().for_each(|element| T::add_defaults(element));
     }
 
     #[inline]

@@ -106,6 +106,10 @@ unsafe impl<T: Field> Field for List<T> {
         Shape { element: Some(Box::new(T::shape())), ..scalar::<Self>(Kind::List) }
     }
 
+    fn add_defaults(shape: &mut Shape) {
+        <[T; 1]>::add_defaults(shape);
+    }
+
     #[inline]
     fn store(&self, bytes: &mut [u8]) {
         self.0.store(bytes);

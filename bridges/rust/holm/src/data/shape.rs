@@ -1,6 +1,7 @@
 //! Builds the descriptions of layouts, and finds things in them.
 
-use crate::{Attribute, Enumerator, FieldShape, Kind, Shape, Type};
+use super::packing::pack;
+use crate::{Attribute, Enumerator, Field, FieldShape, Kind, Shape, Type};
 
 /// What a derive knows of a field.
 #[allow(missing_docs)]
@@ -44,6 +45,15 @@ pub fn struct_shape(origin: &str, name: &str, size: usize, fields: Vec<FieldInfo
         name: crate::process::naming::type_name(origin, name),
         ..Shape::default()
     }
+}
+
+/// `fields` has the `add_defaults` of each field. A default of all zeros is left out.
+pub fn add_struct_defaults<T: Field>(shape: &mut Shape, default: &T, fields: &[fn(&mut Shape)]) {
+    for (field, add_defaults) in shape.fields.iter_mut().zip(fields) {
+        field.shape.iter_mut().for_each(add_defaults);
+    }
+    let value = pack(shape, default);
+    shape.default_value = value.data.iter().any(|&byte| byte != 0).then_some(value);
 }
 
 /// Each enumerator is its name, its value and its former names.
@@ -111,6 +121,7 @@ impl Shape {
     /// Without the names and labels that do not decide how its bytes are read.
     pub(crate) fn bare(mut self) -> Shape {
         self.name.clear();
+        self.default_value = None;
         self.enumerators.clear();
         self.element = self.element.map(|element| Box::new(element.bare()));
         for field in &mut self.fields {

@@ -82,6 +82,7 @@ pub fn serve(exporters: Option<&'static str>) -> ExitCode {
         return ExitCode::from(2);
     };
     crash::report_crashes();
+    crash::admit_debuggers();
     watch_panics();
 
     let setup = InPhase::enter(Phase::Setup);

@@ -13,7 +13,7 @@ use super::failure::stack_lines;
 use super::naming::package;
 
 const SIGNAL_STACK_SIZE: usize = 1 << 20;
-/// A report that hangs must end before the kernel's deadline, or the run is not tried again.
+/// A report that hangs must end before the kernel's deadline, or it is taken for a hang.
 const SECONDS_TO_REPORT: u32 = 1;
 const SIGNALS: [(c_int, &str); 6] = [
     (libc::SIGSEGV, "SIGSEGV"),
@@ -106,6 +106,12 @@ pub fn give_thread_a_signal_stack() {
         libc::stack_t { ss_sp: memory.as_mut_ptr().cast(), ss_flags: 0, ss_size: memory.len() };
     // SAFETY: the memory is never freed, or used for anything else.
     unsafe { libc::sigaltstack(&stack, null_mut()) };
+}
+
+/// Under Yama, only a parent could attach a debugger otherwise.
+pub fn admit_debuggers() {
+    // SAFETY: it passes only numbers.
+    unsafe { libc::prctl(libc::PR_SET_PTRACER, libc::PR_SET_PTRACER_ANY) };
 }
 
 pub fn report_crashes() {

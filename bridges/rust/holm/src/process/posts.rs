@@ -4,6 +4,7 @@ use std::sync::Mutex;
 use super::catalogue::catalogue;
 use super::link::Connection;
 use crate::data::field::bytes_of;
+use crate::data::heap::{Phase, phase};
 use crate::data::packing::{names_an_entity, pack, pack_into};
 use crate::data::post_heap::note_posted;
 use crate::v1::{self, post, post::Post};
@@ -141,11 +142,15 @@ impl<E: Event> From<E> for Posts {
 /// post, in a run or outside one.
 ///
 /// It does not wait for the posts to apply, and the kernel reports an invalid one on its standard
-/// error. A run that is repeated posts again.
+/// error. What a run posts is part of that run: it lands once, if the run commits.
 pub fn post(posts: impl Into<Posts>) -> Result<(), NoAnswer> {
     let request = v1::PostRequest { posts: posts.into().0, wait: false };
     note_posted();
     if request.posts.is_empty() {
+        return Ok(());
+    }
+    if phase() == Phase::Run {
+        RUN_POSTS.lock().unwrap().extend(request.posts);
         return Ok(());
     }
     // A thread of the plugin's own async runtime may not drive another.
@@ -154,6 +159,16 @@ pub fn post(posts: impl Into<Posts>) -> Result<(), NoAnswer> {
         return outcome.unwrap_or_else(|cause| std::panic::resume_unwind(cause));
     }
     deliver(request)
+}
+
+/// What the runs that are going on have posted, those of the outermost first.
+static RUN_POSTS: Mutex<Vec<v1::Post>> = Mutex::new(Vec::new());
+
+/// What the threads of a run post during `body`.
+pub fn posted_in(body: impl FnOnce()) -> Vec<v1::Post> {
+    let earlier = RUN_POSTS.lock().unwrap().len();
+    body();
+    RUN_POSTS.lock().unwrap().split_off(earlier)
 }
 
 fn deliver(request: v1::PostRequest) -> Result<(), NoAnswer> {

@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use super::catalogue::catalogue;
 use super::crash::Running;
 use super::failure::Refusal;
+use super::posts::posted_in;
 use super::runner::Runner;
 use super::segments::Segments;
 use crate::data::entity::Offer;
@@ -60,10 +61,14 @@ impl Run {
             done: RefCell::default(),
             request,
         };
-        match catch_unwind(AssertUnwindSafe(|| run.call(system))) {
+        let posts = posted_in(|| match catch_unwind(AssertUnwindSafe(|| run.call(system))) {
             Err(cause) if !cause.is::<Refusal>() => resume_unwind(cause),
-            _ => run.finish(),
+            _ => {}
+        });
+        if !posts.is_empty() {
+            run.done.borrow_mut().steering.get_or_insert_default().posts = posts;
         }
+        run.finish()
     }
 
     fn call(&self, system: &System) {

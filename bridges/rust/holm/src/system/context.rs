@@ -111,7 +111,8 @@ impl<'run> Context<'run> {
         self.steer(|steering| steering.time_scale = Some(scale));
     }
 
-    /// Saves the game after this frame. The path is relative to the game's folder.
+    /// Saves the game after this frame. The path is relative to the game's folder. A
+    /// [`SaveOutcome`](crate::SaveOutcome) follows.
     #[track_caller]
     pub fn save(&self, path: &str) {
         assert!(!path.is_empty(), "ctx.save needs the path of a file");

@@ -9,7 +9,7 @@ use super::declaration::Declaration;
 use crate::data::packing::{pack, unpack};
 use crate::process::failure::fail;
 use crate::v1::Trigger;
-use crate::{Context, Declared, Field, Message, Param, Role, Type};
+use crate::{Context, Declared, Field, Kind, Message, Param, Role, Type};
 
 /// What a save hook returns: a `Vec<u8>`, a `String`, or a struct that derives [`Field`].
 #[diagnostic::on_unimplemented(
@@ -36,7 +36,7 @@ impl State for String {
 /// The bytes are a holm.v1.Type whose default is the value, so they say what layout they have.
 impl<T: Field> State for T {
     fn into_bytes(self) -> Vec<u8> {
-        let shape = T::shape().bare();
+        let shape = T::shape();
         let default_value = Some(pack(&shape, &self));
         Type { shape: Some(shape), default_value, ..Type::default() }.encode_to_vec()
     }
@@ -83,8 +83,8 @@ unsafe impl Param for &str {
     }
 }
 
-/// For the load hook: the struct that the save hook returned. The hook fails if its fields have
-/// changed since.
+/// For the load hook: the struct that the save hook returned. It is migrated like any other value;
+/// derive [`Message`] for it in place of `Field` to give it a migrate hook.
 pub struct Saved<T>(pub T);
 
 impl<T> Deref for Saved<T> {
@@ -100,19 +100,30 @@ unsafe impl<T: Field> Param for Saved<T> {
     type Item<'run> = Self;
 
     fn declare(system: &mut Declaration) -> usize {
+        let mut shape = T::shape();
+        T::add_defaults(&mut shape);
+        system.message.state = Some(Type {
+            name: std::mem::take(&mut shape.name),
+            role: Role::Message.into(),
+            default_value: shape.default_value.take(),
+            shape: Some(shape),
+            ..Type::default()
+        })
+        .filter(|state| state.layout().kind() == Kind::Struct);
         declare_state(system)
     }
 
     unsafe fn fetch<'run>(context: &'run Context<'run>, _: usize) -> Self {
         let shape = T::shape().bare();
         match Type::decode(state(context)) {
-            Ok(Type { shape: Some(saved), default_value: Some(value), .. }) if saved == shape => {
+            // The kernel has brought any struct into this layout.
+            Ok(Type { shape: Some(saved), default_value: Some(value), .. })
+                if saved.clone().bare() == shape =>
+            {
                 Self(unpack(&shape, &value))
             }
             _ => fail(format!(
-                "the saved state does not have the fields of {}; load it with the build that saved \
-                 it. State whose layout changes belongs in a resource, or in bytes with a version \
-                 of your own",
+                "the saved state is no {}; take it as the build that saved it did",
                 type_name::<T>()
             )),
         }
@@ -127,7 +138,7 @@ unsafe impl<T: Field> Param for Saved<T> {
     note = "it takes (&Old, &mut New), where Old derives holm::Message, or just (&mut New)"
 )]
 pub trait Migration<Marker>: 'static {
-    /// The component, resource or event that it makes.
+    /// The component, resource, event or saved state that it makes.
     type New: Declared;
 
     #[doc(hidden)]

@@ -184,12 +184,21 @@ impl Plugin {
     }
 }
 
+/// Without its module; empty for a closure or a pointer.
+fn function_name<F>(function: &F) -> &'static str {
+    let last = std::any::type_name_of_val(function).rsplit("::").next().unwrap_or_default();
+    if last.chars().all(|letter| letter.is_alphanumeric() || letter == '_') { last } else { "" }
+}
+
 macro_rules! hooks {
     ($($(#[$doc:meta])* $kind:ident: $trigger:ident,)*) => {
         impl Plugin {$(
             $(#[$doc])*
             pub fn $kind<Marker>(&mut self, function: impl Function<Marker, Output: Output>) {
-                let (name, options) = self.hook(stringify!($kind), Trigger::$trigger);
+                let (name, mut options) = self.hook(stringify!($kind), Trigger::$trigger);
+                if Trigger::$trigger == Trigger::Start {
+                    options.message.identity = function_name(&function).into();
+                }
                 self.system(&name, options, function);
             }
         )*}

@@ -1,0 +1,31 @@
+// The game's folder, which its user may rename or move while the game runs.
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "holm/v1/spec.pb.h"
+#include "kernel/world/descriptor.hpp"
+
+namespace holm::kernel {
+
+class GameFolder {
+ public:
+  /// If `path` is empty, the kernel's working directory.
+  explicit GameFolder(const std::string& path);
+
+  /// A path that may be relative to the folder, as it can be opened now.
+  std::string resolve(const std::string& path);
+  /// With the folder's present path wherever `text` has one that the folder had earlier.
+  std::string follow(const std::string& text);
+  v1::PluginSpec follow(v1::PluginSpec plugin);
+  /// Notes the present path, which the specs of a swap have.
+  void look();
+
+ private:
+  ecs::Descriptor folder_;
+  std::string path_;
+  std::set<std::string> former_paths_;
+};
+
+}  // namespace holm::kernel
