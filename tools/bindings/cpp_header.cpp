@@ -200,11 +200,10 @@ class Header {
     return StrCat(text, "};\n", describe("Enumerator", v1::ROLE_UNSPECIFIED, name, own, described));
   }
 
-  /// `type` is null for a struct that is only nested. It has no default of its own, and is zero.
+  /// `type` is null for a struct that is only nested.
   std::string define_struct(const v1::Shape& shape, const std::string& name, const std::string& own,
                             const v1::Type* type) {
-    const v1::Values& values =
-        (type == nullptr ? v1::Type::default_instance() : *type).default_value();
+    const v1::Values& values = type == nullptr ? shape.default_value() : type->default_value();
     const Bytes defaults{values.data(), values.heap()};
     const std::vector<std::string> members = member_names(shape.fields());
     std::string text = StrCat("struct ", own, " {\n");

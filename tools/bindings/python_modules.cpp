@@ -143,6 +143,7 @@ class Module {
     } else {
       type.set_name(name);
       *type.mutable_shape() = shape;
+      type.set_allocated_default_value(type.mutable_shape()->release_default_value());
     }
     std::string own = is_type ? classes_.of_types.at(name).name : scope_.take(short_name(name));
     classes_.by_layout[key] = {name_, own};

@@ -171,8 +171,8 @@ class Crate {
 
     static constexpr std::array kRoles{"Field", "Component", "Resource",
                                        "Event", "Message",   "Options"};
-    const v1::Type& declared = type == nullptr ? v1::Type::default_instance() : *type;
-    std::string data = declared.default_value().data();
+    const v1::Values& defaults = type == nullptr ? shape.default_value() : type->default_value();
+    std::string data = defaults.data();
     data.erase(data.find_last_not_of('\0') + 1);  // npos + 1 is 0.
     return Substitute(
         "\n    #[derive(::holm::$0, Clone, Copy, Debug, PartialEq)]\n    #[holm(name = $1)]\n"
@@ -180,9 +180,9 @@ class Crate {
         "    impl ::core::default::Default for $2 {\n        #[inline]\n"
         "        fn default() -> Self {\n            ::holm::detail::value_of($4, $5)\n"
         "        }\n    }\n",
-        kRoles.at(declared.role()), rust_text(name), own,
+        kRoles.at(type == nullptr ? v1::ROLE_UNSPECIFIED : type->role()), rust_text(name), own,
         fields.empty() ? ";" : StrCat(" {\n", fields, "    }"), rust_bytes(data),
-        rust_bytes(declared.default_value().heap()));
+        rust_bytes(defaults.heap()));
   }
 
   void define_call(const std::string& package, const v1::System& system) {

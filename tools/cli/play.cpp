@@ -1,5 +1,6 @@
 // `holm build`, `holm export`, `holm plan` and `holm run`.
 #include <absl/strings/str_cat.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cmath>
@@ -93,8 +94,11 @@ bool try_write(const OutputFile& file, const std::string& text) {
 // The renderer draws it as the game ends. The environment, unlike an option, outlasts a swap.
 class LastPicture {
  public:
+  // The path leads to the game's folder under whatever name that has by then.
   explicit LastPicture(const fs::path& game)
-      : draft_(game / absl::StrCat("build/screenshot-", ::getpid(), ".png")) {
+      : game_(Descriptor::open(game, O_PATH | O_DIRECTORY)),
+        draft_(absl::StrCat("/proc/", ::getpid(), "/fd/", game_.get(), "/build/screenshot-",
+                            ::getpid(), ".png")) {
     fs::remove(draft_);
     ::setenv("HOLM_SCREENSHOT", draft_.c_str(), 1);
   }
@@ -109,6 +113,7 @@ class LastPicture {
   }
 
  private:
+  Descriptor game_;
   fs::path draft_;
 };
 

@@ -53,6 +53,9 @@ std::string kernel_path(const fs::path& path) {
 }
 
 RunFiles::RunFiles(const RunOptions& options) : options_(options) {
+  // As every other save does. If it fails, the next line tells why.
+  if (std::error_code ignored; options.save)
+    fs::create_directories(options.save->parent_path(), ignored);
   refuse_clashes(options);
   if (options.dump) dump.emplace(*options.dump);
   if (options.report) report.emplace(*options.report);

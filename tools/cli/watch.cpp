@@ -1,5 +1,6 @@
 // `holm watch`. Each round makes the game's spec anew, as `holm run` would, and hands the whole of
 // it to the kernel. The builder knows what is stale, and the kernel what differs.
+#include <algorithm>
 #include <deque>
 
 #include "tools/cli/commands.hpp"
@@ -9,6 +10,7 @@
 #include "tools/cli/watch_report.hpp"
 #include "tools/live/control_client.hpp"
 #include "tools/live/run_record.hpp"
+#include "tools/os/open_folder.hpp"
 #include "tools/packages/standbys.hpp"
 #include "tools/watch/file_watcher.hpp"
 #include "tools/watch/live_scenes.hpp"
@@ -32,8 +34,8 @@ class Watch {
 
   void run() {
     if (target_.pid != 0) own_run_ = RunningGame::find(target_.game, target_.pid);
-    const auto goes_on = [this] { return !own_run_ || !own_run_->ends_within({}); };
-    for (bool is_first = true; is_first || files_.wait(goes_on); is_first = false) {
+    for (bool is_first = true; is_first || wait(); is_first = false) {
+      target_.game = folder_.path();
       if (overtaken_ == 0) report_.begin();
       round();
       // Only now, so that their start does not slow the swap's.
@@ -43,6 +45,30 @@ class Watch {
   }
 
  private:
+  // False once there is nothing to watch for.
+  bool wait() {
+    bool has_ended = false;
+    int looks_without_builds = 0;
+    files_.wait([&] {
+      has_ended = own_run_ && own_run_->ends_within({});
+      std::error_code ignored;
+      const auto is_gone = [&](const fs::path& build) { return !fs::exists(build, ignored); };
+      // A plugin that crashes needs its build. The second look lets the deleting finish first.
+      if (std::ranges::any_of(in_use_, is_gone)) ++looks_without_builds;
+      return !has_ended && looks_without_builds < 2;
+    });
+    in_use_.clear();
+    return !has_ended;
+  }
+
+  // Its own run is known even while the record of that is deleted.
+  [[nodiscard]] std::map<int, RunningGame> runs() const {
+    if (!own_run_) return RunningGame::all(target_.game);
+    std::map<int, RunningGame> only;
+    only[own_run_->pid] = {own_run_->pid, own_run_->socket, {}};
+    return only;
+  }
+
   void round() {
     std::optional<ReadyGame> game;
     std::string failure;
@@ -55,19 +81,18 @@ class Watch {
     if (files_.follow(footprint_) && ++overtaken_ <= kMostOvertaken) return;
     overtaken_ = 0;
 
-    std::map<int, RunningGame> runs = RunningGame::all(target_.game);
-    if (own_run_) std::erase_if(runs, [&](const auto& run) { return run.first != target_.pid; });
-    if (!game) return report_.failed(failure, !runs.empty());
-    if (runs.empty()) report_.built();
-    for (const auto& [pid, run] : runs) swap(*game, run);
+    const std::map<int, RunningGame> running = runs();
+    if (!game) return report_.failed(failure, !running.empty());
+    if (running.empty()) report_.built();
+    for (const auto& [pid, run] : running) swap(*game, run);
     standbys_.expect(game->builds);
     keep(std::move(game->builds));
   }
 
   // A run that serves or has joined keeps its `net`. In any other, that plugin does nothing.
   [[nodiscard]] std::vector<std::string> borrowed() const {
-    for (const auto& [pid, run] : RunningGame::all(target_.game)) {
-      if ((!own_run_ || pid == target_.pid) && is_networked(run)) return {kNetPackage};
+    for (const auto& [pid, run] : runs()) {
+      if (is_networked(run)) return {kNetPackage};
     }
     return {};
   }
@@ -106,6 +131,7 @@ class Watch {
     for (Build& build : builds) {
       for (StoredBuild* stored : {&build.stored, &build.library}) {
         if (stored->folder.empty()) continue;
+        in_use_.push_back(stored->folder);
         std::deque<StoredBuild>& kept = kept_[stored->folder.parent_path()];
         std::erase_if(kept, [&](const StoredBuild& old) { return old.folder == stored->folder; });
         kept.push_back(std::move(*stored));
@@ -114,7 +140,8 @@ class Watch {
     }
   }
 
-  const Target target_;
+  Target target_;
+  const OpenFolder folder_{target_.game};
   const Locking locking_;
   const Installation holm_ = Installation::of_this_program();
   WatchReport report_;
@@ -124,6 +151,7 @@ class Watch {
   Standbys standbys_;
   std::optional<RunningGame> own_run_;
   std::map<fs::path, std::deque<StoredBuild>> kept_;  ///< The latest of each package, last.
+  std::vector<fs::path> in_use_;                      ///< The builds of the last round.
   int overtaken_ = 0;                                 ///< Rounds in a row.
   bool has_greeted_ = false;
 };

@@ -25,13 +25,14 @@ std::optional<fs::path> find_scene(const fs::path& folder, const Word& world, Mi
 }
 
 void read_faults(const Setting& faults, GameFile& game) {
-  faults.allow_only({"deadline", "startup", "rollback"});
+  faults.allow_only({"deadline", "startup", "memory", "rollback"});
   if (const Setting* value = faults.find("deadline")) {
     game.deadline_seconds = value->seconds().value_or(0);
   }
   if (const Setting* value = faults.find("startup")) {
     game.startup_seconds = value->seconds().value_or(0);
   }
+  if (const Setting* value = faults.find("memory")) game.memory_bytes = value->bytes().value_or(0);
   if (const Setting* value = faults.find("rollback")) game.rollback = value->flag().value_or(true);
 }
 

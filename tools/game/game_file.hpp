@@ -32,8 +32,9 @@ struct GameFile {
   std::uint32_t tick_rate = 60;
   StageTable stages;
 
-  double deadline_seconds = 0;  ///< 0 leaves it to the kernel, as for `startup_seconds`.
+  double deadline_seconds = 0;  ///< 0 leaves it to the kernel, as for the next two.
   double startup_seconds = 0;
+  std::uint64_t memory_bytes = 0;
   bool rollback = true;
 };
 

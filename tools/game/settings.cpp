@@ -6,8 +6,12 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <map>
 #include <sstream>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/strip.h"
 #include "tools/game/json_text.hpp"
 
 namespace holm::tools {
@@ -177,6 +181,23 @@ std::optional<double> Setting::seconds() const {
   if (absl::ParseDuration(absl::StrReplaceAll(text_, {{" ", ""}}), &duration) &&
       duration >= absl::Milliseconds(1) && duration <= absl::Hours(24)) {
     return absl::ToDoubleSeconds(duration);
+  }
+  refuse(wanted);
+  return std::nullopt;
+}
+
+std::optional<std::uint64_t> Setting::bytes() const {
+  static const std::map<std::string, double> kUnits{
+      {"mb", 1e6}, {"gb", 1e9}, {"tb", 1e12}, {"mib", 0x1p20}, {"gib", 0x1p30}, {"tib", 0x1p40}};
+  const std::string wanted = R"(a size from "16MiB" to "64TiB", such as "2GiB" or "500MB")";
+  if (!expect(Kind::kString, wanted)) return std::nullopt;
+  const std::string text = absl::AsciiStrToLower(absl::StripAsciiWhitespace(text_));
+  for (const auto& [name, unit] : kUnits) {
+    absl::string_view digits = text;
+    if (double number = 0; absl::ConsumeSuffix(&digits, name) &&
+                           absl::SimpleAtod(digits, &number) && number * unit >= 0x1p24 &&
+                           number * unit <= 0x1p46)
+      return static_cast<std::uint64_t>(number * unit);
   }
   refuse(wanted);
   return std::nullopt;

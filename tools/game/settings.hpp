@@ -44,6 +44,9 @@ class Setting {
   /// From a string such as "5s" or "250ms".
   [[nodiscard]] std::optional<double> seconds() const;
 
+  /// From a string such as "2GiB" or "500 MB".
+  [[nodiscard]] std::optional<std::uint64_t> bytes() const;
+
   /// The same value as JSON, whose places are those of the TOML. A date becomes a string.
   [[nodiscard]] TextFile json() const;
 

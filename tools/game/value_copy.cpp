@@ -20,6 +20,13 @@ void adopt_handle(const ValueCopy& copy, const v1::Shape& shape, char* value) {
   }
 }
 
+std::string copy_default(std::string& heap, const v1::Shape& shape, const v1::Values& given) {
+  std::string value = given.data();
+  value.resize(shape.size());
+  ValueCopy{given.heap(), heap}.adopt(shape, value);
+  return value;
+}
+
 }  // namespace
 
 void store_in(std::string& heap, std::string_view bytes, char* out) {
@@ -34,10 +41,15 @@ void store_in(std::string& heap, std::string_view bytes, char* out) {
 }
 
 std::string default_in(std::string& heap, const v1::Type& type) {
-  std::string value = type.default_value().data();
-  value.resize(type.shape().size());
-  ValueCopy{type.default_value().heap(), heap}.adopt(type.shape(), value);
-  return value;
+  return copy_default(heap, type.shape(), type.default_value());
+}
+
+std::string default_in(std::string& heap, const v1::Shape& element) {
+  if (element.kind() != v1::KIND_ARRAY) return copy_default(heap, element, element.default_value());
+  const std::string one = default_in(heap, element.element());
+  std::string all;
+  while (all.size() < element.size()) all += one;
+  return all;
 }
 
 void ValueCopy::adopt(const v1::Shape& shape, std::span<char> values) const {

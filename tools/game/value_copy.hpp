@@ -21,6 +21,9 @@ void store_in(std::string& heap, std::string_view bytes, char* out);
 /// The type's default, with its strings and lists copied to `heap`.
 std::string default_in(std::string& heap, const v1::Type& type);
 
+/// What a new element of a list begins as, likewise.
+std::string default_in(std::string& heap, const v1::Shape& element);
+
 struct ValueCopy {
   const std::string& from;
   std::string& to;  ///< If it is `from` itself, only what changes is stored again.

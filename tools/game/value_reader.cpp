@@ -203,7 +203,9 @@ void ValueReader::read_list(const v1::Shape& shape, const Json::Value& json, con
   if (!json.isArray()) return refuse(json, path, "a list in square brackets");
   const std::uint64_t size = std::uint64_t{json.size()} * shape.element().size();
   if (!has_room(size, json, path)) return;
-  std::string items(size, '\0');
+  const std::string blank = size == 0 ? "" : default_in(heap_, shape.element());
+  std::string items;
+  while (items.size() < size) items += blank;
   read_items(shape.element(), json, path, items.data());
   store_in(heap_, items, out);
 }

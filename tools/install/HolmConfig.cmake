@@ -16,4 +16,5 @@ foreach(holm_part ecs sdk)
 endforeach()
 target_include_directories(holm::sdk INTERFACE "${holm_home}/source/plugin-sdk/include")
 target_include_directories(holm::ecs INTERFACE "${holm_home}/source")
-target_link_libraries(holm::ecs INTERFACE absl::btree absl::status absl::statusor absl::strings)
+target_link_libraries(holm::ecs INTERFACE absl::btree absl::flat_hash_map absl::status absl::statusor
+                      absl::strings)

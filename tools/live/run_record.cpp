@@ -9,13 +9,18 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <condition_variable>
+#include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "tools/os/error.hpp"
 
 namespace holm::tools {
 namespace {
+
+constexpr std::chrono::milliseconds kBetweenLooks{250};
 
 fs::path records_of(const fs::path& game_folder) { return game_folder / "build/running"; }
 
@@ -38,19 +43,49 @@ std::map<int, RunningGame> RunningGame::all(const fs::path& game_folder) {
   return runs;
 }
 
-RunRecord::RunRecord(const fs::path& game_folder, const std::string& socket)
-    : path_(records_of(game_folder) / std::to_string(::getpid())) {
-  fs::create_directories(path_.parent_path());
+RunRecord::RunRecord(const fs::path& game_folder, std::string socket)
+    : game_(game_folder), socket_(std::move(socket)) {
   RunningGame::all(game_folder);  // Sweeps away the stale ones.
-  // It is locked and filled before it gets the name under which others look for it.
-  const fs::path draft = path_.string() + ".new";
-  file_ = Descriptor::open(draft, O_WRONLY | O_CREAT | O_TRUNC);
-  if (!file_ || !write_all(file_.get(), socket)) throw os_error("cannot write " + draft.string());
-  file_.lock(LOCK_EX);
-  fs::rename(draft, path_);
+  write();
+  keeper_ = std::jthread([this](const std::stop_token& stop) { keep_written(stop); });
 }
 
-RunRecord::~RunRecord() { ::unlink(path_.c_str()); }
+RunRecord::~RunRecord() {
+  keeper_ = {};
+  ::unlink(path().c_str());
+}
+
+fs::path RunRecord::path() const { return records_of(game_.path()) / std::to_string(::getpid()); }
+
+void RunRecord::write() {
+  const fs::path record = path();
+  fs::create_directories(record.parent_path());
+  // It is locked and filled before it gets the name under which others look for it.
+  const fs::path draft = record.string() + ".new";
+  Descriptor file = Descriptor::open(draft, O_WRONLY | O_CREAT | O_TRUNC);
+  if (!file || !write_all(file.get(), socket_)) throw os_error("cannot write " + draft.string());
+  file.lock(LOCK_EX);
+  fs::rename(draft, record);
+  files_.push_back(std::move(file));
+}
+
+void RunRecord::keep_written(const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any sleeper;
+  bool was_missing = false;
+  while (!sleeper.wait_for(lock, stop, kBetweenLooks, [&] { return stop.stop_requested(); })) {
+    std::error_code ignored;
+    const bool is_missing = !fs::exists(path(), ignored) && fs::exists(game_.path(), ignored);
+    // Only at the second look, so that it does not get in the way of what is deleting the folder.
+    if (!std::exchange(was_missing, is_missing) || !is_missing) continue;
+    try {
+      write();
+    } catch (const std::exception&) {
+      was_missing = false;
+    }
+  }
+}
 
 RunningGame RunningGame::find(const fs::path& game_folder, int pid) {
   std::map<int, RunningGame> runs = all(game_folder);

@@ -7,22 +7,31 @@
 #include <chrono>
 #include <map>
 #include <string>
+#include <thread>
+#include <vector>
 
 #include "tools/os/file.hpp"
+#include "tools/os/open_folder.hpp"
 
 namespace holm::tools {
 
-/// The record of this process.
+/// The record of this process. It comes back if it is deleted, as it is with the build folder.
 class RunRecord {
  public:
-  RunRecord(const fs::path& game_folder, const std::string& socket);
+  RunRecord(const fs::path& game_folder, std::string socket);
   RunRecord(const RunRecord&) = delete;
   RunRecord& operator=(const RunRecord&) = delete;
   ~RunRecord();
 
  private:
-  fs::path path_;
-  Descriptor file_;
+  [[nodiscard]] fs::path path() const;
+  void write();
+  void keep_written(const std::stop_token& stop);
+
+  OpenFolder game_;
+  std::string socket_;
+  std::vector<Descriptor> files_;  ///< Deleted ones too, for whose locks others may be waiting.
+  std::jthread keeper_;
 };
 
 /// The record of another.

@@ -26,6 +26,14 @@ std::optional<std::string> Descriptor::read(std::size_t limit) const {
   return bytes;
 }
 
+std::optional<fs::path> Descriptor::present_path() const {
+  const fs::path link = "/proc/self/fd/" + std::to_string(get());
+  std::error_code error;
+  fs::path path = fs::read_symlink(link, error);
+  if (!fs::equivalent(link, path, error)) return std::nullopt;
+  return path;
+}
+
 bool Descriptor::try_lock(int operation) const {
   while (::flock(get(), operation) != 0) {
     if (errno == EWOULDBLOCK) return false;

@@ -26,6 +26,9 @@ class Descriptor : public ecs::Descriptor {
   /// Empty, with errno set, if it fails.
   [[nodiscard]] std::optional<std::string> read(std::size_t limit = std::string::npos) const;
 
+  /// Where the file is now, after any rename of it or of a folder above it. Empty if it is deleted.
+  [[nodiscard]] std::optional<fs::path> present_path() const;
+
   /// flock(2), which the system undoes however the holder ends. False if it would have to wait
   /// and `operation` has LOCK_NB.
   [[nodiscard]] bool try_lock(int operation) const;

@@ -38,6 +38,7 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
   }
   if (!path.has_filename()) fail(EISDIR);
   target_ = fs::weakly_canonical(fs::absolute(path));
+  folder_.emplace(target_.parent_path());
   if (!Descriptor::open(temporary(), O_WRONLY | O_CREAT)) fail(errno);
   ::unlink(temporary().c_str());
 }
@@ -54,8 +55,9 @@ void OutputFile::write(std::string_view bytes) const {
   }
   const Descriptor file = Descriptor::open(temporary(), O_WRONLY | O_CREAT | O_TRUNC);
   if (!file) fail(errno);
-  if (struct stat old = {}; ::stat(target_.c_str(), &old) == 0) ::fchmod(file.get(), old.st_mode);
-  if (!write_all(file.get(), bytes) || ::rename(temporary().c_str(), target_.c_str()) != 0) {
+  const fs::path target = beside_target(target_.filename());
+  if (struct stat old = {}; ::stat(target.c_str(), &old) == 0) ::fchmod(file.get(), old.st_mode);
+  if (!write_all(file.get(), bytes) || ::rename(temporary().c_str(), target.c_str()) != 0) {
     const int number = errno;
     ::unlink(temporary().c_str());
     fail(number);
@@ -69,8 +71,12 @@ bool OutputFile::replaces(const fs::path& other) const {
          target_ == fs::weakly_canonical(fs::absolute(other), ignored);
 }
 
+fs::path OutputFile::beside_target(const fs::path& name) const {
+  return (folder_ ? folder_->path() : target_.parent_path()) / name;
+}
+
 fs::path OutputFile::temporary() const {
-  return target_.parent_path() / (".holm-" + std::to_string(::getpid()) + ".tmp");
+  return beside_target(".holm-" + std::to_string(::getpid()) + ".tmp");
 }
 
 void OutputFile::fail(int number) const {

@@ -25,6 +25,7 @@ v1::GameSpec spec_without_plugins(const GameFile& game, const Composition& compo
   for (const std::string& name : composition.absent) spec.add_absent_packages(name);
   spec.mutable_faults()->set_deadline_seconds(game.deadline_seconds);
   spec.mutable_faults()->set_startup_seconds(game.startup_seconds);
+  spec.mutable_faults()->set_memory_bytes(game.memory_bytes);
   spec.mutable_faults()->set_no_rollback(!game.rollback);
   spec.set_tick_rate(game.tick_rate);
   return spec;

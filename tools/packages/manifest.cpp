@@ -79,6 +79,16 @@ void read_identity(const Setting& file, Manifest& manifest, Mistakes& mistakes) 
   if (const Setting* value = file.find("description")) {
     manifest.description = value->word().value_or(Word{}).text;
   }
+  if (const Setting* value = file.find("formerly")) {
+    for (const Word& former : value->words()) {
+      if (former.text == manifest.name) {
+        mistakes.add(former.place,
+                     quote(former.text) + " is the package's present name; list only earlier ones");
+      } else if (check_name(former.text, former.place, mistakes)) {
+        manifest.former_names.push_back(former.text);
+      }
+    }
+  }
 }
 
 void imply_content(Manifest& manifest) {
@@ -95,7 +105,8 @@ std::vector<fs::path> files_to_build(const Manifest& manifest) {
   std::vector<fs::path> files = package_files(manifest.folder);
   std::erase_if(files, [&](const fs::path& file) {
     if (*file.begin() == "editor" && file.extension() == ".js") return true;
-    return manifest.has_records && *file.begin() == "data" && file.extension() == ".json";
+    return manifest.has_records && *file.begin() == "data" &&
+           (file.extension() == ".json" || file.filename() == "holm.renames");
   });
   return files;
 }
@@ -135,8 +146,8 @@ Manifest read_manifest(const fs::path& folder, const fs::path& game_folder, Mist
       .folder = folder, .name = folder.filename(), .place = {shorten(path, game_folder)}};
   const std::optional<Setting> file = Setting::read(path, game_folder, mistakes);
   if (!file) return manifest;
-  file->allow_only(
-      {"name", "version", "description", "conflicts", "build", "run", "deps", "options", "stages"});
+  file->allow_only({"name", "version", "description", "formerly", "conflicts", "build", "run",
+                    "deps", "options", "stages"});
   read_identity(*file, manifest, mistakes);
 
   if (const Setting* value = file->find("conflicts")) {

@@ -39,6 +39,7 @@ struct Manifest {
   Place place;                     ///< Of the name.
   std::optional<Version> version;  ///< Empty only after a mistake.
   std::string description;
+  std::vector<std::string> former_names;
   std::vector<Requirement> deps;  ///< In order of name.
   std::vector<Requirement> conflicts;
   std::vector<std::string> build;
