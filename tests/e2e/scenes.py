@@ -1,5 +1,7 @@
 """Games of the shipped packages, steered tick by tick, and their pictures."""
 
+import contextlib
+import fcntl
 import json
 import os
 import signal
@@ -42,6 +44,16 @@ def mask_of(picture, color):
     return np.abs(picture - color).max(axis=2) < 0.02
 
 
+@contextlib.contextmanager
+def held_back(path):
+    """Whoever opens the file waits until the block ends. It gives a test of whether anyone does."""
+    with open(path, "rb") as file:
+        # The signal for a lease is SIGIO otherwise, which would end this process.
+        fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)
+        fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+        yield lambda: fcntl.fcntl(file, fcntl.F_GETLEASE) != fcntl.F_WRLCK
+
+
 class Stage:
     def __init__(self, game):
         self.game = game
@@ -68,9 +80,7 @@ class Stage:
 
     def picture(self):
         file = self.game.path / "picture.png"
-        file.unlink(missing_ok=True)
-        self.client.call("renderer.screenshot", {"path": file.name})
-        self.running.wait_until(file.exists)
+        self.client.screenshot(file)
         return pixels_of(Image.open(file))
 
     def statistics(self):
@@ -94,7 +104,11 @@ class Stage:
         wait_until(is_back)
 
     def close(self):
+        """Returns all that the game has printed."""
         running, self.running = self.running, None
-        if running:
-            self.client.close()
-            assert "validation:" not in running.stop().output
+        if not running:
+            return ""
+        self.client.close()
+        output = running.stop().output
+        assert "validation:" not in output
+        return output

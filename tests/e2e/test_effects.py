@@ -36,6 +36,7 @@ def test_a_list_is_all_or_nothing_across_plugins(inn):
     assert (applied, refused.system, refused.reason) == ([], "wallet.pay", "not enough coins")
     assert inn.owned(inn.ann) == (50, ["rope"])
 
+    inn.client.strict = False
     applied, (refused,) = inn.apply(inn.ann, effect("pay", coins=30), rope, effect("collapse"))
     assert (applied, refused.system, refused.tag) == ([], "tavern.collapse", 7)
     assert inn.owned(inn.ann) == (50, ["rope"])

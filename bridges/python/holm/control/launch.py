@@ -1,31 +1,68 @@
 """Starting `holm run`, and finding one. tools/cli/run_record.hpp describes its record."""
 
+import contextlib
 import fcntl
 import os
 import shutil
 import signal
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
 
 from holm.control.channel import GameEnded, GameError
+from holm.control.faults import FaultWatch
 from holm.control.game import Game
 
 Folder = str | os.PathLike[str]
+Output = IO[Any] | int | Folder | None
+
+# Of `holm run`: all is well, or a run was skipped.
+_ORDERLY_STATUSES = (0, 3)
 
 
 class StartedGame(Game):
     """A game that ends with this object, or with this process."""
 
-    def __init__(self, socket: str, process: subprocess.Popen[bytes], lifeline: IO[bytes]) -> None:
-        super().__init__(socket)
+    def __init__(
+        self,
+        socket: str,
+        folder: Folder,
+        process: subprocess.Popen[bytes],
+        lifeline: IO[bytes],
+        *,
+        strict: bool,
+    ) -> None:
+        super().__init__(socket, folder, strict=strict)
+        self._faults = FaultWatch(self._channel, is_new_game=True)
         self.process = process
         self._lifeline = lifeline
 
+    def __exit__(self, *exception: object) -> None:
+        if exception[0] is None:
+            self.close()
+        else:
+            self._end()
+
     def close(self) -> None:
-        """Ends the game, and waits until its files are written."""
+        """Ends the game, and waits until its files are written. It raises if one is not."""
+        if self._lifeline.closed:
+            return
+        is_told = self._channel.has_told_of_end
+        try:
+            with contextlib.suppress(GameEnded):
+                if self.strict:
+                    self._faults.check(quarantines=False)
+        finally:
+            self._end()
+        if self.process.returncode not in _ORDERLY_STATUSES and not is_told:
+            raise GameError(
+                f"the game ended with exit status {self.process.returncode}, and may not have "
+                "written its files; its output says why"
+            )
+
+    def _end(self) -> None:
         super().close()
         if self.process.poll() is None:
             self.process.terminate()
@@ -39,24 +76,29 @@ def start(
     seed: int = 0,
     headless: bool = True,
     flags: Sequence[Folder] = (),
-    output: IO[Any] | int | None = None,
+    output: Output = None,
     program: Folder | None = None,
+    strict: bool = True,
 ) -> StartedGame:
     """Builds what is stale, and starts the game in `folder`, paused.
 
-    `flags` go to `holm run`, and all that it prints to `output`, or else where this process prints.
+    `flags` go to `holm run`. All that it prints goes to `output`, which is a path or an open file,
+    or else where this process prints.
     """
     command = [program or _find_holm(), "-C", folder, "run", "--paused", "--seed", str(seed)]
     command += ["--headless", *flags] if headless else flags
-    process, lifeline = _start_tied(command, output)
+    with _opened(output) as descriptor:
+        process, lifeline = _start_tied(command, descriptor)
     try:
         record = _records(folder) / str(process.pid)
         while (socket := _socket_in(record)) is None and process.poll() is None:
             time.sleep(0.005)
         if socket is None:
             raise GameEnded
-        game = StartedGame(socket, process, lifeline)
+        game = StartedGame(socket, folder, process, lifeline, strict=strict)
         game.pause()  # The kernel answers once the world is ready.
+        if strict:
+            game._faults.check()
         return game
     except GameEnded:
         status = process.wait()
@@ -70,7 +112,7 @@ def start(
         raise
 
 
-def attach(folder: Folder = ".", *, pid: int | None = None) -> Game:
+def attach(folder: Folder = ".", *, pid: int | None = None, strict: bool = True) -> Game:
     """The running game of `folder`. `pid` is that of its `holm run`, if there are several."""
     records = _records(folder).glob("*")
     runs = {int(one.name): _socket_in(one) for one in records if one.name.isdigit()}
@@ -82,7 +124,7 @@ def attach(folder: Folder = ".", *, pid: int | None = None) -> Game:
     if pid is None or pid not in live:
         cause = f"no run has the pid {pid}" if pid else f"the game is running {len(live)} times"
         raise GameError(f"{cause}; choose with " + " or ".join(f"pid={run}" for run in live))
-    return Game(live[pid])
+    return Game(live[pid], folder, strict=strict)
 
 
 def _records(folder: Folder) -> Path:
@@ -111,8 +153,25 @@ def _find_holm() -> str:
     raise GameError("the command holm is not in PATH; add Holm's build/bin, or pass program=")
 
 
+@contextlib.contextmanager
+def _opened(output: Output) -> Iterator[int | None]:
+    if output is None or isinstance(output, int):
+        yield output
+    elif isinstance(output, str | os.PathLike):
+        with open(output, "wb") as file:
+            yield file.fileno()
+    else:
+        try:
+            descriptor = output.fileno()
+        except (AttributeError, OSError):
+            raise TypeError(
+                f"output is a path, or a file with a descriptor; not {output!r}"
+            ) from None
+        yield descriptor
+
+
 def _start_tied(
-    command: list[Folder], output: IO[Any] | int | None
+    command: list[Folder], output: int | None
 ) -> tuple[subprocess.Popen[bytes], IO[bytes]]:
     """The process gets SIGTERM when the returned file is closed, even by this process's death."""
     theirs, ours = os.pipe()

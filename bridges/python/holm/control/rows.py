@@ -1,5 +1,7 @@
 """A snapshot's tables as NumPy arrays."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from holm.column import Array, column
 from holm.control.channel import GameError
@@ -21,7 +23,9 @@ class Rows:
     The arrays are read-only copies, so they stay as they are when the game goes on.
     """
 
-    def __init__(self, snapshot: Snapshot, components: list[str]) -> None:
+    def __init__(self, snapshot: Snapshot, components: list[str], asked: Sequence[str]) -> None:
+        """`asked` are the caller's names for `components`."""
+        self._aliases = dict(zip(asked, components, strict=True))
         tables = snapshot.tables
         entities = np.frombuffer(b"".join(table.entities for table in tables), np.uint64)
         order = np.argsort(entities.astype(np.uint32))
@@ -46,7 +50,8 @@ class Rows:
         return len(self.entities)
 
     def __getitem__(self, component: str) -> Array:
-        return self._arrays[full_name(component, self._arrays, "queried component")]
+        name = self._aliases.get(component, component)
+        return self._arrays[full_name(name, self._arrays, "queried component")]
 
     def __repr__(self) -> str:
         return f"<{len(self)} rows of {', '.join(self._arrays)}>"

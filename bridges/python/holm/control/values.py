@@ -1,35 +1,65 @@
 """Values for posts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from holm.codec import Codec, Struct, UnfitValue
+from holm.codec import Codec, Elements, Struct, UnfitValue
+from holm.control.channel import GameError
 from holm.heap import MessageHeap
 from holm.suggestion import did_you_mean
-from holm.v1.types_pb2 import Values
+from holm.v1.types_pb2 import KIND_ENTITY, KIND_ENUM, Values
 
 Fields = Mapping[str, Any]
 
 
-def encode(codec: Codec, value: Any, place: str) -> Values:
-    heap = MessageHeap()
-    try:
-        data = codec.encode(value, heap)
-    except UnfitValue as error:
-        raise error.within(place) from None
-    return Values(data=data, heap=heap.data)
+class WrongValue(GameError, ValueError):
+    """A value does not fit its field. Nothing has changed."""
 
 
-def changes_of(codec: Struct, fields: Fields, place: str) -> list[tuple[str, Values]]:
-    """The path and the value of each field that is named, however deep in nested structs."""
-    changes = []
-    for name, value in fields.items():
-        if name not in codec.members:
-            raise UnfitValue(f'no field "{name}"{did_you_mean(name, codec.members)}', place)
-        inner = codec.members[name].codec
-        if isinstance(inner, Struct) and isinstance(value, Mapping):
-            nested = changes_of(inner, value, f"{place}.{name}")
-            changes += [(f"{name}.{path}", values) for path, values in nested]
-        else:
-            changes.append((name, encode(inner, value, f"{place}.{name}")))
-    return changes
+class Encoder:
+    """Notes in `entities` the ids that the values hold, each with a place that has it."""
+
+    def __init__(self) -> None:
+        self.entities: dict[int, str] = {}
+
+    def encode(self, codec: Codec, value: Any, place: str) -> Values:
+        heap = MessageHeap()
+        try:
+            data = codec.encode(value, heap)
+        except UnfitValue as error:
+            raise WrongValue(str(error.within(place))) from None
+        except (TypeError, ValueError) as error:
+            raise WrongValue(f"{place}: {value!r} does not fit ({error})") from None
+        self._check(codec, codec.decode(data, 0, heap), place)
+        return Values(data=data, heap=heap.data)
+
+    def changes(self, codec: Struct, fields: Fields, place: str) -> Iterator[tuple[str, Values]]:
+        """The path and the value of each field that is named, however deep in nested structs."""
+        if not isinstance(fields, Mapping):
+            names = ", ".join(codec.members)
+            raise WrongValue(f"{place}: {fields!r} is no dict of its fields, which are {names}")
+        for name, value in fields.items():
+            if name not in codec.members:
+                hint = did_you_mean(str(name), codec.members)
+                raise WrongValue(f'{place}: no field "{name}"{hint}')
+            inner = codec.members[name].codec
+            if isinstance(inner, Struct) and isinstance(value, Mapping):
+                for path, values in self.changes(inner, value, f"{place}.{name}"):
+                    yield f"{name}.{path}", values
+            else:
+                yield name, self.encode(inner, value, f"{place}.{name}")
+
+    def _check(self, codec: Codec, value: Any, place: str) -> None:
+        if isinstance(codec, Struct):
+            for name, member in codec.members.items():
+                self._check(member.codec, value[name], f"{place}.{name}")
+        elif isinstance(codec, Elements):
+            for index, element in enumerate(value):
+                self._check(codec.element, element, f"{place}.{index}")
+        elif codec.shape.kind == KIND_ENTITY and value:
+            self.entities[int(value)] = place
+        elif codec.shape.kind == KIND_ENUM:
+            known = {one.value % 2**64: one.name for one in codec.shape.enumerators}
+            # A field that is left out is 0, whether or not that has a name.
+            if value and value % 2**64 not in known:
+                raise WrongValue(f"{place}: {value} is none of {', '.join(known.values())}")

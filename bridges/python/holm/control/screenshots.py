@@ -1,0 +1,36 @@
+"""Waiting for the renderer, which writes a screenshot some time after the call for it."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from holm.control.channel import Channel, GameError
+from holm.control.faults import plugins_of
+from holm.v1 import control_pb2 as v1
+
+SYSTEM = "renderer.screenshot"
+
+
+def take_screenshot(channel: Channel, folder: Path, path: str, call: Callable[[], object]) -> None:
+    """Makes the call, and returns once the file is whole. Waiting gives the game no frame."""
+    lost = f'the screenshot "{path}" is not written: '.encode()
+    line = max((one.number for one in channel.call(v1.LogRequest(), v1.LogReply).lines), default=0)
+    # A picture takes the place of the former file, so the two never have the same inode.
+    former = _inode_of(folder / path)
+    call()
+    pid = plugins_of(channel)["renderer"].pid
+    while _inode_of(folder / path) in (None, former):
+        for one in channel.call(v1.LogRequest(after=line), v1.LogReply).lines:
+            line = one.number
+            if one.plugin == "renderer" and one.text.startswith(lost):
+                raise GameError(one.text.decode(errors="replace"))
+        if not pid or plugins_of(channel)["renderer"].pid != pid:
+            raise GameError(f"{lost.decode()}the renderer's process ended first; ask again")
+        time.sleep(0.005)
+
+
+def _inode_of(file: Path) -> int | None:
+    try:
+        return file.stat().st_ino
+    except (OSError, ValueError):
+        return None
