@@ -75,6 +75,12 @@ Transform start_for(const Player& player, SpawnPoints points) {
           {0, point.rotation[1], 0}};
 }
 
+/// A game may do without any of the default actions.
+deps::input::Action action_of(const Input& input, std::string_view name) {
+  const auto* found = input.actions.find(name);
+  return found == nullptr ? deps::input::Action() : *found;
+}
+
 float level_of(const Input& input, Control control) {
   const auto* found = std::ranges::find(input.controls, control, &deps::input::Level::control);
   return found == input.controls.end() ? 0 : found->value;
@@ -87,7 +93,7 @@ void turn_gaze(const Options& options, const Input& input, float dt, Gaze& gaze)
   const float pointer =
       is_inside || level_of(input, Control::mouse_right) > 0 ? options.sensitivity : 0;
   const auto turn = [&](const char* action, Control motion) {
-    return input.actions[action].value * kStickDegrees * dt + level_of(input, motion) * pointer;
+    return action_of(input, action).value * kStickDegrees * dt + level_of(input, motion) * pointer;
   };
   gaze.yaw = std::remainder(gaze.yaw - turn("look_x", Control::mouse_dx), 360.0F);
   gaze.pitch =
@@ -97,10 +103,11 @@ void turn_gaze(const Options& options, const Input& input, float dt, Gaze& gaze)
 void stride(const Options& options, const Input& input, const Gait& gait, const Gaze& gaze,
             float dt, Character& character, Transform& place) {
   constexpr float kTurnDegrees = 720;
-  glm::vec3 push(input.actions["move_x"].value, 0, -input.actions["move_y"].value);
+  glm::vec3 push(action_of(input, "move_x").value, 0, -action_of(input, "move_y").value);
   push = transform::turn({0, gaze.yaw, 0}) * (push / std::max(glm::length(push), 1.0F));
-  const glm::vec3 velocity = push * gait.speed * (input.actions["sprint"].held ? gait.sprint : 1);
-  const bool jumps = character.ground && input.actions["jump"].pressed > 0;
+  const glm::vec3 velocity =
+      push * gait.speed * (action_of(input, "sprint").held ? gait.sprint : 1);
+  const bool jumps = character.ground && action_of(input, "jump").pressed > 0;
   character.velocity = {velocity.x, jumps ? gait.jump_speed : character.velocity[1], velocity.z};
 
   float& yaw = place.rotation[1];

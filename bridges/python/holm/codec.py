@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from holm.fields import Entity
 from holm.heap import Heap, MessageHeap
-from holm.suggestion import did_you_mean
+from holm.suggestion import did_you_mean, report_unknown_name
 from holm.v1 import types_pb2 as v1
 
 Bytes = bytes | bytearray | memoryview
@@ -117,12 +117,19 @@ class ByName:
         return next(found, None)
 
     def __getitem__(self, key: Any) -> Any:
-        """By name, the default if there is no such element."""
+        """By name, the default if there is no such element, which is reported once."""
         if not isinstance(key, str):
             return super().__getitem__(key)  # type: ignore[misc]
         if not isinstance(self._element, Struct) or "name" not in self._element.members:
             raise TypeError("only a list of structs with a field `name` is indexed by name")
-        return self.find(key) or self._element.default()
+        found = self.find(key)
+        if found is not None:
+            return found
+        elements: Any = self
+        report_unknown_name(
+            key, (one["name"] if type(one) is dict else one.name for one in elements)
+        )
+        return self._element.default()
 
 
 class NamedList(ByName, list[Any]):

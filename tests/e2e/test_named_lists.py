@@ -1,0 +1,31 @@
+"""An element that is read by a name which its list lacks, such as a misspelt action."""
+
+import pytest
+
+PACKAGES = {
+    "python": {
+        "plugin.py": """
+            import holm
+            from deps.input import Input
+
+            @holm.system(reads=[Input])
+            def read(ctx: holm.Context) -> None:
+                for inputs in ctx.query(Input):
+                    for actions in inputs["actions"]:
+                        for name in ("jump", "jmup", "teleport"):
+                            assert actions[name].value == 0
+                        assert actions.find("absent") is None
+        """
+    },
+}
+
+
+@pytest.mark.parametrize("language", PACKAGES)
+def test_it_is_named_once_with_the_nearest_name(game, language):
+    game.add_package("reader", PACKAGES[language], deps=["input"])
+    game.configure()
+    start = "[reader] the list has no"
+    assert game.holm("run", "--ticks", 5).output.splitlines() == [
+        f'{start} "jmup", so it reads as the default; did you mean "jump"?',
+        f'{start} "teleport", so it reads as the default; use find() for one that may be absent',
+    ]
