@@ -1,11 +1,13 @@
 // Nothing here writes to the world, so a game is the same with sound and without. docs/audio.md
 // describes the package.
+#include <assets/hint.hpp>
+#include <cstdio>
 #include <deps/transform.hpp>
 #include <holm/holm.hpp>
 #include <set>
 #include <transform/pose.hpp>
 
-#include "mixer.hpp"
+#include "playback.hpp"
 
 struct Play {
   holm::String file = {};
@@ -51,111 +53,73 @@ using Sounds =
     holm::Query<const Sound, holm::Optional<const Transform>, holm::Optional<const Global>>;
 using Listeners = holm::Query<const Transform, holm::Optional<const Global>, holm::With<Listener>>;
 
-/// What a channel plays.
-struct Voice {
-  holm::Entity entity;  ///< Null for a Play.
-  std::string file;
-  float volume = 0;
-  glm::vec3 position{0};
-  float range = 0;
-};
+Cues cues_for(std::span<const Play> plays, Sounds sounds, Listeners listeners, const Music& music,
+              const Volume& volume) {
+  Cues cues{.listener = {{}, volume.master * volume.sounds},
+            .music = music.file.str(),
+            .music_volume = volume.master * volume.music * music.volume};
+  bool has_listener = false;
+  listeners.each([&](const Transform& own, const Global* global) {
+    if (std::exchange(has_listener, true)) return;
+    cues.listener.pose = transform::Pose::of(transform::placed(own, global));
+  });
+  sounds.each(
+      [&](holm::Entity entity, const Sound& sound, const Transform* own, const Global* global) {
+        const Transform place = transform::placed(own != nullptr ? *own : Transform(), global);
+        const Voice voice{entity, sound.file.str(), sound.volume, transform::vec(place.position),
+                          sound.range};
+        if (!voice.file.empty() && cues.listener.hears(voice)) cues.loops[entity] = voice;
+      });
 
-struct Ears {
-  transform::Pose pose;
-  float volume;
-
-  [[nodiscard]] Mixer::Gains gains(const Voice& voice) const {
-    const float loudness = volume * voice.volume;
-    if (voice.range <= 0) return {loudness, loudness};
-    const glm::vec3 offset = voice.position - pose.position;
-    const float nearness = std::max(1 - glm::length(offset) / voice.range, 0.0F);
-    // What is very near has no side, and the far ear always hears a little.
-    const float side = 0.8F * glm::dot(offset, pose.right()) / std::max(glm::length(offset), 1.0F);
-    const float heard = loudness * nearness * nearness;
-    return {heard * std::min(1 - side, 1.0F), heard * std::min(1 + side, 1.0F)};
+  // A hundred hits in one frame would only be louder, and take every channel.
+  constexpr std::size_t kMostAlike = 3;
+  std::multiset<std::string_view> begun;
+  for (const Play& play : plays) {
+    const Voice voice{{}, play.file.str(), play.volume, transform::vec(play.position), play.range};
+    if (!cues.listener.hears(voice) || begun.count(play.file) == kMostAlike) continue;
+    begun.insert(play.file);
+    cues.plays.push_back(voice);
   }
-  [[nodiscard]] bool hear(const Voice& voice) const {
-    const auto [left, right] = gains(voice);
-    return left + right > 0;
-  }
-};
+  return cues;
+}
 
-class Band {
- public:
-  std::unique_ptr<Mixer> mixer;
-
-  void play(const Ears& ears, std::span<const Play> plays, Sounds sounds) {
-    std::map<holm::Entity, Voice> loops;
-    sounds.each(
-        [&](holm::Entity entity, const Sound& sound, const Transform* own, const Global* global) {
-          const Transform place = transform::placed(own != nullptr ? *own : Transform(), global);
-          const Voice voice{entity, sound.file.str(), sound.volume, transform::vec(place.position),
-                            sound.range};
-          if (!voice.file.empty() && ears.hear(voice)) loops[entity] = voice;
-        });
-    for (int channel = 0; channel < Mixer::kChannels; ++channel) {
-      if (Mix_Playing(channel) != 0) follow(channel, ears, loops);
-    }
-    for (const auto& [entity, voice] : loops) begin(ears, voice);
-
-    // A hundred hits in one frame would only be louder, and take every channel.
-    constexpr std::size_t kMostAlike = 3;
-    std::multiset<std::string_view> begun;
-    for (const Play& wish : plays) {
-      const Voice voice{
-          {}, wish.file.str(), wish.volume, transform::vec(wish.position), wish.range};
-      if (!ears.hear(voice) || begun.count(wish.file) == kMostAlike) continue;
-      begun.insert(wish.file);
-      begin(ears, voice);
-    }
-  }
-
- private:
-  /// Takes the channel's own out of `loops`.
-  void follow(int channel, const Ears& ears, std::map<holm::Entity, Voice>& loops) {
-    Voice& voice = voices_[channel];
-    if (voice.entity) {
-      const auto wanted = loops.find(voice.entity);
-      if (wanted == loops.end() || wanted->second.file != voice.file) {
-        Mix_HaltChannel(channel);
-        return;
-      }
-      voice = loops.extract(wanted).mapped();
-    }
-    Mixer::set_gains(channel, ears.gains(voice));
-  }
-
-  void begin(const Ears& ears, const Voice& voice) {
-    const auto channel =
-        mixer->play(voice.file, static_cast<bool>(voice.entity), ears.gains(voice));
-    if (channel) voices_[*channel] = voice;
-  }
-
-  std::array<Voice, Mixer::kChannels> voices_;
-};
+/// For a game with no device, in which nothing else would open the file.
+void report_if_missing(std::string_view name) {
+  constexpr std::size_t kMostChecked = 10'000;
+  constexpr int kMostHints = 16;  // Each is a search of the assets.
+  static std::set<std::string, std::less<>> checked;
+  static int missing = 0;
+  if (name.empty() || checked.size() == kMostChecked || checked.contains(name)) return;
+  const assets::File file(*checked.emplace(name).first);
+  if (file.exists()) return;
+  std::printf("the sound \"%s\" cannot be played: there is no such file under assets/%s\n",
+              file.name().c_str(),
+              ++missing <= kMostHints ? assets::hint(file.name()).c_str() : "");
+}
 
 }  // namespace
 
 HOLM_PLUGIN(plugin) {
-  static Band band;
+  // It outlives main(), since its thread may be decoding when the process is told to leave.
+  static Playback* playback = nullptr;
   plugin.create([is_headless = plugin.headless()] {
-    if (!is_headless) band.mixer = Mixer::open();
+    if (auto mixer = is_headless ? nullptr : Mixer::open())
+      playback = new Playback(std::move(mixer));
   });
   plugin.reset([] {});  // The device stays.
-  plugin.dispose([] { band.mixer.reset(); });
+  plugin.dispose([] {
+    if (playback != nullptr) playback->close();
+  });
   plugin.system("play", {.tick = holm::Frame(), .stage = "render"},
                 [](holm::Reader<Play> plays, Sounds sounds, Listeners listeners,
                    holm::Resource<const Music> music, holm::Resource<const Volume> volume) {
-                  if (!band.mixer) return;
-                  band.mixer->refresh();
-                  band.mixer->set_music(music->file.str(),
-                                        volume->master * volume->music * music->volume);
-                  Ears ears{{}, volume->master * volume->sounds};
-                  bool has_listener = false;
-                  listeners.each([&](const Transform& own, const Global* global) {
-                    if (std::exchange(has_listener, true)) return;
-                    ears.pose = transform::Pose::of(transform::placed(own, global));
+                  if (playback != nullptr) {
+                    return playback->give(cues_for(plays, sounds, listeners, *music, *volume));
+                  }
+                  report_if_missing(music->file);
+                  for (const Play& play : plays) report_if_missing(play.file);
+                  sounds.each([](const Sound& sound, const Transform*, const Global*) {
+                    report_if_missing(sound.file);
                   });
-                  band.play(ears, plays, sounds);
                 });
 }

@@ -3,8 +3,10 @@
 #include <SDL.h>
 
 #include <algorithm>
+#include <assets/hint.hpp>
 #include <cmath>
 #include <cstdio>
+#include <utility>
 
 namespace {
 
@@ -14,7 +16,8 @@ Data* load_audio(const assets::File& file, Data* (*read)(const char*)) try {
   if (data == nullptr) throw std::runtime_error("it is not a whole WAV, Ogg, MP3 or FLAC");
   return data;
 } catch (const std::runtime_error& error) {
-  std::printf("the sound \"%s\" cannot be played: %s\n", file.name().c_str(), error.what());
+  std::printf("the sound \"%s\" cannot be played: %s%s\n", file.name().c_str(), error.what(),
+              file.exists() ? "" : assets::hint(file.name()).c_str());
   return nullptr;
 }
 
@@ -54,8 +57,16 @@ std::optional<int> Mixer::play(const std::string& name, bool loops, Gains gains)
         load_audio<Mix_Chunk>(file, [](const char* path) { return Mix_LoadWAV(path); });
     found = sounds_.emplace(name, Loaded<Mix_Chunk>{file, {chunk, Mix_FreeChunk}}).first;
   }
+  if (!found->second.data) return std::nullopt;
   const int channel = Mix_GroupAvailable(-1);
-  if (!found->second.data || channel < 0) return std::nullopt;
+  if (channel < 0) {
+    if (!std::exchange(has_run_out_, true)) {
+      std::printf(
+          "only %d sounds play at a time, so \"%s\" and others are dropped; give sounds a range\n",
+          kChannels, name.c_str());
+    }
+    return std::nullopt;
+  }
   set_gains(channel, gains);
   if (Mix_PlayChannel(channel, found->second.data.get(), loops ? -1 : 0) < 0) return std::nullopt;
   return channel;

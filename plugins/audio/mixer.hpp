@@ -13,7 +13,7 @@
 
 class Mixer {
  public:
-  static constexpr int kChannels = 64;
+  static constexpr int kChannels = 256;
 
   /// How loud a sound is in each ear, from 0 to 1.
   struct Gains {
@@ -47,4 +47,5 @@ class Mixer {
   std::map<std::string, Loaded<Mix_Chunk>> sounds_;
   std::optional<Loaded<Mix_Music>> music_;
   std::chrono::steady_clock::time_point refreshed_;
+  bool has_run_out_ = false;  ///< Of channels.
 };

@@ -5,7 +5,7 @@ import wave
 import numpy as np
 import pytest
 from pytest import approx
-from scenes import at
+from scenes import at, held_back
 
 from games import wait_until
 
@@ -97,3 +97,40 @@ def test_it_is_silent_when_headless_and_with_no_device(stage, recorder):
     assert not recorder.file.exists()
     result = stage.game.holm("run", "--ticks", 5, env={"SDL_AUDIODRIVER": "none-such"})
     assert result.output == ""
+
+
+def test_missing_files_are_named_once_when_headless(stage, recorder):
+    client = recorder.start(
+        [{"Sound": {"file": "1000.wav"}}, {"Sound": {"file": "1000.ogg"}}],
+        {"Music": {"file": "nothing-like-it.ogg"}},
+        flags=["--headless", "--paused"],
+    )
+    for _ in range(3):
+        client.send("Play", {"file": "2050.wav"})
+        client.step()
+    missing = "cannot be played: there is no such file under assets/"
+    assert sorted(stage.close().splitlines()) == [
+        f'[audio] the sound "1000.ogg" {missing}; did you mean "1000.wav"?',
+        f'[audio] the sound "2050.wav" {missing}; did you mean "2500.wav"?',
+        f'[audio] the sound "nothing-like-it.ogg" {missing}',
+    ]
+
+
+def test_the_game_goes_on_while_a_file_loads_and_it_plays_afterwards(stage, recorder):
+    client = recorder.start([])
+    with held_back(stage.game.path / "assets/2500.wav") as is_awaited:
+        client.send("Play", {"file": "2500.wav"})
+        wait_until(is_awaited)
+        stage.running.wait_for_ticks(5)
+        client.send("Play", {"file": "400.wav"})
+        stage.running.wait_for_ticks(5)
+        assert is_awaited()
+    for hertz in (2500, 400):
+        wait_until(lambda hertz=hertz: (recorder.levels(hertz, 1000)[:, 0] > 0.9).any())
+
+
+def test_running_out_of_channels_is_reported_once(stage, recorder):
+    recorder.start([{"count": 300, "components": {"Sound": {"file": "400.wav"}}}])
+    stage.running.wait_for_text("only 256 sounds play at a time")
+    stage.running.wait_for_ticks(10)
+    assert stage.running.output.count("are dropped") == 1

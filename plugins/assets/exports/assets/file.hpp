@@ -24,6 +24,7 @@ class File {
   }
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool exists() const { return !path_.empty(); }
   [[nodiscard]] bool has_changed() const { return File(name_) != *this; }
 
   /// Throws std::runtime_error if there is no such file.

@@ -1,0 +1,65 @@
+// The thread that plays. It sees only cues, so the world goes on however long a file takes to
+// decode. It makes every call of the mixer, since SDL_mixer holds its lock while it decodes.
+#pragma once
+
+#include <condition_variable>
+#include <holm/entity.hpp>
+#include <mutex>
+#include <transform/pose.hpp>
+#include <vector>
+
+#include "mixer.hpp"
+
+/// What a channel plays.
+struct Voice {
+  holm::Entity entity;  ///< Null for a Play.
+  std::string file;
+  float volume = 0;
+  glm::vec3 position{0};
+  float range = 0;
+};
+
+struct ListenerState {
+  transform::Pose pose;
+  float volume = 0;
+
+  [[nodiscard]] Mixer::Gains gains(const Voice& voice) const;
+  [[nodiscard]] bool hears(const Voice& voice) const;
+};
+
+/// What is to be heard as of one frame. Nothing in it points into the world.
+struct Cues {
+  ListenerState listener;
+  std::string music;
+  float music_volume = 0;
+  std::map<holm::Entity, Voice> loops = {};
+  std::vector<Voice> plays = {};
+};
+
+/// It must last as long as the process.
+class Playback {
+ public:
+  explicit Playback(std::unique_ptr<Mixer> mixer);
+
+  /// They take the place of cues that are still waiting, whose plays are kept.
+  void give(Cues cues);
+  /// Closes the device, but does not wait for a long file to be decoded.
+  void close();
+
+ private:
+  std::optional<Cues> next_cues();
+  void work();
+  void play(Cues cues);
+  void follow(int channel, Cues& cues);
+  void begin(const ListenerState& listener, const Voice& voice);
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::optional<Cues> waiting_;
+  bool is_ending_ = false;
+  bool has_ended_ = false;
+
+  // These are the thread's.
+  std::unique_ptr<Mixer> mixer_;
+  std::array<Voice, Mixer::kChannels> voices_;
+};
