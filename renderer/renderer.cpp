@@ -43,7 +43,10 @@ HOLM_PLUGIN(plugin) {
   // It outlives main(), since its thread may be in the driver when the process is told to leave.
   static Studio& studio = *new Studio(options, plugin.headless());
 
-  plugin.create([](holm::Resource<const Screen> screen) { studio.open(*screen); });
+  plugin.create([](holm::Resource<const Screen> screen) {
+    Fonts::list_system_fonts();
+    studio.open(*screen);
+  });
   plugin.reset([] {});  // The window stays.
   plugin.start([](holm::Resource<Screen> screen) { studio.note(*screen); });
   plugin.backend([](holm::NextFrame& frame) { studio.give(frame); });

@@ -5,6 +5,7 @@
 #include <deps/transform.hpp>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -35,8 +36,33 @@ struct Batch {
   std::uint32_t count = 0;
 };
 
+/// In the device's memory if there is a window. Otherwise a run would have to start the device.
+class InstanceBuffer {
+ public:
+  InstanceBuffer(const gpu::Device* device, std::size_t capacity) : capacity_(capacity) {
+    if (device != nullptr) {
+      mapped_.emplace(*device, capacity * sizeof(Instance), gpu::Buffer::Home::kHost);
+    } else {
+      plain_.resize(capacity);
+    }
+  }
+
+  [[nodiscard]] std::size_t capacity() const { return capacity_; }
+  [[nodiscard]] Instance* data() {
+    return mapped_ ? static_cast<Instance*>(mapped_->data()) : plain_.data();
+  }
+  /// It has one of these two.
+  [[nodiscard]] const std::optional<gpu::Buffer>& mapped() const { return mapped_; }
+  [[nodiscard]] std::span<const Instance> plain() const { return plain_; }
+
+ private:
+  std::size_t capacity_;
+  std::optional<gpu::Buffer> mapped_;
+  std::vector<Instance> plain_;
+};
+
 struct Instances {
-  std::shared_ptr<const gpu::Buffer> buffer;
+  std::shared_ptr<const InstanceBuffer> buffer;
   std::uint32_t count = 0;
 };
 

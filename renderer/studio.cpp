@@ -3,12 +3,15 @@
 #include <cstdio>
 #include <thread>
 
+#include "loading/picture.hpp"
+
 void Studio::open(const Screen& former) try {
   believed_ = former;
   if (is_headless_) return;
   SdlWindow::require_display();
   gpu::Device::require_driver();
   window_ = std::make_unique<SdlWindow>(options_, former);
+  device_ = std::make_unique<gpu::Device>(window_.get(), options_.validate);
   equip();
 } catch (const std::runtime_error& error) {
   std::printf("%s\nthe game plays without a window\n", error.what());
@@ -17,9 +20,8 @@ void Studio::open(const Screen& former) try {
 
 void Studio::equip() {
   if (drawer_) return;
-  device_ = std::make_unique<gpu::Device>(window_.get(), options_.validate);
-  taker_ = std::make_unique<Taker>(*device_, options_);
-  drawer_ = std::make_unique<Drawer>(*device_, options_);
+  taker_ = std::make_unique<Taker>(device_.get(), options_);
+  drawer_ = std::make_unique<Drawer>(device_.get(), options_);
 }
 
 void Studio::close() {
@@ -83,6 +85,7 @@ void Studio::show(const Subjects& subjects, std::span<const Draw> draws, const W
 }
 
 holm::Answer<> Studio::photograph(const Subjects& subjects, const std::string& path) try {
+  Picture::require_writable(path);
   equip();
   drawer_->photograph(take(subjects, 1), path);
   return {};
@@ -91,8 +94,5 @@ holm::Answer<> Studio::photograph(const Subjects& subjects, const std::string& p
 }
 
 void Studio::report(Statistics& statistics) const {
-  if (!drawer_) return;
-  const holm::String known = statistics.device;
-  statistics = drawer_->statistics();
-  statistics.device = known == device_->name() ? known : holm::String(device_->name());
+  if (drawer_) drawer_->report(statistics);
 }

@@ -24,7 +24,7 @@ class Studio {
   /// Takes note of what the world believes, and gives a world that knows nothing a size.
   void note(Screen& screen);
   void show(const Subjects& subjects, std::span<const Draw> draws, const Window& wishes);
-  /// The file appears, whole, some time later.
+  /// The file appears, whole, some time later. It refuses a path that cannot be written.
   holm::Answer<> photograph(const Subjects& subjects, const std::string& path);
   void report(Statistics& statistics) const;
 
@@ -36,7 +36,7 @@ class Studio {
   const Options& options_;
   const bool is_headless_;
   std::unique_ptr<SdlWindow> window_;
-  std::unique_ptr<gpu::Device> device_;
+  std::unique_ptr<gpu::Device> device_;  ///< The window's.
   std::unique_ptr<Taker> taker_;
   std::unique_ptr<Drawer> drawer_;
 

@@ -119,18 +119,17 @@ Scene Taker::take(const Subjects& subjects, float fraction) {
   return scene;
 }
 
-std::shared_ptr<gpu::Buffer> Taker::idle_buffer(std::size_t count) {
-  const std::size_t size = std::max<std::size_t>(count, 256) * sizeof(Instance);
+std::shared_ptr<InstanceBuffer> Taker::idle_buffer(std::size_t count) {
+  const std::size_t size = std::max<std::size_t>(count, 256);
   std::erase_if(buffers_, [&](const auto& buffer) {
-    return buffer.use_count() == 1 && (buffer->size() < size || buffer->size() > 8 * size);
+    return buffer.use_count() == 1 && (buffer->capacity() < size || buffer->capacity() > 8 * size);
   });
   for (const auto& buffer : buffers_) {
-    if (buffer.use_count() > 1 || buffer->size() < size) continue;
+    if (buffer.use_count() > 1 || buffer->capacity() < size) continue;
     std::atomic_thread_fence(std::memory_order_acquire);
     return buffer;
   }
-  return buffers_.emplace_back(
-      std::make_shared<gpu::Buffer>(device_, size + size / 4, gpu::Buffer::Home::kHost));
+  return buffers_.emplace_back(std::make_shared<InstanceBuffer>(device_, size + size / 4));
 }
 
 void Taker::take_meshes(const Subjects& subjects, Scene& scene) {
@@ -139,9 +138,9 @@ void Taker::take_meshes(const Subjects& subjects, Scene& scene) {
     std::printf("only %u of the %zu meshes are drawn; hide some\n", kMostMeshes, wanted);
   }
   last_.meshes = {};
-  const std::shared_ptr<gpu::Buffer> buffer =
+  const std::shared_ptr<InstanceBuffer> buffer =
       idle_buffer(std::min<std::size_t>(wanted, kMostMeshes));
-  auto* const instances = static_cast<Instance*>(buffer->data());
+  Instance* const instances = buffer->data();
   Batcher batcher(scene.batches);
   std::uint32_t count = 0;
 

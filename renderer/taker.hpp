@@ -28,7 +28,8 @@ class Taker {
  public:
   static constexpr std::uint32_t kMostMeshes = 1U << 20U;
 
-  Taker(gpu::Device& device, const Options& options) : device_(device), options_(options) {}
+  /// The device may be null.
+  Taker(const gpu::Device* device, const Options& options) : device_(device), options_(options) {}
 
   /// With a `fraction` of 1, the picture shows the last tick itself.
   Scene take(const Subjects& subjects, float fraction);
@@ -44,15 +45,15 @@ class Taker {
     std::vector<std::uint32_t> other_positions;
   };
 
-  std::shared_ptr<gpu::Buffer> idle_buffer(std::size_t count);
+  std::shared_ptr<InstanceBuffer> idle_buffer(std::size_t count);
   void take_meshes(const Subjects& subjects, Scene& scene);
   void take_others(const Subjects& subjects, Scene& scene);
   template <class Component, class Keep>
   void take_each(const Subjects& subjects, Drawn<const Component> query, Keep keep);
 
-  gpu::Device& device_;
+  const gpu::Device* device_;
   const Options& options_;
-  std::vector<std::shared_ptr<gpu::Buffer>> buffers_;
+  std::vector<std::shared_ptr<InstanceBuffer>> buffers_;
   Trace last_;
   Trace earlier_;
   bool has_complained_ = false;

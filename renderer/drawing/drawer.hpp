@@ -11,7 +11,8 @@
 
 class Drawer {
  public:
-  Drawer(const gpu::Device& device, const Options& options);
+  /// With no device, the thread starts one of its own.
+  Drawer(const gpu::Device* device, const Options& options);
   Drawer(const Drawer&) = delete;
   Drawer& operator=(const Drawer&) = delete;
   /// Waits for the photographs.
@@ -19,13 +20,13 @@ class Drawer {
 
   /// For the window. It takes the place of a scene that is still waiting.
   void show(Scene scene);
-  /// Throws std::runtime_error if too many are waiting.
+  /// If many are waiting, it waits a little. What goes wrong is printed, since whether it does
+  /// depends on timing, which the world must not.
   void photograph(Scene scene, std::string path);
 
   /// Until the thread has taken up the last scene that was shown, or until `latest`.
   void wait_for_turn(std::chrono::steady_clock::time_point latest);
-  /// All but the device's name.
-  [[nodiscard]] Statistics statistics() const;
+  void report(Statistics& statistics) const;
 
  private:
   struct Order {
@@ -34,13 +35,14 @@ class Drawer {
   };
 
   std::optional<Order> next_order();
-  void work(const gpu::Device& device, const Options& options);
+  void work(const gpu::Device* device, const Options& options);
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::optional<Order> shown_;
   std::deque<Order> photographs_;
   bool is_ending_ = false;
-  Statistics statistics_;
+  Statistics statistics_;  ///< All but the device's name.
+  std::string device_name_;
   std::thread thread_;
 };

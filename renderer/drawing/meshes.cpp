@@ -14,6 +14,13 @@ constexpr std::size_t kPlacedSize = 80;
 
 using DrawCommand = VkDrawIndexedIndirectCommand;
 
+VkDescriptorBufferInfo on_device(gpu::Job& job, const Instances& instances) {
+  if (const auto& mapped = instances.buffer->mapped()) return {mapped->handle(), 0, VK_WHOLE_SIZE};
+  const gpu::Job::Piece piece =
+      job.stage(std::as_bytes(instances.buffer->plain().first(instances.count)));
+  return {piece.buffer, piece.offset, piece.size};
+}
+
 }  // namespace
 
 void Meshes::reserve(std::optional<gpu::Buffer>& buffer, std::size_t size) const {
@@ -78,14 +85,14 @@ void Meshes::cull(const Scene& scene, const FrameFacts& facts, const gpu::Bound&
   job_.upload(std::as_bytes(std::span(commands)), *commands_);
   gpu::barrier(job_);
 
-  const gpu::Buffer& now = *scene.meshes.buffer;
-  const gpu::Buffer& earlier = facts.earlier_instances > 0 ? *scene.earlier_meshes.buffer : now;
+  const VkDescriptorBufferInfo now = on_device(job_, scene.meshes);
+  const VkDescriptorBufferInfo earlier =
+      facts.earlier_instances > 0 ? on_device(job_, scene.earlier_meshes) : now;
   using gpu::Bound;
   pipelines_.use_culling(job_);
   pipelines_.bind(
       job_, VK_PIPELINE_BIND_POINT_COMPUTE,
-      std::array{frame, Bound::whole(gpu::kInstances, now),
-                 Bound::whole(gpu::kEarlierInstances, earlier),
+      std::array{frame, Bound{gpu::kInstances, now}, Bound{gpu::kEarlierInstances, earlier},
                  Bound::whole(gpu::kBatches, *batches_), Bound::whole(gpu::kSeen, *seen_),
                  Bound::whole(gpu::kCasting, *casting_)});
   vkCmdDispatch(job_, (first + 63) / 64, 1, 1);

@@ -73,7 +73,7 @@ Quads Painter::fit_quads(const Scene& scene, const FrameFacts& facts) {
   if (!atlas_.has_overflowed()) return quads;
   atlas_.clear();
   quads = make_quads(job_, scene, facts, atlas_, fonts_);
-  if (atlas_.has_overflowed()) {
+  if (atlas_.has_overflowed() && !std::exchange(has_reported_atlas_, true)) {
     std::puts(
         "one picture's sprites and glyphs take more than 4096 by 4096 pixels; make some smaller");
   }

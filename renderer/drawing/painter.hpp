@@ -38,4 +38,5 @@ class Painter {
   std::optional<gpu::Image> depth_;
   gpu::Swapchain swapchain_;
   std::uint32_t draw_calls_ = 0;
+  bool has_reported_atlas_ = false;
 };

@@ -1,7 +1,9 @@
 #include "drawing/view.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <glm/gtc/matrix_access.hpp>
+#include <utility>
 
 #include "loading/picture.hpp"
 
@@ -73,6 +75,12 @@ void choose_lights(const Scene& scene, FrameFacts& facts) {
   std::ranges::stable_sort(lights, {}, [&](const FrameFacts::Light& light) {
     return glm::distance(glm::vec3(light.place), glm::vec3(facts.eye)) - light.place.w;
   });
+  static bool has_reported = false;
+  if (lights.size() > facts.lights.size() && !std::exchange(has_reported, true)) {
+    std::printf(
+        "only the nearest %zu of the %zu point lights in sight shine; shorten their ranges\n",
+        facts.lights.size(), lights.size());
+  }
   facts.light_count = std::min(lights.size(), facts.lights.size());
   std::copy_n(lights.begin(), facts.light_count, facts.lights.begin());
 }

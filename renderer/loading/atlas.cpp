@@ -67,7 +67,15 @@ Atlas::Cell Atlas::picture(gpu::Job& job, const std::string& name) {
   if (name.empty()) return white_;
   Entry& entry = pictures_[name];
   if (!entry.cell) {
-    entry.cell = put(job, entry.sources.load("image", name, Picture::read, Picture::placeholder));
+    Picture picture = entry.sources.load("image", name, Picture::read, Picture::placeholder);
+    if (std::max(picture.width, picture.height) > kLargestCell &&
+        !std::exchange(entry.is_named, true)) {
+      std::printf(
+          "the image \"%s\" has more than %d pixels on a side, and is drawn less sharply; split "
+          "it\n",
+          name.c_str(), kLargestCell);
+    }
+    entry.cell = put(job, std::move(picture));
   }
   return *entry.cell;
 }

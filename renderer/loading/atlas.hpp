@@ -38,6 +38,7 @@ class Atlas {
   struct Entry {
     std::optional<Cell> cell;
     Sources sources;
+    bool is_named = false;  ///< As too large.
   };
 
   void begin(gpu::Job& job);

@@ -1,6 +1,5 @@
 #include "loading/fonts.hpp"
 
-#include <fontconfig/fontconfig.h>
 #include FT_ADVANCES_H
 
 #include <cstdio>
@@ -34,6 +33,20 @@ float kerning_of(Fonts::Glyph left, Fonts::Glyph right) {
     FT_Get_Kerning(right.face, left.index, right.index, FT_KERNING_UNSCALED, &kerning);
   }
   return static_cast<float>(kerning.x) / right.face->units_per_EM;
+}
+
+/// Null if there are none.
+std::shared_ptr<FcFontSet> rank_system_fonts(const std::string& family, bool bold) {
+  const std::unique_ptr<FcPattern, void (*)(FcPattern*)> wanted(
+      FcPatternBuild(nullptr, FC_FAMILY, FcTypeString, family.c_str(), FC_WEIGHT, FcTypeInteger,
+                     bold ? FC_WEIGHT_BOLD : FC_WEIGHT_REGULAR, FC_OUTLINE, FcTypeBool, FcTrue,
+                     nullptr),
+      FcPatternDestroy);
+  FcConfigSubstitute(nullptr, wanted.get(), FcMatchPattern);
+  FcDefaultSubstitute(wanted.get());
+  FcResult result = FcResultMatch;
+  FcFontSet* ranked = FcFontSort(nullptr, wanted.get(), FcFalse, nullptr, &result);
+  return ranked == nullptr ? nullptr : std::shared_ptr<FcFontSet>(ranked, FcFontSetDestroy);
 }
 
 /// Takes glyphs, and breaks them into lines.
@@ -116,25 +129,24 @@ FT_Face Fonts::open(const std::string& file, int index) {
   return face != nullptr && FT_IS_SCALABLE(face) ? face : nullptr;
 }
 
+// The fonts are ranked once, since a match for each character of a long text would take seconds.
 FT_Face Fonts::system_face(const std::string& family, bool bold, char32_t needed) {
-  using Pattern = std::unique_ptr<FcPattern, void (*)(FcPattern*)>;
-  const std::unique_ptr<FcCharSet, void (*)(FcCharSet*)> characters(FcCharSetCreate(),
-                                                                    FcCharSetDestroy);
-  FcCharSetAddChar(characters.get(), needed);
-  const Pattern wanted(
-      FcPatternBuild(nullptr, FC_FAMILY, FcTypeString, family.c_str(), FC_WEIGHT, FcTypeInteger,
-                     bold ? FC_WEIGHT_BOLD : FC_WEIGHT_REGULAR, FC_CHARSET, FcTypeCharSet,
-                     characters.get(), FC_OUTLINE, FcTypeBool, FcTrue, nullptr),
-      FcPatternDestroy);
-  FcConfigSubstitute(nullptr, wanted.get(), FcMatchPattern);
-  FcDefaultSubstitute(wanted.get());
-  FcResult result = FcResultMatch;
-  const Pattern found(FcFontMatch(nullptr, wanted.get(), &result), FcPatternDestroy);
-  FcChar8* file = nullptr;
-  int index = 0;
-  if (!found || FcPatternGetString(found.get(), FC_FILE, 0, &file) != FcResultMatch) return nullptr;
-  FcPatternGetInteger(found.get(), FC_INDEX, 0, &index);
-  return open(reinterpret_cast<const char*>(file), index);
+  std::shared_ptr<FcFontSet>& ranked = rankings_[{family, bold}];
+  if (!ranked) ranked = rank_system_fonts(family, bold);
+  if (!ranked) return nullptr;
+  for (const FcPattern* font : std::span(ranked->fonts, ranked->nfont)) {
+    FcCharSet* characters = nullptr;
+    FcChar8* file = nullptr;
+    if (FcPatternGetCharSet(font, FC_CHARSET, 0, &characters) != FcResultMatch ||
+        FcCharSetHasChar(characters, needed) == FcFalse ||
+        FcPatternGetString(font, FC_FILE, 0, &file) != FcResultMatch) {
+      continue;
+    }
+    int index = 0;
+    FcPatternGetInteger(font, FC_INDEX, 0, &index);
+    if (FT_Face face = open(reinterpret_cast<const char*>(file), index)) return face;
+  }
+  return nullptr;
 }
 
 FT_Face Fonts::first_choice(bool bold) {

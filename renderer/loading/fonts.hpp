@@ -2,12 +2,14 @@
 // shaping, so it suits scripts that go from left to right, a character at a time.
 #pragma once
 
+#include <fontconfig/fontconfig.h>
 #include <ft2build.h>
 #include FT_FREETYPE_H
 
 #include <assets/file.hpp>
 #include <compare>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -41,6 +43,9 @@ class Fonts {
   Fonts& operator=(const Fonts&) = delete;
   ~Fonts();
 
+  /// Has the system's fonts listed, which takes seconds if fontconfig has no cache of them.
+  static void list_system_fonts() { FcInit(); }
+
   /// True if the font's file has changed, which makes all earlier glyphs invalid.
   bool refresh();
 
@@ -59,6 +64,8 @@ class Fonts {
   std::optional<assets::File> asset_;
   FT_Library library_ = nullptr;
   std::map<std::pair<std::string, int>, FT_Face> faces_;
+  /// The system's fonts for a family and a weight, the best first.
+  std::map<std::pair<std::string, bool>, std::shared_ptr<FcFontSet>> rankings_;
   std::map<bool, FT_Face> first_choices_;
   std::map<std::pair<char32_t, bool>, Glyph> glyphs_;
 };

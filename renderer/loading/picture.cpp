@@ -2,6 +2,7 @@
 
 #include <stb_image.h>
 #include <stb_image_write.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -86,13 +87,35 @@ Picture Picture::placeholder() {
   return picture;
 }
 
+void Picture::require_writable(const std::filesystem::path& path) {
+  std::error_code ignored;
+  const std::filesystem::file_status found = std::filesystem::status(path, ignored);
+  const bool is_plain =
+      path.native().find_first_of(std::string_view("\0\n", 2)) == std::string::npos;
+  if (!is_plain || !path.has_filename() || (exists(found) && !is_regular_file(found))) {
+    throw std::runtime_error("cannot write \"" + path.string() +
+                             "\": it is not the name of a file");
+  }
+  const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() / "" : ".";
+  if (::access(folder.c_str(), W_OK | X_OK) != 0) {
+    throw std::runtime_error("cannot write \"" + path.string() + "\": " + std::strerror(errno));
+  }
+}
+
 void Picture::write(const std::filesystem::path& path) const {
   const std::string draft = path.string() + ".part";
-  if (stbi_write_png(draft.c_str(), width, height, 4, pixels.data(), 0) == 0 ||
-      std::rename(draft.c_str(), path.c_str()) != 0) {
+  // stbi_write_png() does not notice a full disk.
+  std::ofstream file(draft, std::ios::binary);
+  const auto put = [](void* to, void* bytes, int size) {
+    static_cast<std::ofstream*>(to)->write(static_cast<const char*>(bytes), size);
+  };
+  const bool is_encoded =
+      stbi_write_png_to_func(put, &file, width, height, 4, pixels.data(), 0) != 0;
+  file.close();
+  if (!is_encoded || !file || std::rename(draft.c_str(), path.c_str()) != 0) {
     const std::string cause = std::strerror(errno);
     std::remove(draft.c_str());
-    throw std::runtime_error("cannot write " + path.string() + ": " + cause);
+    throw std::runtime_error(cause);
   }
 }
 

@@ -23,6 +23,8 @@ struct Picture {
   /// What stands for one that is missing or broken.
   static Picture placeholder();
 
+  /// Throws std::runtime_error if write() is sure to fail, or would replace what is no file.
+  static void require_writable(const std::filesystem::path& path);
   /// As a PNG, which appears whole or not at all. Throws std::runtime_error.
   void write(const std::filesystem::path& path) const;
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <assets/file.hpp>
+#include <assets/hint.hpp>
 #include <cstdio>
 #include <string>
 #include <utility>
@@ -20,8 +21,9 @@ class Sources {
       return result;
     } catch (const std::exception& error) {
       if (std::exchange(complaint_, error.what()) != error.what()) {
-        std::printf("the %s \"%s\" cannot be used: %s; a placeholder stands in\n", kind,
-                    name.c_str(), error.what());
+        std::printf("the %s \"%s\" cannot be used: %s; a placeholder stands in%s\n", kind,
+                    name.c_str(), error.what(),
+                    files_[0].exists() ? "" : assets::hint(name).c_str());
       }
       return stand_in();
     }

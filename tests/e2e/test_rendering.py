@@ -1,9 +1,12 @@
 """What the renderer draws, pixel by pixel: docs/graphics.md."""
 
+import json
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
+from holm import control
 from PIL import Image
 from pytest import approx
 from scenes import (
@@ -17,9 +20,12 @@ from scenes import (
     at,
     color_at,
     flat,
+    held_back,
     mask_of,
     pixels_of,
 )
+
+from games import wait_until
 
 # sRGB's value for half of the light.
 HALF = 0.735
@@ -234,3 +240,51 @@ def test_numbers_that_make_no_sense_spoil_nothing_else(stage):
     seen = picture(stage, *odd, at(scale=0) | {"Mesh": {"shape": 200}}, at(3) | flat(RED))
     assert mask_of(seen, RED).sum() == 400
     assert mask_of(seen, BLACK).sum() == 320 * 200 - 400
+
+
+def test_the_game_goes_on_while_vulkan_starts_and_no_screenshot_is_lost(stage):
+    game = stage.set([FLAT_CAMERA, at() | flat(RED)], resources=DARK).game
+    [lavapipe, *_] = Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json")
+    driver = game.write("driver.json", lavapipe.read_text())
+    client = stage.start(env={"VK_ICD_FILENAMES": str(driver)})
+    [cube] = client.query("Mesh").entities
+    with held_back(driver) as is_awaited:
+        for n in range(18):
+            client.set(cube, "Transform", {"position": [n / 3, 0, 0]})
+            stage.running.holm("call", "renderer.screenshot", json.dumps({"path": f"{n}.png"}))
+            client.step()
+        wait_until(is_awaited)
+        assert not list(game.path.glob("*.png"))
+    stage.close()
+    for n in range(18):
+        assert color_at(pixels_of(Image.open(game.path / f"{n}.png")), n / 3, 0) == RED
+
+
+def test_a_screenshot_that_fails_raises(stage):
+    game = stage.set([FLAT_CAMERA]).game
+    client = stage.start(env={"VK_ICD_FILENAMES": str(game.write("none.json", "{}"))})
+    for path in ("no-folder/a.png", "game.toml/a.png", "scenes", "", "a\0.png"):
+        with pytest.raises(control.Refused, match="cannot write"):
+            client.call("renderer.screenshot", {"path": path})
+    old = game.write("old.png", "old")
+    with pytest.raises(control.GameError, match="is not written: there is no driver"):
+        client.screenshot(old)
+    assert old.read_text() == "old"
+
+
+def test_what_is_past_a_limit_is_reported_once(stage):
+    names = [f"{n}.png" for n in range(5)]
+    for name in names:
+        Image.new("RGB", (2040, 2040)).save(stage.game.write(f"assets/{name}", ""))
+    Image.new("RGB", (2049, 1)).save(stage.game.path / "assets/wide.png")
+    sprites = [at() | {"Sprite": {"image": name}} for name in [*names, "wide.png", "wdie.png"]]
+    picture(stage, *sprites, {"count": 33, "components": at() | {"PointLight": {}}})
+    stage.picture()
+    said = stage.close()
+    for words in (
+        "only the nearest 32 of the 33 point lights",
+        '"wide.png" has more than 2048 pixels',
+        "more than 4096 by 4096 pixels",
+        'did you mean "wide.png"?',
+    ):
+        assert said.count(words) == 1, said
