@@ -1,6 +1,7 @@
 #include <stdexcept>
 
 #include "contacts.hpp"
+#include "numbers.hpp"
 #include "probes.hpp"
 #include "walking.hpp"
 
@@ -19,10 +20,12 @@ using Reading = Members<std::add_const_t>;
 void catch_up(Space& space, auto solids, auto characters) {
   solids.each([&](holm::Entity entity, const Transform& own, const Global* global,
                   const Collider& collider, const Body* body) {
-    space.note(entity, transform::placed(own, global), collider, body, global != nullptr);
+    const Transform place = transform::placed(own, global);
+    if (!has_usable_numbers(entity, place, collider, body)) return;
+    space.note(entity, place, collider, body, global != nullptr);
   });
   characters.each([&](holm::Entity entity, const Transform& place, const Character& character) {
-    space.note(entity, place, character);
+    if (has_usable_numbers(entity, place, character)) space.note(entity, place, character);
   });
   space.drop_the_rest();
 }
@@ -83,9 +86,15 @@ HOLM_PLUGIN(plugin) {
   if (!std::isfinite(to_bullet(options.gravity).length2())) {
     throw std::invalid_argument("gravity must be three numbers; change it in [options.physics]");
   }
-  static auto space = std::make_unique<Space>(options);
+  static std::unique_ptr<Space> space;
 
-  plugin.reset([options] { space = std::make_unique<Space>(options); });
+  // Hooks have more time than a run. A small world waits for what the start hooks add to it.
+  const auto build = [options](Reading::Solids solids, Reading::Characters characters) {
+    space = std::make_unique<Space>(options);
+    if (solids.count() > Space::kMany) catch_up(*space, solids, characters);
+  };
+  plugin.create(build);
+  plugin.reset(build);
   plugin.system("step", {.stage = "physics"},
                 [options](holm::Context& ctx, Writing::Solids solids,
                           Writing::Characters characters, holm::Resource<Contacts> contacts,

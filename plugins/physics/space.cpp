@@ -2,15 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <holm/random.hpp>
 
 namespace {
 
 using Kind = Thing::Kind;
-
-// Past this, a float cannot tell a step from none. It also keeps NaN away from Bullet.
-bool is_sane(const Triple& numbers) {
-  return std::ranges::all_of(numbers, [](float number) { return std::abs(number) <= 1e7F; });
-}
 
 std::unique_ptr<btConvexShape> shape_for(Shape shape, btVector3 size) {
   size = size.absolute();
@@ -154,13 +150,6 @@ void Space::move(Thing& thing, const Transform& place) {
 
 void Space::note(holm::Entity entity, Kind kind, const Transform& place, const Collider& collider,
                  const Body& body) {
-  const Triple numbers{body.mass, body.gravity_scale,
-                       body.damping + collider.friction + collider.bounce};
-  if (!std::ranges::all_of(std::array{place.position, place.rotation, place.scale, collider.size,
-                                      collider.offset, body.velocity, body.spin, numbers},
-                           is_sane)) {
-    return;
-  }
   Thing& thing = things[entity];
   thing.census = census_;
   if (thing.rigid && thing.kind == kind && thing.collider == collider &&
@@ -172,6 +161,7 @@ void Space::note(holm::Entity entity, Kind kind, const Transform& place, const C
   }
   if (thing.rigid) remove(thing);
   thing = {entity, kind, place, collider, body, nullptr, nullptr, census_};
+  if (++added_ > kMany) return deferred_.push_back(&thing);
   add(thing);
 }
 
@@ -193,6 +183,14 @@ void Space::note(holm::Entity entity, const Transform& place, const Character& c
 }
 
 void Space::drop_the_rest() {
+  // Bullet's tree degenerates, and takes quadratic time to build, if neighbours come in a row.
+  holm::Random chance(0);
+  for (; !deferred_.empty(); deferred_.pop_back()) {
+    std::swap(deferred_[chance.below(deferred_.size())], deferred_.back());
+    add(*deferred_.back());
+  }
+  added_ = 0;
+
   for (auto each = things.begin(); each != things.end();) {
     const bool is_gone = each->second.census != census_;
     if (is_gone) remove(each->second);

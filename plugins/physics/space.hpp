@@ -10,6 +10,7 @@
 #include <memory>
 #include <optional>
 #include <transform/pose.hpp>
+#include <vector>
 
 #include "types.hpp"
 
@@ -53,12 +54,15 @@ struct Thing {
 
 class Space {
  public:
+  /// Adding more things than this at once takes time worth saving.
+  static constexpr std::size_t kMany = 1024;
+
   explicit Space(const Options& options);
   Space(const Space&) = delete;
   Space& operator=(const Space&) = delete;
   ~Space();
 
-  /// Call these for all that there is, and then drop_the_rest().
+  /// Call these for all that has usable numbers, and then drop_the_rest().
   void note(holm::Entity entity, const Transform& place, const Collider& collider, const Body* body,
             bool is_child);
   void note(holm::Entity entity, const Transform& place, const Character& character);
@@ -89,4 +93,6 @@ class Space {
   btDiscreteDynamicsWorld world_;
   Filter filter_;
   std::uint64_t census_ = 1;
+  std::size_t added_ = 0;         ///< In this census.
+  std::vector<Thing*> deferred_;  ///< They have no rigid body until it ends.
 };

@@ -114,7 +114,6 @@ void shove(const Touch& touch, const btVector3& velocity, float dt) {
 
 void walk(Space& space, Thing& thing, Character& character, Transform& place, float dt) {
   btVector3 velocity = to_bullet(character.velocity);
-  if (!std::isfinite(velocity.length2() + character.step_height + character.gravity_scale)) return;
   const Walker walker(space, thing, character);
   const Thing* ground = velocity.y() > 0 ? nullptr : space.find(character.ground);
   btVector3 way = level(velocity) * dt;

@@ -211,3 +211,40 @@ def test_what_kills_and_saves_change(stage, things, options, is_exact):
     assert np.all(places(stage, "Collider")[1:, 1] > -0.05)
     report, _ = stage.game.play(30, "--load", stage.game.path / "late.save")
     assert report["hash"] == client.status().hash
+
+
+@pytest.mark.parametrize("options", ["", "exact = true"])
+def test_a_number_that_is_unusable_is_named_once_and_can_be_put_right(stage, options):
+    things = [
+        at(y=9) | ball(velocity=[0, "NaN", 0]),
+        at(1e8) | {"Collider": {}},
+        at() | walker("NaN"),
+    ]
+    client = start(stage, *things, options=options)
+    client.step(5)
+    body, wall, character = client.query("Transform").entities.tolist()
+    client.set(body, "Body", {"velocity": [0, 0, 0]})
+    client.step(5)
+    assert places(stage, "Body")[0, 1] < 9
+    said = stage.close()
+    assert len(said.splitlines()) == 3
+    for entity, cause in [
+        (body, "Body.velocity has nan"),
+        (wall, "Transform.position has 1e+08"),
+        (character, "Character.velocity has nan"),
+    ]:
+        assert f"{entity % 2**32}v{entity >> 32} is left out of physics while its {cause}" in said
+
+
+def test_all_of_a_large_level_is_there_also_after_a_kill(stage):
+    tiles = [at(n // 50, -0.5, n % 50) | {"Collider": {}} for n in range(2500)]
+    client = start(stage, *tiles, at(49, 2, 49) | ball())
+    entities = client.query("Collider").entities
+    chance = random.Random(1)
+    for _ in range(2):
+        for n in chance.sample(range(2499), 20):
+            ray = {"origin": [n // 50, 1, n % 50], "direction": [0, -1, 0]}
+            assert client.call("physics.cast", ray)["entity"] == entities[n]
+        client.step(60)
+        assert places(stage, "Body")[0] == approx([49, 0.5, 49], abs=0.02)
+        stage.kill("physics")
