@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <deps/player.hpp>
 #include <holm/holm.hpp>
+#include <holm/suggestion.hpp>
 #include <set>
 #include <stdexcept>
 #include <string>
@@ -32,29 +33,57 @@ void check(const Options& options) {
   }
 }
 
-/// What one run has to go on.
+void report_unknown(const std::string& action, const std::vector<Action>& actions) {
+  constexpr std::size_t kMostNamed = 1000;
+  static std::set<std::string> named;
+  if (named.size() == kMostNamed || !named.insert(action).second) return;
+  std::vector<std::string> known;
+  known.reserve(actions.size());
+  for (const Action& each : actions) known.push_back(each.name.str());
+  const std::string hint = holm::suggestion(action, known);
+  std::printf("a signal for the action \"%.64s\" is ignored%s\n", action.c_str(),
+              hint.empty() ? "; add it to the bindings of [options.input]" : hint.c_str());
+}
+
+/// What one run has to go on. A `Tap` is the event by which the run tells the next one which of the
+/// listed controls are at rest. As an event, it is saved and rolled back with the world.
+template <class Tap>
 struct Sources {
   const Options& options;
   const Rebound& rebound;
   std::span<const Signal> signals;
+  std::span<const Tap> last_taps;
+  holm::Writer<Tap> taps;
   std::uint32_t joined_as = 0;
-  std::set<std::string> unknown_actions = {};
 
-  Step step(std::uint32_t player, const Input& last) {
-    Step step(last, bound_actions(options, rebound, player), options.dead_zone);
-    for (const Signal& signal : signals) {
-      const bool is_theirs = joined_as != 0 ? player == joined_as && signal.player <= 1
-                                            : signal.player == 0 || signal.player == player;
-      if (!is_theirs) continue;
-      if (!step.apply(signal)) unknown_actions.insert(signal.action.str());
+  [[nodiscard]] Step step(const Member& player, const Input& last) const {
+    std::vector<Control> tapped;
+    for (const Tap& tap : last_taps) {
+      if (tap.entity == player.entity) tapped.push_back(tap.control);
     }
+    std::vector<Signal> theirs;
+    for (const Signal& signal : signals) {
+      const bool is_theirs = joined_as != 0 ? player.number == joined_as && signal.player <= 1
+                                            : signal.player == 0 || signal.player == player.number;
+      if (is_theirs) theirs.push_back(signal);
+    }
+
+    const std::vector<Action> actions = bound_actions(options, rebound, player.number);
+    Step step(last, tapped, actions, options.dead_zone);
+    for (const Signal& signal : without_discarded_presses(theirs)) {
+      // A frame may see a signal before the call that binds its action.
+      if (!step.apply(signal) && std::is_same_v<Tap, Tapped>)
+        report_unknown(signal.action.str(), actions);
+    }
+    for (const Control control : step.taps()) taps.send({player.number, player.entity, control});
     return step;
   }
 };
 
-void update_ticks(Sources sources, const Roster& roster, std::span<const Left> leavers,
-                  holm::Query<Input> inputs, holm::Commands& commands,
-                  holm::Writer<Pressed> pressed, holm::Writer<Released> released) {
+void update_ticks(const Sources<Tapped>& sources, const Roster& roster,
+                  std::span<const Left> leavers, holm::Query<Input> inputs,
+                  holm::Commands& commands, holm::Writer<Pressed> pressed,
+                  holm::Writer<Released> released) {
   for (const Left& left : leavers) {
     Input* input = inputs.get(left.entity);
     if (input == nullptr) continue;
@@ -68,7 +97,7 @@ void update_ticks(Sources sources, const Roster& roster, std::span<const Left> l
 
   for (const Member& player : roster.players) {
     Input* input = inputs.get(player.entity);
-    const Step step = sources.step(player.number, input != nullptr ? *input : Input{});
+    const Step step = sources.step(player, input != nullptr ? *input : Input{});
     if (input != nullptr) {
       *input = step.result();
     } else {
@@ -82,16 +111,9 @@ void update_ticks(Sources sources, const Roster& roster, std::span<const Left> l
       }
     }
   }
-
-  for (const std::string& name : sources.unknown_actions) {
-    std::printf(
-        "a signal for the action \"%.64s\" is ignored; add it to the bindings of "
-        "[options.input]\n",
-        name.c_str());
-  }
 }
 
-void update_frame(Sources sources, const Roster& roster, FrameInput& frame) {
+void update_frame(const Sources<FrameTapped>& sources, const Roster& roster, FrameInput& frame) {
   std::vector<PlayerInput> players;
   players.reserve(roster.players.size());
   for (const Member& player : roster.players) {
@@ -101,7 +123,7 @@ void update_frame(Sources sources, const Roster& roster, FrameInput& frame) {
         last = {known.actions, known.controls};
       }
     }
-    const Input input = sources.step(player.number, last).result();
+    const Input input = sources.step(player, last).result();
     players.push_back({player.number, player.entity, input.actions, input.controls});
   }
   if (!std::ranges::equal(players, frame.players)) frame.players = players;
@@ -117,16 +139,19 @@ HOLM_PLUGIN(plugin) {
                 [options](holm::Resource<const Rebound> rebound, holm::Reader<Signal> signals,
                           holm::Resource<const Roster> roster, holm::Reader<Left> leavers,
                           holm::Query<Input> inputs, holm::Commands& commands,
-                          holm::Writer<Pressed> pressed, holm::Writer<Released> released) {
-                  update_ticks({options, *rebound, signals}, *roster, leavers, inputs, commands,
-                               pressed, released);
+                          holm::Writer<Pressed> pressed, holm::Writer<Released> released,
+                          holm::Reader<Tapped> last_taps, holm::Writer<Tapped> taps) {
+                  update_ticks({options, *rebound, signals, last_taps, taps}, *roster, leavers,
+                               inputs, commands, pressed, released);
                 });
 
   plugin.system("frame", {.tick = holm::Frame(), .stage = "frame_input"},
                 [options](holm::Resource<const Rebound> rebound, holm::Reader<Signal> signals,
                           holm::Resource<const Roster> roster, holm::Resource<FrameInput> frame,
-                          holm::Resource<const deps::player::JoinedAs> joined_as) {
-                  update_frame({options, *rebound, signals, joined_as->number}, *roster, *frame);
+                          holm::Resource<const deps::player::JoinedAs> joined_as,
+                          holm::Reader<FrameTapped> last_taps, holm::Writer<FrameTapped> taps) {
+                  update_frame({options, *rebound, signals, last_taps, taps, joined_as->number},
+                               *roster, *frame);
                 });
 
   // These are calls rather than events so that they work in a paused game, which has no ticks.

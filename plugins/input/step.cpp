@@ -15,11 +15,13 @@ constexpr float kMostMotion = 1e9F;
 
 }  // namespace
 
-Step::Step(const Input& last, std::vector<Action> actions, float dead_zone)
+Step::Step(const Input& last, std::span<const Control> tapped, std::vector<Action> actions,
+           float dead_zone)
     : last_(last), dead_zone_(dead_zone), actions_(std::move(actions)) {
   for (const Level& level : last.controls) {
     if (!is_motion(level.control)) levels_[level.control] = level.value;
   }
+  for (const Control control : tapped) levels_.erase(control);
   for (const Action& before : last.actions) {
     const auto action = std::ranges::find(actions_, before.name, &Action::name);
     if (action != actions_.end()) {
@@ -48,6 +50,7 @@ bool Step::apply(const Signal& signal) {
     case SignalKind::discard:
       actions_ = first_actions_;
       edges_.clear();
+      peaks_.clear();
       std::erase_if(levels_, [](const auto& level) { return is_motion(level.first); });
       [[fallthrough]];
     case SignalKind::release_all:
@@ -69,9 +72,11 @@ void Step::set(Control control, float value) {
   }
   if (value == 0 || control == Control::none) {
     levels_.erase(control);
-  } else {
-    levels_[control] = value;
+    return;
   }
+  const bool was_at_rest = levels_.insert_or_assign(control, value).second;
+  if (is_pointer(control) || (!was_at_rest && !peaks_.contains(control))) return;
+  if (float& peak = peaks_[control]; std::abs(value) > std::abs(peak)) peak = value;
 }
 
 void Step::release_all() {
@@ -110,13 +115,43 @@ float Step::level(Control control) const {
   return found == levels_.end() ? 0 : found->second;
 }
 
+std::vector<Control> Step::taps() const {
+  std::vector<Control> taps;
+  for (const auto& [control, peak] : peaks_) {
+    if (!levels_.contains(control)) taps.push_back(control);
+  }
+  return taps;
+}
+
 Input Step::result() const {
+  std::map<Control, float> shown = levels_;
+  shown.insert(peaks_.begin(), peaks_.end());
   std::vector<Level> controls;
-  controls.reserve(levels_.size());
-  for (const auto& [control, value] : levels_) controls.push_back({control, value});
+  controls.reserve(shown.size());
+  for (const auto& [control, value] : shown) controls.push_back({control, value});
 
   Input input = last_;
   if (!std::ranges::equal(actions_, input.actions)) input.actions = actions_;
   if (!std::ranges::equal(controls, input.controls)) input.controls = controls;
   return input;
+}
+
+std::vector<Signal> without_discarded_presses(std::span<const Signal> signals) {
+  std::vector<Signal> kept;
+  std::map<Control, std::vector<std::size_t>> presses;  // Their positions in `kept`.
+  for (const Signal& signal : signals) {
+    if (signal.kind == SignalKind::discard && signal.control != Control::none) {
+      const std::vector<std::size_t>& earlier = presses[signal.control];
+      if (signal.value >= 1 && signal.value <= static_cast<double>(earlier.size())) {
+        kept[earlier[earlier.size() - static_cast<std::size_t>(signal.value)]].control =
+            Control::none;
+      }
+      continue;
+    }
+    if (signal.kind == SignalKind::control && signal.value >= kPressAt) {
+      presses[signal.control].push_back(kept.size());
+    }
+    kept.push_back(signal);
+  }
+  return kept;
 }

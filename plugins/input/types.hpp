@@ -74,7 +74,7 @@ HOLM_STRUCT(Level, control, value);
 /// On each player, as of this tick.
 struct Input {
   holm::List<Action> actions = {};
-  holm::List<Level> controls = {};  ///< Those that are not at rest.
+  holm::List<Level> controls = {};  ///< Those that are not at rest, or were tapped.
 
   bool operator==(const Input&) const = default;
 };
@@ -111,3 +111,20 @@ struct Released {
   holm::String action = {};
 };
 HOLM_EVENT(Released, player, entity, action);
+
+/// The control was pushed and let go since the last tick, so Input.controls has it for this one.
+struct Tapped {
+  std::uint32_t player = 0;
+  holm::Entity entity = {};
+  Control control = Control::none;
+};
+HOLM_EVENT(Tapped, player, entity, control);
+
+/// The same, for FrameInput.
+struct FrameTapped {
+  std::uint32_t player = 0;
+  holm::Entity entity = {};
+  Control control = Control::none;
+};
+HOLM_EVENT(FrameTapped, player, entity, control);
+HOLM_TRANSIENT(FrameTapped);

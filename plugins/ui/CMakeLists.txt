@@ -1,8 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(ui CXX)
 
-add_executable(ui bindings.cpp layout.cpp page.cpp painting.cpp plugin_watch.cpp presses.cpp ui.cpp
-                  views.cpp)
+add_executable(ui bindings.cpp claims.cpp layout.cpp page.cpp painting.cpp plugin_watch.cpp presses.cpp
+                  ui.cpp views.cpp)
 target_link_libraries(ui PRIVATE holm::sdk)
 # It has no hot loop, and one unit parses the headers once.
 target_compile_options(ui PRIVATE -O1 -g1)

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <fstream>
+#include <iterator>
 #include <stdexcept>
 
 #include "complaint.hpp"
@@ -76,6 +78,11 @@ std::string text_of(const holm::Value& value, std::optional<int> decimals) {
 
 Bindable::Bindable(const holm::Plugin& plugin, std::initializer_list<std::string_view> taken,
                    holm::SystemOptions& options) {
+  std::ifstream list("build/own-packages");
+  const std::set<std::string> own_packages(std::istream_iterator<std::string>(list), {});
+  const auto is_own = [&](const std::string& type) {
+    return own_packages.contains(type.substr(0, type.find('.')));
+  };
   holm::Terms& terms = options.queries.emplace_back();
   for (const holm::Type& type : plugin.types()) {
     const std::string name(type.name);
@@ -90,7 +97,12 @@ Bindable::Bindable(const holm::Plugin& plugin, std::initializer_list<std::string
     if (!is_resource) terms.add({.type = name, .optional = name != "player.Player"});
     places[name] = place;
     const auto [known, is_new] = places.try_emplace(name.substr(name.find('.') + 1), place);
-    if (!is_new) known->second.rival = name;
+    if (is_new) continue;
+    if (is_own(name) == is_own(known->second.type)) {
+      known->second.rival = name;
+    } else if (is_own(name)) {
+      known->second = place;
+    }
   }
 }
 

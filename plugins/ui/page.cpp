@@ -12,7 +12,7 @@ constexpr Rgba kFaint{0.6F, 0.65F, 0.73F, 1};
 constexpr Rgba kBarColor{0.3F, 0.62F, 0.95F, 1};
 constexpr Rgba kButtonColor{0.2F, 0.24F, 0.33F, 1};
 constexpr Rgba kSidebarColor{0.06F, 0.08F, 0.11F, 0.95F};
-constexpr std::size_t kMostRows = 100;
+constexpr std::size_t kMostRows = 1000;
 
 Rgba color_or(std::string_view text, const Rgba& fallback) {
   if (text.empty()) return fallback;
@@ -194,6 +194,10 @@ class PageMaker {
         list && list.shape().element != nullptr && list.shape().kind != holm::Kind::kEnum;
     if (list && !is_list)
       complain("a view cannot list " + widget.value.str() + ", which is no list");
+    if (is_list && list.size() > kMostRows) {
+      complain("a view lists only the first " + std::to_string(kMostRows) + " elements of " +
+               widget.value.str() + "; show a shorter list");
+    }
     Box table{.is_row = true, .gap = 20};
     std::string_view heading = widget.heading;
     for (std::string_view row = widget.text.empty() ? "{.}" : widget.text.view(); !row.empty();) {

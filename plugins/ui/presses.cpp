@@ -3,18 +3,34 @@
 #include <algorithm>
 
 #include "complaint.hpp"
+#include "holm/suggestion.hpp"
+
+bool is_control_of(std::uint32_t player, const deps::input::Signal& signal) {
+  return signal.kind == deps::input::SignalKind::control &&
+         (signal.player == 0 || signal.player == player);
+}
+
+bool is_press(const deps::input::Signal& signal) {
+  return signal.control < deps::input::Control::pad_left_trigger && signal.value >= 0.5F;
+}
+
+std::optional<int> button_chosen_by(deps::input::Control control, int focus, int count) {
+  using enum deps::input::Control;
+  if (count > 0 && (control == key_enter || control == pad_south)) return focus;
+  const int digit = static_cast<int>(control) - static_cast<int>(key_1);
+  if (digit >= 0 && digit < std::min(count, 9)) return digit;
+  return std::nullopt;
+}
 
 Presses::Presses(std::span<const deps::input::Signal> signals,
                  const deps::input::PlayerInput& input, std::span<const holm::Enumerator> names,
                  Desk& desk)
     : input_(input), names_(names) {
   for (const deps::input::Signal& signal : signals) {
-    if (signal.kind != deps::input::SignalKind::control) continue;
-    if (signal.player != 0 && signal.player != input.player) continue;
+    if (!is_control_of(input.player, signal)) continue;
     const bool is_pointer =
         signal.control == Control::mouse_x || signal.control == Control::mouse_y;
-    if (signal.control < Control::pad_left_trigger && signal.value >= 0.5F)
-      controls.push_back(signal.control);
+    if (is_press(signal)) controls.push_back(signal.control);
     // A click counts where it was made, though the pointer moves on in the same frame.
     if (!is_pointer || std::ranges::count(controls, Control::mouse_left) > 0) continue;
     desk.pointer[signal.control == Control::mouse_x ? 0 : 1] = signal.value;
@@ -29,8 +45,12 @@ bool Presses::toggles(std::string_view name) const {
     return std::ranges::count(controls, static_cast<Control>(control->value)) % 2 == 1;
   }
   if (!input_.actions.empty()) {
-    complain("a view's key \"" + std::string(name) +
-             "\" is no action or control; bind it in [options.input]");
+    std::vector<std::string> known;
+    for (const auto& each : input_.actions) known.push_back(each.name.str());
+    for (const holm::Enumerator& each : names_) known.emplace_back(each.name);
+    const std::string hint = holm::suggestion(name, known);
+    complain("a view's key \"" + std::string(name) + "\" is no action or control" +
+             (hint.empty() ? "; bind it in [options.input]" : hint));
   }
   return false;
 }

@@ -3,8 +3,16 @@
 
 #include <deps/input.hpp>
 #include <holm/holm.hpp>
+#include <optional>
 
 #include "types.hpp"
+
+[[nodiscard]] bool is_control_of(std::uint32_t player, const deps::input::Signal& signal);
+/// Of a key or a button.
+[[nodiscard]] bool is_press(const deps::input::Signal& signal);
+/// Which of a menu's `count` buttons the control chooses, if any.
+[[nodiscard]] std::optional<int> button_chosen_by(deps::input::Control control, int focus,
+                                                  int count);
 
 class Presses {
  public:

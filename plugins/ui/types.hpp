@@ -111,3 +111,15 @@ struct Desk {
 };
 HOLM_RESOURCE(Desk, open, pointer, menu, focus, has_paused, shows_plugins);
 HOLM_TRANSIENT(Desk);
+
+/// The buttons that the last frame showed.
+struct Buttons {
+  /// Left, bottom, right and top, as the pointer counts.
+  holm::List<std::array<float, 4>> areas = {};
+  std::uint32_t in_menu = 0;
+  /// The pointer, as of the signals that ticks and frames have read.
+  std::array<float, 2> tick_pointer = {-2, -2};
+  std::array<float, 2> frame_pointer = {-2, -2};
+};
+HOLM_RESOURCE(Buttons, areas, in_menu, tick_pointer, frame_pointer);
+HOLM_TRANSIENT(Buttons);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deps/player.hpp>
 
+#include "claims.hpp"
 #include "painting.hpp"
 #include "plugin_watch.hpp"
 
@@ -35,9 +36,7 @@ const Box* steer_menu(const std::vector<const Box*>& buttons, const Presses& pre
     using enum Control;
     if (is(key_down, key_right, pad_down, pad_right)) desk.focus = (desk.focus + 1) % count;
     if (is(key_up, key_left, pad_up, pad_left)) desk.focus = (desk.focus + count - 1) % count;
-    if (is(key_enter, pad_south)) return buttons[desk.focus];
-    const int digit = static_cast<int>(control) - static_cast<int>(key_1);
-    if (digit >= 0 && digit < std::min(count, 9)) return buttons[digit];
+    if (const auto chosen = button_chosen_by(control, desk.focus, count)) return buttons[*chosen];
   }
   return nullptr;
 }
@@ -70,6 +69,22 @@ Choice choose(const Page& page, const Presses& presses, float screen_width, Desk
   if (const Box* pressed = steer_menu(buttons, presses, desk)) choice.pressed = pressed;
   if (pointed == nullptr || position != buttons.end()) choice.lit = buttons[desk.focus];
   return choice;
+}
+
+void note_buttons(const Page& page, float screen_width, Buttons& noted) {
+  std::vector<std::array<float, 4>> areas;
+  noted.in_menu = 0;
+  for (const Sheet& sheet : page.sheets) {
+    std::vector<const Box*> buttons;
+    gather_buttons(sheet.box, buttons);
+    if (sheet.is_menu) noted.in_menu = buttons.size();
+    for (const Box* box : buttons) {
+      areas.push_back(
+          {2 * box->x / screen_width - 1, 1 - 2 * (box->y + box->height) / kScreenHeight,
+           2 * (box->x + box->width) / screen_width - 1, 1 - 2 * box->y / kScreenHeight});
+    }
+  }
+  if (!std::ranges::equal(areas, noted.areas)) noted.areas = areas;
 }
 
 /// With `requests`, a server decides on actions.
@@ -107,17 +122,18 @@ void declare_frame(holm::Plugin& plugin) {
       plugin.find_type("input.Signal")->shape->field("control")->shape->enumerators;
   holm::SystemOptions declared{
       .tick = holm::Frame(), .stage = "render", .before = {"renderer.draw"}};
-  static const Bindable bindable(
-      plugin,
-      {"ui.Desk", "content.Views", "input.FrameInput", "renderer.Screen", "player.JoinedAs"},
-      declared);
+  static const Bindable bindable(plugin,
+                                 {"ui.Desk", "ui.Buttons", "content.Views", "input.FrameInput",
+                                  "renderer.Screen", "player.JoinedAs"},
+                                 declared);
 
   plugin.system(
       "frame", declared,
       [options, controls](
-          holm::Context& ctx, holm::Resource<Desk> desk, holm::Commands& commands,
-          holm::Resource<const deps::content::Views> records, holm::Query<const View> coded,
-          holm::Query<const Showing> showing, holm::Resource<const deps::input::FrameInput> inputs,
+          holm::Context& ctx, holm::Resource<Desk> desk, holm::Resource<Buttons> buttons,
+          holm::Commands& commands, holm::Resource<const deps::content::Views> records,
+          holm::Query<const View> coded, holm::Query<const Showing> showing,
+          holm::Resource<const deps::input::FrameInput> inputs,
           holm::Reader<deps::input::Signal> signals,
           holm::Resource<const deps::renderer::Screen> screen, holm::UntypedQuery players,
           holm::UntypedResources resources, holm::Ask<deps::content::test> test,
@@ -144,6 +160,7 @@ void declare_frame(holm::Plugin& plugin) {
 
         const auto [lit, pressed] = choose(page, presses, width, *desk);
         paint(page, lit, width, draws);
+        note_buttons(page, width, *buttons);
         if (pressed != nullptr && pressed->is_enabled)
           perform(pressed->deed, input.entity, page, commands,
                   joined_as->number != 0 ? &requests : nullptr);
@@ -161,6 +178,7 @@ HOLM_PLUGIN(plugin) {
       "watch",
       {.tick = holm::Frame(), .stage = "effects", .when = {holm::Is(&Desk::shows_plugins, true)}},
       [](holm::Resource<Plugins> plugins) { watch_plugins(*plugins); });
+  declare_claims(plugin);
   declare_frame(plugin);
 
   // What was pressed in a menu must not reach the tick that follows it.

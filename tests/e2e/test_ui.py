@@ -1,10 +1,12 @@
 """Views, and the hud: docs/ui.md."""
 
 import json
+import random
 import re
 
 import numpy as np
 import pytest
+from networks import Client
 from pytest import approx
 from scenes import DARK, GREEN, mask_of
 
@@ -204,3 +206,101 @@ def test_the_manuals_views_work(screen):
     screen.start([view for sample in samples for view in json.loads(re.sub("^//.*", "", sample))])
     assert "12 coins" in screen.texts()
     assert "cannot show" not in screen.stage.running.output
+
+
+def test_what_chooses_a_button_does_not_reach_the_game(stage, screen):
+    buy = {"kind": "button", "text": "Pay", "effects": [{"kind": "pay", "coins": 1}]}
+    leave = {"kind": "button", "text": "Leave", "closes": True}
+    shop = {"id": "shop", "into": "hud", "key": "key_b", "anchor": "center", "menu": True}
+    client = screen.start([shop | {"widgets": [buy, leave]}])
+    client.events("Pressed")
+
+    def pressed():
+        client.step()
+        return list(client.events("Pressed")["action"])
+
+    screen.tap("key_b")
+    screen.click("Pay")
+    screen.tap("pad_south", "key_e")
+    assert (pressed(), screen.coins()) == (["interact"], 10)
+
+    # The button is gone by the next tick.
+    screen.click("Leave")
+    stage.kill("ui")
+    assert pressed() == []
+    screen.tap("mouse_left", "pad_south")
+    assert pressed() == ["attack", "jump"]
+
+
+def test_of_the_clicks_in_one_tick_just_those_beside_a_button_reach_the_game(stage, screen):
+    code = """
+        import holm
+        from deps.input import FrameInput, Pressed
+
+        @holm.on(Pressed)
+        def tick(ctx: holm.Context, pressed: Pressed) -> None:
+            print("tick", ctx.tick)
+
+        @holm.system(tick=holm.Frame(), reads=[FrameInput])
+        def frame(ctx: holm.Context) -> None:
+            for player in ctx.resource(FrameInput)["players"]:
+                for _ in range(player.actions["attack"].pressed):
+                    print("frame", ctx.tick - 1)
+    """
+    stage.game.add_package("watcher", {"plugin.py": code}, deps=["input"])
+    button = {"kind": "button", "text": "Nothing", "width": 300, "height": 100}
+    stage.game.write(
+        "data/views.json", json.dumps([{"id": "main", "anchor": "center", "widgets": [button]}])
+    )
+    stage.set([], ["plugins/*"], 'ui = "main"')
+    chance = random.Random(1)
+    clicks = sorted((chance.randrange(1, 20), chance.random()) for _ in range(40))
+    clicks = [(tick, chance.choice([0, 0.9])) for tick, _ in clicks]
+    script = "".join(f"{tick} axis mouse_x {x}\n{tick} tap mouse_left\n" for tick, x in clicks)
+    script = stage.game.write("play.txt", "0 axis mouse_y 0\n" + script)
+    said = stage.game.holm("run", "--headless", "--ticks", 21, "--input", script).output
+    for reader in ("tick", "frame"):
+        seen = [int(tick) for tick in re.findall(rf"{reader} (\d+)", said)]
+        assert seen == [tick for tick, x in clicks if x]
+
+
+def test_a_list_past_its_limit_is_reported_once(stage, screen):
+    widgets = [{"kind": "list", "value": "Bag.items"}]
+    client = screen.start([{"id": "main", "widgets": widgets}], 'ui = "main"')
+    client.set(screen.player, "Bag", {"items": [str(n) for n in range(1001)]})
+    assert screen.texts() == [str(n) for n in range(1000)]
+    assert stage.close().count("only the first 1000 elements of Bag.items") == 1
+
+
+def test_a_short_name_means_the_games_own_type(stage, screen):
+    code = """
+        import holm
+
+        @holm.resource
+        class Health:
+            current: holm.i32 = 7
+    """
+    stage.game.add_package("zoo", {"plugin.py": code})
+    stage.game.write("build/own-packages", "zoo\n")
+    text = "{Health.current} {player.Health.current:0}"
+    screen.start([{"id": "main", "widgets": [{"text": text}]}], 'ui = "main"')
+    assert screen.texts() == ["7 100"]
+
+
+def test_a_clients_click_on_a_button_is_no_attack_on_the_server(stage):
+    button = {"kind": "button", "text": "Nothing", "width": 300, "height": 100}
+    stage.game.write(
+        "data/views.json", json.dumps([{"id": "main", "anchor": "center", "widgets": [button]}])
+    )
+    server = stage.set([], ["net"], 'ui = "main"').start("--headless", "--serve", 0)
+    port = wait_until(lambda: server.resource("NetServer")["port"])
+    guest = Client(stage.game, port, "Bea")
+    guest.until(lambda: guest.game.resource("Buttons")["areas"])
+    server.events("Pressed")
+    guest.game.set_input(mouse_x=0, mouse_y=0, mouse_left=1)
+    guest.game.set_input(mouse_left=0, key_e=1)
+    guest.game.set_input(mouse_x=0.9, mouse_left=1)
+    guest.game.set_input(key_space=1)
+    pressed = []
+    wait_until(lambda: pressed.extend(server.events("Pressed")["action"]) or "jump" in pressed)
+    assert pressed == ["interact", "attack", "jump"]
