@@ -16,6 +16,7 @@ add_library(
   src/failure.cpp
   src/hello.cpp
   src/link.cpp
+  src/list.cpp
   src/local_heap.cpp
   src/packing.cpp
   src/parallel.cpp

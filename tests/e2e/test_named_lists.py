@@ -3,6 +3,51 @@
 import pytest
 
 PACKAGES = {
+    "cpp": {
+        "reader.cpp": """
+            #include <deps/input.hpp>
+            #include <holm/holm.hpp>
+
+            HOLM_PLUGIN(plugin) {
+              plugin.system("read", [](holm::Query<const deps::input::Input> inputs) {
+                inputs.each([](const deps::input::Input& input) {
+                  for (const char* name : {"jump", "jmup", "teleport"}) {
+                    if (input.actions[name].held || input.actions.find("absent")) throw 1;
+                  }
+                });
+              });
+            }
+        """
+    },
+    "rust": {
+        "Cargo.toml": """
+            [package]
+            name = "reader"
+            version = "0.1.0"
+            edition = "2024"
+
+            [dependencies]
+            holm = "0.1"
+            deps = "0.0.0"
+
+            [workspace]
+        """,
+        "src/main.rs": """
+            use holm::prelude::*;
+
+            #[system]
+            fn read(inputs: Query<&deps::input::Input>) {
+                for input in &inputs {
+                    for name in ["jump", "jmup", "teleport"] {
+                        assert!(input.actions.named(name).value == 0.0);
+                    }
+                    assert!(input.actions.find("absent").is_none());
+                }
+            }
+
+            holm::main!();
+        """,
+    },
     "python": {
         "plugin.py": """
             import holm

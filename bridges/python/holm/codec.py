@@ -273,7 +273,9 @@ def codec_of(shape: v1.Shape, hint: Any = None) -> Codec:
     """`hint` is the annotation of the field that has the shape, if there is one."""
     match shape.kind:
         case v1.KIND_STRUCT:
-            return typing.cast(Codec, hint.__holm__.codec) if hint else Struct(shape, None)
+            if hint:
+                return typing.cast(Codec, hint.__holm__.codec)
+            return Struct(shape, None, shape.default_value)
         case v1.KIND_ARRAY | v1.KIND_LIST:
             return Elements(shape, hint)
         case v1.KIND_STRING:

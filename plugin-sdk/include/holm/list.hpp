@@ -12,6 +12,12 @@
 #include "holm/detail/heap.hpp"
 
 namespace holm {
+namespace detail {
+
+/// Prints each name once, with the nearest of `known`. Any thread may call it.
+void report_unknown_name(std::string_view name, std::span<const std::string_view> known);
+
+}  // namespace detail
 
 /// Any number of values in a component, resource or event. It is replaced whole, never changed in
 /// place, and copying one copies no elements. It lasts as long as a String does.
@@ -59,11 +65,15 @@ class List {
     }
     return nullptr;
   }
-  /// By name and by value, and the default of T if there is none.
+  /// By name and by value, and the default of T if there is none, which is reported once.
   template <std::convertible_to<std::string_view> Text>
   T operator[](const Text& name) const {
-    const T* found = find(name);
-    return found == nullptr ? T() : *found;
+    if (const T* found = find(name)) return *found;
+    std::vector<std::string_view> known;
+    known.reserve(size());
+    for (const T& element : *this) known.emplace_back(element.name);
+    detail::report_unknown_name(name, known);
+    return T();
   }
 
   friend bool operator==(const List& left, const List& right) {

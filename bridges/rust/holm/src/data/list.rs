@@ -1,10 +1,13 @@
 use std::any::Any;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::{Mutex, PoisonError};
 
 use super::field::load;
 use super::heap::{self, Handle};
 use super::shape::scalar;
+use crate::process::suggestion::suggestion;
 use crate::{Field, Kind, Shape, Text};
 
 /// A list in the world: a handle to elements that never change, so a copy is free and an edit
@@ -56,6 +59,24 @@ impl<T: Field> List<T> {
     }
 }
 
+/// Once for each name. An empty list says nothing about how a name is spelt.
+fn report_unknown_name(name: String, known: impl Iterator<Item = String>) {
+    const MOST_REPORTED: usize = 100;
+    static REPORTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    let mut reported = REPORTED.lock().unwrap_or_else(PoisonError::into_inner);
+    if reported.len() == MOST_REPORTED || reported.contains(&name) {
+        return;
+    }
+    let known: Vec<String> = known.collect();
+    if known.is_empty() {
+        return;
+    }
+    let hint = suggestion(&name, known.iter().map(String::as_str));
+    let hint = if hint.is_empty() { "; use find() for one that may be absent" } else { &hint };
+    println!("the list has no {name:?}, so it reads as the default{hint}");
+    reported.insert(name);
+}
+
 /// A struct with a [`Text`] called `name`. The derives implement it.
 #[diagnostic::on_unimplemented(message = "`{Self}` has no field `name: Text`")]
 pub trait Named {
@@ -79,12 +100,18 @@ impl<T: Field> List<T> {
         self.first_with(T::name_field, &name.to_string())
     }
 
-    /// The same, and the default if there is none: `input.actions.named("jump")`.
+    /// The same, and the default if there is none, which is reported once:
+    /// `input.actions.named("jump")`.
     pub fn named(&self, name: impl ToString) -> T
     where
         T: Named + Default,
     {
-        self.find(name).unwrap_or_default()
+        let name = name.to_string();
+        self.first_with(T::name_field, &name).unwrap_or_else(|| {
+            let name_of = |one: T| one.name_field().downcast_ref::<Text>().map(Text::to_string);
+            report_unknown_name(name, self.iter().filter_map(name_of));
+            T::default()
+        })
     }
 
     /// The first element whose field `id`, which records have, is this.
