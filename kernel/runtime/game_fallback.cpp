@@ -81,8 +81,8 @@ absl::Status Game::return_to(Fallback& fallback) {
     if (!fallback.world && retires(seat) && !fallback.packages.contains(seat.plugin->name()))
       plan_->run_save_hook(seat).IgnoreError();
   }
-  Trial change;
-  change.history = fallback.world ? fallback.history : history();
+  Trial change{.lineup = *std::move(lineup_),
+               .history = fallback.world ? fallback.history : history()};
   restore_states(fallback, change.history);
   exchange_seats(change);
   for (Seat& seat : change.retired) departures_.add(std::move(seat.plugin));

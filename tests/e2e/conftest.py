@@ -10,7 +10,7 @@ import shutil
 
 import pytest
 
-pytest.register_assert_rewrite("editors", "games", "networks", "scenes", "soaking")
+pytest.register_assert_rewrite("accidents", "editors", "games", "networks", "scenes", "soaking")
 
 from editors import PAGE_PATIENCE, Editor, chromium  # noqa: E402
 from scenes import Stage  # noqa: E402

@@ -3,6 +3,7 @@
 Its `start` spawns one entity. Each of its three systems writes the edition into its Marks.
 """
 
+import contextlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -200,8 +201,14 @@ def marks(running):
 
 
 def children_of(pid):
-    lists = Path(f"/proc/{pid}/task").glob("*/children")
-    return [int(child) for each in lists for child in each.read_text().split()]
+    """The oldest first."""
+    children = []
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            fields = stat.read_text().rpartition(")")[2].split()
+            if int(fields[1]) == pid:
+                children.append((int(fields[19]), int(stat.parent.name)))
+    return [child for _, child in sorted(children)]
 
 
 class Watch:
