@@ -66,6 +66,7 @@ void Filler::fill(const holm::Value& target, const content::Shape& shape,
     if (json.isNull()) return;
     return target.set_text(is_text(shape) ? json.asString() : content::canonical_text(json));
   }
+  if (shape.is_beside_kind(json)) return;
   switch (shape.kind) {
     case Kind::kBoolean:
       return target.set_bool(json.asBool());

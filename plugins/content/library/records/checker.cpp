@@ -84,8 +84,16 @@ void Checker::refuse(const Json::Value& value, const Site& site, const std::stri
 void Checker::check(const Shape& shape, const Json::Value& value, const Site& site) {
   if (value.isNull() && shape.is_nullable) return;
   if (const std::optional<std::string> wanted = misfit(shape, value)) {
-    if (!site.is_in_branch) refuse(value, site, *wanted);
-    return;
+    if (!shape.is_kind_implied) {
+      if (!site.is_in_branch) refuse(value, site, *wanted);
+      return;
+    }
+    if (!value.isNull() && !site.is_in_branch) {
+      found_.problems.warn(site.document->place(value), "schema",
+                           absl::StrCat(site.subject(), " is ", site.document->describe(value),
+                                        ", which code reads as empty; ", *wanted,
+                                        ", or list each \"type\" at ", shape.place.text()));
+    }
   }
   if (value.isObject()) return check_object(shape, value, site, {});
   if (is_mark(shape.kind)) {
@@ -104,9 +112,7 @@ void Checker::check_parts(const Shape& shape, const Json::Value& value, const Si
   inner.is_element = true;
   std::size_t index = 0;
   for (const Json::Value& element : value) {
-    const auto& part = index < shape.tuple.size() ? shape.tuple[index] : shape.element;
-    if (part) check(*part, element, inner);
-    ++index;
+    if (const Shape* part = shape.at(index++)) check(*part, element, inner);
   }
 }
 
@@ -171,7 +177,9 @@ void Checker::check_key(const Shape& shape, const std::string& key, const Json::
 void Checker::check_other(const Shape& shape, const Json::Value& object, const std::string& key,
                           const Site& site) {
   const Json::Value& member = object[key];
-  if (shape.element) return check(*shape.element, member, member_site(site, key, false));
+  if (const Shape* rule = shape.other_members()) {
+    return check(*rule, member, member_site(site, key, false));
+  }
   if (site.is_in_branch || shape.others == Shape::Others::kAllowed) return;
   const bool is_refused = shape.others == Shape::Others::kRefused;
   if (!is_refused && (shape.fields.empty() || !shape.branches.empty())) return;

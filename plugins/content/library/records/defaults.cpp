@@ -22,9 +22,7 @@ void Completer::complete(const Shape& shape, Json::Value& value) {
   } else if (value.isArray()) {
     std::size_t index = 0;
     for (Json::Value& element : value) {
-      const auto& part = index < shape.tuple.size() ? shape.tuple[index] : shape.element;
-      if (part) complete(*part, element);
-      ++index;
+      if (const Shape* part = shape.at(index++)) complete(*part, element);
     }
   } else if (value.isString() && shape.kind == Kind::kCondition) {
     const auto [known, is_new] = printed_.try_emplace(value.asString(), value.asString());
@@ -42,9 +40,9 @@ void Completer::complete(const Shape& shape, Json::Value& value) {
 }
 
 void Completer::complete_object(const Shape& shape, Json::Value& object) {
-  if (shape.element) {
+  if (const Shape* rule = shape.other_members()) {
     for (auto member = object.begin(); member != object.end(); ++member) {
-      if (shape.find(member.name()) == nullptr) complete(*shape.element, *member);
+      if (shape.find(member.name()) == nullptr) complete(*rule, *member);
     }
   }
   for (const Field& field : shape.fields) {

@@ -10,6 +10,8 @@
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
 
+#include "plugins/content/library/schemas/multiples.hpp"
+
 namespace holm::content {
 namespace {
 
@@ -33,19 +35,51 @@ class Pattern : public valijson::constraints::PolyConstraint {
   std::shared_ptr<const RE2> pattern_;
 };
 
+// valijson's own allows for no rounding, cuts off fractions, and takes a string for a number.
+class Multiple : public valijson::constraints::PolyConstraint {
+ public:
+  explicit Multiple(double step) : step_(step) {}
+
+  bool validate(const valijson::adapters::Adapter& target,
+                const std::vector<std::string>& /*context*/,
+                valijson::ValidationResults* /*results*/) const override {
+    return !target.isNumber() || is_multiple(target.getNumber(), step_);
+  }
+
+ private:
+  Constraint* cloneInto(void* place) const override { return new (place) Multiple(*this); }
+  [[nodiscard]] std::size_t sizeOf() const override { return sizeof(Multiple); }
+
+  double step_;
+};
+
 class PatternBuilder : public valijson::ConstraintBuilder {
   valijson::constraints::Constraint* make(const valijson::adapters::Adapter& node) const override {
     return new Pattern(node.getString());
   }
 };
 
+class MultipleBuilder : public valijson::ConstraintBuilder {
+  valijson::constraints::Constraint* make(const valijson::adapters::Adapter& node) const override {
+    return new Multiple(node.getNumber());
+  }
+};
+
 }  // namespace
 
 Constraint::Constraint(const Json::Value& schema, std::string wanted) : wanted_(std::move(wanted)) {
+  // valijson hands on only doubles, which lack the last digits of a large integer.
+  if (schema.size() == 1 && schema.isMember(kMultipleKeyword)) {
+    test_ = [step = schema[kMultipleKeyword]](const Json::Value& value) {
+      return !value.isNumeric() || is_multiple(value, step);
+    };
+    return;
+  }
   using valijson::adapters::JsonCppAdapter;
   const auto compiled = std::make_shared<valijson::Schema>();
   valijson::SchemaParser parser;
   parser.addConstraintBuilder(kPatternKeyword, new PatternBuilder);
+  parser.addConstraintBuilder(kMultipleKeyword, new MultipleBuilder);
   parser.populateSchema(JsonCppAdapter(schema), *compiled);
   test_ = [compiled](const Json::Value& value) {
     return valijson::Validator().validate(*compiled, JsonCppAdapter(value), nullptr);

@@ -12,6 +12,8 @@ class Constraint {
  public:
   /// What stands for "pattern" in `schema`, so that RE2 matches it.
   static constexpr const char* kPatternKeyword = "x-re2";
+  /// What stands for "multipleOf", so that decimals divide exactly.
+  static constexpr const char* kMultipleKeyword = "x-multiple";
 
   /// `schema` has no `$ref`. Throws a std::exception if it is not well formed.
   Constraint(const Json::Value& schema, std::string wanted);

@@ -40,7 +40,7 @@ constexpr Keyword kKeywords[] = {
     {"maximum", kNumber, "write at most %"},
     {"exclusiveMinimum", kNumber, "write more than %"},
     {"exclusiveMaximum", kNumber, "write less than %"},
-    {"multipleOf", kNumber, "write a multiple of %"},
+    {"multipleOf", kPositive, "write a multiple of %"},
     {"minLength", kCount, "make its length at least %"},
     {"maxLength", kCount, "make its length at most %"},
     {"pattern", kPattern, "write text that matches %"},
@@ -59,6 +59,7 @@ constexpr Keyword kKeywords[] = {
     {"x-asset", kFlag, nullptr, true},
     {"x-condition", kFlag, nullptr, true},
     {"x-effects", kFlag, nullptr, true},
+    {"$anchor", kText, nullptr, true},
     {"title", kText, nullptr, true},
     {"description", kText, nullptr, true},
 };
@@ -105,6 +106,8 @@ void check_value(const Keyword& keyword, Node node) {
       return expect(value.isBool(), "true or false");
     case kNumber:
       return expect(value.isNumeric(), "a number");
+    case kPositive:
+      return expect(value.isNumeric() && value.asDouble() > 0, "a number above 0");
     case kCount:
       return expect(value.isUInt(), "a whole number, 0 or more");
     case kText:

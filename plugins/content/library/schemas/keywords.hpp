@@ -14,6 +14,7 @@ enum class Holds {
   kAnything,
   kFlag,
   kNumber,
+  kPositive,
   kCount,
   kText,
   kPattern,

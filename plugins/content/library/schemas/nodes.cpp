@@ -4,6 +4,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
 
 #include <algorithm>
 
@@ -12,50 +13,78 @@
 #include "plugins/content/library/text/wording.hpp"
 
 namespace holm::content {
+namespace {
 
-void refuse(Node node, const std::string& message) {
-  throw BrokenSchema{Problem::of(node.place(), "definition", message)};
-}
-
-Node Links::follow(Node schema) {
-  const Node link = schema["$ref"];
-  const std::string text = link.value->asString();
-  const std::pair<std::string, std::string> halves = absl::StrSplit(text, absl::MaxSplits('#', 1));
-  const auto& [file, pointer] = halves;
-  const Document* document = schema.document;
-  if (!file.empty()) {
-    const Source& source = document->source;
-    const fs::path path = (document->path.parent_path() / file).lexically_normal();
-    const fs::path inner = path.lexically_relative((source.folder / "schemas").lexically_normal());
-    if (file.find(':') != std::string::npos || inner.empty() || *inner.begin() == "..") {
-      refuse(link, absl::StrCat("\"$ref\" cannot be ", quote(text),
-                                ", since nothing is fetched; name a file in this schemas/ folder, "
-                                "or a part such as \"#/$defs/price\""));
-    }
-    std::error_code ignored;
-    if (!fs::is_regular_file(path, ignored)) {
-      refuse(link,
-             absl::StrCat("no file ", quote(file), "; give its path from this file's folder"));
-    }
-    document = &shelf_.read(path, source);
-    if (document->fault) throw BrokenSchema{*document->fault};
-  }
-  const Json::Value* target = &document->root();
-  for (const auto step : absl::StrSplit(pointer, '/', absl::SkipEmpty())) {
+// RFC 6901. An empty step is a key only where there is one, so a stray slash does no harm.
+Node point_into(Node start, const std::string& pointer, Node link) {
+  const Json::Value* target = start.value;
+  if (pointer.empty()) return start;
+  for (const auto step : absl::StrSplit(absl::StripPrefix(pointer, "/"), '/')) {
     const std::string key = absl::StrReplaceAll(step, {{"~1", "/"}, {"~0", "~"}});
     const Json::Value* next = member_of(*target, key);
     Json::ArrayIndex index = 0;
     if (target->isArray() && absl::SimpleAtoi(key, &index) && index < target->size()) {
       next = &(*target)[index];
     }
-    if (next == nullptr) {
+    if (next == nullptr && !key.empty()) {
       const auto known = target->isObject() ? target->getMemberNames() : Json::Value::Members();
-      refuse(link, absl::StrCat(quote(text), " names nothing, since there is no ", quote(key), "; ",
-                                suggest(key, known, "define it")));
+      refuse(link, absl::StrCat(link.describe(), " names nothing, since there is no ", quote(key),
+                                "; ", suggest(key, known, "define it")));
     }
-    target = next;
+    if (next != nullptr) target = next;
   }
-  return {document, target};
+  return start.child(*target);
+}
+
+}  // namespace
+
+void refuse(Node node, const std::string& message) {
+  throw BrokenSchema{Problem::of(node.place(), "definition", message)};
+}
+
+const SchemaNames& Links::names_in(const Document& document) {
+  return names_.try_emplace(&document, document.root()).first->second;
+}
+
+Node Links::open(Node link, const std::string& file) {
+  const Source& source = link.document->source;
+  const fs::path path = (link.document->path.parent_path() / file).lexically_normal();
+  const fs::path inner = path.lexically_relative((source.folder / "schemas").lexically_normal());
+  if (file.find(':') != std::string::npos || inner.empty() || *inner.begin() == "..") {
+    refuse(link, absl::StrCat("\"$ref\" cannot be ", link.describe(),
+                              ", since nothing is fetched; name a file in this schemas/ folder, "
+                              "or a part such as \"#/$defs/price\""));
+  }
+  std::error_code ignored;
+  if (file.find('\0') != std::string::npos || !fs::is_regular_file(path, ignored)) {
+    refuse(link, absl::StrCat("no file ", quote(file), "; give its path from this file's folder"));
+  }
+  const Document& document = shelf_.read(path, source);
+  if (document.fault) throw BrokenSchema{*document.fault};
+  return {&document, &document.root()};
+}
+
+Node Links::follow(Node schema) {
+  const Node link = schema["$ref"];
+  const std::pair<std::string, std::string> halves =
+      absl::StrSplit(link.value->asString(), absl::MaxSplits('#', 1));
+  const std::string fragment = percent_decoded(halves.second);
+  const SchemaNames& here = names_in(*schema.document);
+  const Json::Value* resource = here.resource(*schema.value, halves.first);
+  const Node start = resource != nullptr ? schema.child(*resource)
+                                         : open(link, percent_decoded(here.file(halves.first)));
+  if (fragment.empty() || fragment.find('/') != std::string::npos) {
+    return point_into(start, fragment, link);
+  }
+  std::vector<std::string> known;
+  for (const auto& [anchor, target] : names_in(*start.document).anchors(*start.value)) {
+    if (anchor == fragment) return start.child(*target);
+    known.push_back(anchor);
+  }
+  if (start[fragment]) return start[fragment];
+  refuse(link,
+         absl::StrCat(link.describe(), " names nothing, since there is no anchor ", quote(fragment),
+                      "; ", suggest(fragment, known, R"(give a schema that "$anchor")")));
 }
 
 void Links::visit(Node schema, std::size_t depth) {
@@ -86,6 +115,8 @@ Json::Value Links::written_out(Node schema, const std::vector<std::string>& keyw
     const Holds holds = what_it_holds(key);
     if (key == "pattern") {
       copy[Constraint::kPatternKeyword] = *value;
+    } else if (key == "multipleOf") {
+      copy[Constraint::kMultipleKeyword] = *value;
     } else if (holds == Holds::kNote || key == "$ref") {
       continue;
     } else if (holds == Holds::kSchemaTable) {

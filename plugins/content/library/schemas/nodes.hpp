@@ -1,9 +1,11 @@
 // The parts of schema files, and the `$ref` between them.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
+#include "plugins/content/library/schemas/schema_names.hpp"
 #include "plugins/content/library/text/document.hpp"
 
 namespace holm::content {
@@ -46,7 +48,12 @@ class Links {
                           std::size_t depth = 0);
 
  private:
+  const SchemaNames& names_in(const Document& document);
+  /// The root of the file that `link` names.
+  Node open(Node link, const std::string& file);
+
   Shelf& shelf_;
+  std::map<const Document*, SchemaNames> names_;
   std::size_t parts_ = 0;
 };
 

@@ -83,6 +83,7 @@ class SchemaReader {
           continue;
         }
         shape->kind = Kind::kObject;
+        shape->is_kind_implied = false;
         shape->is_nullable = false;
         shapes.push_back({name, &source, std::move(*shape)});
       }

@@ -45,6 +45,9 @@ struct Shape {
   enum class Others { kUnstated, kRefused, kAllowed };
 
   Kind kind = Kind::kAny;
+  /// The schema has "properties" or "items" but no "type". Code and forms go by `kind`, and a value
+  /// of any other type is valid too.
+  bool is_kind_implied = false;
   Place place;
   std::string title;
   std::string description;
@@ -70,6 +73,8 @@ struct Shape {
   std::vector<Branch> branches;
   std::vector<Branch> patterns;  ///< For the members whose keys meet `when`.
   std::vector<std::shared_ptr<const Shape>> tuple;
+  /// Where the kind is not kList: for the elements of a list that come after `tuple`.
+  std::shared_ptr<const Shape> items;
   /// All that the above does not say, such as `minimum`.
   std::vector<std::shared_ptr<const Constraint>> constraints;
 
@@ -78,6 +83,12 @@ struct Shape {
 
   /// Null if there is none.
   [[nodiscard]] const Field* find(std::string_view name) const;
+  /// For that element, if the value is a list. Null if anything goes.
+  [[nodiscard]] const Shape* at(std::size_t index) const;
+  /// For the members that no field names, if the value is an object. Null if there is no rule.
+  [[nodiscard]] const Shape* other_members() const;
+  /// Whether `value` is valid only because the kind is implied. Code gets it as empty.
+  [[nodiscard]] bool is_beside_kind(const Json::Value& value) const;
 };
 
 /// Calls `visit` for `shape` and for every shape in it.

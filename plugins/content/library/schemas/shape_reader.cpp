@@ -63,6 +63,10 @@ Kind plain_kind(const Parts& parts, const std::optional<Types>& types) {
                                     {{"array"}, Kind::kList},      {{"object"}, Kind::kObject}};
   if (types) return kinds.contains(*types) ? kinds.at(*types) : Kind::kAny;
   if (parts.first("properties")) return Kind::kObject;
+  for (const char* keyword :
+       {"required", "additionalProperties", "patternProperties", "propertyNames"}) {
+    if (parts.first(keyword)) return Kind::kAny;
+  }
   return parts.first("items") ? Kind::kList : Kind::kAny;
 }
 
@@ -90,7 +94,8 @@ class ShapeReader {
     shape->is_nullable = (types && types->erase("null") > 0) || parts.adds_null;
     shape->kind = plain_kind(parts, types);
     read_marks(parts, types.has_value(), *shape);
-    const bool is_open = shape->kind == Kind::kAny;
+    shape->is_kind_implied = !types && (shape->kind == Kind::kList || shape->kind == Kind::kObject);
+    const bool is_open = shape->kind == Kind::kAny || shape->is_kind_implied;
     if (is_open || shape->kind == Kind::kList) read_list(parts, *shape, depth + 1);
     if (is_open || shape->kind == Kind::kObject) read_object(parts, *shape, depth + 1);
     for (const Node part : parts.all) read_constraints(part, *shape, depth + 1);
@@ -158,9 +163,16 @@ class ShapeReader {
       tuple = items.front();
       items = parts.each("additionalItems");
     }
-    if (shape.kind == Kind::kList || !items.empty()) shape.element = read(items, depth);
+    if (tuple && shape.kind == Kind::kList) {
+      shape.kind = Kind::kAny;
+      shape.is_kind_implied = false;
+    }
+    if (shape.kind == Kind::kList) {
+      shape.element = read(items, depth);
+    } else if (!items.empty()) {
+      shape.items = read(items, depth);
+    }
     if (!tuple) return;
-    shape.kind = Kind::kAny;
     for (const Json::Value& each : *tuple.value)
       shape.tuple.push_back(read({tuple.child(each)}, depth));
   }
@@ -197,7 +209,8 @@ class ShapeReader {
     if (!others.empty()) shape.element = read(others, depth);
     if (const Node names = parts.first("propertyNames")) {
       const std::shared_ptr<Shape> key = read({names}, depth);
-      if (key->kind == Kind::kAny) key->kind = Kind::kString;
+      if (key->kind == Kind::kAny || key->is_kind_implied) key->kind = Kind::kString;
+      key->is_kind_implied = false;
       shape.key = key;
     }
     if (shape.kind != Kind::kObject || !shape.fields.empty() || !shape.element) return;
