@@ -14,11 +14,11 @@ def manifest(name, version, **deps):
     return "\n".join(lines) + "\n"
 
 
-def register(game, name, version, files=None, **deps):
+def register(game, name, version, files=None, flags=(), **deps):
     folder = f"../sources/{name}"
     for file, text in {"manifest.toml": manifest(name, version, **deps), **(files or {})}.items():
         game.write(f"{folder}/{file}", text)
-    return game.holm("add", game.path / folder)
+    return game.holm("add", game.path / folder, *flags)
 
 
 def lock_of(game):

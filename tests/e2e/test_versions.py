@@ -121,13 +121,26 @@ def test_the_lock_suits_another_machine_and_ignores_local_edits(game, make_game)
     assert (game.path / "holm.lock").read_bytes() == as_windows_saves_it.encode()
 
 
+def test_a_registered_version_keeps_its_content_and_nothing_else_is_added(game):
+    register(game, "pulleys", "1.0.0", {"gravity.txt": "9.8"})
+    game.configure(plugins=["pulleys"])
+    game.holm("install")
+    game.write("../sources/pulleys/gravity.txt", "1.6")
+    crane = manifest("crane", "1.0.0", pulleys="{ path = '../pulleys' }")
+    errors = game.holm("add", game.write("../sources/crane/manifest.toml", crane), status=1).errors
+    assert '"pulleys" 1.0.0 is in your registry with other content' in errors
+    assert not (game.path / "../data/holm/registry/crane").exists()
+    game.holm("install", "--locked")
+
+
 def test_a_changed_hash_is_refused_until_it_is_locked_anew(game):
     register(game, "pulleys", "1.0.0", {"gravity.txt": "9.8"})
     game.configure(plugins=["pulleys"])
     game.holm("install")
     before = game.read("holm.lock")
     assert "already" in register(game, "pulleys", "1.0.0").output
-    assert "replaced" in register(game, "pulleys", "1.0.0", {"gravity.txt": "1.6"}).output
+    replaced = register(game, "pulleys", "1.0.0", {"gravity.txt": "1.6"}, flags=["--replace"])
+    assert "replaced" in replaced.output
 
     errors = game.holm("run", "--ticks", 1, status=1).errors
     assert errors.startswith("holm.lock:")

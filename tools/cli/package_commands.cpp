@@ -12,17 +12,17 @@
 namespace holm::tools {
 namespace {
 
-void add_packages(const CommandLine& line, const std::vector<std::string>& paths) {
+void add_packages(const CommandLine& line, const std::vector<std::string>& paths, bool replace) {
   constexpr std::array kEffects{"added", "replaced", "unchanged"};
   constexpr std::array kSentences{
-      " is now in your registry; add it again after a change",
+      " is now in your registry; after a change, give it a new version and add it again",
       " is replaced in your registry; games that locked the old content need `holm update`",
       " is in your registry already"};
   std::vector<fs::path> sources;
   sources.reserve(paths.size());
   for (const std::string& path : paths) sources.emplace_back(path);
   std::vector<std::string> entries;
-  for (const Registration& added : register_packages(registry_of_user(), sources)) {
+  for (const Registration& added : register_packages(registry_of_user(), sources, replace)) {
     const auto effect = static_cast<std::size_t>(added.effect);
     entries.push_back(line.json()
                           ? absl::StrCat("{\"name\": ", json_string(added.package),
@@ -73,11 +73,11 @@ void declare_locked(Command& command, bool& locked) {
 
 void declare_package_commands(CommandLine& line) {
   auto& paths = line.keep<std::vector<std::string>>();
-  line.add("add", "Copy packages into your registry, for any game to use by name",
-           [&] { add_packages(line, paths); })
-      .reports()
-      .words("PATH", paths, "A package's folder, or a folder of packages")
-      .required();
+  auto& replace = line.keep<bool>();
+  Command& adding = line.add("add", "Copy packages into your registry, for any game to use by name",
+                             [&] { add_packages(line, paths, replace); });
+  adding.reports().words("PATH", paths, "A package's folder, or a folder of packages").required();
+  adding.flag("--replace", replace, "Overwrite a registered version that has other content");
 
   auto& locked = line.keep<bool>();
   declare_locked(line.add("install", "Choose versions, write holm.lock, and build what is stale",

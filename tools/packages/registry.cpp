@@ -75,19 +75,13 @@ std::vector<Manifest> read_packages(const std::vector<fs::path>& sources) {
   return manifests;
 }
 
-Registration add(const fs::path& registry, const Manifest& manifest) {
+Registration registration_of(const fs::path& registry, const Manifest& manifest) {
   using enum Registration::Effect;
   const std::string version = manifest.version.value_or(Version()).text;
   const fs::path folder = registry / manifest.name / version;
-  const bool is_known = has_manifest(folder);
-  if (is_known && content_hash(folder) == content_hash(manifest.folder)) {
-    return {manifest.name, version, folder, kUnchanged};
-  }
-  const fs::path staged = registry / ".staging";
-  fs::remove_all(staged);
-  copy_files(manifest.folder, package_files(manifest.folder), staged);
-  replace_folder(folder, staged);
-  return {manifest.name, version, folder, is_known ? kReplaced : kAdded};
+  if (!has_manifest(folder)) return {manifest.name, version, folder, kAdded};
+  const bool is_same = content_hash(folder) == content_hash(manifest.folder);
+  return {manifest.name, version, folder, is_same ? kUnchanged : kReplaced};
 }
 
 }  // namespace
@@ -105,7 +99,8 @@ fs::path registry_of_user() {
 }
 
 std::vector<Registration> register_packages(const fs::path& registry,
-                                            const std::vector<fs::path>& sources) {
+                                            const std::vector<fs::path>& sources,
+                                            bool may_replace) {
   if (registry.empty()) throw Error("there is no place for a registry; set XDG_DATA_HOME or HOME");
   const std::vector<Manifest> manifests = read_packages(sources);
   std::error_code error;
@@ -117,7 +112,24 @@ std::vector<Registration> register_packages(const fs::path& registry,
 
   std::vector<Registration> added;
   added.reserve(manifests.size());
-  for (const Manifest& manifest : manifests) added.push_back(add(registry, manifest));
+  Mistakes mistakes;
+  for (const Manifest& manifest : manifests) {
+    const Registration& entry = added.emplace_back(registration_of(registry, manifest));
+    if (entry.effect != Registration::Effect::kReplaced || may_replace) continue;
+    mistakes.add(manifest.place,
+                 absl::StrCat(quote(entry.package), " ", entry.version,
+                              " is in your registry with other content, which games may have "
+                              "locked; give it a new version, or overwrite that with --replace"));
+  }
+  mistakes.raise();
+
+  const fs::path staged = registry / ".staging";
+  for (std::size_t i = 0; i < added.size(); ++i) {
+    if (added[i].effect == Registration::Effect::kUnchanged) continue;
+    fs::remove_all(staged);
+    copy_files(manifests[i].folder, package_files(manifests[i].folder), staged);
+    replace_folder(added[i].folder, staged);
+  }
   return added;
 }
 

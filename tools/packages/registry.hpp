@@ -21,8 +21,9 @@ struct Registration {
 };
 
 /// Adds the package in each of `sources`, or else the packages in its subfolders, and those that
-/// they need by path. If one has a mistake, it throws and adds none.
+/// they need by path. If one has a mistake, it throws and adds none. Unless `may_replace`, it is a
+/// mistake for a registered version to have other content.
 std::vector<Registration> register_packages(const fs::path& registry,
-                                            const std::vector<fs::path>& sources);
+                                            const std::vector<fs::path>& sources, bool may_replace);
 
 }  // namespace holm::tools

@@ -72,7 +72,7 @@ class Resolver {
             "the content of ", quote(manifest.name), " ", locked.version, " in ",
             shorten(manifest.folder, game_.folder).string(), " has changed: its hash is ",
             package.hash, ", not ", locked.hash, "; ",
-            is_git ? "remove build/git to fetch it again" : "`holm add` the original again",
+            is_git ? "remove build/git to fetch it again" : "`holm add --replace` the original",
             ", or lock it anew with `holm update ", manifest.name, "`"));
     return false;
   }
