@@ -141,3 +141,70 @@ def test_a_path_cannot_leave_its_repository(game, repository):
     repository.commit({"manifest.toml": manifest("ai", "1.0.0", geo=escape)})
     use(game, "{ name = 'ai', git = '../dépôt 1' }")
     assert "is outside the repository" in game.holm("install", status=1).errors
+
+
+def add_submodule(repository, address, folder):
+    repository.git("-c", "protocol.file.allow=always", "submodule", "add", address, folder)
+    return repository.commit({})
+
+
+def commit_to_lfs(repository, files):
+    repository.git("lfs", "install", "--local")
+    repository.git("lfs", "track", "*.bin")
+    commit = repository.commit(files)
+    assert all("git-lfs" in repository.git("show", f"HEAD:{file}") for file in files)
+    return commit
+
+
+@pytest.mark.parametrize("address", ["../dépôt 1", "file://{}"])
+def test_lfs_files_and_local_submodules_arrive_whatever_the_users_settings(
+    game, repository, address
+):
+    art, sounds = Repository(game, "art"), Repository(game, "sounds")
+    commit_to_lfs(sounds, {"roar.bin": "a roar"})
+    art.commit({"notes.txt": "notes"})
+    add_submodule(art, sounds.path, "sounds")
+    repository.commit({"manifest.toml": manifest("ai", "1.0.0")})
+    commit_to_lfs(repository, {"assets/orc.bin": "an orc"})
+    commit = add_submodule(repository, "../art", "assets/the art")
+    use(game, f"{{ name = 'ai', git = '{address.format(repository.path)}' }}")
+
+    hooks = game.path.parent / "hooks"
+    settings = game.write("../gitconfig", f"[lfs]\nfetchexclude = *\n[core]\nhooksPath = {hooks}")
+    game.holm("install", env={"GIT_CONFIG_GLOBAL": str(settings), "GIT_LFS_SKIP_SMUDGE": "1"})
+    assert game.read(f"build/git/{commit}/assets/orc.bin") == "an orc"
+    assert game.read(f"build/git/{commit}/assets/the art/sounds/roar.bin") == "a roar"
+    assert not hooks.exists()
+
+
+def test_lfs_files_that_cannot_be_had_install_nothing(game, repository, tmp_path):
+    repository.commit({"manifest.toml": manifest("ai", "1.0.0")})
+    commit_to_lfs(repository, {"orc.bin": "an orc"})
+    use(game, "{ name = 'ai', git = '../dépôt 1' }")
+    (tmp_path / "bin").mkdir()
+    for program in ["env", "git", "sh"]:
+        (tmp_path / "bin" / program).symlink_to(shutil.which(program))
+    errors = game.holm("install", status=1, env={"PATH": str(tmp_path / "bin")}).errors
+    assert "keeps files in Git LFS; install git-lfs" in errors
+
+    shutil.rmtree(repository.path / ".git/lfs/objects")
+    assert "orc.bin" in game.holm("install", status=1).errors
+    assert not (game.path / "build/git").exists()
+
+
+def test_a_remote_repository_gets_no_local_submodule_even_inside_a_local_one(game, repository):
+    # In place of ssh, this runs git's command here.
+    ssh = game.write("../ssh", '#!/bin/sh\nfor last; do :; done\nexec sh -c "$last"\n')
+    ssh.chmod(0o755)
+    game.environment |= {"GIT_SSH": str(ssh), "GIT_SSH_VARIANT": "simple"}
+    private, remote = Repository(game, "private"), Repository(game, "remote")
+    private.commit({"diary.txt": "mine"})
+    remote.commit({"manifest.toml": manifest("ai", "1.0.0")})
+    add_submodule(remote, private.path, "private")
+    address = f"host.invalid:{remote.path}"
+    add_submodule(repository, remote.path, "ai")
+    repository.git("config", "--file=.gitmodules", "submodule.ai.url", address)
+    repository.commit({})
+    for source in [address, repository.path]:
+        use(game, f"{{ name = 'ai', git = '{source}' }}")
+        assert "transport 'file' not allowed" in game.holm("install", status=1).errors

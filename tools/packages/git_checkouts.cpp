@@ -12,23 +12,39 @@ namespace {
 struct Answer {
   bool ok = false;
   std::string output;
+
+  /// A warning may come before it.
+  [[nodiscard]] std::string last_line() const { return output.substr(output.rfind('\n') + 1); }
 };
 
-// In a git hook, these variables would point git at the user's own repository. The user's line
-// endings would change the package's hash.
+// What a commit's files hold must not depend on the user's settings, since the lock has their hash.
+// Git LFS is set up here in case the user has not done so, and would write to their hooks.
+constexpr const char* kSettings[] = {
+    "core.autocrlf=false",      "core.eol=lf",
+    "core.hooksPath=/dev/null", "filter.lfs.process=git-lfs filter-process",
+    "filter.lfs.required=true", "lfs.fetchinclude=",
+    "lfs.fetchexclude=",        "lfs.skipdownloaderrors=false"};
+// In a git hook, the first three would point git at the user's own repository.
+constexpr const char* kIgnoredVariables[] = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE",
+                                             "GIT_LFS_SKIP_SMUDGE", "GIT_LFS_SKIP_DOWNLOAD_ERRORS"};
+
 Answer git(const fs::path& directory, const std::vector<std::string>& arguments) {
   const Transcript transcript;
-  Launch launch{.command = {"env", "-u", "GIT_DIR", "-u", "GIT_WORK_TREE", "-u", "GIT_INDEX_FILE",
-                            "git", "-c", "core.autocrlf=false", "-c", "core.eol=lf"},
-                .directory = directory,
-                .output = transcript.descriptor()};
-  launch.command.insert(launch.command.end(), arguments.begin(), arguments.end());
+  Launch launch{.command = {"env"}, .directory = directory, .output = transcript.descriptor()};
+  std::vector<std::string>& command = launch.command;
+  for (const char* variable : kIgnoredVariables) command.insert(command.end(), {"-u", variable});
+  command.emplace_back("git");
+  for (const char* setting : kSettings) command.insert(command.end(), {"-c", setting});
+  command.insert(command.end(), arguments.begin(), arguments.end());
   const bool ok = Process(launch).wait().ok();
   return {ok, transcript.text()};
 }
 
 void require(const Answer& answer, const GitSource& source) {
   if (answer.ok) return;
+  if (answer.output.find("git-lfs") != std::string::npos && find_program("git-lfs").empty()) {
+    throw Error(quote(source.address) + " keeps files in Git LFS; install git-lfs");
+  }
   throw Error(absl::StrCat("cannot fetch ", quote(source.address),
                            "; check the address, and your access to it\n", answer.output));
 }
@@ -37,10 +53,27 @@ std::optional<std::string> find_commit(const fs::path& clone, const std::string&
   for (const char* prefix : {"", "origin/"}) {
     const Answer found =
         git(clone, {"rev-parse", "--verify", "--quiet", prefix + rev + "^{commit}"});
-    // A warning may come first.
-    if (found.ok) return found.output.substr(found.output.rfind('\n') + 1);
+    if (found.ok) return found.last_line();
   }
   return std::nullopt;
+}
+
+// Git refuses a submodule on this machine, since a stranger's repository could copy the user's own
+// that way. So each level is fetched by itself, and only a repository that is local may name one.
+void fetch_submodules(const fs::path& repository, const GitSource& source) {
+  if (!fs::exists(repository / ".gitmodules")) return;
+  const Answer origin = git(repository, {"remote", "get-url", "origin"});
+  require(origin, source);
+  std::vector<std::string> update{"submodule", "--quiet", "update", "--init"};
+  if (origin.last_line().starts_with('/') || origin.last_line().starts_with("file://")) {
+    update.insert(update.begin(), {"-c", "protocol.file.allow=always"});
+  }
+  require(git(repository, update), source);
+  for (fs::recursive_directory_iterator at(repository), end; at != end; ++at) {
+    const bool is_submodule = !at->is_symlink() && fs::is_regular_file(at->path() / ".git");
+    if (is_submodule || at->path().filename() == ".git") at.disable_recursion_pending();
+    if (is_submodule) fetch_submodules(*at, source);
+  }
 }
 
 }  // namespace
@@ -66,10 +99,9 @@ Checkout check_out(const GitSource& source, const std::string& commit, const Bui
                                    " that holm.lock names; `holm update` moves on to ",
                                    quote(rev)));
   }
-  require(git(clone, {"checkout", "--quiet", "--detach", *found}), source);
-  if (fs::exists(clone / ".gitmodules")) {
-    require(git(clone, {"submodule", "--quiet", "update", "--init", "--recursive"}), source);
-  }
+  require(git(clone, {"checkout", "--quiet", "--no-recurse-submodules", "--detach", *found}),
+          source);
+  fetch_submodules(clone, source);
   fs::remove_all(clone / ".git");
   replace_folder(home / *found, clone);
   return {home / *found, *found};
