@@ -159,3 +159,22 @@ def test_a_build_command_inherits_no_open_file(game):
     game.add_package("probe", manifest=f'build = ["sh", "-c", "{script}"]\nrun = ["./none"]')
     build = game.launch("sh", "-c", f"exec '{HOLM}' build 7>held", cwd=game.path)
     assert "closed" in build.wait(1).errors.splitlines()
+
+
+def test_the_order_of_plugins_rebuilds_nothing(game):
+    for name in ["left", "right"]:
+        files = {
+            "plugin.py": f"import holm\n@holm.component\nclass {name.title()}:\n    x: holm.f32",
+            f"exports/{name}.py": "",
+            f"schemas/{name}.schema.json": '{"properties": {"x": {"type": "number"}}}',
+        }
+        game.add_package(name, files)
+    game.add_package("both", {"plugin.py": "import holm"}, deps=["left", "right"])
+    plugins = ["left", "right", "both", "assets", "transform", "input", "renderer"]
+    game.configure(plugins=plugins)
+    before = game.holm("install", "--json").json()["packages"]
+    game.configure(plugins=["right", "input", "transform", "assets", "renderer", "left", "both"])
+    after = game.holm("install", "--json").json()["packages"]
+    assert {name: each["folder"] for name, each in after.items()} == {
+        name: each["folder"] for name, each in before.items()
+    }

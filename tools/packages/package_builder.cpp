@@ -2,6 +2,8 @@
 
 #include <absl/strings/str_cat.h>
 
+#include <algorithm>
+
 #include "tools/content/game_content.hpp"
 #include "tools/os/consultation.hpp"
 #include "tools/os/error.hpp"
@@ -36,6 +38,18 @@ void make_room(BuildSite& site, const fs::path& folder, const Recipe& recipe) {
   write_bindings(site.bindings, recipe.bindings(site));
 }
 
+// Not in the game's order, which would make a build stale whenever `plugins` is reordered. A
+// package needs more than any that it needs, and so comes after them.
+std::vector<std::size_t> needs_in_build_order(const Package& package,
+                                              const Composition& composition) {
+  std::vector<std::size_t> needs(package.needs.begin(), package.needs.end());
+  std::ranges::sort(needs, {}, [&](std::size_t position) {
+    const Package& needed = composition.packages[position];
+    return std::pair(needed.needs.size(), needed.manifest.name);
+  });
+  return needs;
+}
+
 }  // namespace
 
 PackageBuilder::PackageBuilder(Workshop& workshop, const std::vector<Build>& builds,
@@ -44,7 +58,7 @@ PackageBuilder::PackageBuilder(Workshop& workshop, const std::vector<Build>& bui
       package_(workshop.composition.packages[position]),
       manifest_(package_.manifest),
       imports_{.cache = workshop.toolchain.holm().shipped_builds, .sanitized = sanitized} {
-  for (const std::size_t need : package_.needs) {
+  for (const std::size_t need : needs_in_build_order(package_, workshop.composition)) {
     const Manifest& needed = workshop.composition.packages[need].manifest;
     const Build& build = builds[need];
     Dependency& dependency = imports_.dependencies.emplace_back(Dependency{.name = needed.name});
