@@ -42,6 +42,7 @@ target_link_libraries(
 add_library(
   holm_packages STATIC
   content/content_layout.cpp
+  content/content_size.cpp
   content/content_types.cpp
   content/game_check.cpp
   content/game_content.cpp
@@ -57,12 +58,14 @@ add_library(
   packages/cpp_recipe.cpp
   packages/cpp_sdk_recipe.cpp
   packages/digest.cpp
+  packages/exported_game.cpp
   packages/folders.cpp
   packages/game_wants.cpp
   packages/git_checkouts.cpp
   packages/install.cpp
   packages/lock.cpp
   packages/manifest.cpp
+  packages/name_precedence.cpp
   packages/offers.cpp
   packages/package_builder.cpp
   packages/presets.cpp
@@ -118,7 +121,7 @@ target_link_libraries(
   PUBLIC holm_packages
   PRIVATE holm_files)
 
-add_library(holm_export STATIC export/export.cpp export/runtime.cpp)
+add_library(holm_export STATIC export/export.cpp export/libraries.cpp export/runtime.cpp)
 target_link_libraries(
   holm_export
   PUBLIC holm_packages

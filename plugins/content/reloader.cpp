@@ -16,8 +16,6 @@ namespace {
 constexpr std::chrono::milliseconds kPause{150};
 // A look takes a millisecond or two, which is most of what a paused game costs.
 constexpr std::chrono::milliseconds kIdlePause{600};
-// The kernel takes 16 MiB in one message.
-constexpr std::size_t kLargestEdit = std::size_t{15} << 20U;
 
 void complain(const std::string& report) {
   std::printf("%s\nthe last good content stays\n", report.c_str());
@@ -79,16 +77,10 @@ void Reloader::keep_up() {
   }
 }
 
-void Reloader::post_changes(const Texts& before) const {
+void Reloader::post_changes(const Texts& before) const try {
   std::vector<Edited> changed;
-  std::size_t size = 0;
   for (const auto& [name, records] : *files_.texts) {
     if (const auto old = before.find(name); old != before.end() && old->second == records) continue;
-    size += records.size();
-    if (size > kLargestEdit) {
-      return complain(
-          "the edited collections take more than 15 MiB; start the game again for them");
-    }
     changed.push_back({name, records});
   }
   if (changed.empty()) return;
@@ -96,4 +88,7 @@ void Reloader::post_changes(const Texts& before) const {
   posts.transact(holm::Call<"reload", Edit>({changed, origin_.edition()}));
   // It is turned away only while a recording plays, or the game ends.
   holm::post(posts);
+} catch (const std::length_error& error) {
+  complain(std::string("the edited content is too large (") + error.what() +
+           "); `holm check` names the collection");
 }

@@ -30,15 +30,14 @@ std::vector<v1::Type> types_in(const v1::Description& game) {
   return {game.types().begin(), game.types().end()};
 }
 
-// The kernel would answer, and take those events from any tool that follows them.
-void refuse_events(const v1::Description& game, const std::string& name) {
-  std::string event;
-  for (const v1::Type& type : game.types()) {
-    if (type.name() != name && !type.name().ends_with('.' + name)) continue;
-    if (type.role() != v1::ROLE_EVENT) return;
-    event = type.name();
-  }
-  if (!event.empty()) throw Error(event + " is an event; ask for components or resources");
+// The kernel knows no precedence, and would take events from any tool that follows them.
+std::string type_to_query(const TypeNames& types, const std::string& name) {
+  const std::initializer_list<v1::Role> roles{v1::ROLE_COMPONENT, v1::ROLE_RESOURCE};
+  if (const v1::Type* type = types.find(name, roles)) return type->name();
+  const auto meanings = types.meanings(name);
+  if (meanings.size() == 1 && meanings.front()->role() == v1::ROLE_EVENT)
+    throw Error(meanings.front()->name() + " is an event; ask for components or resources");
+  throw Error(types.explain(name, roles));
 }
 
 void apply(const Target& target, v1::PostRequest& request, const std::string& subject) {
@@ -58,10 +57,10 @@ void show_status(const Target& target, bool json) {
 }
 
 void show_query(const Target& target, const std::vector<std::string>& types, bool json) {
-  const v1::Description game = call(target, v1::DescribeRequest());
-  for (const std::string& name : types) refuse_events(game, name);
+  const std::vector<v1::Type> all = types_in(call(target, v1::DescribeRequest()));
+  const TypeNames names(all, Precedence::in_game(target.game));
   v1::QueryRequest request;
-  request.mutable_types()->Assign(types.begin(), types.end());
+  for (const std::string& name : types) request.add_types(type_to_query(names, name));
   const v1::Snapshot found = call(target, request);
   const Extent extent = types.empty() ? Extent::kWhole : Extent::kPart;
   print(json ? write_scene(found, extent) : write_listing(found, extent));
@@ -121,8 +120,9 @@ void reset_game(const Target& target, std::optional<std::uint64_t> seed) {
 void set_field(const Target& target, const std::optional<std::string>& entity,
                const std::string& field, const std::string& value) {
   const std::vector<v1::Type> types = types_in(call(target, v1::DescribeRequest()));
+  const TypeNames names(types, Precedence::in_game(target.game));
   v1::PostRequest request;
-  for (v1::Post::Set& change : read_assignment(TypeNames(types), entity, field, value)) {
+  for (v1::Post::Set& change : read_assignment(names, entity, field, value)) {
     *request.add_posts()->mutable_set() = std::move(change);
   }
   apply(target, request, entity.value_or(field));
@@ -131,7 +131,7 @@ void set_field(const Target& target, const std::optional<std::string>& entity,
 ExitStatus call_system(const Target& target, const std::string& system,
                        const std::optional<std::string>& argument, bool json) {
   const v1::Description game = call(target, v1::DescribeRequest());
-  const ManualCall manual(game, system);
+  const ManualCall manual(game, system, Precedence::in_game(target.game));
   const v1::PostReply::Result result = call(target, manual.request(argument)).results().at(0);
   const bool committed = result.kind() == v1::PostReply::Result::KIND_APPLIED;
   print(json ? manual.result_json(result) : manual.answer_text(result));

@@ -10,10 +10,10 @@
 namespace holm::tools {
 namespace {
 
-const v1::Plan::Entry& find_manual(const v1::Plan& plan, const std::string& name) {
+const v1::Plan::Entry& find_manual(const v1::Plan& plan, const std::string& name,
+                                   const Precedence& precedence) {
   std::vector<std::string> manuals;
   std::vector<std::string> meanings;
-  const v1::Plan::Entry* found = nullptr;
   bool is_other = false;
   for (const v1::Plan::Entry& entry : plan.systems()) {
     const bool matches = entry.name() == name || entry.declaration().name() == name;
@@ -22,13 +22,13 @@ const v1::Plan::Entry& find_manual(const v1::Plan& plan, const std::string& name
       continue;
     }
     manuals.push_back(entry.name());
-    if (!matches) continue;
-    meanings.push_back(entry.name());
-    found = &entry;
+    if (matches) meanings.push_back(entry.name());
   }
+  precedence.keep_foremost(meanings);
   if (meanings.size() > 1)
     throw Error(absl::StrCat(quote(name), " is ambiguous; write one of ", quote_all(meanings)));
-  if (found != nullptr) return *found;
+  if (!meanings.empty())
+    return *std::ranges::find(plan.systems(), meanings.front(), &v1::Plan::Entry::name);
   throw Error(absl::StrCat(
       is_other ? quote(name) + " is not a manual system; " : "no system " + quote(name) + "; ",
       suggest_or_list(name, manuals, "manual systems")));
@@ -41,8 +41,9 @@ const char* verb(const ManualCall::Result& result) {
 
 }  // namespace
 
-ManualCall::ManualCall(const v1::Description& game, const std::string& system) {
-  const v1::Plan::Entry& entry = find_manual(game.plan(), system);
+ManualCall::ManualCall(const v1::Description& game, const std::string& system,
+                       const Precedence& precedence) {
+  const v1::Plan::Entry& entry = find_manual(game.plan(), system, precedence);
   system_ = entry.name();
   for (const v1::Type& type : game.types()) {
     if (type.name() == entry.declaration().argument()) argument_ = &type;

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "holm/v1/control.pb.h"
+#include "tools/game/short_names.hpp"
 
 namespace holm::tools {
 
@@ -12,9 +13,9 @@ class ManualCall {
  public:
   using Result = v1::PostReply::Result;
 
-  /// The package may be left out of `system` where that is unambiguous. Throws unless it names a
-  /// manual system. `game` must outlive this object.
-  ManualCall(const v1::Description& game, const std::string& system);
+  /// The package may be left out of `system` where `precedence` leaves one meaning. Throws unless
+  /// it names a manual system. `game` must outlive this object.
+  ManualCall(const v1::Description& game, const std::string& system, const Precedence& precedence);
 
   /// Throws if `argument` is not JSON for the system's argument type.
   [[nodiscard]] v1::PostRequest request(const std::optional<std::string>& argument) const;

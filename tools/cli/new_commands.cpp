@@ -4,6 +4,7 @@
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/os/shell_word.hpp"
+#include "tools/packages/exported_game.hpp"
 #include "tools/scaffold/plugin_list.hpp"
 #include "tools/scaffold/scaffold.hpp"
 
@@ -31,6 +32,7 @@ void new_plugin(const CommandLine& line, const std::string& name, const std::str
     return print(absl::StrCat("made ", folder, ", outside any game; `holm add ", shell_word(folder),
                               "` lets games name it\n"));
   }
+  refuse_export(line.game());
   Mistakes mistakes;
   const GameFile game = read_game_file(line.game(), mistakes);
   if (!game.lists_plugins_rightly) mistakes.raise();

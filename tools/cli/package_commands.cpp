@@ -6,6 +6,7 @@
 #include "tools/cli/console.hpp"
 #include "tools/cli/install_text.hpp"
 #include "tools/game/json_text.hpp"
+#include "tools/packages/exported_game.hpp"
 #include "tools/packages/registry.hpp"
 #include "tools/plan/tree.hpp"
 
@@ -59,7 +60,7 @@ struct TreeOptions {
 
 void show_tree(const CommandLine& line, const TreeOptions& options) {
   const InstalledGame game =
-      resolve_game(line.game(), Installation::of_this_program(), say, locking(options.locked));
+      look_at_game(line.game(), Installation::of_this_program(), say, locking(options.locked));
   if (line.json()) return print(tree_json(game.file, game.composition));
   print(options.invert ? inverted_tree_text(game.file, game.composition, *options.invert)
                        : tree_text(game.file, game.composition));

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "plugins/content/library/problems.hpp"
-#include "tools/packages/install.hpp"
+#include "tools/packages/ready_game.hpp"
 
 namespace holm::tools {
 
@@ -18,5 +18,10 @@ struct GameCheck {
 /// Builds what is stale, since scenes and schemas are checked against the plugins' types.
 GameCheck check_game(const fs::path& folder, const Installation& holm, const Progress& progress,
                      Locking locking);
+
+/// Throws, for a game that is about to be passed on, all that `holm check` lists and that its
+/// author can put right. Most warnings mean that something written is ignored, which no player can
+/// mend.
+void require_flawless(const ReadyGame& game);
 
 }  // namespace holm::tools

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "plugins/content/library/content.hpp"
 #include "tools/content/content_layout.hpp"
+#include "tools/content/content_size.hpp"
 #include "tools/content/promises.hpp"
 #include "tools/content/schema_copy.hpp"
 
@@ -30,7 +30,10 @@ v1::Declarations content_as_seen(const Package& package, const Composition& comp
   if (package.origin.kind == Origin::Kind::kPath) seen.insert("");
   for (const std::size_t need : package.needs)
     seen.insert(composition.packages[need].manifest.name);
-  for (ContentType& each : content_types(schemas, declared)) {
+  std::vector<ContentType> types = content_types(schemas, declared);
+  // They come in the game's order, on which no build may depend.
+  std::ranges::sort(types, {}, [](const ContentType& each) { return each.type.name(); });
+  for (ContentType& each : types) {
     if (seen.contains(each.package)) *declared.add_types() = std::move(each.type);
   }
   return declared;
@@ -55,10 +58,15 @@ void specify_content(ReadyGame& game, Mistakes& mistakes) {
   build.plugin.add_environment("HOLM_CONTENT=" + copy_schemas(layout).string());
 }
 
+content::Content read_content(const GameFile& game, const Composition& composition) {
+  content::Content found = content::load(content_layout(game, composition));
+  check_size(found);
+  return found;
+}
+
 void check_content(ReadyGame& game, Mistakes& mistakes) {
   if (!content_position(game.composition)) return;
-  const content::Content found =
-      content::load(content_layout(game.file, game.composition), content::Reading::kCheckOnly);
+  const content::Content found = read_content(game.file, game.composition);
   if (found.problems.faults() > 0) mistakes.add_report(found.problems.report());
   for (content::Problem problem : found.problems.all()) {
     // Whoever shows it says that it is a warning.

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "plugins/content/library/schemas/schemas.hpp"
+#include "plugins/content/library/content.hpp"
 #include "tools/packages/ready_game.hpp"
 
 namespace holm::tools {
@@ -23,6 +23,9 @@ v1::Declarations content_as_seen(const Package& package, const Composition& comp
 /// Adds the schemas' types to the game, and tells the plugin of `content` where its files are. It
 /// comes before the builds go into the spec.
 void specify_content(ReadyGame& game, Mistakes& mistakes);
+
+/// All the content, whose problems include what does not fit in a world.
+content::Content read_content(const GameFile& game, const Composition& composition);
 
 /// Reads all the content. Its faults are one mistake, and its warnings the game's.
 void check_content(ReadyGame& game, Mistakes& mistakes);

@@ -6,31 +6,24 @@
 #include <unistd.h>
 
 #include "tools/content/content_layout.hpp"
+#include "tools/content/game_check.hpp"
 #include "tools/content/game_content.hpp"
 #include "tools/content/schema_copy.hpp"
 #include "tools/export/runtime.hpp"
 #include "tools/os/error.hpp"
+#include "tools/os/process.hpp"
+#include "tools/os/scratch_folder.hpp"
 #include "tools/packages/folders.hpp"
-#include "tools/packages/relocation.hpp"
+#include "tools/packages/name_precedence.hpp"
 
 namespace holm::tools {
 namespace {
 
-constexpr const char* kExportedSpec = "exported.pb";
-constexpr const char* kExportedName = "exported.name";
-
 constexpr const char* kPlayScript = R"sh(#!/bin/sh
 # Plays the game. It takes the flags of `holm run`; --help lists them.
 here=$(dirname "$(readlink -f "$0")")
-export LD_LIBRARY_PATH="$here/runtime/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 exec "$here/runtime/bin/holm" -C "$here/game" run "$@"
 )sh";
-
-void move_game(v1::GameSpec& spec, const Moves& moves) {
-  absl::StrReplaceAll(moves, spec.mutable_directory());
-  absl::StrReplaceAll(moves, spec.mutable_capsules());
-  for (v1::PluginSpec& plugin : *spec.mutable_plugins()) move_paths(plugin, moves);
-}
 
 void copy_whole(const fs::path& from, const fs::path& to) {
   fs::create_directories(to.parent_path());
@@ -76,6 +69,7 @@ void fill(const ReadyGame& game, const Installation& holm, const fs::path& root,
     if (fs::exists(root / "game" / place / "assets")) asset_folders.insert(0, place + "/assets\n");
   }
   write_file(root / "game/build/asset-folders", asset_folders);
+  write_precedence(root / "game", game.composition, game.types);
   if (content_position(game.composition)) move_schemas(game, root / "game");
   for (const Build& build : game.builds) {
     if (!build.has_code()) continue;
@@ -88,18 +82,36 @@ void fill(const ReadyGame& game, const Installation& holm, const fs::path& root,
   v1::GameSpec spec = game.spec;
   bundle_runtime(holm, root, spec);
   move_game(spec, moves);
-  write_file(root / "game" / kExportedSpec, spec.SerializeAsString());
-  write_file(root / "game" / kExportedName, game.file.name);
-  write_file(root / "play", kPlayScript);
-  fs::permissions(root / "play",
-                  fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
-                  fs::perm_options::add);
+  describe_export(root / "game", game, spec);
+  write_script(root / "play", kPlayScript);
+}
+
+// Only a start shows a file that a plugin reads by itself, and that is faulty or was left behind.
+// What the game writes meanwhile reaches neither the export nor the user's own data.
+void try_start(const fs::path& root, const std::string& name) {
+  const fs::path kept = root / "game.kept";
+  fs::rename(root / "game", kept);
+  copy_whole(kept, root / "game");
+  const ScratchFolder data;
+  const Transcript transcript;
+  const Exit exit = Process({.command = {root / "play", "--headless", "--ticks", "0"},
+                             .environment = {"XDG_DATA_HOME=" + data.path().string(),
+                                             "PYTHONDONTWRITEBYTECODE=1"},
+                             .output = transcript.descriptor()})
+                        .wait();
+  if (!exit.ok()) {
+    throw Error(absl::StrCat(transcript.text(), "\nnothing is exported, since the copy of ", name,
+                             " does not start; if it lacks a file, add that with --with PATH"));
+  }
+  fs::remove_all(root / "game");
+  fs::rename(kept, root / "game");
 }
 
 }  // namespace
 
 void export_game(const ReadyGame& game, const Installation& holm, const fs::path& folder,
                  const std::vector<std::string>& extras) {
+  refuse_export(game.file.folder);
   const fs::path target = (fs::weakly_canonical(fs::absolute(folder)) / "").parent_path();
   if (fs::exists(target) && !(fs::is_directory(target) && fs::is_empty(target)))
     throw Error(folder.string() + " exists already; remove it, or name a new folder");
@@ -111,6 +123,7 @@ void export_game(const ReadyGame& game, const Installation& holm, const fs::path
     if (shorten(target, path) != target)
       throw Error("--with " + extra + " would hold the export itself; export to another place");
   }
+  require_flawless(game);
   const fs::path staged =
       target.parent_path() / absl::StrCat(".", target.filename().string(), ".", ::getpid());
   const absl::Cleanup clear = [&] {
@@ -118,25 +131,8 @@ void export_game(const ReadyGame& game, const Installation& holm, const fs::path
     fs::remove_all(staged, ignored);
   };
   fill(game, holm, staged, extras);
+  try_start(staged, game.file.name);
   fs::rename(staged, target);
-}
-
-std::optional<ReadyGame> open_export(const fs::path& game) {
-  const std::optional<std::string> bytes = read_file(game / kExportedSpec);
-  if (!bytes) return std::nullopt;
-  ReadyGame ready;
-  ready.file.folder = game;
-  ready.file.name = read_file(game / kExportedName).value_or("");
-  bool is_whole = ready.spec.ParseFromString(*bytes);
-  move_game(ready.spec, {{kExportMark, game.parent_path()}});
-  for (const v1::PluginSpec& plugin : ready.spec.plugins()) {
-    Build& build = ready.builds.emplace_back(Build{.package = plugin.name(), .is_ready = true});
-    build.stored.folder = plugin.build();
-    const auto declarations = read_file(build.stored.folder / kDeclarations);
-    is_whole = is_whole && declarations && build.declarations.ParseFromString(*declarations);
-  }
-  if (!is_whole) throw Error(game.parent_path().string() + " is damaged; copy or export it again");
-  return ready;
 }
 
 }  // namespace holm::tools

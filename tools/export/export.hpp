@@ -6,19 +6,15 @@
 //   runtime/    the command, the kernel, their libraries, and Python if a plugin needs it
 #pragma once
 
-#include <optional>
 #include <vector>
 
-#include "tools/packages/ready_game.hpp"
+#include "tools/packages/exported_game.hpp"
 
 namespace holm::tools {
 
 /// `extras` are further files and folders of the game's. The folder appears whole, and replaces
-/// only an empty one.
+/// only an empty one. Throws if the game has a flaw, or its copy does not start.
 void export_game(const ReadyGame& game, const Installation& holm, const fs::path& folder,
                  const std::vector<std::string>& extras);
-
-/// What prepare_game() gave when the game was exported, if it was, with only what a run needs.
-std::optional<ReadyGame> open_export(const fs::path& game);
 
 }  // namespace holm::tools

@@ -5,14 +5,44 @@
 #include <re2/re2.h>
 
 #include <map>
-#include <set>
 
+#include "tools/export/libraries.hpp"
 #include "tools/os/error.hpp"
 #include "tools/os/process.hpp"
+#include "tools/packages/exported_game.hpp"
 #include "tools/packages/python_environment.hpp"
 
 namespace holm::tools {
 namespace {
+
+// With LD_TRACE_LOADED_OBJECTS, the loader only lists what it would load.
+constexpr const char* kCommandScript = R"sh(#!/bin/sh
+# The holm command, with the libraries that came with this game.
+runtime=$(dirname "$(dirname "$(readlink -f "$0")")")
+
+# This machine's drivers and sound server use some of them too, and may need its newer versions.
+newer="$runtime/../game/build/newer-libraries"
+mkdir -p "$newer" 2>/dev/null
+tab=$(printf '\t')
+found=$(LD_PRELOAD=$(cut -d ' ' -f 1 "$runtime/common-libraries" | tr '\n' ' ') \
+  LD_TRACE_LOADED_OBJECTS=1 /bin/sh -c : 2>/dev/null)
+while read -r name ours; do
+  theirs=
+  case $found in *"$tab$name => /"*)
+    theirs=${found#*"$tab$name => "}
+    theirs=$(readlink -f "${theirs%% (0x*}")
+  esac
+  if [ -n "$theirs" ] && [ "${theirs##*/}" != "$ours" ] &&
+    printf '%s\n' "$ours" "${theirs##*/}" | sort -c -V 2>/dev/null; then
+    [ "$newer/$name" -ef "$theirs" ] || ln -sf "$theirs" "$newer/$name"
+  elif [ -L "$newer/$name" ]; then
+    rm -f "$newer/$name"
+  fi
+done <"$runtime/common-libraries"
+
+export LD_LIBRARY_PATH="$newer:$runtime/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+exec "$runtime/libexec/holm" "$@"
+)sh";
 
 constexpr const char* kWherePythonIs =
     "import os, sys, sysconfig; print(os.path.realpath(sys.executable), "
@@ -22,36 +52,6 @@ std::string output_of(std::vector<std::string> command) {
   const Transcript transcript;
   Process({.command = std::move(command), .output = transcript.descriptor()}).wait();
   return transcript.text();
-}
-
-/// By file name. A file that is no program has none.
-std::map<std::string, fs::path> libraries_of(const std::vector<fs::path>& programs) {
-  static const RE2 kLibrary(R"(\t(\S+) => (/.*) \(0x[0-9a-f]+\))");
-  std::vector<std::string> command{"ldd"};
-  command.insert(command.end(), programs.begin(), programs.end());
-  const std::vector<std::string> lines = absl::StrSplit(output_of(command), '\n');
-  std::map<std::string, fs::path> found;
-  for (const std::string& line : lines) {
-    if (std::string name, path; RE2::FullMatch(line, kLibrary, &name, &path)) found[name] = path;
-  }
-  return found;
-}
-
-// Those that talk to the display, the drivers and the sound server must be the player's own, and so
-// must all that they need.
-void bundle_libraries(const std::vector<fs::path>& programs, const fs::path& root) {
-  static const RE2 kOfTheSystem(
-      R"(lib(c|m|dl|rt|pthread|util|stdc\+\+|gcc_s|vulkan|SDL2-2.0|fontconfig)\.so.*)");
-  std::map<std::string, fs::path> libraries = libraries_of(programs);
-  std::vector<fs::path> of_the_system;
-  for (const auto& [name, path] : libraries) {
-    if (RE2::FullMatch(name, kOfTheSystem)) of_the_system.push_back(path);
-  }
-  for (const fs::path& path : of_the_system) libraries.erase(path.filename());
-  for (const auto& entry : libraries_of(of_the_system)) libraries.erase(entry.first);
-  for (const auto& [name, path] : libraries) {
-    if (shorten(path, root) == path) fs::copy_file(path, root / "runtime/lib" / name);
-  }
 }
 
 void copy_modules(const fs::path& from, const fs::path& to) {
@@ -120,22 +120,29 @@ class PythonBundle {
 }  // namespace
 
 void bundle_runtime(const Installation& holm, const fs::path& root, v1::GameSpec& spec) {
-  fs::create_directories(root / "runtime/bin");
+  fs::create_directories(root / "runtime/libexec");
   fs::create_directories(root / "runtime/lib");
   // The originals, since a copy no longer finds the libraries that lie beside them.
   std::vector<fs::path> programs{holm.kernel, holm.kernel.parent_path() / "holm"};
   for (const fs::path& program : programs)
-    fs::copy_file(program, root / "runtime/bin" / program.filename());
+    fs::copy_file(program, root / "runtime/libexec" / program.filename());
 
   PythonBundle python(holm, root);
   for (v1::PluginSpec& plugin : *spec.mutable_plugins()) python.adopt(plugin);
   for (const fs::directory_entry& file : fs::recursive_directory_iterator(root)) {
     const bool runs = (file.status().permissions() & fs::perms::owner_exec) != fs::perms::none;
     if (file.is_regular_file() && (runs || file.path().extension() == ".so") &&
-        file.path().parent_path() != root / "runtime/bin")
+        file.path().parent_path() != root / "runtime/libexec")
       programs.push_back(file);
   }
   bundle_libraries(programs, root);
+  write_script(root / "runtime/bin/holm", kCommandScript);
+}
+
+void write_script(const fs::path& path, std::string_view text) {
+  write_file(path, text);
+  fs::permissions(path, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+                  fs::perm_options::add);
 }
 
 }  // namespace holm::tools

@@ -7,10 +7,11 @@
 
 namespace holm::tools {
 
-/// Where the paths in an export's spec begin.
-inline constexpr const char* kExportMark = "@HOLM_EXPORT@";
-
 /// Fills `root`/runtime for the builds in `root`/builds, and makes Python plugins use it.
+/// runtime/bin/holm is then the command.
 void bundle_runtime(const Installation& holm, const fs::path& root, v1::GameSpec& spec);
+
+/// A file that anyone may run.
+void write_script(const fs::path& path, std::string_view text);
 
 }  // namespace holm::tools

@@ -45,11 +45,12 @@ std::vector<std::string> bound_actions(const v1::Shape& shape, const v1::Values&
 
 // The one of `full_names` that `name` means, as a position.
 std::size_t choose(const std::string& name, const std::vector<std::string>& full_names,
-                   const std::string& kind) {
+                   const std::string& kind, const Precedence& precedence) {
   std::vector<std::string> meanings;
   for (const std::string& full : full_names) {
     if (full == name || full.substr(full.find('.') + 1) == name) meanings.push_back(full);
   }
+  precedence.keep_foremost(meanings);
   if (meanings.empty()) {
     throw Error(absl::StrCat("no ", kind, " ", quote(name), "; ",
                              suggest_or_list(name, full_names, kind + "s")));
@@ -67,7 +68,7 @@ v1::Values encode(const v1::Type& type, const std::string& json) {
 }  // namespace
 
 ScriptPosts::ScriptPosts(std::span<const v1::Declarations> packages, const v1::GameSpec& game)
-    : packages_(packages) {
+    : packages_(packages), precedence_(Precedence::in_game(game.directory())) {
   const v1::Type* signal = find_type("input.Signal");
   if (const v1::Field* control = signal ? find_field(signal->shape(), "control") : nullptr) {
     for (const v1::Enumerator& one : control->shape().enumerators()) {
@@ -96,7 +97,7 @@ v1::Post ScriptPosts::send(const std::string& event, const std::string& json) co
       if (type.role() == v1::ROLE_EVENT) names.push_back(type.name());
     }
   }
-  const v1::Type& type = *find_type(names[choose(event, names, "event")]);
+  const v1::Type& type = *find_type(names[choose(event, names, "event", precedence_)]);
   v1::Post post;
   post.mutable_send()->set_type(type.name());
   post.mutable_send()->set_count(1);
@@ -114,7 +115,7 @@ v1::Post ScriptPosts::call(const std::string& system, const std::string& json) c
       arguments.push_back(declared.argument());
     }
   }
-  const std::size_t chosen = choose(system, names, "manual system");
+  const std::size_t chosen = choose(system, names, "manual system", precedence_);
   v1::Post post;
   v1::Transaction::Call& call = *post.mutable_transact()->add_calls();
   call.set_system(names[chosen]);

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "tools/game/short_names.hpp"
+
 namespace holm::v1 {
 class Declarations;
 class GameSpec;
@@ -26,7 +28,7 @@ class ScriptPosts {
 
   void require(const std::string& package) const;
 
-  /// A name may lack its package where that is unambiguous. `json` may be empty, for the default.
+  /// A name may lack its package. `json` may be empty, for the default.
   [[nodiscard]] v1::Post send(const std::string& event, const std::string& json) const;
   [[nodiscard]] v1::Post call(const std::string& system, const std::string& json) const;
 
@@ -34,6 +36,7 @@ class ScriptPosts {
   [[nodiscard]] const v1::Type* find_type(const std::string& name) const;
 
   std::span<const v1::Declarations> packages_;
+  Precedence precedence_;
   std::vector<std::string> controls_;
   std::vector<std::string> actions_;
 };

@@ -19,8 +19,10 @@ inline constexpr std::uint64_t kLargestSceneFile = std::uint64_t{512} << 20U;
 inline constexpr std::uint64_t kMostSceneEntities = std::uint64_t{1} << 24U;
 inline constexpr std::uint64_t kLargestSceneColumns = std::uint64_t{1} << 30U;
 inline constexpr std::uint64_t kLargestSceneHeap = std::uint64_t{512} << 20U;
-/// The ids in a larger scene are of use only in its own file.
-inline constexpr std::uint64_t kMostNamedEntities = std::uint64_t{1} << 16U;
+/// For the ids within its copies of prefabs, which multiply as prefabs nest. Each counts as its
+/// text and kIdOverhead.
+inline constexpr std::uint64_t kLargestSceneIds = std::uint64_t{1} << 30U;
+inline constexpr std::uint64_t kIdOverhead = 64;
 
 /// The kernel's own component, which a scene spells as an entry's "parent".
 inline constexpr const char* kParentType = "holm.Parent";

@@ -74,7 +74,10 @@ class SceneReader {
            absl::StrCat("the strings and lists take too much room; the limit for a scene is ",
                         kLargestSceneHeap >> 20U, " MiB"));
     }
-    return {std::move(assembly_.snapshot()), static_cast<std::uint32_t>(entities_), names()};
+    CompiledScene scene{std::move(assembly_.snapshot()), static_cast<std::uint32_t>(entities_),
+                        names()};
+    for (const auto& [name, index] : scene.names) scene.name_bytes += name.size();
+    return scene;
   }
 
  private:
@@ -123,8 +126,19 @@ class SceneReader {
         mistakes_.add(file_.place(*id), absl::StrCat("the id ", quote(known->first), " is on line ",
                                                      first.line, " too; rename one of them"));
       }
+      count_inner_ids(entry, known->first);
     }
     entries_.push_back(std::move(entry));
+  }
+
+  void count_inner_ids(const Entry& entry, const std::string& id) {
+    if (entry.prefab == nullptr || entry.count != 1) return;
+    id_bytes_ +=
+        entry.prefab->name_bytes + (entry.prefab->names.size() * (id.size() + kIdOverhead));
+    if (id_bytes_ <= kLargestSceneIds) return;
+    stop(*entry.json,
+         absl::StrCat("the ids within copies of prefabs take more than ", kLargestSceneIds >> 20U,
+                      R"( MiB; drop the "id" of each copy that nothing refers to)"));
   }
 
   const CompiledScene* find_prefab(const Json::Value& name) {
@@ -223,7 +237,10 @@ class SceneReader {
     std::vector<std::string> known;
     known.reserve(ids_.size());
     for (const auto& [other, entry] : ids_) known.push_back(other);
-    for (const auto& [other, index] : names()) known.push_back(other);
+    if (found != ids_.end() && entries_[found->second].prefab != nullptr) {
+      for (const auto& [inner, index] : entries_[found->second].prefab->names)
+        known.push_back(absl::StrCat(found->first, "/", inner));
+    }
     std::ranges::sort(known);
     mistakes_.add(file_.place(id),
                   absl::StrCat("no entity has the id ", quote(name), "; ",
@@ -233,7 +250,6 @@ class SceneReader {
 
   [[nodiscard]] std::map<std::string, std::uint32_t> names() const {
     std::map<std::string, std::uint32_t> names;
-    if (entities_ > kMostNamedEntities) return names;
     for (const auto& [id, position] : ids_) {
       const Entry& entry = entries_[position];
       if (entry.count != 1) continue;
@@ -300,6 +316,7 @@ class SceneReader {
   std::vector<const v1::Type*> seen_;  ///< In the object at hand.
   std::uint64_t entities_ = 0;
   std::uint64_t column_bytes_ = 0;
+  std::uint64_t id_bytes_ = 0;
 };
 
 }  // namespace

@@ -16,8 +16,9 @@ struct CompiledScene {
   /// Its entities have generation 1 and indices from 0, in the order of the file.
   v1::Snapshot snapshot;
   std::uint32_t size = 0;
-  /// Indices by id, and by "id/inner" within a copy of a prefab. Empty past kMostNamedEntities.
+  /// Indices by id, and by "id/inner" within a copy of a prefab.
   std::map<std::string, std::uint32_t> names;
+  std::uint64_t name_bytes = 0;  ///< Of the keys of `names`.
 };
 
 struct FoundPrefab {

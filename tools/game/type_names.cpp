@@ -31,7 +31,8 @@ std::string noun(v1::Role role) {
 
 }  // namespace
 
-TypeNames::TypeNames(std::span<const v1::Type> types) {
+TypeNames::TypeNames(std::span<const v1::Type> types, Precedence precedence)
+    : precedence_(std::move(precedence)) {
   for (const v1::Type& type : types) {
     names_[type.name()].push_back(&type);
     names_[type.name().substr(type.name().find('.') + 1)].push_back(&type);
@@ -44,24 +45,31 @@ std::span<const v1::Type* const> TypeNames::meanings(const std::string& name) co
   return named->second;
 }
 
+std::vector<const v1::Type*> TypeNames::foremost(const std::string& name,
+                                                 std::initializer_list<v1::Role> roles) const {
+  std::vector<const v1::Type*> types;
+  std::ranges::copy_if(meanings(name), std::back_inserter(types),
+                       [&](const v1::Type* type) { return has_role(*type, roles); });
+  precedence_.keep_foremost(types, [](const v1::Type* type) { return type->name(); });
+  return types;
+}
+
 const v1::Type* TypeNames::find(const std::string& name,
                                 std::initializer_list<v1::Role> roles) const {
-  const auto types = meanings(name);
-  const auto fits = [&](const v1::Type* type) { return has_role(*type, roles); };
-  return std::ranges::count_if(types, fits) == 1 ? *std::ranges::find_if(types, fits) : nullptr;
+  const std::vector<const v1::Type*> types = foremost(name, roles);
+  return types.size() == 1 ? types.front() : nullptr;
 }
 
 std::string TypeNames::explain(const std::string& name,
                                std::initializer_list<v1::Role> roles) const {
   std::vector<std::string> known;
-  std::vector<std::string> candidates;
   for (const auto& [spelling, types] : names_) {
     for (const v1::Type* type : types) {
-      if (!has_role(*type, roles)) continue;
-      known.push_back(spelling);
-      if (spelling == name) candidates.push_back(type->name());
+      if (has_role(*type, roles)) known.push_back(spelling);
     }
   }
+  std::vector<std::string> candidates;
+  for (const v1::Type* type : foremost(name, roles)) candidates.push_back(type->name());
   if (!candidates.empty()) {
     return absl::StrCat(quote(name), " is ambiguous; write one of ", quote_all(candidates));
   }

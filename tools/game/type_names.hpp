@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "holm/v1/types.pb.h"
+#include "tools/game/short_names.hpp"
 
 namespace holm::tools {
 
@@ -13,12 +14,12 @@ namespace holm::tools {
 class TypeNames {
  public:
   /// `types` must outlive it.
-  explicit TypeNames(std::span<const v1::Type> types);
+  explicit TypeNames(std::span<const v1::Type> types, Precedence precedence = {});
 
   /// Every type that `name` could mean, whatever its role.
   [[nodiscard]] std::span<const v1::Type* const> meanings(const std::string& name) const;
 
-  /// Null unless `name` means exactly one type of those roles.
+  /// Null unless `name` means exactly one type of those roles, given their precedence.
   [[nodiscard]] const v1::Type* find(const std::string& name,
                                      std::initializer_list<v1::Role> roles) const;
 
@@ -27,6 +28,10 @@ class TypeNames {
                                     std::initializer_list<v1::Role> roles) const;
 
  private:
+  [[nodiscard]] std::vector<const v1::Type*> foremost(const std::string& name,
+                                                      std::initializer_list<v1::Role> roles) const;
+
+  Precedence precedence_;
   std::map<std::string, std::vector<const v1::Type*>> names_;
 };
 

@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "tools/os/error.hpp"
+#include "tools/packages/exported_game.hpp"
 #include "tools/packages/folders.hpp"
 #include "tools/packages/registry.hpp"
 
@@ -107,6 +108,7 @@ void unlock(const std::string& package, Sources& sources, const Lock& lock) {
 }  // namespace
 
 BuildStore take_turn(const fs::path& folder, const Progress& progress) {
+  refuse_export(folder);
   return {folder, [&] { progress("Waiting for another build of this game"); }};
 }
 

@@ -18,6 +18,7 @@ struct InstalledGame {
 };
 
 /// Waits until no other command builds the game, and keeps them waiting while the result lives.
+/// Throws for an exported game, and so does all below.
 BuildStore take_turn(const fs::path& folder, const Progress& progress);
 
 /// Builds what it can. holm.lock and the links in build/installed change only if there is no

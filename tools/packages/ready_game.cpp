@@ -7,6 +7,8 @@
 #include "tools/content/game_content.hpp"
 #include "tools/os/consultation.hpp"
 #include "tools/os/error.hpp"
+#include "tools/packages/exported_game.hpp"
+#include "tools/packages/name_precedence.hpp"
 #include "tools/packages/presets.hpp"
 #include "tools/packages/scene_library.hpp"
 
@@ -86,12 +88,18 @@ ReadyGame specify_game(InstalledGame installed, Mistakes& mistakes) {
     *spec.add_plugins() = build.plugin;
     std::ranges::copy(build.declarations.types(), std::back_inserter(game.types));
   }
+  write_precedence(game.file.folder, game.composition, game.types);
   return game;
 }
 
 ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const Progress& progress,
                        const Preparation& how) {
   Mistakes mistakes;
+  if (std::optional<ReadyGame> exported = open_export(folder)) {
+    if (how.checks_content) check_content(*exported, mistakes);
+    mistakes.raise();
+    return *std::move(exported);
+  }
   ReadyGame game = specify_game(
       install_game(folder, holm, progress, how.locking, mistakes, nullptr, how.borrowed), mistakes);
   v1::GameSpec& spec = game.spec;
@@ -103,7 +111,7 @@ ReadyGame prepare_game(const fs::path& folder, const Installation& holm, const P
   // Without all the types, a sound scene would seem full of mistakes.
   const std::vector<SceneFile> files = find_scene_files(game.file, game.composition);
   if (lacking.empty() && game.composition.has_every_entry) {
-    game.warnings = compile_scenes(game.file, files, game.types, spec, mistakes);
+    game.warnings = compile_scenes(game.file, game.composition, files, game.types, spec, mistakes);
   }
   if (how.checks_content && game.composition.missing.empty()) check_content(game, mistakes);
   if (mistakes.count() == 0) return game;

@@ -8,6 +8,7 @@
 #include "tools/game/json_text.hpp"
 #include "tools/game/scene_reader.hpp"
 #include "tools/os/error.hpp"
+#include "tools/packages/name_precedence.hpp"
 
 namespace holm::tools {
 namespace {
@@ -15,8 +16,6 @@ namespace {
 constexpr std::size_t kDeepestPrefab = 64;
 // The spec is one message, which holds 2 GiB.
 constexpr std::uint64_t kLargestTotal = std::uint64_t{1900} << 20U;
-// Every plugin is sent the names, in a message that gRPC caps at 4 MiB.
-constexpr std::uint64_t kLargestNames = std::uint64_t{2} << 20U;
 
 void add_files(const fs::path& home, const std::string& package, std::vector<SceneFile>& files) {
   for (const char* folder : {"prefabs", "scenes"}) {
@@ -44,8 +43,9 @@ void add_files(const fs::path& home, const std::string& package, std::vector<Sce
 
 class Library {
  public:
-  Library(const GameFile& game, std::span<const SceneFile> files, std::span<const v1::Type> types)
-      : game_(game), types_(types) {
+  Library(const GameFile& game, const Composition& composition, std::span<const SceneFile> files,
+          std::span<const v1::Type> types)
+      : game_(game), composition_(composition), types_(types) {
     items_.reserve(files.size() + 1);
     for (const SceneFile& file : files) items_.push_back({.file = file});
     if (!game.world) return;
@@ -64,11 +64,10 @@ class Library {
     }
     const bool has_world = world_ != nullptr && world_->scene;
     std::uint64_t total = has_world ? world_->scene->snapshot.ByteSizeLong() : 0;
-    std::uint64_t name_bytes = 0;
     std::vector<std::string> warnings;
     for (Item* item : by_claim()) {
       const Item* twin = offered_[item->file.name];
-      const std::uint64_t size = item->scene ? item->scene->snapshot.ByteSizeLong() : 0;
+      if (item->scene) name_lost_resources(*item, warnings);
       if (!item->scene && item->is_required) {
         mistakes.add_report(item->report);
       } else if (!item->scene) {
@@ -79,12 +78,15 @@ class Library {
         warnings.push_back(
             left_out(*item, absl::StrCat("its name, ", quote(item->file.name), ", is taken by ",
                                          shown(*twin), "; rename one")));
-      } else if (total + size > kLargestTotal) {
-        warnings.push_back(left_out(*item, absl::StrCat("the limit for all scenes together is ",
-                                                        kLargestTotal >> 20U, " MiB")));
       } else {
-        total += size;
-        offer(*item, *spec.add_scenes(), name_bytes);
+        v1::SceneSpec& offered = *spec.add_scenes();
+        offer(*item, offered);
+        total += offered.ByteSizeLong();
+        if (total <= kLargestTotal) continue;
+        mistakes.add({shown(*item)},
+                     absl::StrCat("with this one, the scenes take more than ", kLargestTotal >> 20U,
+                                  " MiB together; move some out of scenes/ and prefabs/"));
+        break;
       }
     }
     if (has_world) *spec.mutable_scene() = std::move(world_->scene->snapshot);
@@ -99,6 +101,7 @@ class Library {
     std::optional<CompiledScene> scene;
     std::string report;  ///< If that is empty, why.
     std::vector<Item*> uses;
+    std::set<std::string> resources;  ///< The types of those that it sets.
   };
 
   [[nodiscard]] std::string shown(const Item& item) const {
@@ -109,7 +112,7 @@ class Library {
     return absl::StrCat("systems cannot spawn ", shown(item), ": ", reason);
   }
 
-  // Where names clash or room runs out, a possible leftover is the one to give way.
+  // Where names clash, a possible leftover is the one to give way.
   std::vector<Item*> by_claim() {
     std::vector<Item*> order;
     order.reserve(items_.size());
@@ -118,7 +121,7 @@ class Library {
     return order;
   }
 
-  void offer(Item& item, v1::SceneSpec& offered, std::uint64_t& name_bytes) {
+  void offer(Item& item, v1::SceneSpec& offered) {
     offered_[item.file.name] = &item;
     offered.set_name(item.file.name);
     CompiledScene& scene = *item.scene;
@@ -127,15 +130,24 @@ class Library {
     } else {
       *offered.mutable_scene() = std::move(scene.snapshot);
     }
-    std::uint64_t size = std::uint64_t{3} * scene.size;
-    for (const auto& [name, index] : scene.names) size += name.size();
-    if (scene.names.empty() || name_bytes + size > kLargestNames) return;
-    name_bytes += size;
+    if (scene.names.empty()) return;
     for (std::uint32_t i = 0; i < scene.size; ++i) offered.add_entities();
     // A copy's root has the copy's id and its own, and the shorter sorts first.
     for (const auto& [name, index] : scene.names) {
       std::string& slot = *offered.mutable_entities(static_cast<int>(index));
       if (slot.empty() && utf8_length(name) == name.size()) slot = name;
+    }
+  }
+
+  void name_lost_resources(const Item& user, std::vector<std::string>& warnings) const {
+    for (const Item* prefab : user.uses) {
+      std::vector<std::string> lost;
+      std::ranges::set_difference(prefab->resources, user.resources, std::back_inserter(lost));
+      if (lost.empty()) continue;
+      warnings.push_back(absl::StrCat(shown(user), ":1: the prefab ", quote(prefab->file.name),
+                                      " comes without its resources ", absl::StrJoin(lost, ", "),
+                                      "; set them in this file, or remove them from ",
+                                      shown(*prefab)));
     }
   }
 
@@ -152,8 +164,14 @@ class Library {
       std::optional<TextFile> text =
           TextFile::read(item.file.path, game_.folder, kLargestSceneFile, mistakes);
       mistakes.raise();
-      item.scene = read_scene(std::move(*text), types_,
+      const std::string& package = item.file.package;
+      if (!type_names_.contains(package))
+        type_names_.try_emplace(package, types_, precedence_in(composition_, package));
+      item.scene = read_scene(std::move(*text), type_names_.at(package),
                               [&](const std::string& name) { return use(item, name); });
+      const v1::Snapshot& snapshot = item.scene->snapshot;
+      for (const v1::Snapshot::Resource& resource : snapshot.resources())
+        item.resources.insert(snapshot.types(static_cast<int>(resource.type())).name());
     } catch (const Error& error) {
       item.report = error.what();
     }
@@ -201,6 +219,9 @@ class Library {
     });
     search([&](const SceneFile& file) { return file.name == name; });
     search([&](const SceneFile& file) { return bare(file) == name; });
+    precedence_in(composition_, package).keep_foremost(found, [](const Item* item) {
+      return item->file.package + '.';
+    });
     // Of one name in both folders, prefabs/ is listed first, and wins.
     found.erase(
         std::ranges::unique(found, {}, [](const Item* item) { return item->file.name; }).begin(),
@@ -224,7 +245,9 @@ class Library {
   }
 
   const GameFile& game_;
-  const TypeNames types_;
+  const Composition& composition_;
+  const std::span<const v1::Type> types_;
+  std::map<std::string, TypeNames> type_names_;  ///< As each package's files see them.
   std::vector<Item> items_;  ///< A world outside the folders is one too, with no name.
   Item* world_ = nullptr;
   std::vector<const Item*> chain_;
@@ -243,10 +266,11 @@ std::vector<SceneFile> find_scene_files(const GameFile& game, const Composition&
   return files;
 }
 
-std::vector<std::string> compile_scenes(const GameFile& game, std::span<const SceneFile> files,
+std::vector<std::string> compile_scenes(const GameFile& game, const Composition& composition,
+                                        std::span<const SceneFile> files,
                                         std::span<const v1::Type> types, v1::GameSpec& spec,
                                         Mistakes& mistakes) {
-  return Library(game, files, types).fill(spec, mistakes);
+  return Library(game, composition, files, types).fill(spec, mistakes);
 }
 
 }  // namespace holm::tools

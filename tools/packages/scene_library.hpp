@@ -24,8 +24,9 @@ std::vector<SceneFile> find_scene_files(const GameFile& game, const Composition&
 ///
 /// What is wrong in the world, in a prefabs/ folder or in a file that one of those uses is a
 /// mistake. Any other file may be a leftover, such as an old dump, so it is only left out. Returns
-/// a warning for each of those.
-std::vector<std::string> compile_scenes(const GameFile& game, std::span<const SceneFile> files,
+/// a warning for each of those, and for the resources that a use as a prefab leaves out.
+std::vector<std::string> compile_scenes(const GameFile& game, const Composition& composition,
+                                        std::span<const SceneFile> files,
                                         std::span<const v1::Type> types, v1::GameSpec& spec,
                                         Mistakes& mistakes);
 

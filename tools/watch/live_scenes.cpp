@@ -6,12 +6,13 @@
 namespace holm::tools {
 namespace {
 
-// The kernel takes messages of 16 MiB, and the rest of the spec needs room too.
-constexpr std::size_t kLargestScenes = 15U << 20U;
-
 std::string key_of(const ReadyGame& game, const std::vector<SceneFile>& files) {
   Digest key;
   for (const v1::Type& type : game.types) key.add(type.SerializeAsString());
+  // What a short name means depends on these.
+  for (const Package& package : game.composition.packages) {
+    key.add(package.manifest.name).add(package.origin.word());
+  }
   for (const SceneFile& file : files) key.add(file.name).add_file(file.path);
   if (game.file.world) key.add_file(*game.file.world);
   return key.hex();
@@ -27,11 +28,8 @@ std::vector<std::string> LiveScenes::refresh(const ReadyGame& game) {
   try {
     Mistakes mistakes;
     std::vector<std::string> warnings =
-        compile_scenes(game.file, files, game.types, compiled_, mistakes);
+        compile_scenes(game.file, game.composition, files, game.types, compiled_, mistakes);
     mistakes.raise();
-    if (compiled_.ByteSizeLong() > kLargestScenes) {
-      throw Error("the scenes are too large to send; the limit is 15 MiB");
-    }
     compiled_.mutable_scene();
     return warnings;
   } catch (const Error& error) {

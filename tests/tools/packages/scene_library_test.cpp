@@ -36,10 +36,10 @@ class Prefabs : public testing::Test {
     write("scenes/start.json", entries);
     Mistakes mistakes;
     const GameFile file = read_game_file(game_.path(), mistakes);
-    const std::vector<SceneFile> files =
-        find_scene_files(file, resolve(file, {HOLM_SHIPPED}, mistakes));
+    const Composition composition = resolve(file, {HOLM_SHIPPED}, mistakes);
     spec_.Clear();
-    warnings_ = compile_scenes(file, files, sample_types(), spec_, mistakes);
+    warnings_ = compile_scenes(file, composition, find_scene_files(file, composition),
+                               sample_types(), spec_, mistakes);
     mistakes.raise();
     return parse_json(write_scene(spec_.scene(), Extent::kPart))["entities"];
   }

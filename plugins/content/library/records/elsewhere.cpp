@@ -1,5 +1,6 @@
 #include "plugins/content/library/records/elsewhere.hpp"
 
+#include <absl/strings/str_split.h>
 #include <fnmatch.h>
 
 #include <algorithm>
@@ -11,14 +12,16 @@ using Scope = ReferenceRule::Scope;
 
 std::string without_package(const std::string& type) { return type.substr(type.find('.') + 1); }
 
-// A short name that is ambiguous is a mistake in the scene, so a match needs no catalogue.
 void search_table(const Json::Value* table, const std::vector<const ReferenceRule*>& rules,
-                  const Document& scene, Checker& checker) {
+                  const std::set<std::string>& shadowed, const Document& scene, Checker& checker) {
   if (table == nullptr) return;
   for (const ReferenceRule* rule : rules) {
     for (const std::string& name : {rule->subject, without_package(rule->subject)}) {
       const Json::Value* value = member_of(*table, name);
-      if (value != nullptr) checker.apply(*rule, *value, {.document = &scene, .field = name});
+      if (value == nullptr) continue;
+      if (name != rule->subject && shadowed.contains(scene.source.package + ' ' + rule->subject))
+        continue;
+      checker.apply(*rule, *value, {.document = &scene, .field = name});
     }
   }
 }
@@ -76,6 +79,8 @@ void search_scenes(Shelf& shelf, const Schemas& schemas, Checker& checker, Findi
     if (rule->scope == Scope::kType) rules.push_back(rule.get());
   }
   if (rules.empty()) return;
+  const std::set<std::string> shadowed =
+      absl::StrSplit(read_bytes(shelf.layout().game / kShadowedTypesFile).value_or(""), '\n');
   std::size_t first_asset = findings.assets.size();
   for (const Source& source : shelf.layout().sources) {
     for (const fs::path& path : scenes_of(source, shelf.layout())) {
@@ -91,10 +96,10 @@ void search_scenes(Shelf& shelf, const Schemas& schemas, Checker& checker, Findi
       const Document& scene = shelf.read(path, source);
       // It is for the reader of scenes to report.
       if (scene.fault) findings.blind_spots.push_back({*scene.fault});
-      search_table(member_of(scene.root(), "resources"), rules, scene, checker);
+      search_table(member_of(scene.root(), "resources"), rules, shadowed, scene, checker);
       if (const Json::Value* entities = member_of(scene.root(), "entities")) {
         for (const Json::Value& entity : *entities) {
-          search_table(member_of(entity, "components"), rules, scene, checker);
+          search_table(member_of(entity, "components"), rules, shadowed, scene, checker);
         }
       }
     }

@@ -1,0 +1,11 @@
+// Whether a game's records fit in its world.
+#pragma once
+
+#include "plugins/content/library/content.hpp"
+
+namespace holm::tools {
+
+/// Adds a fault for what the plugin of `content` could not store. `found` was read whole.
+void check_size(content::Content& found);
+
+}  // namespace holm::tools
