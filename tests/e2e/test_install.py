@@ -111,7 +111,9 @@ def test_adds_at_once_leave_whole_copies(game):
         game.write(f"../sources/{number}/manifest.toml", "name = 'same'")
         for file in range(20):
             game.write(f"../sources/{number}/{file}.txt", str(number))
-    for each in [game.spawn("add", game.path / f"../sources/{number}") for number in range(6)]:
+    for each in [
+        game.spawn("add", "--replace", game.path / f"../sources/{number}") for number in range(6)
+    ]:
         each.wait()
     copies = [file.read_text() for file in game.path.parent.glob("data/holm/registry/*/*/*.txt")]
     assert (len(copies), len(set(copies))) == (20, 1)

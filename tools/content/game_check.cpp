@@ -67,8 +67,8 @@ GameCheck check_game(const fs::path& folder, const Installation& holm, const Pro
 
   // Plugins are built from the schemas. Their types then tell what the names in scenes mean.
   content::Problems of_game;
-  content::Problems of_schemas;
-  if (content::read_schemas(content_layout(resolved.file, resolved.composition), of_schemas)
+  content::Problems of_content;
+  if (content::read_schemas(content_layout(resolved.file, resolved.composition), of_content)
           .is_whole) {
     attempt(of_game, [&] {
       ReadyGame game = prepare_game(folder, holm, progress, {locking, /*checks_content=*/false});
@@ -76,11 +76,11 @@ GameCheck check_game(const fs::path& folder, const Installation& holm, const Pro
       plan_of(game, holm);
     });
   }
-  content::Content found = read_content(resolved.file, resolved.composition);
+  const content::Content found = read_content(resolved.file, resolved.composition);
   // Only the first to read hears of a rename that was cut short.
-  for (const content::Problem& problem : of_schemas.all()) found.problems.add(problem);
-  found.problems.sort();
-  for (content::Problem problem : found.problems.all()) {
+  for (const content::Problem& problem : found.problems.all()) of_content.add(problem);
+  of_content.sort();
+  for (content::Problem problem : of_content.all()) {
     // A game starts without an asset that a scene names, but it is a fault all the same.
     problem.is_warning &= problem.kind != "asset";
     check.problems.add(std::move(problem));
