@@ -111,7 +111,9 @@ def test_adds_at_once_leave_whole_copies(game):
         game.write(f"../sources/{number}/manifest.toml", "name = 'same'")
         for file in range(20):
             game.write(f"../sources/{number}/{file}.txt", str(number))
-    for each in [game.spawn("add", game.path / f"../sources/{number}") for number in range(6)]:
+    for each in [
+        game.spawn("add", "--replace", game.path / f"../sources/{number}") for number in range(6)
+    ]:
         each.wait()
     copies = [file.read_text() for file in game.path.parent.glob("data/holm/registry/*/*/*.txt")]
     assert (len(copies), len(set(copies))) == (20, 1)
@@ -159,3 +161,22 @@ def test_a_build_command_inherits_no_open_file(game):
     game.add_package("probe", manifest=f'build = ["sh", "-c", "{script}"]\nrun = ["./none"]')
     build = game.launch("sh", "-c", f"exec '{HOLM}' build 7>held", cwd=game.path)
     assert "closed" in build.wait(1).errors.splitlines()
+
+
+def test_the_order_of_plugins_rebuilds_nothing(game):
+    for name in ["left", "right"]:
+        files = {
+            "plugin.py": f"import holm\n@holm.component\nclass {name.title()}:\n    x: holm.f32",
+            f"exports/{name}.py": "",
+            f"schemas/{name}.schema.json": '{"properties": {"x": {"type": "number"}}}',
+        }
+        game.add_package(name, files)
+    game.add_package("both", {"plugin.py": "import holm"}, deps=["left", "right"])
+    plugins = ["left", "right", "both", "assets", "transform", "input", "renderer"]
+    game.configure(plugins=plugins)
+    before = game.holm("install", "--json").json()["packages"]
+    game.configure(plugins=["right", "input", "transform", "assets", "renderer", "left", "both"])
+    after = game.holm("install", "--json").json()["packages"]
+    assert {name: each["folder"] for name, each in after.items()} == {
+        name: each["folder"] for name, each in before.items()
+    }
