@@ -14,10 +14,18 @@ def test_a_failure_is_reported_undone_and_skipped(arena):
     script = [order(1, "fail"), order(2, "ping")]
     ending = arena.run(*FLAGS, "--ticks", 4, script=script, status=3)
     assert "told to fail" in ending.errors
-    assert (ending.plugin["skipped_runs"], ending.plugin["restarts"]) == (1, 3)
+    assert "conform.Order {verb: fail" in ending.errors
+    assert ending.plugin["skipped_runs"] == 1
     assert ending.resources["conform.Bank"]["coins"] == 10
     assert list(ending.having("Frozen")) == [FROZEN]
     assert ending.texts("heard") == [(2, "ping")]
+
+
+def test_what_a_repeated_run_posts_lands_once(arena):
+    (arena.fuses / "obey").touch()
+    ending = arena.run(*FLAGS, "--ticks", 4, script=[order(1, "mail")])
+    assert ending.plugin["restarts"] == 1
+    assert ending.texts("heard") == [(2, "mailed")]
 
 
 def test_deaths_in_every_kind_of_run_change_nothing(arena, tour):

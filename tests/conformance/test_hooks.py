@@ -44,6 +44,16 @@ def test_a_restart_loads_the_last_state_and_a_reset_starts_again(arena, tmp_path
     assert (ending.tick, ending.plugin["restarts"]) == (0, 1)
 
 
+def test_the_game_hears_of_a_save_that_failed(arena, tmp_path):
+    (tmp_path / "file").touch()
+    with arena.live() as game:
+        game.holm("save", tmp_path / "good.save")
+        game.holm("save", tmp_path / "file/bad.save", status=1)
+        game.holm("step", 2)
+        [note] = game.stop().notes("unsaved")
+    assert note["text"].startswith(f"{tmp_path}/file/bad.save: cannot write")
+
+
 def assert_migrated(world):
     assert [parts["Armour"] for parts in world.having("Armour").values()] == [
         {"grade": "fine", "strength": -300, "polish": 1.5},

@@ -1,19 +1,66 @@
 """The soak: examples/regatta, with its three languages, under random misfortunes."""
 
+import contextlib
 import os
 import random
 import signal
+import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
+import pytest
+from accidents import faults, full_disk, write_plugin
 from holm import control
-
 from probes import children_of
 
 # Python takes ten times as long to start again.
 VICTIMS = {"hull": 9, "course": 9, "wind": 2}
-ALL = {"kill": 75, "save": 15, "swap": 6, "hang": 4}
-KILLS = {"kill": 1}
+WEIGHTS = {
+    "kill": 60,
+    "save": 10,
+    "swap": 5,
+    "hang": 4,
+    "suspend": 4,
+    "swap_while_paused": 2,
+    "save_slowly": 3,
+    "fail_to_save": 3,
+    "fill_the_disk": 3,
+    "poison": 3,
+    "leak": 3,
+}
+
+# It leaves the world alone, and has whatever accident a file of that name asks for.
+HAZARD = """
+    def strikes(name):
+        try:
+            Path(name).unlink()
+        except FileNotFoundError:
+            return False
+        return True
+
+    @holm.event
+    class Letter:
+        is_poisoned: bool = False
+
+    @holm.system(tick=holm.Every(0.2), writes=[Letter])
+    def lurk(ctx):
+        if strikes("poison"):
+            ctx.send([Letter(), Letter(True), Letter()])
+        if strikes("leak"):
+            kept = b"x" * (300 << 20)
+            time.sleep(999)
+
+    @holm.on(Letter)
+    def read(ctx, letter):
+        assert not letter.is_poisoned
+
+    @holm.save
+    def save(ctx):
+        assert not strikes("fail")
+        if strikes("dawdle"):
+            time.sleep(float(os.environ["LONGER_THAN_A_RUN"]))
+        return b"state"
+"""
 SLACK = {"descriptors": 8, "mappings": 40, "threads": 3, "MiB": 8}
 
 
@@ -30,13 +77,14 @@ def usage(pid):
 
 class Soak:
     def __init__(self, game, deadline):
-        self.folder, self.done = game, Counter()
+        """The deadline is in seconds."""
+        self.folder, self.done, self.delay = game, Counter(), 1.2 * deadline
         self.readings = defaultdict(list)  # By process and measure.
         self.settings = game.read("game.toml")
-        faults = f'[faults]\ndeadline = "{deadline}"\nstartup = "300s"\n'
-        game.write("game.toml", self.settings + faults)
-        self.run = game.start("--paused", "--watch")
-        self.game = control.attach(game.path)
+        write_plugin(game, HAZARD, name="hazard")
+        game.write("game.toml", self.settings + faults(deadline=f"{deadline}s", memory="256MiB"))
+        self.run = game.start("--paused", "--watch", env={"LONGER_THAN_A_RUN": str(self.delay)})
+        self.game = control.attach(game.path, strict=False)
         self.game.step()
         self.run.wait_for_text("Watching for changes")
         pid = self.run.process.pid
@@ -70,6 +118,50 @@ class Soak:
     def save(self, _):
         self.game.save(self.folder.path / "soak.save")
 
+    def save_slowly(self, name):
+        self.folder.write("dawdle", "")
+        self.save(name)
+
+    def save_in_vain(self, accident):
+        """`accident` gives a context in which saves fail."""
+        slot = self.folder.path / "vain/slot"
+        self.game.save(slot)
+        good = slot.read_bytes()
+        with accident(), pytest.raises(control.GameError):
+            self.game.save(slot)
+        assert (list(slot.parent.iterdir()), slot.read_bytes()) == ([slot], good)
+
+    def fail_to_save(self, _):
+        self.save_in_vain(lambda: contextlib.nullcontext(self.folder.write("fail", "")))
+
+    def fill_the_disk(self, _):
+        self.save_in_vain(lambda: full_disk(self.run))
+
+    def suspend(self, _):
+        plugins = self.game.status().plugins.values()
+        groups = [self.pids["run"], *(each.pid for each in plugins if each.pid)]
+        for group in groups:
+            os.killpg(group, signal.SIGSTOP)
+        time.sleep(self.delay)
+        for group in groups:
+            os.killpg(group, signal.SIGCONT)
+
+    def poison(self, _):
+        before = self.plugin("hazard").skipped_runs
+        self.folder.write("poison", "")
+        self.run.wait_until(lambda: self.plugin("hazard").skipped_runs > before)
+
+    def leak(self, _):
+        before = self.run.errors.count("256 MiB")
+        self.folder.write("leak", "")
+        self.run.wait_for_text("256 MiB", before + 1)
+
+    def swap_while_paused(self, name):
+        self.game.pause()
+        self.swap(name)
+        self.swap(name)
+        self.game.resume()
+
     def swap(self, name):
         before = self.plugin(name).swaps
         source, mark = {
@@ -82,12 +174,12 @@ class Soak:
         self.folder.write(file, f"{text}{mark} Build {before % 2}\n")
         self.run.wait_until(lambda: self.plugin(name).swaps > before)
 
-    def play(self, ticks, misfortunes, weights, seed):
-        """Each misfortune strikes while the game runs. It ends after at least `ticks`."""
+    def play(self, ticks, misfortunes, seed):
+        """Each kind of misfortune strikes at least once. It ends after at least `ticks`."""
         chance = random.Random(seed)
         self.game.resume(speed=4)
-        for n in range(misfortunes):
-            [kind] = chance.choices(list(weights), weights.values())
+        kinds = [*WEIGHTS, *chance.choices(list(WEIGHTS), WEIGHTS.values(), k=misfortunes)]
+        for n, kind in enumerate(chance.sample(kinds[:misfortunes], misfortunes)):
             [name] = chance.choices(list(VICTIMS), VICTIMS.values())
             getattr(self, kind)(name)
             self.done[kind] += 1
@@ -102,34 +194,28 @@ class Soak:
             self.read_usage(*VICTIMS)
 
     def end_unharmed(self):
-        """Only a hang has cost a run, and the second half has taken no more than the first."""
+        """Only poison has cost anything, and the second half has taken no more than the first."""
         self.status = self.game.status()
         plugins = self.status.plugins.values()
         assert {each.state for each in plugins} == {"running"}
-        assert sum(each.skipped_runs for each in plugins) == self.done["hang"]
-        assert sum(each.restarts for each in plugins) == self.done["hang"] + self.done["kill"]
-        assert sum(each.swaps for each in plugins) == self.done["swap"]
+        done, victims = self.done, [self.status.plugins[name] for name in VICTIMS]
+        assert sum(each.skipped_runs for each in plugins) == done["poison"] + done["fail_to_save"]
+        assert sum(each.restarts for each in victims) == done["hang"] + done["kill"]
+        assert sum(each.swaps for each in plugins) == done["swap"] + 2 * done["swap_while_paused"]
         for (process, measure), values in self.readings.items():
             assert min(values[-2:]) <= max(values[:5]) + SLACK[measure], (process, measure, values)
-        self.run.stop(3 if self.done["hang"] else 0)
+        self.run.stop(3 if done["poison"] else 0)
         self.folder.write("game.toml", self.settings)
 
 
-def soak_with_everything(game, ticks, misfortunes, seed, deadline):
-    soak = Soak(game, deadline)
-    soak.play(ticks, misfortunes, ALL, seed)
-    soak.end_unharmed()
-    game.holm("run", "--load", game.path / "soak.save", "--ticks", 1)
-    return [soak]
-
-
-def soak_with_kills(game, ticks, misfortunes, seed):
+def soak(game, ticks, misfortunes, seed, deadline):
     """Gives the soak, and the same game in peace."""
-    soak = Soak(game, "300s")
-    soak.play(ticks, misfortunes, KILLS, seed)
-    soak.end_unharmed()
-    peace = Soak(game, "300s")
-    peace.play_in_peace(soak.status.tick)
+    troubled = Soak(game, deadline)
+    troubled.play(ticks, misfortunes, seed)
+    troubled.end_unharmed()
+    game.holm("run", "--load", game.path / "soak.save", "--ticks", 1)
+    peace = Soak(game, 300)
+    peace.play_in_peace(troubled.status.tick)
     peace.end_unharmed()
-    assert soak.status.hash == peace.status.hash
-    return [soak, peace]
+    assert troubled.status.hash == peace.status.hash
+    return [troubled, peace]

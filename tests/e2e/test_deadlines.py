@@ -6,7 +6,8 @@ import sys
 import time
 
 import pytest
-from accidents import Played, count, lab
+from accidents import Played, count, kernel_of, lab
+from probes import children_of
 
 COUNTER = """
     @holm.system(writes=[Tally])
@@ -20,7 +21,7 @@ COUNTER = """
 def test_a_suspended_game_skips_nothing(game):
     running = lab(game, COUNTER.format('wait_for("go")'), deadline="2s").start("--ticks", 6)
     running.wait_for_text("waiting for go")
-    groups = [running.process.pid, running.plugin("lab")["pid"]]
+    groups = [running.process.pid, *children_of(kernel_of(running))]
     for group in groups:
         os.killpg(group, signal.SIGSTOP)
     time.sleep(4.5)

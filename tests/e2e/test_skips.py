@@ -32,7 +32,7 @@ def test_only_the_events_that_fail_are_lost_and_each_is_named(game, poison):
     assert played.resources["lab.Read"]["numbers"] == [n for n in range(200) if n not in poison]
     assert played.plugin["state"] != "quarantined"
     for number in poison:
-        assert f'lab.Letter {{"number": {number}}}' in played.errors
+        assert f"lab.Letter {{number: {number}}}" in played.errors
 
 
 def test_events_wait_when_the_system_fails_without_them_too(game):
@@ -133,7 +133,7 @@ def test_a_stray_write_to_a_siblings_column_is_undone_with_or_without_a_crash(ga
     assert (calm.plugin["restarts"], crashed.plugin["restarts"]) == (0, 1)
     assert calm.entities == [{"lab.Gold": {"coins": 7}}]
     assert calm.hash == crashed.hash
-    assert "lab.stray writes to lab.Gold" in calm.errors
+    assert "lab.stray at tick 2 writes to lab.Gold" in calm.errors
 
 
 @pytest.mark.parametrize("writes, coins", [("", 7), ("Gold", 1000)])

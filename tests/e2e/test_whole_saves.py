@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from accidents import Played, count, full_disk, kernel_of, lab, peak_mib, write_plugin
+from probes import CARGO, LANGUAGES
 
 DIARY = """
     diary = "new"
@@ -34,7 +35,7 @@ DIARY = """
 
 @pytest.mark.parametrize("accident", ["fail", "hang"])
 def test_a_save_hook_that_fails_fails_the_save_and_the_game_hears_it(game, accident):
-    slot = lab(game, DIARY, startup="8s").write("slot", "the good save")
+    slot = lab(game, DIARY, deadline="1s", startup="3s").write("slot", "the good save")
     game.write(accident, "")
     running = game.start(env={"SLOT": "slot"})
     running.wait_for_text("outcome slot False")
@@ -140,6 +141,72 @@ def test_private_state_migrates_by_name_and_is_never_dropped(game):
     assert "pages" in game.holm("run", "--ticks", 1, "--load", slot, status=1).errors
 
 
+# Each has a first and a second edition, whose start hooks stand in another order.
+COMPILED = {
+    "cpp": """
+        struct Notes { FIELDS };
+        HOLM_STRUCT(Notes, NAMES);
+        HOLM_PLUGIN(plugin) {
+          plugin.save([] { return Notes{40}; });
+          plugin.load([](const Notes& notes) { std::printf("loaded %d\\n", int(SUM)); });
+          EXTRA
+          plugin.start("land", [] { std::puts("made land"); });
+        }
+    """,
+    "rust": """
+        use holm::prelude::*;
+        #[derive(Message, Clone, Copy, Default)]
+        #[repr(C)]
+        struct Notes { FIELDS }
+        #[hook(save)]
+        fn save() -> Notes { Notes { pages: 40, ..Default::default() } }
+        #[hook(load)]
+        fn load(notes: Saved<Notes>) { println!("loaded {}", SUM); }
+        EXTRA
+        #[hook(start)]
+        fn land() { println!("made land"); }
+        holm::main!();
+    """,
+}
+EDITIONS = {
+    "cpp": [
+        {"FIELDS": "std::int16_t pages = 0, blots = 0;", "NAMES": "pages, blots"},
+        {
+            "FIELDS": "std::int64_t pages = 0, ink = 0;",
+            "NAMES": "pages, ink",
+            "EXTRA": """plugin.migrate([](Notes& now) { now.ink = 2; });
+                        plugin.start("sky", [] { std::puts("made sky"); });""",
+        },
+    ],
+    "rust": [
+        {"FIELDS": "pages: i16, blots: i16"},
+        {
+            "FIELDS": "ink: i64, pages: i64",
+            "EXTRA": """#[hook(migrate)] fn carry(now: &mut Notes) { now.ink = 2; }
+                        #[hook(start)] fn sky() { println!("made sky"); }""",
+        },
+    ],
+}
+
+
+@pytest.mark.parametrize("language", COMPILED)
+def test_compiled_plugins_migrate_their_state_and_know_their_start_hooks(game, language):
+    def write(words):
+        source = COMPILED[language]
+        for word, text in words.items():
+            source = source.replace(word, text)
+        game.write(f"plugins/probe/{LANGUAGES[language][0]}", source)
+
+    first, second = EDITIONS[language]
+    game.add_package("probe", {"Cargo.toml": CARGO} if language == "rust" else {})
+    game.configure()
+    write({"EXTRA": "", "SUM": "notes.pages"} | first)
+    Played(game, 1, "--save", game.path / "slot")
+    write({"SUM": "notes.pages + notes.ink"} | second)
+    lines = Played(game, 1, "--load", game.path / "slot").output.splitlines()
+    assert [line.split()[-2:] for line in lines] == [["loaded", "42"], ["made", "sky"]]
+
+
 def start_hooks(*names):
     hook = "@holm.start\ndef {0}(ctx):\n    print('made {0}')\n"
     return "".join(map(hook.format, names))
@@ -204,7 +271,7 @@ def test_a_renamed_type_is_named_at_load_and_a_late_formerly_brings_it_back(game
     write_plugin(game, PURSE.format(name="Wallet", options='formerly="Purse"'))
     played = Played(game, 1, "--load", slot)
     assert played.entities == [{"lab.Wallet": {"coins": 12}}]
-    assert "lab.Purse" not in played.errors
+    assert "no longer declares" not in played.errors
 
 
 def test_a_renamed_package_keeps_its_data_its_state_and_its_start(game):

@@ -13,10 +13,12 @@ target_link_options(holm_ecs_sanitized PUBLIC ${sanitize} -no-pie)
 
 holm_test(
   ecs_test
-  SOURCES schedule/plan_test.cpp
+  SOURCES schedule/event_search_test.cpp
+          schedule/plan_test.cpp
           schedule/system_test.cpp
           world/audit.cpp
           world/browsing_test.cpp
+          world/byte_queue_test.cpp
           world/commands_test.cpp
           world/conversion_test.cpp
           world/model_test.cpp

@@ -236,6 +236,8 @@ v1::PluginSpec PackageBuilder::plugin_in(const fs::path& folder, const Start& st
   const std::vector<std::string>& command = has_own_command ? manifest_.run : start.command;
   v1::PluginSpec plugin;
   plugin.set_name(manifest_.name);
+  plugin.mutable_former_names()->Assign(manifest_.former_names.begin(),
+                                        manifest_.former_names.end());
   plugin.set_build(folder);
   plugin.mutable_command()->Assign(command.begin(), command.end());
   plugin.set_directory(has_own_command ? folder / kBuildFiles : workshop_.game.folder);

@@ -87,6 +87,9 @@ void obey(const Order& order, Context& ctx, holm::Commands& commands, Bodies bod
     case Verb::post:
       std::thread(post, order).join();
       break;
+    case Verb::mail:
+      if (!holm::post(Ping{"mailed"})) std::abort();
+      break;
     case Verb::fail:
       bank->coins += 1000;
       commands.spawn(Frozen{});
@@ -99,6 +102,10 @@ void outcome(const holm::TransactionOutcome& end, Context& ctx, Notes notes) {
   note(ctx, notes, "outcome",
        {static_cast<double>(end.result), end.caller.empty() ? 0 : top_half(end.id)},
        end.caller.str() + "/" + end.system.str() + "/" + end.reason.str());
+}
+
+void unsaved(const holm::SaveOutcome& end, Context& ctx, Notes notes) {
+  if (!end.saved) note(ctx, notes, "unsaved", {}, end.path.str() + ": " + end.reason.str());
 }
 
 Weight weigh(const Question& question, Context& ctx, Bodies bodies) {
@@ -133,6 +140,7 @@ void declare_orders(holm::Plugin& plugin) {
     note(ctx, notes, "heard", {}, ping.text);
   });
   plugin.on<holm::TransactionOutcome>("outcome", {.stage = "cleanup"}, outcome);
+  plugin.on<holm::SaveOutcome>("unsaved", unsaved);
   plugin.manual<Weigh>(weigh);
   plugin.manual<Deposit>(deposit);
   plugin.system("steer", {.tick = holm::Manual()}, steer);

@@ -13,7 +13,7 @@ struct Point {
 HOLM_STRUCT(Point, x, y);
 
 struct Label {
-  std::uint8_t weight = 0;
+  std::uint8_t weight = 9;
   holm::String name;
 };
 HOLM_STRUCT(Label, weight, name);
@@ -89,10 +89,11 @@ enum class Verb : std::uint8_t {
   pay,
   shut,
   post,
-  fail
+  fail,
+  mail
 };
 HOLM_ENUM(Verb, spawn, despawn, add, remove, adopt, orphan, scene, look, ping, ask, pay, shut, post,
-          fail);
+          fail, mail);
 
 struct Order {
   Verb verb = Verb::spawn;

@@ -122,6 +122,8 @@ def obey(ctx: Context, order: Order) -> None:
             thread = threading.Thread(target=post, args=[order])
             thread.start()
             thread.join()
+        case Verb.mail:
+            holm.post(Ping("mailed"))
         case Verb.fail:
             ctx.resource(Bank)["coins"] += 1000
             commands.spawn(Frozen)

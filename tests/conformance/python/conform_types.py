@@ -18,7 +18,7 @@ class Point:
 
 @holm.struct
 class Label:
-    weight: holm.u8 = 0
+    weight: holm.u8 = 9
     name: str = ""
 
 
@@ -95,6 +95,7 @@ class Verb(IntEnum):
     shut = 11
     post = 12
     fail = 13
+    mail = 14
 
 
 @holm.event

@@ -120,3 +120,9 @@ def hear(ctx: Context, ping: Ping) -> None:
 def outcome(ctx: Context, end: holm.TransactionOutcome) -> None:
     text = f"{end.caller}/{end.system}/{end.reason}"
     note(ctx, "outcome", text, [end.result, end.id >> 32 if end.caller else 0])
+
+
+@holm.on(holm.SaveOutcome, writes=[Note])
+def unsaved(ctx: Context, end: holm.SaveOutcome) -> None:
+    if not end.saved:
+        note(ctx, "unsaved", f"{end.path}: {end.reason}")

@@ -165,6 +165,14 @@ fn outcome(outcome: &TransactionOutcome, ctx: &Context, mut notes: Writer<Note>)
     ));
 }
 
+#[system]
+fn unsaved(outcome: &SaveOutcome, ctx: &Context, mut notes: Writer<Note>) {
+    if outcome.saved == Bool::FALSE {
+        let text = format!("{}: {}", outcome.path, outcome.reason);
+        notes.send(note(ctx, "unsaved", &text, &[]));
+    }
+}
+
 #[system(manual, reads = [Position])]
 pub fn weigh(question: &Question, ctx: &Context) -> Weight {
     trip("weigh");

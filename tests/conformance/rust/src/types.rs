@@ -25,6 +25,12 @@ pub struct Label {
     pub name: Text,
 }
 
+impl Default for Label {
+    fn default() -> Self {
+        Self { weight: 9, name: Text::default() }
+    }
+}
+
 #[derive(Component, Clone, Copy)]
 #[repr(C)]
 pub struct Everything {
@@ -149,6 +155,7 @@ pub enum Verb {
     shut,
     post,
     fail,
+    mail,
 }
 
 #[derive(Event, Clone, Copy)]
