@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import os
 import resource
+import signal
 import textwrap
 from pathlib import Path
 
@@ -97,3 +99,16 @@ def full_disk(running):
     resource.prlimit(kernel, resource.RLIMIT_FSIZE, (20, limits[1]))
     yield
     resource.prlimit(kernel, resource.RLIMIT_FSIZE, limits)
+
+
+@contextlib.contextmanager
+def suspended(running):
+    """Meanwhile no process of the game runs, as under a closed lid."""
+    kernel = kernel_of(running)
+    os.kill(kernel, signal.SIGSTOP)
+    others = [running.process.pid, *children_of(kernel)]
+    for pid in others:
+        os.kill(pid, signal.SIGSTOP)
+    yield
+    for pid in [*others, kernel]:
+        os.kill(pid, signal.SIGCONT)

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
-from accidents import faults, full_disk, write_plugin
+from accidents import faults, full_disk, suspended, write_plugin
 from holm import control
 from probes import children_of
 
@@ -138,13 +138,8 @@ class Soak:
         self.save_in_vain(lambda: full_disk(self.run))
 
     def suspend(self, _):
-        plugins = self.game.status().plugins.values()
-        groups = [self.pids["run"], *(each.pid for each in plugins if each.pid)]
-        for group in groups:
-            os.killpg(group, signal.SIGSTOP)
-        time.sleep(self.delay)
-        for group in groups:
-            os.killpg(group, signal.SIGCONT)
+        with suspended(self.run):
+            time.sleep(self.delay)
 
     def poison(self, _):
         before = self.plugin("hazard").skipped_runs

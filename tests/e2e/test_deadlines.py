@@ -1,13 +1,11 @@
 """A deadline catches a hang, and nothing else: docs/faults.md."""
 
 import os
-import signal
 import sys
 import time
 
 import pytest
-from accidents import Played, count, kernel_of, lab
-from probes import children_of
+from accidents import Played, count, lab, suspended
 
 COUNTER = """
     @holm.system(writes=[Tally])
@@ -21,13 +19,9 @@ COUNTER = """
 def test_a_suspended_game_skips_nothing(game):
     running = lab(game, COUNTER.format('wait_for("go")'), deadline="2s").start("--ticks", 6)
     running.wait_for_text("waiting for go")
-    groups = [running.process.pid, *children_of(kernel_of(running))]
-    for group in groups:
-        os.killpg(group, signal.SIGSTOP)
-    time.sleep(4.5)
+    with suspended(running):
+        time.sleep(4.5)
     game.write("go", "")
-    for group in groups:
-        os.killpg(group, signal.SIGCONT)
     assert "deadline" not in running.wait().errors
 
 
