@@ -193,3 +193,16 @@ def test_a_broken_game_file_is_a_problem_and_the_content_stays(editor, game):
     game.replace("game.toml", '"village', '"hamlet"')
     assert editor.get("game")["name"] == "hamlet"
     assert editor.get("game")["problems"] == []
+
+
+def test_a_path_that_leads_to_no_item_changes_nothing(editor, game):
+    before = files_of(game)
+    paths = [None, "effects", [], ["effects"], ["effects", 2], ["effects", -1], [0, 0], ["id", 0]]
+    for path in [*paths, ["effects", "0"], ["effects", 0, "none"], ["effects", 0, {}]]:
+        for route, to in [("item/move", 0), ("item/remove", 0), ("item/rename", "new")]:
+            refusal = editor.change(route, "actions", "buy_rope", path=path, to=to, status=400)
+            assert refusal == '"buy_rope" has no such item'
+    editor.change("item/move", "actions", "buy_rope", path=["effects", 0], to=2, status=400)
+    coins = ["effects", 0, "coins"]
+    editor.change("item/rename", "actions", "buy_rope", path=coins, to="kind", status=400)
+    assert files_of(game) == before

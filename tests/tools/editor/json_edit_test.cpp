@@ -34,6 +34,46 @@ TEST(JsonEdit, TwoElementsTradePlacesAsTheyWereTyped) {
   EXPECT_EQ(edited(R"([1.0, {"a" : 2}, 3])", R"([{"a": 2}, 1, 3])"), R"([{"a" : 2}, 1.0, 3])");
 }
 
+std::string moved(const std::string& text, std::size_t from, std::size_t to) {
+  const Document old = json_document(text);
+  return with_element_moved(old, old.root(), from, to);
+}
+
+TEST(JsonEdit, AnElementMovesWithTheCommentsAboveItAndOnItsLine) {
+  const std::string first = "[ // list\n  // a\n  1, // also a\n  /* b */ 1 // also b\n  // end\n]";
+  const std::string then = "[ // list\n  /* b */ 1, // also b\n  // a\n  1 // also a\n  // end\n]";
+  EXPECT_EQ(moved(first, 1, 0), then);
+  EXPECT_EQ(moved(then, 0, 1), first);
+  EXPECT_EQ(moved("[1, 2, 3 /* c */]", 2, 0), "[3 /* c */, 1, 2]");
+  EXPECT_EQ(moved("[1, 2, // b\r\n 3]", 1, 0), "[2, // b\r\n 1,\r\n 3]");
+  EXPECT_EQ(moved("[1,\n  // b\n  2]", 1, 0), "[\n  // b\n  2,\n  1]");
+}
+
+TEST(JsonEdit, AListThatIsSetInAnotherOrderTakesItsCommentsAlong) {
+  EXPECT_EQ(edited("[\n1, // a\n2, // b\n3 // c\n]", "[3, 1, 2]"),
+            "[\n3, // c\n1, // a\n2 // b\n]");
+}
+
+TEST(JsonEdit, ACommentStaysBesideItsElementThroughAnyMoves) {
+  ecs::check_property(1000, [] {
+    const int count = 2 + below(4);
+    std::vector<std::string> patterns;
+    std::string text = "[\n";
+    for (int i = 0; i < count; ++i) {
+      const std::string name = "\"e" + std::to_string(i) + "\"";
+      const std::string above = std::array{"", "// ^\n  ", "/* ^\n // */ "}.at(below(3));
+      const std::string after = std::array{"", " // <", " /* < */"}.at(below(3));
+      text += "  " + above + name + (i + 1 < count ? "," : "") + after + "\n";
+      patterns.push_back("\n  " + above + name + after + "\n");
+    }
+    text += "]";
+    for (int left = 3; left > 0; --left) text = moved(text, below(count), below(count));
+    RC_ASSERT(!json_document(text).fault);
+    std::erase(text, ',');
+    for (const std::string& pattern : patterns) RC_ASSERT(text.find(pattern) != std::string::npos);
+  });
+}
+
 // JSON as people type it. Comments stand only in the outermost list, and are numbered.
 class Typist {
  public:
@@ -99,6 +139,12 @@ TEST(JsonEdit, AnyEditMeansWhatWasWantedAndKeepsEveryComment) {
     Json::Value shorter = list;
     shorter.removeIndex(at, nullptr);
     expect_meaning(without_element(old, list, at), shorter, typist);
+
+    const auto to = static_cast<Json::ArrayIndex>(below(list.size()));
+    Json::Value reordered = shorter;
+    reordered.insert(to, list[at]);
+    expect_meaning(with_element_moved(old, list, at, to), reordered, typist);
+    expect_meaning(with_value(old, list, reordered), reordered, typist);
   });
 }
 

@@ -22,6 +22,32 @@ bool starts_with_line_end(const std::string& gap) {
   return first != kNone && has_line_end(gap.substr(first, 1));
 }
 
+// The first `//` or line end that is not inside a /* comment */.
+std::size_t find_break(const std::string& gap, std::size_t from) {
+  std::size_t at = gap.find_first_of("/\r\n", from);
+  while (at != kNone && gap.compare(at, 2, "/*") == 0)
+    at = gap.find_first_of("/\r\n", gap.find("*/", at + 2) + 2);
+  return at;
+}
+
+std::size_t first_line_end(const std::string& gap, std::size_t from = 0) {
+  const std::size_t at = find_break(gap, from);
+  return at == kNone ? kNone : gap.find_first_of(kLineEnds, at);
+}
+
+bool ends_in_line_comment(const std::string& gap) {
+  std::size_t line = 0;
+  for (std::size_t end = first_line_end(gap); end != kNone; end = first_line_end(gap, line))
+    line = end + 1;
+  return find_break(gap, line) != kNone;
+}
+
+std::string take_comments_from(std::string& gap, std::size_t end) {
+  std::string comments = up_to_last_comment(gap.substr(0, end));
+  gap.erase(0, comments.size());
+  return comments;
+}
+
 // What stays between two items once the one between them has gone. A `//` keeps its line end.
 std::string join_gaps(const std::string& before, const std::string& after) {
   if (starts_with_line_end(after)) return up_to_last_comment(before) + after;
@@ -118,6 +144,61 @@ void ContainerText::remove(std::size_t index) {
   if (!is_blank(gap)) closing_ = join_gaps(gap, closing_);
   if (index > 0) closing_.insert(0, std::exchange(items.back().trail, ""));
   if (index == 0 && is_blank(closing_)) closing_.clear();
+}
+
+void ContainerText::swap(std::size_t one, std::size_t other) {
+  const Comments of_one = take_comments(one);
+  const Comments of_other = take_comments(other);
+  std::swap(items[one].key, items[other].key);
+  std::swap(items[one].value, items[other].value);
+  std::swap(items[one].source, items[other].source);
+  put_above(one, of_other);
+  put_above(other, of_one);
+  put_after(one, of_other);
+  put_after(other, of_one);
+}
+
+std::string& ContainerText::gap_after(std::size_t index) {
+  return index + 1 < items.size() ? items[index + 1].lead : closing_;
+}
+
+std::string ContainerText::joined(const std::string& comments, const std::string& rest) const {
+  const bool needs_end = ends_in_line_comment(comments) && !starts_with_line_end(rest);
+  return absl::StrCat(comments, needs_end ? style_.line_end : "", rest);
+}
+
+ContainerText::Comments ContainerText::take_comments(std::size_t index) {
+  Comments comments;
+  // The lead's first line ends the line of the item before, or of the bracket.
+  std::string& lead = items[index].lead;
+  const std::size_t line = first_line_end(lead);
+  if (const std::size_t first = lead.find('/', line == kNone ? 0 : line); first != kNone) {
+    comments.above = lead.substr(first);
+    lead.erase(first);
+  }
+  comments.before_comma = take_comments_from(items[index].trail, kNone);
+  std::string& next = gap_after(index);
+  if (const std::size_t end = first_line_end(next); end != kNone || &next == &closing_)
+    comments.after_comma = take_comments_from(next, end);
+  return comments;
+}
+
+void ContainerText::put_above(std::size_t index, const Comments& comments) {
+  std::string& lead = items[index].lead;
+  if (first_line_end(comments.above) != kNone && first_line_end(lead) == kNone)
+    lead = style_.line_end + comments.above.substr(comments.above.find_last_of(kLineEnds) + 1);
+  lead += comments.above;
+}
+
+void ContainerText::put_after(std::size_t index, const Comments& comments) {
+  std::string& next = gap_after(index);
+  std::string& trail = &next == &closing_ ? closing_ : items[index].trail;
+  // After the comma, with no line end to follow, it would read as the next item's.
+  const bool ends_line =
+      first_line_end(next) != kNone || ends_in_line_comment(comments.after_comma);
+  std::string& home = ends_line ? next : trail;
+  home = joined(comments.after_comma, home);
+  trail = joined(comments.before_comma, trail);
 }
 
 std::string ContainerText::text() const {

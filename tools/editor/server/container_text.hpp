@@ -1,4 +1,4 @@
-// The text of a JSON list or object, cut at its commas, so that items can come and go.
+// The text of a JSON list or object, cut at its commas, so that items can come, go and move.
 #pragma once
 
 #include <string>
@@ -36,6 +36,8 @@ class ContainerText {
 
   void insert(std::size_t index, std::string key, std::string value);
   void remove(std::size_t index);
+  /// Each takes along the comments above it, and those after it on its line.
+  void swap(std::size_t one, std::size_t other);
 
   /// The space before an item that is like the one at `index`.
   [[nodiscard]] std::string spacing(std::size_t index) const;
@@ -44,6 +46,18 @@ class ContainerText {
   [[nodiscard]] std::string text() const;
 
  private:
+  struct Comments {
+    std::string above;  ///< With the space up to the item.
+    std::string before_comma;
+    std::string after_comma;
+  };
+
+  [[nodiscard]] std::string& gap_after(std::size_t index);
+  [[nodiscard]] std::string joined(const std::string& comments, const std::string& rest) const;
+  Comments take_comments(std::size_t index);
+  void put_above(std::size_t index, const Comments& comments);
+  void put_after(std::size_t index, const Comments& comments);
+
   const Style& style_;
   bool is_object_;
   bool is_root_;

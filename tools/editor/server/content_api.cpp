@@ -80,6 +80,29 @@ Json::Value set(Workspace& workspace, const Request& request) {
                                     request.text("field"), request.find("value")));
 }
 
+const Json::Value& path_in(const Request& request) {
+  const Json::Value* path = request.find("path");
+  return path != nullptr ? *path : Json::Value::nullSingleton();
+}
+
+Json::Value item_move(Workspace& workspace, const Request& request) {
+  const Catalogue& catalogue = workspace.look();
+  return apply(workspace, move_item(catalogue, unchanged_entry_in(catalogue, request),
+                                    path_in(request), request.count("to", 0, UINT32_MAX)));
+}
+
+Json::Value item_remove(Workspace& workspace, const Request& request) {
+  const Catalogue& catalogue = workspace.look();
+  return apply(workspace,
+               remove_item(catalogue, unchanged_entry_in(catalogue, request), path_in(request)));
+}
+
+Json::Value item_rename(Workspace& workspace, const Request& request) {
+  const Catalogue& catalogue = workspace.look();
+  return apply(workspace, rename_item(catalogue, unchanged_entry_in(catalogue, request),
+                                      path_in(request), request.text("to")));
+}
+
 Json::Value add(Workspace& workspace, const Request& request) {
   const Catalogue& catalogue = workspace.look();
   const Json::Value* value = request.find("value");
@@ -129,6 +152,9 @@ void add_content_routes(Api& api, Workspace& workspace, std::mutex& turn) {
   // A condition is only read, but may be too long for an address.
   api.writes.insert({{"condition", route(condition)},
                      {"set", route(set)},
+                     {"item/move", route(item_move)},
+                     {"item/remove", route(item_remove)},
+                     {"item/rename", route(item_rename)},
                      {"add", route(add)},
                      {"clone", route(clone)},
                      {"delete", route(remove)},

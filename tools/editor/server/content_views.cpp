@@ -94,6 +94,7 @@ Json::Value game_json(Workspace& workspace) {
     problems.append(problem_json(catalogue, all[i]));
   const AddOns add_ons = find_add_ons(catalogue.layout, schemas);
   return object({{"name", workspace.name()},
+                 {"folder", fs::weakly_canonical(catalogue.layout.game).string()},
                  {"revision", workspace.revision()},
                  {"collections", list_of(schemas.collections, collection_json)},
                  {"effects", list_of(schemas.effects, effect_json)},

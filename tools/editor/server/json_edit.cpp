@@ -14,6 +14,18 @@ namespace {
 using content::member_of;
 using content::members_of;
 
+// False if `wanted` differs from `list` by more than the order of that range.
+bool reorder(ContainerText& list, const Json::Value& wanted, Json::ArrayIndex first,
+             Json::ArrayIndex end) {
+  for (Json::ArrayIndex i = first; i < end; ++i) {
+    std::size_t found = i;
+    while (found < end && !is_same(*list.items[found].source, wanted[i])) ++found;
+    if (found == end) return false;
+    if (found != i) list.swap(i, found);
+  }
+  return true;
+}
+
 class JsonEditor {
  public:
   explicit JsonEditor(const Document& document) : document_(document), style_(document) {}
@@ -107,12 +119,9 @@ class JsonEditor {
       --old_end;
       --end;
     }
+    if (ContainerText sorted = open(old); end == old_end && reorder(sorted, wanted, first, end))
+      return sorted.text();
     ContainerText text = open(old);
-    if (old_end == first + 2 && end == old_end && is_same(old[first], wanted[first + 1]) &&
-        is_same(old[first + 1], wanted[first])) {
-      std::swap(text.items[first].value, text.items[first + 1].value);
-      return text.text();
-    }
     for (Json::ArrayIndex i = first; i < end; ++i) {
       if (i < old_end) {
         text.items[i].value = respell(old[i], wanted[i]);
@@ -171,6 +180,21 @@ std::string without_element(const Document& document, const Json::Value& list, s
   ContainerText text = editor.open(list);
   text.remove(index);
   return editor.file_with(list, text.text());
+}
+
+std::string with_element_moved(const Document& document, const Json::Value& list, std::size_t from,
+                               std::size_t to) {
+  const JsonEditor editor(document);
+  ContainerText text = editor.open(list);
+  for (; from < to; ++from) text.swap(from, from + 1);
+  for (; from > to; --from) text.swap(from - 1, from);
+  return editor.file_with(list, text.text());
+}
+
+std::string with_member_renamed(const Document& document, const Json::Value& member,
+                                const std::string& name) {
+  const auto [begin, end] = document.key_of(member);
+  return std::string(document.bytes()).replace(begin, end - begin, content::json_string(name));
 }
 
 }  // namespace holm::editor

@@ -1,5 +1,5 @@
 // Changes to a JSON file that leave all other bytes alone. New text follows its neighbours' style,
-// and a comment goes only with a value that it is inside.
+// a comment moves with its element, and one is removed only with a value that it is inside.
 //
 // Each function gives the whole new file. `old` and `list` are parts of the document's root.
 #pragma once
@@ -24,5 +24,10 @@ std::string with_element(const Document& document, const Json::Value& list, std:
 std::string with_twin(const Document& document, const Json::Value& list, std::size_t index,
                       const Json::Value& wanted);
 std::string without_element(const Document& document, const Json::Value& list, std::size_t index);
+/// The element at `from` ends up at `to`.
+std::string with_element_moved(const Document& document, const Json::Value& list, std::size_t from,
+                               std::size_t to);
+std::string with_member_renamed(const Document& document, const Json::Value& member,
+                                const std::string& name);
 
 }  // namespace holm::editor

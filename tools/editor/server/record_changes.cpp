@@ -72,6 +72,41 @@ const Part* part_for(const Catalogue& catalogue, const Entry& entry, const std::
   return nullptr;
 }
 
+struct Item {
+  const Document* file;
+  const Json::Value* container;
+  const Json::Value* value;
+  /// In the container, if that is a list.
+  std::size_t index;
+};
+
+Item find_item(const Catalogue& catalogue, const Entry& entry, const Json::Value& path,
+               Json::ValueType container) {
+  const std::string absent = absl::StrCat(quote(entry.id), " has no such item");
+  if (!path.isArray() || path.size() < 2 || !path[0].isString()) throw Error(absent);
+  const Part* part = part_for(catalogue, entry, path[0].asString());
+  if (part == nullptr) throw Error(absent);
+  Item item{part->document, nullptr, part->value, 0};
+  for (const Json::Value& step : path) {
+    item.container = item.value;
+    if (item.container->isArray() && step.isUInt() && step.asUInt() < item.container->size()) {
+      item.index = step.asUInt();
+      item.value = &(*item.container)[step.asUInt()];
+    } else {
+      item.value = step.isString() ? member_of(*item.container, step.asString()) : nullptr;
+    }
+    if (item.value == nullptr) throw Error(absent);
+  }
+  if (item.container->type() != container) throw Error(absent);
+  return item;
+}
+
+Change change_of(const Entry& entry, const Item& item, std::string text) {
+  Change change = change_to(entry, "the change to");
+  change.files.push_back({item.file->path, item.file->bytes(), std::move(text)});
+  return change;
+}
+
 bool is_plain_file_name(const std::string& id) {
   return std::ranges::all_of(id, [](char letter) {
     return absl::ascii_isalnum(letter) || letter == '-' || letter == '_';
@@ -114,6 +149,26 @@ Change set_field(const Catalogue& catalogue, const Entry& entry, const std::stri
     append(catalogue, change, home_of(catalogue, entry, field), wanted);
   }
   return change;
+}
+
+Change move_item(const Catalogue& catalogue, const Entry& entry, const Json::Value& path,
+                 std::size_t to) {
+  const Item item = find_item(catalogue, entry, path, Json::arrayValue);
+  if (to >= item.container->size()) throw Error(absl::StrCat("the list has no place ", to));
+  return change_of(entry, item, with_element_moved(*item.file, *item.container, item.index, to));
+}
+
+Change remove_item(const Catalogue& catalogue, const Entry& entry, const Json::Value& path) {
+  const Item item = find_item(catalogue, entry, path, Json::arrayValue);
+  return change_of(entry, item, without_element(*item.file, *item.container, item.index));
+}
+
+Change rename_item(const Catalogue& catalogue, const Entry& entry, const Json::Value& path,
+                   const std::string& name) {
+  const Item item = find_item(catalogue, entry, path, Json::objectValue);
+  if (member_of(*item.container, name) != nullptr)
+    throw Error(absl::StrCat("there is a ", quote(name), " already"));
+  return change_of(entry, item, with_member_renamed(*item.file, *item.value, name));
 }
 
 Change add_record(const Catalogue& catalogue, const Collection& collection,

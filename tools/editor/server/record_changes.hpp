@@ -16,6 +16,14 @@ std::vector<fs::path> homes_of(const Catalogue& catalogue, const content::Collec
 Change set_field(const Catalogue& catalogue, const Entry& entry, const std::string& field,
                  const Json::Value* value);
 
+/// `path` is a list of names and indices. It leads from the record to an item of a list, or for a
+/// rename to a member of an object. Unlike new values, these tell equal items apart.
+Change move_item(const Catalogue& catalogue, const Entry& entry, const Json::Value& path,
+                 std::size_t to);
+Change remove_item(const Catalogue& catalogue, const Entry& entry, const Json::Value& path);
+Change rename_item(const Catalogue& catalogue, const Entry& entry, const Json::Value& path,
+                   const std::string& name);
+
 /// `file` is one of homes_of(), as messages show it, or empty for the first.
 Change add_record(const Catalogue& catalogue, const content::Collection& collection,
                   const Json::Value& record, const std::string& file);

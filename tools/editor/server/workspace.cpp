@@ -87,13 +87,13 @@ void Workspace::write(const Change& change) {
   const content::Layout& layout = game_.layout;
   content::Problems ignored;
   const content::Turn turn(layout, content::Turn::For::kWriting, ignored);
+  // Time stamps are too coarse to tell two quick changes apart, whoever made the second.
+  files_stamp_.clear();
   for (const Change::File& file : change.files) {
     if (const auto why = catalogue_->why_locked(file.path)) throw tools::Error(*why);
     if (content::read_bytes(file.path) == file.before) continue;
     throw Conflict(layout.shown(file.path) + " has changed on disk, and is left as it is");
   }
-  // Time stamps are too coarse to tell two quick changes apart.
-  files_stamp_.clear();
   std::vector<content::Rewrite> rewrites;
   for (const auto& [path, before, after] : change.files) {
     if (!before) create_empty(path);
