@@ -70,6 +70,38 @@ def enter(page, name, text):
     field(page, name).press("Enter")
 
 
+def settle(page):
+    """Until each edit that was submitted has been stored or refused."""
+    expect(page.locator("main")).to_have_attribute("aria-busy", "false")
+
+
+def unstored(page):
+    """The edits that the page lists because their inputs are not on it."""
+    return field(page, "Not stored").get_by_role("listitem")
+
+
+@contextlib.contextmanager
+def in_background(page):
+    """As while another window covers it, the page does not look for changes."""
+    page.evaluate("Object.defineProperty(document, 'hidden', {value: true, configurable: true})")
+    yield
+    page.evaluate("delete document.hidden")
+
+
+@contextlib.contextmanager
+def delayed(page, route):
+    """Requests for that route of the API reach the server once the block has ended."""
+    waiting = []
+    is_over = False
+    page.route(
+        f"**/api/{route}", lambda each: each.continue_() if is_over else waiting.append(each)
+    )
+    yield waiting
+    is_over = True
+    for each in waiting:
+        each.continue_()
+
+
 def files_of(game):
     """The bytes of all that the user has written."""
     return {

@@ -19,6 +19,10 @@
 namespace holm::tools {
 namespace {
 
+// Above those that Linux hands out by itself.
+constexpr int kFirstUsualPort = 61000;
+constexpr std::size_t kUsualPorts = 4500;
+
 struct EditorOptions {
   int port = 0;
   bool no_open = false;
@@ -38,6 +42,18 @@ std::unique_ptr<Process> open_browser(const fs::path& page, const std::string& a
   const Descriptor nowhere = Descriptor::open("/dev/null", O_WRONLY);
   return std::make_unique<Process>(
       Launch{.command = {"xdg-open", page}, .output = nowhere.get(), .own_group = true});
+}
+
+// A browser keeps unstored edits by port, so a game gets the same one each time, if that is free.
+editor::WebServer listen(const fs::path& game, int port, const editor::Api& api,
+                         const editor::WebServer::Files& files) {
+  if (port != 0) return {port, api, files};
+  const std::size_t hash = std::hash<std::string>()(fs::weakly_canonical(game).string());
+  try {
+    return {kFirstUsualPort + static_cast<int>(hash % kUsualPorts), api, files};
+  } catch (const Error&) {
+    return {0, api, files};
+  }
 }
 
 [[noreturn]] void serve_editor(const fs::path& folder, const EditorOptions& options, bool json) {
@@ -69,7 +85,7 @@ std::unique_ptr<Process> open_browser(const fs::path& page, const std::string& a
   sigemptyset(&endings);
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&endings, number);
   ::pthread_sigmask(SIG_BLOCK, &endings, nullptr);
-  const editor::WebServer server(options.port, std::move(api), find_file);
+  const editor::WebServer server = listen(folder, options.port, api, find_file);
   print(json ? absl::StrCat("{\"url\": ", json_string(server.address()), "}\n")
              : absl::StrCat("The editor is at ", server.address(), "\nCtrl+C ends it.\n"));
   const fs::path page = folder / "build" / absl::StrCat("editor-", ::getpid(), ".html");
@@ -89,8 +105,9 @@ void declare_editor_commands(CommandLine& line) {
   auto& options = line.keep<EditorOptions>();
   Command& command = line.add("editor", "Edit content and inspect the running game, in the browser",
                               [&] { serve_editor(line.game(), options, line.json()); });
-  command.reports().whole_number("--port", options.port, "On 127.0.0.1 (default: any that is free)",
-                                 0, 65535);
+  command.reports().whole_number("--port", options.port,
+                                 "On 127.0.0.1 (default: the same as last time, if it is free)", 0,
+                                 65535);
   command.flag("--no-open", options.no_open, "Only print the address");
 }
 

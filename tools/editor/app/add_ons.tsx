@@ -3,13 +3,14 @@ import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
 import { get, messageOf } from "./api";
-import { game, RecordFile } from "./content/store";
+import { recordFile } from "./content/record_file";
+import { game } from "./content/store";
 import type { AddOn } from "./content/types";
-import { type JsonObject, type Slot, stringify, withMember } from "./json";
+import { requestAndWait } from "./edits/queue";
+import { type JsonObject, type Slot, stringify } from "./json";
 import { run } from "./live/store";
 import type { Entity } from "./live/types";
 import { go } from "./route";
-import { attempt } from "./widgets/notices";
 
 export interface EffectHandle {
   readonly value: Slot;
@@ -32,32 +33,24 @@ interface Module {
   default?: (element: HTMLElement, holm: Holm) => unknown;
 }
 
-/** The user learns of a refused change, also if the add-on does not look. */
-function reported(work: Promise<void>): Promise<void> {
-  attempt(work);
-  return work;
-}
-
 function holmFor(signal: AbortSignal, onChange: Holm["onChange"], effect?: EffectHandle): Holm {
   return {
     records: async (collection) => {
       const listed = await get<{ value: JsonObject }[]>("records", { collection, values: 1 });
       return listed.map(({ value }) => value);
     },
-    set: (collection, id, field, value) =>
-      reported(new RecordFile(collection, id).edit((old) => withMember(old, field, value))),
+    set: (collection, id, field, value) => {
+      const subject = recordFile(collection, id);
+      const target = { subject, address: [{ at: field }], path: [field] };
+      return requestAndWait(target, { kind: "set", value }, false);
+    },
     open: (collection, id) => go("content", collection, id),
     resource: async (type) => run.value?.resource(type),
     entities: async (search = "", limit = 100) =>
       (await run.value?.entities(search, 0, limit))?.scene.entities ?? [],
     onChange,
     signal,
-    effect: effect && {
-      get value() {
-        return effect.value;
-      },
-      set: (field, value) => reported(effect.set(field, value)),
-    },
+    effect,
   };
 }
 

@@ -28,6 +28,16 @@ export function stringify(value: unknown): string {
   );
 }
 
+/** The same text for the same value, whatever the order of its members. */
+export function canonical(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
+  if (!isObject(value)) return typeof value === "string" ? JSON.stringify(value) : String(value);
+  const members = Object.entries(value).map(
+    ([key, inner]) => `${canonical(key)}:${canonical(inner)}`,
+  );
+  return `{${members.sort().join()}}`;
+}
+
 export function isObject(value: Slot): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -5,7 +5,7 @@ const keys = [
   ["/", "Search the list"],
   ["↑ ↓", "Move in a list, or show what a field can hold"],
   ["Enter", "Go from the list to the form; store a field"],
-  ["Tab", "Take a suggestion, or go to the next field"],
+  ["Tab", "Go to the next field; take the marked suggestion"],
   ["Esc", "Take back what is typed; go back to the list"],
   ["Shift+Enter", "Begin a new line in a text"],
   ["n, c", "Add a record; clone it"],

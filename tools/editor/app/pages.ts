@@ -10,6 +10,10 @@ export interface PageLink {
   isAlarming?: boolean;
 }
 
+export function isLivePage([page = ""]: string[]): boolean {
+  return ["entities", "resources", "plan", "plugins"].includes(page);
+}
+
 export function pagesOf(game: Game, status: Status | undefined): PageLink[] {
   const crashes = status?.plugins.reduce((sum, { faults }) => sum + Number(faults), 0) ?? 0;
   const group = "Running game";

@@ -4,22 +4,26 @@ import { useEffect } from "preact/hooks";
 
 import { AddOnView } from "./add_ons";
 import { isServed } from "./api";
-import { travel } from "./content/actions";
 import { CollectionPage } from "./content/collection_page";
 import { ProblemsPage } from "./content/places";
 import { game as seenGame } from "./content/store";
 import type { Game } from "./content/types";
+import type { Way } from "./edits/history";
+import { isStoring } from "./edits/queue";
+import { Unstored, UnstoredCount } from "./edits/unstored";
 import { KeyHelp } from "./key_help";
 import { focus, useKeys } from "./keys";
-import { Controls } from "./live/controls";
+import { Controls, RunState } from "./live/controls";
 import { EntitiesPage } from "./live/entities_page";
+import { HealthBanner } from "./live/health";
 import { PlanPage } from "./live/plan_page";
 import { PluginsPage } from "./live/plugins_page";
 import { ResourcesPage } from "./live/resources_page";
 import { run } from "./live/store";
-import { pagesOf } from "./pages";
+import { isLivePage, pagesOf } from "./pages";
 import { Palette } from "./palette";
 import { href, route, slide } from "./route";
+import { nextStepName, travel } from "./undo";
 import { Dialog, openDialog } from "./widgets/dialog";
 import { Notices } from "./widgets/notices";
 
@@ -36,14 +40,14 @@ function LivePage(): JSX.Element {
   const now = run.value;
   if (!now)
     return <Remark text="The game is not running. Start it with holm run, and it shows up here." />;
-  if (page === "entities") return <EntitiesPage run={now} id={name} />;
-  if (page === "resources") return <ResourcesPage run={now} type={name} />;
+  if (page === "entities") return <EntitiesPage key={now.pid} run={now} id={name} />;
+  if (page === "resources") return <ResourcesPage key={now.pid} run={now} type={name} />;
   return page === "plan" ? <PlanPage run={now} /> : <PluginsPage run={now} name={name} />;
 }
 
 function Page({ game }: { game: Game }): JSX.Element {
   const [page = "", first, second] = route.value;
-  if (["entities", "resources", "plan", "plugins"].includes(page)) return <LivePage />;
+  if (isLivePage(route.value)) return <LivePage />;
   if (page === "problems") return <ProblemsPage game={game} />;
   const collection = game.collections.find(({ name }) => name === first);
   if (page === "content" && collection)
@@ -78,6 +82,15 @@ function SideBar({ game }: { game: Game }): JSX.Element {
   );
 }
 
+function TravelButton({ way, verb }: { way: Way; verb: string }): JSX.Element {
+  const name = nextStepName(way);
+  return (
+    <button disabled={!name} title={`${verb} ${name}`} onClick={() => travel(way)}>
+      {verb}
+    </button>
+  );
+}
+
 function TopBar({ game }: { game: Game }): JSX.Element {
   const status = run.value?.status.value;
   const showPalette = () => openDialog("Go to", <Palette pages={pagesOf(game, status)} />);
@@ -97,18 +110,12 @@ function TopBar({ game }: { game: Game }): JSX.Element {
       <button onClick={showPalette}>
         Go to <kbd>Ctrl+K</kbd>
       </button>
-      <button disabled={!game.undo} title={`Undo ${game.undo}`} onClick={() => travel("undo")}>
-        Undo
-      </button>
-      <button disabled={!game.redo} title={`Redo ${game.redo}`} onClick={() => travel("redo")}>
-        Redo
-      </button>
+      <TravelButton way="undo" verb="Undo" />
+      <TravelButton way="redo" verb="Redo" />
+      <UnstoredCount />
       <span class="spacer" />
-      {run.value && status ? (
-        <Controls run={run.value} status={status} />
-      ) : (
-        <span class="state">not running</span>
-      )}
+      <RunState run={run.value} />
+      {run.value && status && <Controls run={run.value} status={status} />}
       <button aria-label="Keys" title="Keys" onClick={showKeys}>
         ?
       </button>
@@ -134,11 +141,13 @@ export function Shell(): JSX.Element {
       )}
       {game && <TopBar game={game} />}
       {game && !isLost && (
-        <main>
+        <main aria-busy={isStoring}>
           <SideBar game={game} />
           <Page game={game} />
         </main>
       )}
+      <Unstored />
+      {run.value && <HealthBanner run={run.value} />}
       <Dialog />
       <Notices />
     </>

@@ -1,10 +1,14 @@
 // What can be done to a whole record.
-import { startingValue } from "../shapes";
+import { post } from "../api";
+import { noteTaken, type Way } from "../edits/history";
+import { adopt, edits } from "../edits/queue";
 import { withMember } from "../json";
 import { go, slide } from "../route";
+import { startingValue } from "../shapes";
 import { ask } from "../widgets/dialog";
 import { attempt, tell } from "../widgets/notices";
-import { change, type RecordFile } from "./store";
+import { type RecordFile, recordFile } from "./record_file";
+import { change, refresh } from "./store";
 import type { Collection, Outcome } from "./types";
 
 function show({ collection, id }: Outcome): void {
@@ -33,7 +37,7 @@ export function addRecord({ name, files, shape }: Collection): void {
     ),
     act: (id, form) => {
       const value = { id, ...withMember(startingValue(shape), "id", undefined) };
-      return change("add", { collection: name, value, file: form.get("file") ?? "" }, show);
+      return change("add", () => ({ collection: name, value, file: form.get("file") ?? "" }), show);
     },
   });
 }
@@ -44,11 +48,12 @@ export function cloneRecord({ collection, id }: RecordFile): void {
     label: "Id of the copy",
     start: `${id}-2`,
     verb: "Clone",
-    act: (to) => change("clone", { collection, id, to }, show),
+    act: (to) => change("clone", () => ({ collection, id, to }), show),
   });
 }
 
-export function renameRecord({ collection, id }: RecordFile): void {
+export function renameRecord(file: RecordFile): void {
+  const { collection, id } = file;
   ask({
     title: `Rename ${id} everywhere`,
     label: "New id",
@@ -56,27 +61,37 @@ export function renameRecord({ collection, id }: RecordFile): void {
     verb: "Rename",
     more: <small>Content, scenes and prefabs follow. Code and saves keep the old id.</small>,
     act: (to) =>
-      change("rename", { collection, id, to }, (done) => {
-        slide("content", collection, done.id);
-        tell(`Renamed in ${filesOf(done)}.`);
-      }),
+      change(
+        "rename",
+        () => ({ collection, id, to }),
+        (done) => {
+          const unstored = edits.value.filter(({ subject }) => subject === file);
+          adopt(recordFile(collection, done.id), file.tree.value, unstored);
+          slide("content", collection, done.id);
+          tell(`Renamed in ${filesOf(done)}.`);
+        },
+      ),
   });
 }
 
 export function deleteRecord({ collection, id, seen }: RecordFile): void {
   attempt(
-    change("delete", { collection, id, version: seen.value?.version }, () => {
-      slide("content", collection);
-      tell(`Deleted ${id}. Ctrl+Z brings it back.`);
-    }),
+    change(
+      "delete",
+      () => ({ collection, id, version: seen.value?.version }),
+      () => {
+        slide("content", collection);
+        tell(`Deleted ${id}. Ctrl+Z brings it back.`);
+      },
+    ),
   );
 }
 
-export function travel(way: "undo" | "redo"): void {
-  attempt(
-    change(way, {}, (done) => {
-      show(done);
-      tell(`${way === "undo" ? "Undid" : "Redid"} ${done.name}, in ${filesOf(done)}.`);
-    }),
-  );
+/** In a turn. */
+export async function travelInFiles(way: Way): Promise<void> {
+  const done = await post<Outcome>(way);
+  noteTaken(way, "files", "files");
+  show(done);
+  tell(`${way === "undo" ? "Undid" : "Redid"} ${done.name}, in ${filesOf(done)}.`);
+  await refresh();
 }

@@ -1,19 +1,16 @@
 import type { JSX } from "preact";
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 
-import { type Binding, Form } from "../form/binding";
+import { bindSubject, FormProblems } from "../form/binding";
 import { Fields } from "../form/value";
 import { same } from "../json";
 import { focus, useKeys } from "../keys";
 import { useAnswer } from "../polling";
 import { cloneRecord, deleteRecord, renameRecord } from "./actions";
 import { PlaceLink, wantedField } from "./places";
-import { game, RecordFile } from "./store";
+import { recordFile } from "./record_file";
+import { game } from "./store";
 import type { Collection, Opened } from "./types";
-
-function bindRecord(file: RecordFile, { shape }: Collection, { value }: Opened): Binding {
-  return { shape, value, path: [], isRequired: true, update: (edit) => file.edit(edit) };
-}
 
 function Uses({ record }: { record: Opened }): JSX.Element {
   const unlisted = record.use_count - record.uses.length;
@@ -40,9 +37,11 @@ export function RecordView({
   collection: Collection;
   id: string;
 }): JSX.Element {
-  const file = useMemo(() => new RecordFile(collection.name, id), [collection.name, id]);
+  const file = useMemo(() => recordFile(collection.name, id), [collection.name, id]);
   const { error } = useAnswer(file.load, game.value?.revision);
-  const record = file.seen.value;
+  // What an earlier visit has left may be stale.
+  const [stale] = useState(file.seen.peek());
+  const record = file.seen.value === stale || !file.tree.value ? undefined : file.seen.value;
   const wanted = wantedField.value;
   useKeys({
     c: () => cloneRecord(file),
@@ -51,7 +50,9 @@ export function RecordView({
   });
   useEffect(() => {
     if (!record || wanted?.id !== id) return;
-    focus(`.form [aria-label="${CSS.escape(wanted.path.join("."))}"]`);
+    // One input may hold a whole value, of which the place is a part.
+    for (let depth = 1; depth <= wanted.path.length; depth += 1)
+      focus(`.form [aria-label="${CSS.escape(wanted.path.slice(0, depth).join("."))}"]`);
     wantedField.value = undefined;
   }, [record, wanted, id]);
 
@@ -82,14 +83,14 @@ export function RecordView({
       {record.problems.filter(isLoose).map((problem) => (
         <p class={problem.warning ? "warning" : "fault"}>{problem.message}</p>
       ))}
-      <Form.Provider value={{ problems: record.problems, isLive: false }}>
+      <FormProblems.Provider value={record.problems}>
         <Fields
-          binding={bindRecord(file, collection, record)}
+          binding={bindSubject(file, collection.shape)}
           class="form"
           except="id"
           isLocked={isLocked}
         />
-      </Form.Provider>
+      </FormProblems.Provider>
       <Uses record={record} />
     </section>
   );

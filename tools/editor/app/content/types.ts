@@ -30,6 +30,7 @@ export interface AddOn {
 
 export interface Game {
   name: string;
+  folder: string;
   revision: number;
   collections: Collection[];
   effects: { name: string; shape: Shape }[];

@@ -5,10 +5,12 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { AddOnView, type EffectHandle } from "../add_ons";
 import { game } from "../content/store";
 import type { AddOn } from "../content/types";
+import { locate } from "../edits/changes";
+import { expectedTree, requestAndWait } from "../edits/queue";
+import { plain } from "../edits/tree";
 import { member, withMember } from "../json";
 import { anything, startingValue } from "../shapes";
-import { attempt } from "../widgets/notices";
-import { type Binding, bindItem, nameOf, updateList } from "./binding";
+import { append, type Binding, bindItem, bindMember, nameOf } from "./binding";
 import { Items } from "./lists";
 import { Fields, Problems, Value } from "./value";
 
@@ -24,9 +26,17 @@ function OwnEditor({ binding, addOn }: Props & { addOn: AddOn }): JSX.Element {
   const effect = useMemo(
     (): EffectHandle => ({
       get value() {
-        return latest.current.value;
+        // So that each of several quick changes builds on the last.
+        const { subject, address, value } = latest.current;
+        const part = locate(expectedTree(subject), address)?.part;
+        return part ? plain(part.tree) : value;
       },
-      set: (field, value) => latest.current.update((old) => withMember(old, field, value)),
+      set: (field, value) =>
+        requestAndWait(
+          bindMember(latest.current, field, anything, false),
+          { kind: "set", value },
+          true,
+        ),
     }),
     [],
   );
@@ -38,10 +48,10 @@ function OwnEditor({ binding, addOn }: Props & { addOn: AddOn }): JSX.Element {
 }
 
 function Effect({ list, at }: { list: Binding; at: number }): JSX.Element {
-  const plain = bindItem(list, at, anything);
-  const kind = game.value?.effects.find(({ name }) => name === member(plain.value, "kind"));
-  if (!kind) return <Value binding={plain} />;
-  const binding = { ...plain, shape: kind.shape };
+  const untyped = bindItem(list, at, anything);
+  const kind = game.value?.effects.find(({ name }) => name === member(untyped.value, "kind"));
+  if (!kind) return <Value binding={untyped} />;
+  const binding = { ...untyped, shape: kind.shape };
   const addOn = game.value?.effect_editors.find(({ name }) => name === kind.name);
   return (
     <div class="value effect" key={kind.name}>
@@ -53,7 +63,7 @@ function Effect({ list, at }: { list: Binding; at: number }): JSX.Element {
       ) : (
         <Fields binding={binding} class="nested" except="kind" />
       )}
-      <Problems binding={binding} />
+      <Problems binding={binding} isWhole={addOn !== undefined} />
     </div>
   );
 }
@@ -65,7 +75,7 @@ export function EffectList({ binding }: Props): JSX.Element {
     select.selectedIndex = 0;
     if (!kind) return;
     const effect = { kind: kind.name, ...withMember(startingValue(kind.shape), "kind", undefined) };
-    attempt(updateList(binding, (old) => [...old, effect]));
+    append(binding, effect);
   };
   return (
     <Items binding={binding} item={(at) => <Effect list={binding} at={at} />}>

@@ -1,11 +1,19 @@
 // Lists, and objects whose keys are the user's.
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
-import { isObject, member, type Slot, withMember } from "../json";
+import { request } from "../edits/queue";
 import { anything, startingValue } from "../shapes";
-import { attempt } from "../widgets/notices";
-import { type Binding, bindItem, bindMember, effective, nameOf, updateList } from "./binding";
+import {
+  append,
+  type Binding,
+  bindItem,
+  bindNew,
+  hasFixedLength,
+  nameOf,
+  setValue,
+  shownParts,
+} from "./binding";
 import { Value } from "./value";
 
 interface Props {
@@ -16,6 +24,11 @@ const pageSize = 50;
 
 function Paged({ count, row }: { count: number; row: (at: number) => JSX.Element }): JSX.Element {
   const [shown, setShown] = useState(pageSize);
+  // The browser takes the focus from a row that moves.
+  const focused = document.activeElement;
+  useLayoutEffect(() => {
+    if (focused instanceof HTMLElement && document.activeElement === document.body) focused.focus();
+  });
   return (
     <>
       {Array.from({ length: Math.min(count, shown) }, (_, at) => row(at))}
@@ -31,27 +44,16 @@ function Paged({ count, row }: { count: number; row: (at: number) => JSX.Element
 interface ToolProps {
   name: string;
   sign: string;
-  act: () => Promise<void>;
+  act: () => void;
   disabled?: boolean;
 }
 
 function Tool({ name, sign, act, disabled }: ToolProps): JSX.Element {
   return (
-    <button
-      class="small"
-      aria-label={name}
-      title={name}
-      disabled={disabled}
-      onClick={() => attempt(act())}
-    >
+    <button class="small" aria-label={name} title={name} disabled={disabled} onClick={act}>
       {sign}
     </button>
   );
-}
-
-function countOf(list: Binding): number {
-  const items = effective(list);
-  return Array.isArray(items) ? items.length : 0;
 }
 
 interface ItemsProps extends Props {
@@ -61,28 +63,29 @@ interface ItemsProps extends Props {
 }
 
 export function Items({ binding, item, children }: ItemsProps): JSX.Element {
-  const { minItems = 0, maxItems = Infinity } = binding.shape;
-  const count = countOf(binding);
-  const isFixed = count === minItems && count === maxItems;
-  const raise = (at: number) =>
-    updateList(binding, (old) => old.toSpliced(at - 1, 2, old[at], old[at - 1]));
-  const remove = (at: number) => updateList(binding, (old) => old.toSpliced(at, 1));
-  const row = (at: number) => (
-    <div class="item" key={at}>
-      {item(at)}
-      {!isFixed && (
-        <>
-          <Tool
-            name={`Move ${nameOf(binding)}.${at} up`}
-            sign="↑"
-            act={() => raise(at)}
-            disabled={at === 0}
-          />
-          <Tool name={`Remove ${nameOf(binding)}.${at}`} sign="×" act={() => remove(at)} />
-        </>
-      )}
-    </div>
-  );
+  const { maxItems = Infinity } = binding.shape;
+  const parts = shownParts(binding);
+  const count = parts.length;
+  const isFixed = hasFixedLength(binding);
+  const row = (at: number) => {
+    const own = bindItem(binding, at, anything);
+    return (
+      <div class="item" key={own.address.at(-1)?.key ?? at}>
+        {item(at)}
+        {!isFixed && (
+          <>
+            <Tool
+              name={`Move ${nameOf(own)} up`}
+              sign="↑"
+              act={() => request(own, { kind: "move", before: parts[at - 1]?.key })}
+              disabled={at === 0}
+            />
+            <Tool name={`Remove ${nameOf(own)}`} sign="×" act={() => setValue(own, undefined)} />
+          </>
+        )}
+      </div>
+    );
+  };
   const isCompact = isFixed && ["number", "integer"].includes(binding.shape.element?.kind ?? "");
   return (
     <div class={isCompact ? "items compact" : "items"}>
@@ -94,55 +97,51 @@ export function Items({ binding, item, children }: ItemsProps): JSX.Element {
 
 export function ItemList({ binding }: Props): JSX.Element {
   const element = binding.shape.element ?? anything;
-  const add = () => updateList(binding, (old) => [...old, startingValue(element)]);
+  const add = () => append(binding, startingValue(element));
   return (
     <Items binding={binding} item={(at) => <Value binding={bindItem(binding, at, element)} />}>
-      <button class="add" aria-label={`Add to ${nameOf(binding)}`} onClick={() => attempt(add())}>
+      <button class="add" aria-label={`Add to ${nameOf(binding)}`} onClick={add}>
         + Add
       </button>
     </Items>
   );
 }
 
-/** A key as a value of its own, so that it gets a picker if it is a reference. */
-function bindKey(map: Binding, key: string | undefined): Binding {
-  const move = (old: Slot, name: Slot): Slot => {
-    if (typeof name !== "string" || name === "" || name === key) return old;
-    if (member(old, name) !== undefined) throw new Error(`There is a "${name}" already.`);
-    if (key === undefined)
-      return withMember(old, name, startingValue(map.shape.element ?? anything));
-    return withMember(withMember(old, key, undefined), name, member(old, key));
-  };
+/** A member's name as a value of its own, so that it gets a picker if it is a reference. */
+function bindName(map: Binding, member?: Binding): Binding {
   const shape = map.shape.key ?? anything;
+  const name = member?.path.at(-1);
   return {
+    ...(member ?? bindNew(map)),
     shape: shape.kind === "any" ? { ...shape, kind: "string" } : shape,
-    value: key,
-    isRequired: key !== undefined,
-    path: [...map.path, key === undefined ? "new key" : `key ${key}`],
-    update: (edit) => map.update((old) => move(old ?? map.shape.default, edit(key))),
+    value: name,
+    tree: name,
+    isRequired: member !== undefined,
+    path: [...map.path, name === undefined ? "new key" : `key ${name}`],
+    purpose: member
+      ? { kind: "rename" }
+      : { kind: "insert", value: startingValue(map.shape.element ?? anything) },
   };
 }
 
 export function MapList({ binding }: Props): JSX.Element {
-  const value = effective(binding);
-  const keys = Object.keys(isObject(value) ? value : {});
+  const parts = shownParts(binding);
   const row = (at: number) => {
-    const key = keys[at] ?? "";
-    const inner = bindMember(binding, key, binding.shape.element ?? anything, true);
+    const inner = bindItem(binding, at, binding.shape.element ?? anything);
     return (
-      <div class="item" key={key}>
-        <Value binding={bindKey(binding, key)} />
+      <div class="item" key={parts[at]?.key}>
+        <Value binding={bindName(binding, inner)} />
         <Value binding={inner} />
-        <Tool name={`Remove ${nameOf(inner)}`} sign="×" act={() => inner.update(() => undefined)} />
+        <Tool name={`Remove ${nameOf(inner)}`} sign="×" act={() => setValue(inner, undefined)} />
       </div>
     );
   };
   return (
     <div class="items">
-      <Paged count={keys.length} row={row} />
+      <Paged count={parts.length} row={row} />
       <div class="item">
         <small>Add</small>
-        <Value binding={bindKey(binding, undefined)} />
+        <Value binding={bindName(binding)} />
       </div>
     </div>
   );

@@ -1,15 +1,15 @@
 // The widget for each kind of value that has no parts.
 import type { JSX } from "preact";
-import { useContext, useState } from "preact/hooks";
 
 import { get, post } from "../api";
 import { game } from "../content/store";
 import type { Listed } from "../content/types";
-import { parse, same, type Slot, stringify } from "../json";
+import { editsAt, isUnderWay } from "../edits/queue";
+import { same, type Slot, stringify } from "../json";
 import { href } from "../route";
-import { attempt } from "../widgets/notices";
-import { type Binding, effective, Form, nameOf } from "./binding";
-import { type Advice, type Option, TextInput } from "./text_input";
+import { type Binding, effective, nameOf, setValue } from "./binding";
+import type { Advice, Option } from "./suggestions";
+import { TextInput } from "./text_input";
 
 interface Props {
   binding: Binding;
@@ -21,74 +21,46 @@ const showJson = (value: Slot) => (value === undefined ? "" : stringify(value));
 const showText = (value: Slot) =>
   typeof value === "string" ? value : showJson(value ?? undefined);
 
-function textReader({ isRequired }: Binding, trims: boolean): (text: string) => Slot {
-  return (typed) => {
-    const text = trims ? typed.trim() : typed;
-    return text === "" && !isRequired ? undefined : text;
-  };
-}
-
-function readNumber(typed: string, { shape, isRequired }: Binding, isLive: boolean): Slot {
-  const text = typed.trim();
-  if (text === "" && !isRequired) return undefined;
-  if (isLive && /^(NaN|-?Infinity)$/.test(text)) return text;
-  if (/^-?\d{16,}$/.test(text)) return BigInt(text);
-  const number = Number(text);
-  if (text === "" || !Number.isFinite(number))
-    throw new Error("Write a number, such as 12 or 0.5.");
-  if (shape.kind === "integer" && !Number.isInteger(number))
-    throw new Error("Write a whole number.");
-  return number;
-}
-
 export function NumberInput({ binding }: Props): JSX.Element {
-  const { isLive } = useContext(Form);
-  const read = (text: string) => readNumber(text, binding, isLive);
-  return (
-    <TextInput class="number" binding={binding} show={isLive ? showText : showJson} read={read} />
-  );
+  const show = binding.subject.isLive ? showText : showJson;
+  return <TextInput class="number" binding={binding} show={show} />;
 }
 
 export function StringInput({ binding }: Props): JSX.Element {
-  return <TextInput binding={binding} show={showText} read={textReader(binding, false)} />;
+  return <TextInput binding={binding} show={showText} />;
 }
 
 export function JsonInput({ binding }: Props): JSX.Element {
-  const read = (text: string) =>
-    text.trim() === "" && !binding.isRequired ? undefined : parse(text);
-  return <TextInput class="code" binding={binding} show={showJson} read={read} />;
+  return (
+    <TextInput
+      class="code"
+      binding={{ ...binding, shape: { ...binding.shape, kind: "any" } }}
+      show={showJson}
+    />
+  );
 }
 
 /** A choice shows at once, and not only when it has been stored. */
-function useChoice(binding: Binding): [Slot, (value: Slot) => void] {
-  const [pending, setPending] = useState<{ value: Slot }>();
-  const choose = (value: Slot) => {
-    const own = { value };
-    setPending(own);
-    attempt(
-      binding
-        .update(() => value)
-        .finally(() => setPending((now) => (now === own ? undefined : now))),
-    );
-  };
-  return [pending ? pending.value : binding.value, choose];
+function chosen(binding: Binding): Slot {
+  const change = editsAt(binding, binding.purpose.kind).findLast(isUnderWay)?.change;
+  return change?.kind === "set" ? change.value : binding.value;
 }
 
 export function Checkbox({ binding }: Props): JSX.Element {
-  const [value, choose] = useChoice(binding);
+  const value = chosen(binding);
   return (
     <input
       type="checkbox"
       aria-label={nameOf(binding)}
       checked={(value ?? binding.shape.default) === true}
-      onChange={({ currentTarget: { checked } }) => choose(checked)}
+      onChange={({ currentTarget: { checked } }) => setValue(binding, checked)}
     />
   );
 }
 
 export function Choice({ binding }: Props): JSX.Element {
   const { shape, isRequired } = binding;
-  const [value, choose] = useChoice(binding);
+  const value = chosen(binding);
   const choices: Slot[] = [...(isRequired ? [] : [undefined]), ...(shape.choices ?? [])];
   if (!choices.some((choice) => same(choice, value))) choices.unshift(value);
   const absent = shape.default === undefined ? "—" : `(${showText(shape.default)})`;
@@ -96,7 +68,7 @@ export function Choice({ binding }: Props): JSX.Element {
     <select
       aria-label={nameOf(binding)}
       value={choices.findIndex((choice) => same(choice, value))}
-      onChange={({ currentTarget: { selectedIndex } }) => choose(choices[selectedIndex])}
+      onChange={({ currentTarget: { selectedIndex } }) => setValue(binding, choices[selectedIndex])}
     >
       {choices.map((choice, at) => (
         <option value={at}>
@@ -109,6 +81,15 @@ export function Choice({ binding }: Props): JSX.Element {
 
 function whole(label: string, detail = ""): Option {
   return { label, detail, before: label, after: "" };
+}
+
+/** A text that is whole already, or that could begin several, is left as it is. */
+function picks(options: Option[], typed: string): Advice {
+  const begun = options.filter(({ label }) => typed !== "" && label.startsWith(typed));
+  return {
+    options,
+    obvious: begun.length === 1 && begun[0]?.label !== typed ? begun[0] : undefined,
+  };
 }
 
 function Jump({ to, name }: { to: string; name: string }): JSX.Element {
@@ -124,18 +105,15 @@ export function RefPicker({ binding }: Props): JSX.Element {
   const advise = async (before: string, after: string, isEdited: boolean): Promise<Advice> => {
     const search = isEdited ? before + after : "";
     const found = await get<Listed[]>("records", { collection, search, limit: mostOptions });
-    return { options: found.map(({ id, label }) => whole(id, label)) };
+    return picks(
+      found.map(({ id, label }) => whole(id, label)),
+      search,
+    );
   };
   const id = showText(effective(binding));
   return (
     <div class="line">
-      <TextInput
-        class="code"
-        binding={binding}
-        show={showText}
-        read={textReader(binding, true)}
-        advise={advise}
-      />
+      <TextInput class="code" binding={binding} show={showText} advise={advise} />
       {id && <Jump to={href("content", collection, id)} name={id} />}
     </div>
   );
@@ -147,17 +125,10 @@ export function AssetPicker({ binding }: Props): JSX.Element {
     const typed = (before + after).toLowerCase();
     const search = isEdited ? typed : typed.slice(0, typed.lastIndexOf("/") + 1);
     const found = game.value?.assets.filter((path) => path.toLowerCase().includes(search)) ?? [];
-    return Promise.resolve({ options: found.slice(0, mostOptions).map((path) => whole(path)) });
+    const options = found.slice(0, mostOptions).map((path) => whole(path));
+    return Promise.resolve(picks(options, isEdited ? before + after : ""));
   };
-  return (
-    <TextInput
-      class="code"
-      binding={binding}
-      show={showText}
-      read={textReader(binding, true)}
-      advise={advise}
-    />
-  );
+  return <TextInput class="code" binding={binding} show={showText} advise={advise} />;
 }
 
 interface Checked {
@@ -165,10 +136,18 @@ interface Checked {
   completions: Option[];
 }
 
-async function adviseOnCondition(before: string, after: string): Promise<Advice> {
+async function adviseOnCondition(
+  before: string,
+  after: string,
+  isEdited: boolean,
+): Promise<Advice> {
   const { faults, completions } = await post<Checked>("condition", { before, after });
+  const [only] = completions.length === 1 ? completions : [];
+  const endsWord = /[\p{L}\p{N}_]$/u.test(before) && /^($|[\s'"),\]])/.test(after);
+  const adds = only && only.before + only.after !== before + after;
   return {
     options: completions,
+    obvious: isEdited && faults.length > 0 && endsWord && adds ? only : undefined,
     faults: faults.map(({ column, message }) => `column ${column}: ${message}`),
   };
 }
@@ -179,7 +158,6 @@ export function ConditionInput({ binding }: Props): JSX.Element {
       class="code"
       binding={binding}
       show={showText}
-      read={textReader(binding, true)}
       advise={adviseOnCondition}
       completes
     />
@@ -190,12 +168,7 @@ export function EntityInput({ binding }: Props): JSX.Element {
   const id = showText(binding.value);
   return (
     <div class="line">
-      <TextInput
-        class="number"
-        binding={binding}
-        show={showText}
-        read={(text) => text.trim() || null}
-      />
+      <TextInput class="number" binding={binding} show={showText} />
       {id && <Jump to={href("entities", id)} name={id} />}
     </div>
   );

@@ -1,133 +1,94 @@
 // A value that is typed. Enter or leaving stores it, and Escape takes it back.
-import type { JSX, TargetedKeyboardEvent } from "preact";
-import { useContext, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { JSX, RefObject, TargetedKeyboardEvent } from "preact";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
-import { messageOf } from "../api";
-import { same, type Slot, stringify } from "../json";
-import { attempt } from "../widgets/notices";
-import { type Binding, Form, nameOf } from "./binding";
-
-export interface Option {
-  label: string;
-  detail: string;
-  /** The text once it is taken, on either side of the caret. */
-  before: string;
-  after: string;
-}
-
-export interface Advice {
-  options: Option[];
-  faults?: string[];
-}
+import { discard, type Edit, editsAt, interrupt, isUnderWay, submit, type } from "../edits/queue";
+import { followed, shownInPlace } from "../edits/unstored";
+import type { Slot } from "../json";
+import { type Binding, nameOf, useProblems } from "./binding";
+import { type Adviser, type Option, OptionList, useSuggestions } from "./suggestions";
 
 interface Props {
   binding: Binding;
   show: (value: Slot) => string;
-  /** Throws if the text means no value. */
-  read: (text: string) => Slot;
-  advise?: (before: string, after: string, isEdited: boolean) => Promise<Advice>;
+  advise?: Adviser;
   /** An option is then a part of the text, and not all of it. */
   completes?: boolean;
   class?: string;
 }
 
-interface Draft {
-  text: string;
-  /** The value when the typing began. */
-  base: Slot;
-  /** What it was read as, once it has been sent. */
-  meant?: Slot;
+function typedEdit(binding: Binding): Edit | undefined {
+  return editsAt(binding, binding.purpose.kind).findLast(({ typed }) => typed);
+}
+
+/** While the input is there, its edit is not listed below. The focus goes along both ways. */
+function useShownInPlace(id: string | undefined, input: RefObject<HTMLTextAreaElement>): void {
+  useLayoutEffect(() => {
+    const element = input.current;
+    if (id === undefined || !element || element.matches(":disabled")) return;
+    shownInPlace.value = [...shownInPlace.value, id];
+    if (followed.value === id) element.focus();
+    if (document.activeElement === element) followed.value = undefined;
+    return () => {
+      if (document.activeElement === element) followed.value = id;
+      shownInPlace.value = shownInPlace.value.filter((each) => each !== id);
+      interrupt(id);
+    };
+  }, [id, input]);
 }
 
 export function TextInput(props: Props): JSX.Element {
-  const { binding, show, read, advise, completes } = props;
-  const { isLive } = useContext(Form);
-  const [draft, setDraft] = useState<Draft>();
-  const [error, setError] = useState("");
-  const [advice, setAdvice] = useState<Advice>();
-  const [active, setActive] = useState(-1);
+  const { binding, show, advise, completes } = props;
+  const edit = typedEdit(binding);
+  const draft = edit && !isUnderWay(edit) ? edit : undefined;
   // A live value stands still under the caret.
-  const [held, setHeld] = useState<string>();
+  const [still, setStill] = useState<string>();
   const input = useRef<HTMLTextAreaElement>(null);
-  const asked = useRef(0);
-  const sent = useRef<Draft>();
   const listId = useId();
-  const options = advice?.options ?? [];
-  useLayoutEffect(() => {
-    document.getElementById(`${listId}-${active}`)?.scrollIntoView({ block: "nearest" });
-  }, [listId, active]);
+  const suggestions = useSuggestions(advise);
+  const { advice, active, consult, close } = suggestions;
+  const isOpen = Boolean(advice?.options.length);
+  const hasProblem = useProblems(binding, true).some(({ warning }) => !warning);
+  useShownInPlace(edit?.id, input);
 
-  const close = () => {
-    asked.current += 1;
-    setAdvice(undefined);
-    setActive(-1);
-  };
-  const consult = (isEdited: boolean) => {
-    if (!input.current || !advise) return;
-    const { value, selectionStart } = input.current;
-    const turn = (asked.current += 1);
-    setActive(-1);
-    advise(value.slice(0, selectionStart), value.slice(selectionStart), isEdited).then((given) => {
-      if (turn === asked.current) setAdvice(given);
-    }, close);
-  };
-  const baseOfNext = () => {
-    if (!draft) return binding.value;
-    return draft === sent.current ? draft.meant : draft.base;
-  };
-  const type = (text: string) => {
-    setDraft({ text, base: baseOfNext() });
-    setError("");
-  };
-  const store = async (typed: Draft) => {
-    sent.current = typed;
-    setDraft(typed);
-    close();
-    try {
-      const value = (typed.meant = read(typed.text));
-      await binding.update((old) => {
-        if (isLive || same(old, typed.base) || same(old, value)) return value;
-        typed.base = old;
-        const now = old === undefined ? "nothing" : stringify(old);
-        throw new Error(`This has changed on disk, to ${now}. Enter stores yours; Esc keeps that.`);
-      });
-      setDraft((now) => (now === typed ? undefined : now));
-      setHeld(undefined);
-      setError("");
-    } catch (why) {
-      sent.current = undefined;
-      setError(messageOf(why));
-      if (!input.current?.isConnected) throw why;
-    }
+  const write = (text: string) => {
+    const { shape, isRequired, purpose } = binding;
+    setStill(undefined);
+    return type(binding, { text, syntax: shape.kind, isRequired, purpose });
   };
   const take = ({ before, after }: Option) => {
     if (!completes) {
-      attempt(store({ text: before, base: baseOfNext() }));
-    } else if (input.current) {
+      submit(write(before));
+      close();
+    } else if (input.current && suggestions.fits(input.current)) {
       input.current.value = before + after;
       input.current.setSelectionRange(before.length, before.length);
-      type(before + after);
-      consult(true);
+      write(before + after);
+      consult(input.current, true);
     }
   };
 
   const onKeyDown = (event: TargetedKeyboardEvent<HTMLTextAreaElement>) => {
     if (event.isComposing) return;
+    // An undo shows at once.
+    if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z") setStill(undefined);
     const step = event.key === "ArrowDown" ? 1 : event.key === "ArrowUp" ? -1 : 0;
-    const offered = options[Math.max(active, 0)];
-    const addsText = offered && draft && offered.before + offered.after !== draft.text;
+    const usable = isOpen && suggestions.fits(event.currentTarget) ? advice : undefined;
+    const chosen = usable?.options[active];
+    const forTab = chosen ?? usable?.obvious;
     if (step && advise) {
-      if (options.length)
-        setActive((Math.max(active, -step) + step + options.length) % options.length);
-      else consult(draft !== undefined);
-    } else if (event.key === "Tab" && !event.shiftKey && offered && (active >= 0 || addsText)) {
-      take(offered);
+      if (usable) suggestions.move(step);
+      else consult(event.currentTarget, draft !== undefined);
+    } else if (event.key === "Tab" && !event.shiftKey && forTab) {
+      take(forTab);
+      if (!completes) return;
+    } else if (event.key === "Enter" && !event.shiftKey && chosen) {
+      take(chosen);
     } else if (event.key === "Enter" && !event.shiftKey) {
-      if (offered && active >= 0) take(offered);
-      else if (draft && draft !== sent.current) attempt(store(draft));
-    } else if (event.key === "Escape" && (draft || options.length)) {
-      if (!options.length) setDraft(undefined);
-      setError("");
+      if (draft) submit(draft.id);
+      close();
+    } else if (event.key === "Escape" && (draft || isOpen)) {
+      if (draft && !isOpen) discard(draft.id);
       close();
     } else {
       return;
@@ -135,7 +96,17 @@ export function TextInput(props: Props): JSX.Element {
     event.preventDefault();
   };
 
-  const faults = error ? [error] : (draft && advice?.faults) || [];
+  const onBlur = () => {
+    // Going to another window is no decision, and nor is a row that moves or goes.
+    if (!input.current?.isConnected || document.activeElement === input.current) return;
+    followed.value = undefined;
+    setStill(undefined);
+    close();
+    const left = typedEdit(binding);
+    if (left?.state === "typing") submit(left.id);
+  };
+
+  const faults = draft?.reason ? [draft.reason] : (draft && advice?.faults) || [];
   return (
     <div class={`text ${props.class ?? ""}`}>
       <textarea
@@ -143,30 +114,26 @@ export function TextInput(props: Props): JSX.Element {
         rows={1}
         role={advise ? "combobox" : undefined}
         aria-label={nameOf(binding)}
-        aria-invalid={faults.length > 0}
-        aria-expanded={advise && options.length > 0}
+        aria-invalid={faults.length > 0 || (hasProblem && !edit)}
+        aria-expanded={advise && isOpen}
         aria-controls={advise && listId}
         aria-activedescendant={active < 0 ? undefined : `${listId}-${active}`}
-        data-draft={draft && draft !== sent.current ? "" : undefined}
+        data-draft={draft && ""}
+        data-unstored={edit && ""}
         spellcheck={false}
         placeholder={show(binding.shape.default)}
-        value={draft?.text ?? held ?? show(binding.value)}
+        value={edit?.typed?.text ?? still ?? show(binding.value)}
         onInput={(event) => {
-          type(event.currentTarget.value);
-          consult(true);
+          write(event.currentTarget.value);
+          consult(event.currentTarget, true);
         }}
         onFocus={(event) => {
-          if (isLive) setHeld(event.currentTarget.value);
+          if (edit) return;
+          if (binding.subject.isLive) setStill(event.currentTarget.value);
           if (props.class === "number") event.currentTarget.select();
         }}
-        onClick={() => consult(draft !== undefined)}
-        onBlur={() => {
-          setHeld(undefined);
-          close();
-          // Going to another window is no decision, and nor is leaving a refused value.
-          if (draft && draft !== sent.current && !error && document.hasFocus())
-            attempt(store(draft));
-        }}
+        onClick={(event) => consult(event.currentTarget, draft !== undefined)}
+        onBlur={() => queueMicrotask(onBlur)}
         onKeyDown={onKeyDown}
       />
       {faults.map((fault) => (
@@ -174,26 +141,7 @@ export function TextInput(props: Props): JSX.Element {
           {fault}
         </p>
       ))}
-      {options.length > 0 && (
-        <ul
-          class="options"
-          role="listbox"
-          id={listId}
-          tabIndex={-1}
-          onMouseDown={(event) => event.preventDefault()}
-        >
-          {options.map((option, at) => (
-            <li
-              id={`${listId}-${at}`}
-              role="option"
-              aria-selected={at === active}
-              onClick={() => take(option)}
-            >
-              <span class="id">{option.label}</span> <small>{option.detail}</small>
-            </li>
-          ))}
-        </ul>
-      )}
+      {isOpen && <OptionList id={listId} suggestions={suggestions} take={take} />}
     </div>
   );
 }

@@ -1,11 +1,9 @@
 // A form for any shape: the choice of widget, and the fields of an object.
 import type { JSX } from "preact";
-import { useContext } from "preact/hooks";
 
-import { isObject, same } from "../json";
+import { isObject } from "../json";
 import { anything, type Field, type Shape, startingValue, suits } from "../shapes";
-import { attempt } from "../widgets/notices";
-import { type Binding, bindMember, effective, Form, nameOf } from "./binding";
+import { type Binding, bindMember, effective, nameOf, setValue, useProblems } from "./binding";
 import { EffectList } from "./effects";
 import { ItemList, MapList } from "./lists";
 import * as scalars from "./scalars";
@@ -28,7 +26,7 @@ function isCompact({ fields = [] }: Shape): boolean {
 function Nested({ binding }: Props): JSX.Element {
   if (isObject(effective(binding)) || binding.isRequired)
     return <Fields binding={binding} class={isCompact(binding.shape) ? "compact" : "nested"} />;
-  const add = () => attempt(binding.update(() => startingValue(binding.shape)));
+  const add = () => setValue(binding, startingValue(binding.shape));
   return (
     <button class="add" aria-label={`Add ${nameOf(binding)}`} onClick={add}>
       + Add
@@ -53,26 +51,25 @@ const widgets: Record<Shape["kind"], (props: Props) => JSX.Element> = {
   object: Nested,
 };
 
-export function Problems({ binding }: Props): JSX.Element {
-  const { problems } = useContext(Form);
+/** `isWhole` adds those of the value's parts, where these have no widgets to show them. */
+export function Problems({ binding, isWhole }: Props & { isWhole: boolean }): JSX.Element {
   return (
     <>
-      {problems
-        .filter((problem) => same(problem.record?.path, binding.path))
-        .map((problem) => (
-          <p class={problem.warning ? "warning" : "fault"}>{problem.message}</p>
-        ))}
+      {useProblems(binding, isWhole).map((problem) => (
+        <p class={problem.warning ? "warning" : "fault"}>{problem.message}</p>
+      ))}
     </>
   );
 }
 
 export function Value({ binding }: Props): JSX.Element {
   const { shape, value } = binding;
-  const Widget = widgets[!suits(shape, value) ? "any" : shape.choices ? "enum" : shape.kind];
+  const kind = !suits(shape, value) ? "any" : shape.choices ? "enum" : shape.kind;
+  const Widget = widgets[kind];
   return (
     <div class="value">
       <Widget binding={binding} />
-      <Problems binding={binding} />
+      <Problems binding={binding} isWhole={kind === "any" || kind === "enum"} />
     </div>
   );
 }
@@ -112,7 +109,7 @@ export function Fields({ binding, except, isLocked, class: style }: FieldsProps)
             aria-label={`Clear ${nameOf(inner)}`}
             title="Leave it out"
             tabIndex={shape.fields || shape.element ? 0 : -1}
-            onClick={() => attempt(inner.update(() => undefined))}
+            onClick={() => setValue(inner, undefined)}
           >
             ×
           </button>

@@ -1,9 +1,11 @@
 // The running game's corner of the top bar.
 import type { JSX } from "preact";
 
+import { forgetRun } from "../edits/history";
 import { useKeys } from "../keys";
 import { ask } from "../widgets/dialog";
 import { attempt, tell } from "../widgets/notices";
+import { troubleOf } from "./health";
 import { Run } from "./run";
 import { run as chosenRun, runs } from "./store";
 import type { Status } from "./types";
@@ -26,15 +28,16 @@ function confirmReset(run: Run): void {
     title: "Restart the game?",
     verb: "Restart",
     more: <p>The world goes back to its scene. What has not been saved is lost.</p>,
-    act: () => run.order("reset"),
+    act: () => run.order("reset").then(() => forgetRun(run.pid)),
   });
 }
 
-export function Controls({ run, status }: { run: Run; status: Status }): JSX.Element {
-  const pause = () => attempt(run.order("pace", { paused: !status.paused }));
-  const step = () => attempt(run.order("step"));
-  useKeys({ p: pause, ".": step, s: () => save(run, status) });
-  const speeds = [...new Set([0.1, 0.25, 0.5, 1, 2, 4, status.time_scale])].sort((a, b) => a - b);
+export function RunState({ run }: { run: Run | undefined }): JSX.Element {
+  if (!run) return <span class="state">not running</span>;
+  const status = run.status.value;
+  const trouble = troubleOf(run)?.word;
+  const tick = status && `tick ${Number(status.tick).toLocaleString("en")}`;
+  const state = trouble ? "troubled" : !status ? "starting" : status.paused ? "paused" : "running";
   return (
     <>
       {runs.value.length > 1 && (
@@ -49,9 +52,20 @@ export function Controls({ run, status }: { run: Run; status: Status }): JSX.Ele
           ))}
         </select>
       )}
-      <span class={`state clock ${status.paused ? "paused" : "running"}`}>
-        tick {Number(status.tick).toLocaleString("en")}
+      <span class={`state clock ${state}`}>
+        {[tick, trouble].filter(Boolean).join(", ") || "starting"}
       </span>
+    </>
+  );
+}
+
+export function Controls({ run, status }: { run: Run; status: Status }): JSX.Element {
+  const pause = () => attempt(run.order("pace", { paused: !status.paused }));
+  const step = () => attempt(run.order("step"));
+  useKeys({ p: pause, ".": step, s: () => save(run, status) });
+  const speeds = [...new Set([0.1, 0.25, 0.5, 1, 2, 4, status.time_scale])].sort((a, b) => a - b);
+  return (
+    <>
       <button class="pause" title="p" onClick={pause}>
         {status.paused ? "Resume" : "Pause"}
       </button>

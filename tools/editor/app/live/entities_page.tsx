@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useCallback, useState } from "preact/hooks";
+import { useCallback, useMemo, useState } from "preact/hooks";
 
 import { stringify } from "../json";
 import { useKeys } from "../keys";
@@ -7,6 +7,7 @@ import { useAnswer } from "../polling";
 import { href, slide } from "../route";
 import { LongList, Search } from "../widgets/long_list";
 import { attempt } from "../widgets/notices";
+import { liveValue } from "./live_value";
 import type { Run } from "./run";
 import type { Entity } from "./types";
 import { ValueForm } from "./value_form";
@@ -38,11 +39,9 @@ function Foldable(props: {
 }
 
 function EntityView({ run, id }: { run: Run; id: string }): JSX.Element {
-  const load = useCallback(async () => {
-    const found = (await run.entities(id, 0, 1)).scene.entities[0];
-    return found?.id === id ? found : null;
-  }, [run, id]);
-  const { value: entity, error } = useAnswer(load, run.orders.value, 250);
+  const subject = useMemo(() => liveValue(run.pid, "entities", id), [run, id]);
+  const { value, error } = useAnswer(subject.load, run.orders.value, 250);
+  const entity = (value ?? error) ? subject.entity.value : undefined;
   return (
     <section class="detail">
       <header>
@@ -55,15 +54,9 @@ function EntityView({ run, id }: { run: Run; id: string }): JSX.Element {
       </header>
       {error && <p class="fault">{error}</p>}
       {entity === null && <p class="empty">This entity is gone.</p>}
-      {Object.entries(entity?.components ?? {}).map(([type, value]) => (
-        <Foldable key={type} title={type} startsOpen={stringify(value).length < 800}>
-          <ValueForm
-            run={run}
-            type={type}
-            entity={id}
-            value={value}
-            load={async () => (await load())?.components[type]}
-          />
+      {Object.entries(entity?.components ?? {}).map(([type, fields]) => (
+        <Foldable key={type} title={type} startsOpen={stringify(fields).length < 800}>
+          <ValueForm run={run} subject={subject} type={type} />
         </Foldable>
       ))}
     </section>

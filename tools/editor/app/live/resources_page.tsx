@@ -1,20 +1,23 @@
 import type { JSX } from "preact";
-import { useCallback, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 
 import { useAnswer } from "../polling";
 import { slide } from "../route";
 import { LongList, Search } from "../widgets/long_list";
+import { liveValue } from "./live_value";
 import type { Run } from "./run";
 import { ValueForm } from "./value_form";
 
 function ResourceView({ run, type }: { run: Run; type: string }): JSX.Element {
-  const load = useCallback(() => run.resource(type), [run, type]);
-  const { value, error } = useAnswer(load, run.orders.value, 250);
+  const subject = useMemo(() => liveValue(run.pid, "resources", type), [run, type]);
+  const { value, error } = useAnswer(subject.load, run.orders.value, 250);
   return (
     <section class="detail">
       <h1 class="id">{type}</h1>
       {error && <p class="fault">{error}</p>}
-      {value && <ValueForm run={run} type={type} value={value} load={load} />}
+      {(value ?? error) && subject.tree.value && (
+        <ValueForm run={run} subject={subject} type={type} />
+      )}
     </section>
   );
 }

@@ -7,6 +7,8 @@ import { tell } from "../widgets/notices";
 import type { Description, LogLine, Page, Status } from "./types";
 
 const mostLines = 5000;
+/** In milliseconds, how long a game may show no life before the user is told. */
+const patience = 3000;
 
 function decode(base64: string): string {
   return new TextDecoder().decode(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
@@ -20,7 +22,14 @@ export class Run {
   readonly timings = signal(new Map<string, number>());
   /** Rises with each order, after which views look again. */
   readonly orders = signal(0);
-  private describedBuilds = "";
+  /** It has not answered for a while. */
+  readonly isSilent = signal(false);
+  /** It answers and is not paused, but has been at one tick for a while. */
+  readonly isStalled = signal(false);
+  private describedBuilds: string | undefined;
+  private isRefreshing = false;
+  private silence: number | undefined;
+  private lastProgress = 0;
 
   constructor(readonly pid: number) {}
 
@@ -40,24 +49,37 @@ export class Run {
     return answer;
   }
 
+  /** Does nothing while an earlier call waits for the game. */
   async refresh(): Promise<void> {
+    if (this.isRefreshing) return;
+    this.isRefreshing = true;
+    this.silence ??= setTimeout(() => (this.isSilent.value = true), patience);
+    await this.readAll().finally(() => (this.isRefreshing = false));
+  }
+
+  private async readAll(): Promise<void> {
     const isFirst = this.status.value === undefined;
-    const after = this.log.value.at(-1)?.number ?? 0;
-    const [status, { lines }] = await Promise.all([
-      this.read<Status>("status"),
-      this.read<{ lines: LogLine[] }>("log", { after }),
-    ]);
+    const status = await this.read<Status>("status");
     this.take(status);
+    const after = this.log.value.at(-1)?.number ?? 0;
+    const { lines } = await this.read<{ lines: LogLine[] }>("log", { after });
     for (const line of lines) {
       line.text = decode(line.text);
       if (line.kind === "KIND_FAULT" && !isFirst) tell(line.text.split("\n", 1).join(), true);
     }
     if (lines.length) this.log.value = [...this.log.value, ...lines].slice(-mostLines);
+    clearTimeout(this.silence);
+    this.silence = undefined;
+    this.isSilent.value = false;
+    // Unlike the status, this waits for a debugger.
+    this.describe(status).catch(() => (this.describedBuilds = undefined));
+  }
 
-    const builds = status.plugins.map(({ name, swaps }) => `${name} ${swaps}`).join();
-    if (builds === this.describedBuilds && this.description.value) return;
-    this.description.value = await this.read<Description>("description");
+  private async describe({ plugins }: Status): Promise<void> {
+    const builds = plugins.map(({ name, swaps }) => `${name} ${swaps}`).join();
+    if (builds === this.describedBuilds) return;
     this.describedBuilds = builds;
+    this.description.value = await this.read<Description>("description");
   }
 
   private read<T>(route: string, query: Record<string, string | number> = {}): Promise<T> {
@@ -74,6 +96,11 @@ export class Run {
       if (runs > 0 && seconds >= 0) timings.set(name, (1000 * seconds) / runs);
     }
     this.timings.value = timings;
+    const last = this.status.value;
+    if (status.paused || last?.paused || status.tick !== last?.tick)
+      this.lastProgress = performance.now();
+    const tickTime = 1000 / ((this.description.value?.plan.tick_rate ?? 60) * status.time_scale);
+    this.isStalled.value = performance.now() - this.lastProgress > patience + tickTime;
     this.status.value = status;
   }
 }

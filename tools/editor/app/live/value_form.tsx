@@ -1,10 +1,10 @@
 // A component or a resource, as a form.
 import type { JSX } from "preact";
 
-import { type Binding, Form } from "../form/binding";
+import { bindMember, bindSubject } from "../form/binding";
 import { Fields } from "../form/value";
-import { isObject, type JsonObject, member, same, type Slot, stringify } from "../json";
 import { anything, type Shape } from "../shapes";
+import type { LiveValue } from "./live_value";
 import type { Run } from "./run";
 import type { TypeShape } from "./types";
 
@@ -40,40 +40,15 @@ function shapeOf({ kind, count, element, fields, enumerators }: TypeShape): Shap
   }
 }
 
-/** Only the fields that differ, so that the game's own changes to the others stay. */
-function difference(old: Slot, wanted: Slot): Slot {
-  if (!isObject(wanted)) return wanted;
-  return Object.fromEntries(
-    Object.entries(wanted)
-      .filter(([name, value]) => !same(member(old, name), value))
-      .map(([name, value]) => [name, difference(member(old, name), value) ?? null]),
-  );
-}
-
 interface Props {
   run: Run;
+  subject: LiveValue;
   type: string;
-  entity?: string;
-  /** As last seen. */
-  value: JsonObject;
-  load: () => Promise<Slot>;
 }
 
-export function ValueForm({ run, type, entity, value, load }: Props): JSX.Element {
+export function ValueForm({ run, subject, type }: Props): JSX.Element | null {
   const described = run.description.value?.types.find(({ name }) => name === type);
-  const binding: Binding = {
-    shape: described ? shapeOf(described.shape) : anything,
-    value,
-    path: [type],
-    isRequired: true,
-    update: async (edit) => {
-      const old = (await load()) ?? value;
-      await run.order("set", { entity, field: type, json: stringify(difference(old, edit(old))) });
-    },
-  };
-  return (
-    <Form.Provider value={{ problems: [], isLive: true }}>
-      <Fields binding={binding} class="form" />
-    </Form.Provider>
-  );
+  if (!described) return null;
+  const binding = bindMember(bindSubject(subject, anything), type, shapeOf(described.shape), true);
+  return <Fields binding={binding} class="form" />;
 }
