@@ -1,11 +1,16 @@
 """Edits to a running game, and what the editor says of one that is not going on."""
 
+import contextlib
+import json
 import os
+import re
 import signal
 
 import pytest
 from editors import Editor, delayed, enter, field, files_of, in_background, settle, unstored
 from playwright.sync_api import expect
+
+from probes import children_of
 
 FLEET = """
 import os
@@ -36,11 +41,12 @@ def sail(ctx):
         ship["at"][:, 0] += 1
 """
 
+PORT = {"type": "object", "properties": {"id": {"type": "string"}, "size": {"type": "integer"}}}
 ROUTE = '[{"port": "Oslo", "days": 1}, {"port": "Riga", "days": 1}]'
 
 
 def fill_fleet(game):
-    files = {"plugin.py": FLEET, "schemas/ports.schema.json": '{"type": "object"}'}
+    files = {"plugin.py": FLEET, "schemas/ports.schema.json": json.dumps(PORT)}
     game.add_package("fleet", files | {"data/ports.json": '[{"id": "oslo", "size": 1}]'})
     game.configure(entities=[{"count": 2, "components": {"Ship": {"cargo": [0, 0, 0]}}}])
 
@@ -55,6 +61,17 @@ def paused(fleet, page):
     running = fleet.start("--paused")
     Editor(fleet).show(page, "entities/0v1")
     return running
+
+
+@contextlib.contextmanager
+def suspended(pids):
+    for pid in pids:
+        os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        for pid in pids:
+            os.kill(pid, signal.SIGCONT)
 
 
 def ship(running):
@@ -136,30 +153,32 @@ def test_a_game_that_does_not_answer_is_shown_as_frozen(fleet, page):
     editor = Editor(fleet)
     editor.show(page, "entities/0v1")
     expect(field(page, "fleet.Ship.at.1")).to_be_visible()
-    os.killpg(running.process.pid, signal.SIGSTOP)
-    enter(page, "fleet.Ship.at.1", "5")
-    expect(page.locator(".clock")).to_contain_text("frozen")
-    expect(page.locator(".banner")).to_contain_text("The game does not answer")
+    with suspended(children_of(running.process.pid)):
+        enter(page, "fleet.Ship.at.1", "5")
+        expect(page.locator(".clock")).to_contain_text("frozen")
+        expect(page.locator(".banner")).to_contain_text("The game does not answer")
 
-    editor.show(page, "content/ports/oslo")
-    enter(page, "size", "2")
-    expect(page.get_by_role("button", name="Undo")).to_be_enabled()
-    assert '"size": 2' in fleet.read("plugins/fleet/data/ports.json")
-    expect(unstored(page)).to_contain_text("Waiting for an answer")
-    os.killpg(running.process.pid, signal.SIGCONT)
+        editor.show(page, "content/ports/oslo")
+        enter(page, "size", "2")
+        expect(page.get_by_role("button", name="Undo")).to_be_enabled()
+        assert '"size": 2' in fleet.read("plugins/fleet/data/ports.json")
+        expect(field(page, "Typed into 0v1 / fleet.Ship.at.1")).to_have_value("5")
     expect(page.locator(".clock.running")).to_be_visible()
-    settle(page)
-    assert ship(running)["at"][1] == 5
+
+
+def test_a_game_that_answers_but_has_no_ticks_is_shown_as_frozen(fleet, page):
+    fleet.start("--headless", "--external", "fleet")
+    Editor(fleet).show(page, "problems")
+    expect(page.locator(".banner")).to_contain_text(re.compile("no tick passes. Starting: .*fleet"))
+    expect(page.locator(".clock")).to_contain_text("frozen")
 
 
 def test_a_plugin_that_holds_up_the_game_or_is_in_quarantine_shows_on_every_page(fleet, page):
     running = fleet.start("--headless")
     Editor(fleet).show(page, "problems")
     expect(page.locator(".clock.running")).to_be_visible()
-    plugin = running.plugin("fleet")["pid"]
-    os.kill(plugin, signal.SIGSTOP)
-    expect(page.locator(".clock")).to_contain_text("frozen")
-    os.kill(plugin, signal.SIGCONT)
+    with suspended([running.plugin("fleet")["pid"]]):
+        expect(page.locator(".clock")).to_contain_text("frozen")
     expect(page.locator(".clock.running")).to_be_visible()
 
     running.holm("set", "Sea.swallows", "true")

@@ -22,6 +22,11 @@ bool starts_with_line_end(const std::string& gap) {
   return first != kNone && has_line_end(gap.substr(first, 1));
 }
 
+std::string last_indent(const std::string& gap) {
+  const std::string line = gap.substr(gap.find_last_of(kLineEnds) + 1);
+  return line.substr(0, line.find_first_not_of(kSpace));
+}
+
 // The first `//` or line end that is not inside a /* comment */.
 std::size_t find_break(const std::string& gap, std::size_t from) {
   std::size_t at = gap.find_first_of("/\r\n", from);
@@ -95,10 +100,8 @@ ContainerText::ContainerText(const content::Document& document, const Json::Valu
 
 std::string ContainerText::spacing(std::size_t index) const {
   const std::string& lead = items[index].lead;
-  const std::size_t last = lead.find_last_of(kLineEnds);
-  if (last == kNone) return index > 0 && lead.empty() ? "" : style_.space;
-  const std::string line = lead.substr(last + 1);
-  return style_.line_end + line.substr(0, line.find_first_not_of(kSpace));
+  if (!has_line_end(lead)) return index > 0 && lead.empty() ? "" : style_.space;
+  return style_.line_end + last_indent(lead);
 }
 
 std::string ContainerText::closing_space() const {
@@ -186,7 +189,7 @@ ContainerText::Comments ContainerText::take_comments(std::size_t index) {
 void ContainerText::put_above(std::size_t index, const Comments& comments) {
   std::string& lead = items[index].lead;
   if (first_line_end(comments.above) != kNone && first_line_end(lead) == kNone)
-    lead = style_.line_end + comments.above.substr(comments.above.find_last_of(kLineEnds) + 1);
+    lead = style_.line_end + last_indent(comments.above);
   lead += comments.above;
 }
 

@@ -135,7 +135,7 @@ function finish(edit: Edit, before: Tree, after: Tree): void {
 
 async function send(id: string): Promise<void> {
   const edit = find(id);
-  if (!edit?.change) return;
+  if (edit?.state !== "waiting" || !edit.change) return;
   const { subject, address, change, seen } = edit;
   const check = (tree: Tree) => {
     const conflict = seen && change.kind === "set" && conflictOf(seen, tree, address, change.value);
