@@ -59,7 +59,7 @@ export function renameRecord(file: RecordFile): void {
     label: "New id",
     start: id,
     verb: "Rename",
-    more: <small>Content, scenes and prefabs follow. Code and saves keep the old id.</small>,
+    more: <small>Content, scenes, prefabs and saves follow. Code keeps the old id.</small>,
     act: (to) =>
       change(
         "rename",
