@@ -11,9 +11,11 @@ add_executable(
   effect_lists.cpp
   effects.cpp
   filling.cpp
+  id_changes.cpp
   judge.cpp
   origin.cpp
-  reloader.cpp)
+  reloader.cpp
+  stored_ids.cpp)
 target_link_libraries(content PRIVATE holm::content holm::sdk Threads::Threads)
 # It has no hot loop, and one unit parses the headers once.
 target_compile_options(content PRIVATE -O1 -g1)

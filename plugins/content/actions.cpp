@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "id_changes.hpp"
 #include "plugins/content/library/text/wording.hpp"
 
 namespace {
@@ -41,12 +42,13 @@ template <class Wish>
 void choose(const Wish& wish, const ContentStock& stock, Index& index, CodedActions coded,
             Lists& lists) {
   const auto by_id = coded_for(wish.player, coded);
-  const std::string id = wish.action.str();
+  std::string id = wish.action.str();
+  if (!by_id.contains(id)) id = changes_of_missing_ids(stock, index)("actions", id);
   const Action* action = by_id.contains(id) ? by_id.at(id) : nullptr;
   if (const std::int32_t position = index.find(stock, "actions", id); !action && position >= 0) {
     action = &stock.actions[position];
   }
-  Applied list{.player = wish.player, .action = wish.action, .tag = wish.tag};
+  Applied list{.player = wish.player, .action = id, .tag = wish.tag};
   if (action == nullptr) {
     std::vector<std::string> known;
     for (const Action& each : stock.actions) known.push_back(each.id.str());

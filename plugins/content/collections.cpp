@@ -6,7 +6,10 @@
 
 #include "effect_lists.hpp"
 #include "holm/layout/random.hpp"
+#include "id_changes.hpp"
+#include "plugins/content/library/text/document.hpp"
 #include "reloader.hpp"
+#include "stored_ids.hpp"
 
 namespace content = holm::content;
 
@@ -55,7 +58,7 @@ struct Stocking {
   const Origin& origin;
   Index& index;
   ContentStock& stock;
-  holm::UntypedResources resources;  ///< Each collection, followed by its extensions.
+  holm::UntypedResources resources;  ///< First each collection, followed by its extensions.
   holm::Writer<Loaded> loaded;
 
   /// Returns the collections that differ from before.
@@ -120,12 +123,60 @@ holm::SystemOptions writing_collections(const holm::Plugin& plugin,
   return options;
 }
 
+content::History history_of_scenes(const Origin& origin) {
+  content::Shelf files(origin.copy());
+  content::Problems ignored;
+  return content::read_history(files, ignored);
+}
+
+void declare_sharing(holm::Plugin& plugin, const Origin& origin, Index& index) {
+  plugin.manual<holm::Call<"share", void, CollectionTexts>>(
+      [](holm::Resource<const ContentStock> stock) {
+        std::vector<CollectionText> texts;
+        for (const Stocked& each : stock->collections) {
+          if (each.name.view() != kHistory) texts.push_back({each.name, each.records});
+        }
+        return CollectionTexts{texts};
+      });
+
+  // No ids are renamed here: the game that shares does that, in the state that it replicates.
+  plugin.manual<holm::Call<"adopt", CollectionTexts>>(
+      writing_collections(plugin, origin.schemas()),
+      [&](const CollectionTexts& given, holm::Context& ctx, holm::Resource<ContentStock> stock,
+          holm::Resource<ContentAdoption> adoption, holm::UntypedResources resources,
+          holm::Writer<Loaded> loaded) {
+        if (stock->edition != origin.edition()) ctx.refuse("the content is not loaded yet");
+        adoption->is_adopted = true;
+        Texts texts = texts_in(*stock);
+        for (const CollectionText& each : given.collections) {
+          if (origin.schemas().collection(each.name) != nullptr)
+            texts[each.name.str()] = each.records.str();
+        }
+        try {
+          for (const std::string& name :
+               Stocking{origin, index, *stock, resources, loaded}.put(texts))
+            std::printf("took %s from the server\n", name.c_str());
+        } catch (const std::exception& error) {
+          ctx.quit(std::string("the server's content does not fit this game's schemas (") +
+                   error.what() + "); get the server's version of the game");
+        }
+      });
+}
+
 }  // namespace
 
 void declare_collections(holm::Plugin& plugin, const Origin& origin, Index& index, bool watches) {
   // Never destroyed, since its thread outlives main().
   static Reloader& reloader = *new Reloader(origin);
-  const holm::SystemOptions options = writing_collections(plugin, origin.schemas());
+  static const StoredIds stored_ids(plugin, origin.schemas());
+  // That of a loaded world, until it has a stock.
+  static std::string saved_history;
+  static const auto history_of_world = [](const ContentStock& stock) {
+    const Stocked* history = stock.collections.find(kHistory);
+    return history != nullptr ? history->records.str() : saved_history;
+  };
+  holm::SystemOptions options = writing_collections(plugin, origin.schemas());
+  stored_ids.add_access(options);
 
   plugin.create([&origin, watches](holm::Resource<const ContentStock> stock) {
     if (stock->edition == origin.edition()) {
@@ -135,15 +186,21 @@ void declare_collections(holm::Plugin& plugin, const Origin& origin, Index& inde
   });
   // The process stays, so a new world gets the last good content whatever the files now hold.
   plugin.reset([] {});
-  plugin.start(options, [&](holm::Resource<ContentStock> stock, holm::UntypedResources resources,
-                            holm::Writer<Loaded> loaded) {
-    std::ignore = Stocking{origin, index, *stock, resources, loaded}.put(*reloader.current());
-  });
+  plugin.start(
+      options, [&](holm::Resource<ContentStock> stock, holm::UntypedResources resources,
+                   std::span<const holm::UntypedQuery> queries, holm::Writer<Loaded> loaded) {
+        std::ignore = Stocking{origin, index, *stock, resources, loaded}.put(*reloader.current());
+        if (const auto new_id = changes_since(history_of_scenes(origin), *stock, index))
+          stored_ids.change(new_id, queries, resources);
+      });
 
-  // There is no private state, but only a plugin that saves hears of a load or a swap. A post
+  // A save has the renames that its ids have followed. As private state they are in no hash. A post
   // applies before the next tick, and also while the game is paused.
-  plugin.save([] { return std::string("1"); });
-  plugin.load([&origin](std::string_view, holm::Resource<const ContentStock> stock) {
+  plugin.save([](holm::Resource<const ContentStock> stock) {
+    return content::history_text(history_in(history_of_world(*stock)));
+  });
+  plugin.load([&origin](std::string_view history, holm::Resource<const ContentStock> stock) {
+    saved_history = history;
     if (stock->edition == origin.edition()) return;
     std::ignore = reloader.current();  // A swap must not leave the world without content.
     holm::Posts posts;
@@ -153,17 +210,23 @@ void declare_collections(holm::Plugin& plugin, const Origin& origin, Index& inde
 
   plugin.manual<Reload>(
       options, [&](const Edit& edit, holm::Context& ctx, holm::Resource<ContentStock> stock,
-                   holm::UntypedResources resources, holm::Writer<Loaded> loaded) {
+                   holm::Resource<const ContentAdoption> adoption, holm::UntypedResources resources,
+                   std::span<const holm::UntypedQuery> queries, holm::Writer<Loaded> loaded) {
         if (!edit.collections.empty() && edit.edition != origin.edition()) {
           ctx.refuse("the edit was made for other schemas");
         }
         const bool is_filled = stock->edition == origin.edition();
+        if (is_filled && adoption->is_adopted) return;
+        const content::History before = history_in(history_of_world(*stock));
         Texts texts = is_filled ? texts_in(*stock) : *reloader.current();
         for (const Edited& each : edit.collections) texts[each.name.str()] = each.records.str();
         for (const std::string& name :
              Stocking{origin, index, *stock, resources, loaded}.put(texts)) {
           if (is_filled) std::printf("reloaded %s\n", name.c_str());
         }
+        const content::NewId new_id = changes_since(before, *stock, index);
+        if (new_id && !adoption->is_adopted) stored_ids.change(new_id, queries, resources);
         reloader.set_current(std::make_shared<const Texts>(std::move(texts)));
       });
+  declare_sharing(plugin, origin, index);
 }

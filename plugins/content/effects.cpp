@@ -1,10 +1,12 @@
 #include "effects.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <stdexcept>
 #include <unordered_map>
 
 #include "effect_lists.hpp"
+#include "id_changes.hpp"
 #include "judge.hpp"
 #include "plugins/content/library/content.hpp"
 
@@ -87,8 +89,14 @@ void Lists::begin(Applied list, holm::String condition) {
 
 void Lists::add_calls(Applied& list, holm::Transaction& transaction) const {
   const content::Schemas& schemas = rules_.schemas;
-  const content::CheckedEffects checked =
-      content::check_effects(schemas, content::canonical_text(json_from(schemas, list.effects)));
+  const std::string json = content::canonical_text(json_from(schemas, list.effects));
+  content::CheckedEffects checked = content::check_effects(schemas, json);
+  if (std::ranges::any_of(checked.uses, [&](const content::Use& use) {
+        return rules_.index.find(stock_, use.collection, use.id) < 0;
+      })) {
+    const content::NewId new_id = changes_of_missing_ids(stock_, rules_.index);
+    checked = content::check_effects(schemas, content::effects_with_new_ids(json, schemas, new_id));
+  }
   if (!checked.faults.empty()) throw std::invalid_argument(checked.faults[0]);
   for (const content::Use& use : checked.uses) {
     const std::string objection = rules_.index.objection(stock_, use.collection, use.id);

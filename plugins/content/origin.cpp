@@ -27,7 +27,9 @@ Origin::Origin(const fs::path& folder) {
   copy_.game = folder;
   for (const Json::Value& entry : root["sources"]) {
     content::Source source{.package = entry["package"].asString(),
-                           .folder = entry["folder"].asString()};
+                           .folder = entry["folder"].asString(),
+                           .is_editable = entry["is_editable"].asBool(),
+                           .lacks_optional = entry["lacks_optional"].asBool()};
     for (const Json::Value& need : entry["needs"]) source.needs.insert(need.asString());
     live_.sources.push_back(source);
     source.folder = folder / std::to_string(copy_.sources.size());
@@ -63,6 +65,7 @@ Origin::Reading Origin::read() const {
   if (!live_.sources.empty()) {
     const content::Content found = content::load(live_);
     if (found.problems.faults() > 0) return {.report = found.problems.report()};
+    texts[kHistory] = content::history_text(found.history);
     for (const auto& [name, records] : found.records) {
       std::string& text = texts[name] = "[";
       for (const content::Record& record : records.all) {

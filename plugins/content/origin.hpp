@@ -9,6 +9,9 @@
 
 /// The records of each collection, as a JSON array.
 using Texts = std::map<std::string, std::string, std::less<>>;
+/// The history of renames is in Texts and in the stock as if it were a collection, so that the
+/// records never change without it.
+inline constexpr const char* kHistory = "holm.renames";
 
 class Origin {
  public:
@@ -24,6 +27,9 @@ class Origin {
   [[nodiscard]] const holm::content::Schemas& schemas() const { return schemas_; }
   /// Changes with the schemas, and with the game's packages. Never empty.
   [[nodiscard]] const std::string& edition() const { return edition_; }
+
+  /// The files as they were when the game's types and scenes were made, without the records.
+  [[nodiscard]] const holm::content::Layout& copy() const { return copy_; }
 
   [[nodiscard]] Reading read() const;
   /// Changes whenever a file under one of these folders, in any source, does.

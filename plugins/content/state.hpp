@@ -23,6 +23,12 @@ struct ContentStock {
 HOLM_RESOURCE(ContentStock, edition, collections, actions);
 HOLM_TRANSIENT(ContentStock);
 
+struct ContentAdoption {
+  bool is_adopted = false;  ///< The stock follows another game's, and no longer the files.
+};
+HOLM_RESOURCE(ContentAdoption, is_adopted);
+HOLM_TRANSIENT(ContentAdoption);
+
 struct Edited {
   holm::String name = {};
   holm::String records = {};

@@ -17,6 +17,18 @@ struct Loaded {
 HOLM_EVENT(Loaded, collection);
 HOLM_TRANSIENT(Loaded);
 
+struct CollectionText {
+  holm::String name = {};
+  holm::String records = {};  ///< A JSON array, checked and with its defaults.
+};
+HOLM_STRUCT(CollectionText, name, records);
+
+/// What `share` gives in one game, and `adopt` takes in another.
+struct CollectionTexts {
+  holm::List<CollectionText> collections = {};
+};
+HOLM_MESSAGE(CollectionTexts, collections);
+
 // tools/content/shapes.cpp gives records these two as well.
 
 /// A string is in `text`. Anything else is there as JSON, or if `text` is empty, in `number`.

@@ -1,4 +1,4 @@
-"""`holm rename` changes every use of an id or none, and no other byte."""
+"""`holm rename` changes every use of an id or none, and no other byte but its history's."""
 
 import json
 import random
@@ -6,7 +6,10 @@ import signal
 import subprocess
 
 import pytest
-from stores import files_of, make_store, problems
+import stores
+from stores import make_store, problems
+
+HISTORY = "data/holm.renames"
 
 ITEMS = """\
 [ // The rope is a "rope".
@@ -24,10 +27,14 @@ def store(game):
     return game
 
 
+def files_of(store):
+    return {name: text for name, text in stores.files_of(store).items() if name != HISTORY}
+
+
 def refusal(store, *words):
-    before = files_of(store)
+    before = stores.files_of(store)
     errors = store.holm("rename", *words, status=1).errors
-    assert files_of(store) == before
+    assert stores.files_of(store) == before
     return errors
 
 
@@ -37,7 +44,7 @@ def test_a_dry_run_lists_what_a_rename_then_changes(store):
     places = ["data/items/map.json:1", *places, "lore/sea.txt:1"]
     dry = store.holm("rename", "items", "rope", "cord", "--dry-run").output
     assert dry.splitlines() == [*places, 'Would rename "rope" to "cord" at 6 places in 3 files']
-    assert files_of(store) == before
+    assert stores.files_of(store) == before
 
     (store.path / "data/items.json").chmod(0o640)
     done = store.holm("rename", "items", "rope", "cord", "--json").json()
@@ -168,6 +175,7 @@ def test_a_rename_killed_at_any_step_is_whole_or_undone(store, killed_at):
     store.holm("rename", "items", "rope", "cord")
     after = files_of(store)
     store.holm("rename", "items", "cord", "rope")
+    (store.path / HISTORY).unlink()
 
     halfway = 0
     for steps in range(1, 100):
@@ -181,8 +189,10 @@ def test_a_rename_killed_at_any_step_is_whole_or_undone(store, killed_at):
         store.holm("rename", "items", "net", "web", "--dry-run", env=killed_at(4), status=None)
         store.holm("rename", "items", "net", "web", "--dry-run")
         assert files_of(store) in (before, after), steps
+        assert (store.path / HISTORY).exists() == (files_of(store) == after), steps
         if files_of(store) == after:
             store.holm("rename", "items", "cord", "rope")
+            (store.path / HISTORY).unlink()
     assert halfway >= 2
     assert files_of(store) == after
 

@@ -66,6 +66,16 @@ def test_it_plays_the_same_after_renames(village):
     assert ann["quests.Journal"]["done"] == ["lost-cat"]
 
 
+def test_a_save_keeps_its_items_and_quests_over_renames(village):
+    save = village.path / "end.save"
+    village.play(600, "--input", village.path / "play.txt", "--save", save)
+    village.holm("rename", "items", "lantern", "lamp")
+    village.holm("rename", "quests", "well", "lost-cat")
+    _, [ann] = village.play(1, "--load", save)
+    assert ann["goods.Bag"]["items"] == ["bread", "lamp"]
+    assert ann["quests.Journal"] == {"started": ["lost-cat"], "done": ["lost-cat"]}
+
+
 def test_the_samples_in_the_manual_are_the_examples():
     files = [
         file

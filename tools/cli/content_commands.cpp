@@ -75,9 +75,10 @@ std::string rename_json(const content::Renamed& renamed, bool is_dry_run) {
 std::string rename_text(const content::Renamed& renamed, const content::Renaming& renaming) {
   std::string text;
   for (const Place& place : renamed.places) absl::StrAppend(&text, place.text(), "\n");
+  const std::size_t files = renamed.files.size() - 1;  // The history has no place.
   return StrCat(text, renaming.is_dry_run ? "Would rename " : "Renamed ", quote(renaming.from),
                 " to ", quote(renaming.to), " at ", counted(renamed.places.size(), "place"), " in ",
-                counted(renamed.files.size(), "file"), "\n");
+                counted(files, "file"), "\n");
 }
 
 void rename(const CommandLine& line, const content::Renaming& renaming) try {

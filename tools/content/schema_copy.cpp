@@ -17,6 +17,8 @@ std::string text_of(const content::Layout& layout) {
     Json::Value& entry = root["sources"].append(Json::objectValue);
     entry["package"] = source.package;
     entry["folder"] = source.folder.string();
+    entry["is_editable"] = source.is_editable;
+    entry["lacks_optional"] = source.lacks_optional;
     for (const std::string& need : source.needs) entry["needs"].append(need);
   }
   return content::canonical_text(root);
@@ -29,6 +31,9 @@ fs::path copy_schemas(const content::Layout& layout) {
     for (const fs::path& file : content::files_under(folder / "schemas")) {
       files[std::to_string(i) / file.lexically_relative(folder)] = read_file(file).value_or("");
     }
+    const fs::path history = content::history_file(layout.sources[i]);
+    if (const auto text = read_file(history))
+      files[std::to_string(i) / history.lexically_relative(folder)] = *text;
   }
   Digest digest;
   for (const auto& [name, text] : files) digest.add(name.string()).add(text);

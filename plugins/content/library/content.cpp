@@ -50,6 +50,7 @@ Content load(Shelf& shelf, Reading reading, Problems earlier) {
       read_collections(shelf, reading, checker, findings, content);
   search_scenes(shelf, content.schemas, checker, findings);
   search_files(shelf, content.schemas, checker, findings);
+  content.history = read_history(shelf, findings.problems);
 
   content.problems = std::move(findings.problems);
   content.uses = std::move(findings.uses);

@@ -11,6 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "plugins/content/library/rename/history.hpp"
 #include "plugins/content/library/schemas/schemas.hpp"
 
 namespace holm::content {
@@ -66,6 +67,7 @@ struct BlindSpot {
 struct Content {
   Schemas schemas;
   std::map<std::string, Records, std::less<>> records;  ///< For every collection.
+  History history;
   std::vector<Use> uses;
   std::vector<BlindSpot> blind_spots;
   std::vector<std::shared_ptr<const Document>> documents;

@@ -52,9 +52,9 @@ void replace(const fs::path& path, const std::string& bytes) {
   sync_folder_of(path);
 }
 
-void discard(const fs::path& journal) {
-  if (::unlink(journal.c_str()) != 0) fail("remove", journal);
-  sync_folder_of(journal);
+void discard(const fs::path& path) {
+  if (::unlink(path.c_str()) != 0) fail("remove", path);
+  sync_folder_of(path);
 }
 
 bool can_find(const fs::path& path) { return ::access(path.c_str(), F_OK) == 0; }
@@ -104,9 +104,12 @@ void Turn::undo(Problems& problems) const {
     const fs::path path = fs::weakly_canonical(layout_.game / text("path"));
     ::unlink(draft_beside(path).c_str());
     const std::optional<std::string> now = read_bytes(path);
+    const Json::Value* former = member_of(file, "before");
+    const bool is_new = former != nullptr && former->isNull();
+    const auto before = is_new ? std::nullopt : std::optional(text("before"));
     if (now == text("after")) {
-      replace(path, text("before"));
-    } else if (now != text("before")) {
+      before ? replace(path, *before) : discard(path);
+    } else if (now != before) {
       problems.warn({text("path")}, "reference",
                     "a rename was cut short and undone, but this file was edited since and is left "
                     "as it is; see that it has the old id");
@@ -121,7 +124,7 @@ void Turn::rewrite(const std::vector<Rewrite>& files) const {
   for (const Rewrite& file : files) {
     absl::StrAppend(&journal, &file == files.data() ? "\n" : ",\n",
                     "{\"path\": ", json_string(file.path.lexically_relative(game).string()),
-                    ", \"before\": ", json_string(file.before),
+                    ", \"before\": ", file.before ? json_string(*file.before) : "null",
                     ", \"after\": ", json_string(file.after), "}");
   }
   replace(journal_, journal + "]}\n");

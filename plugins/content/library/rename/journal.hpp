@@ -4,6 +4,7 @@
 // them all. Removing it commits the change. Whoever finds it there puts the old bytes back.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,8 +14,8 @@
 namespace holm::content {
 
 struct Rewrite {
-  fs::path path;  ///< Canonical.
-  std::string before;
+  fs::path path;                      ///< Canonical.
+  std::optional<std::string> before;  ///< None for a file that the change makes.
   std::string after;
 };
 

@@ -4,9 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 
 #include "plugins/content/library/records/collections.hpp"
 #include "plugins/content/library/rename/journal.hpp"
+#include "plugins/content/library/rename/respelling.hpp"
 #include "plugins/content/library/text/json_text.hpp"
 #include "plugins/content/library/text/speller.hpp"
 #include "plugins/content/library/text/wording.hpp"
@@ -53,35 +55,43 @@ std::optional<std::string> why_not_ours(const Document& document, const fs::path
   return std::nullopt;
 }
 
-std::string spelling(const Use& use, const std::string& id) {
-  std::string text = id;
-  if (use.form == Use::Form::kCondition) {
-    std::string old =
-        use.where.document->bytes().substr(use.where.begin, use.where.end - use.where.begin);
-    for (int level = 0; level < use.escapes; ++level) {
-      old = Document("", absl::StrCat("\"", old, "\""), Document::Format::kJson).root().asString();
-    }
-    text = conditions::respell(old, {use.collection, use.id, {0, old.size()}}, id);
-  }
-  for (int level = 0; level < use.escapes; ++level) {
-    text = json_string(text);
-    text = text.substr(1, text.size() - 2);
-  }
-  return text;
-}
-
 Rewrite rewrite_of(const fs::path& path, std::vector<const Use*>& uses, const std::string& id,
                    std::vector<Place>& places) {
   std::ranges::sort(uses, {}, [](const Use* use) { return use->where.begin; });
-  Rewrite file{path, uses.front()->where.document->bytes()};
+  const std::string& before = uses.front()->where.document->bytes();
+  Rewrite file{path, before};
   std::size_t done = 0;
   for (const Use* use : uses) {
     if (use->where.begin < done) continue;  // The same bytes, reached by another path or rule.
-    file.after.append(file.before, done, use->where.begin - done).append(spelling(*use, id));
+    file.after.append(before, done, use->where.begin - done).append(spelling_of(*use, id));
     done = use->where.end;
     places.push_back(use->where.place());
   }
-  file.after.append(file.before, done);
+  file.after.append(before, done);
+  return file;
+}
+
+// The history is beside the record, so that it goes along with a package.
+Rewrite history_with(const Renaming& renaming, const Source& source, const Content& content,
+                     Shelf& shelf) {
+  const fs::path path = history_file(source);
+  Rewrite file{fs::weakly_canonical(path)};
+  History history;
+  if (fs::exists(path)) {
+    const Document& document = shelf.read(path, source);
+    Problems problems;
+    history = read_history(document, problems);
+    if (const auto why = why_not_ours(document, file.path, shelf.layout()))
+      problems.add({shelf.layout().shown(path)}, "reference", *why);
+    refuse_for(problems, "saves learn of a rename from that file, so nothing is renamed");
+    file.before = document.bytes();
+  }
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  std::int64_t time = std::chrono::duration_cast<std::chrono::milliseconds>(now).count();
+  // The last one may have been made where the clock was ahead.
+  if (!content.history.empty()) time = std::max(time, content.history.back().time + 1);
+  history.push_back({time, renaming.collection, renaming.from, renaming.to});
+  file.after = history_text(history);
   return file;
 }
 
@@ -170,11 +180,12 @@ Renamed rename(const Layout& layout, const Renaming& renaming) {
 
   Renamed renamed;
   std::vector<Rewrite>& files = renamed.files;
-  files.reserve(by_file.size());
+  files.reserve(by_file.size() + 1);
   for (auto& [path, inside] : by_file) {
     files.push_back(rewrite_of(path, inside, renaming.to, renamed.places));
   }
   check_outcome(layout, files, content, renaming);
+  files.push_back(history_with(renaming, own.where.document->source, content, shelf));
   if (!renaming.is_dry_run) turn.rewrite(files);
   return renamed;
 }

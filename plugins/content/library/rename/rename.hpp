@@ -21,11 +21,12 @@ struct Renaming {
 struct Renamed {
   /// The record's own id and each use, by file and then in the order of the text.
   std::vector<Place> places;
+  /// Those that have the places, and then the history of renames.
   std::vector<Rewrite> files;
 };
 
-/// Changes a record's id and every use of it, and no other byte. Throws a Refusal, with no file
-/// changed, unless the content would then say just what it said before.
+/// Changes a record's id and every use of it, and adds the rename to the history. Throws a Refusal,
+/// with no file changed, unless the content would then say just what it said before.
 Renamed rename(const Layout& layout, const Renaming& renaming);
 
 /// Throws a Refusal if a fault may hide a use of `id`.

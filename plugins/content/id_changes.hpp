@@ -1,0 +1,19 @@
+// What the history of renames makes of an id. The results refer to their arguments.
+#pragma once
+
+#include <string_view>
+
+#include "filling.hpp"
+#include "plugins/content/library/rename/history.hpp"
+#include "plugins/content/library/rename/respelling.hpp"
+
+/// Empty for a text that is no history, as is that of a save from before there were any.
+holm::content::History history_in(std::string_view text);
+
+/// For ids that were stored when the history was `before`. Empty if that is the history of `stock`.
+holm::content::NewId changes_since(const holm::content::History& before, const ContentStock& stock,
+                                   Index& index);
+
+/// For ids of unknown age, such as those in an event that was waiting when the game was saved. Only
+/// one that no record has now is taken for a former id.
+holm::content::NewId changes_of_missing_ids(const ContentStock& stock, Index& index);
