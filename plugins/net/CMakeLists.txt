@@ -17,18 +17,22 @@ add_executable(
   net
   admission.cpp
   agreement.cpp
+  claims.cpp
   client.cpp
   codec.cpp
+  collections.cpp
   connection.cpp
   courier.cpp
   gate.cpp
   link.cpp
   mirror.cpp
   motion.cpp
+  naming.cpp
   net.cpp
   reading.cpp
   replica.cpp
   replicated.cpp
+  secret.cpp
   server.cpp
   settings.cpp
   ${generated})

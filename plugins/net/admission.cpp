@@ -5,6 +5,7 @@
 #include <deps/player.hpp>
 #include <holm/holm.hpp>
 
+#include "claims.hpp"
 #include "codec.hpp"
 #include "connection.hpp"
 #include "types.hpp"
@@ -25,6 +26,8 @@ constexpr std::size_t kMostGuests = 1000;
 struct Door {
   holm::Context& ctx;
   const NetLobby& lobby;
+  const NetCredentials& credentials;
+  holm::Query<const NetClaim> claims;
   const Roster& roster;
   std::span<const JoinRefused> refusals;
   holm::Writer<Join> joins;
@@ -41,6 +44,7 @@ struct Door {
     for (Guest& guest : guests) {
       follow_lobby(guest);
       follow_roster(guest);
+      check_claim(guest);
     }
     for (Guest& guest : guests) guest.visit != 0 ? seat(guest) : miss(guest);
     std::erase_if(guests, [&](const Guest& guest) {
@@ -74,6 +78,14 @@ struct Door {
     for (const JoinRefused& refused : refusals) {
       if (refused.name == guest.name && player == nullptr) guest.refusal = refused.reason;
     }
+  }
+
+  // The gate has checked too, but perhaps against an earlier world.
+  void check_claim(Guest& guest) const {
+    const NetClaim* claim = claims.get(guest.character);
+    if (guest.visit == 0 || claim == nullptr || !guest.refusal.empty()) return;
+    if (claim->owner != owner_of_visit(credentials, guest.visit))
+      guest.refusal = refusal_of_claimed(guest.name);
   }
 
   void seat(Guest& guest) {
@@ -143,13 +155,22 @@ void declare_admission(holm::Plugin& plugin, const Replicateds& types) {
   plugin.system(
       "admit", options,
       [=](holm::Context& ctx, holm::Resource<const NetLobby> lobby, holm::Resource<NetGuests> known,
+          holm::Resource<const NetCredentials> credentials, holm::Query<const NetClaim> claims,
           holm::Resource<const Roster> roster, holm::Reader<JoinRefused> refusals,
           holm::Reader<NetDeeds> posted, holm::Writer<Join> joins, holm::Writer<Leave> leaves,
           holm::Writer<Signal> signals, holm::Query<const deps::input::Input> inputs,
           holm::UntypedEvents requests) {
-        Door door{ctx,      *lobby,      *roster,
-                  refusals, joins,       leaves,
-                  signals,  grace_ticks, known->guests.to_vector()};
+        Door door{ctx,
+                  *lobby,
+                  *credentials,
+                  claims,
+                  *roster,
+                  refusals,
+                  joins,
+                  leaves,
+                  signals,
+                  grace_ticks,
+                  known->guests.to_vector()};
         door.keep();
         if (!std::ranges::equal(door.guests, known->guests)) known->guests = door.guests;
 
@@ -157,7 +178,8 @@ void declare_admission(holm::Plugin& plugin, const Replicateds& types) {
         for (const NetDeeds& each : posted) {
           const auto guest = std::ranges::find(door.guests, each.visit, &Guest::visit);
           wire::Deeds deeds;
-          if (guest == door.guests.end() || !guest->is_playing() || !parse(each.deeds, deeds))
+          if (guest == door.guests.end() || !guest->is_playing() || !guest->refusal.empty() ||
+              !parse(each.deeds, deeds))
             continue;
           for (const wire::Deed& deed : deeds.deeds()) hands.perform(*guest, deed);
         }

@@ -101,7 +101,7 @@ struct Differences {
 }  // namespace
 
 void declare_manifest(holm::Plugin& plugin, const Replicateds& types,
-                      const std::function<void(SharedManifest)>& adopt) {
+                      const std::function<void(SharedManifest, Collections)>& adopt) {
   wire::Manifest of_types;
   Entries& entries = *of_types.mutable_types();
   for (const Replicated& each : types) entries["the type " + each.name()] = spelling(each);
@@ -111,20 +111,32 @@ void declare_manifest(holm::Plugin& plugin, const Replicateds& types,
   holm::SystemOptions options{.tick = holm::Frame(), .stage = "net"};
   const std::vector<const holm::Type*> collections = plugin.types_with("collection");
   for (const holm::Type* type : collections) options.resources.push_back({std::string(type->name)});
-  if (!collections.empty()) options.receives = {"content.Loaded"};
+  if (!collections.empty()) {
+    options.receives = {"content.Loaded"};
+    options.asks = {{"content.share", "", kCollectionTexts}};
+  }
 
-  plugin.system(
-      "describe", options,
-      [=, is_first = true](holm::UntypedResources resources, holm::UntypedEvents loaded) mutable {
-        if (!std::exchange(is_first, false) &&
-            (collections.empty() || loaded.received(0).size() == 0))
-          return;
-        auto manifest = std::make_shared<wire::Manifest>(of_types);
-        for (std::size_t i = 0; i < collections.size(); ++i)
-          add_collection(*collections[i], resources[i]["records"], *manifest->mutable_content());
-        manifest->set_content_digest(digest(manifest->content()));
-        adopt(std::move(manifest));
-      });
+  plugin.system("describe", options,
+                [=, is_due = true](holm::UntypedResources resources, holm::UntypedEvents loaded,
+                                   holm::UntypedAsks asks) mutable {
+                  if (!std::exchange(is_due, false) &&
+                      (collections.empty() || loaded.received(0).size() == 0))
+                    return;
+                  Collections texts;
+                  if (!collections.empty()) {
+                    const holm::Answer<holm::Values> shared = asks[0]();
+                    if (shared) texts = collections_in((*shared)[0]);
+                    is_due = !shared;
+                  }
+                  auto manifest = std::make_shared<wire::Manifest>(of_types);
+                  for (std::size_t i = 0; i < collections.size(); ++i)
+                    add_collection(*collections[i], resources[i]["records"],
+                                   *manifest->mutable_content());
+                  manifest->set_content_digest(digest(manifest->content()));
+                  for (const auto& [name, text] : texts)
+                    (*manifest->mutable_collections())[name] = digest(text);
+                  adopt(std::move(manifest), std::move(texts));
+                });
 }
 
 std::string differences(const wire::Manifest& ours, const wire::Manifest& servers) {

@@ -1,5 +1,6 @@
 #include "client.hpp"
 
+#include <algorithm>
 #include <deps/player.hpp>
 
 #include "courier.hpp"
@@ -22,6 +23,7 @@ bool post_update(const wire::Update& update) {
 struct Client {
   Client(const holm::Plugin& plugin, const Settings& settings, const Options& options)
       : types(replicated_types(plugin)),
+        collection_texts(plugin.find_type(kCollectionTexts)),
         motion(options.delay * static_cast<double>(plugin.tick_rate())),
         replica(types, motion),
         link(settings, std::chrono::duration<double>(options.patience), post_update),
@@ -37,9 +39,26 @@ struct Client {
     is_on_track = true;
     state.packets = ++packets;
     state.tick = update.tick();
+    if (update.has_content() && collection_texts != nullptr) {
+      adopt_content(update.content(), *collection_texts, world.commands);
+      servers_content = as_collections(update.content().digests());
+    }
     if (!update.has_seat()) return;
     state.name = update.seat().name();
     joined_as.number = update.seat().number();
+  }
+
+  void describe(SharedManifest manifest) {
+    own_content = as_collections(manifest->collections());
+    link.set_manifest(std::move(manifest));
+  }
+
+  // As after an edit of its own files while it was connecting, or a swap.
+  [[nodiscard]] bool has_other_content() const {
+    return std::ranges::any_of(own_content, [&](const auto& entry) {
+      const auto found = servers_content.find(entry.first);
+      return found != servers_content.end() && found->second != entry.second;
+    });
   }
 
   void lose_track() {
@@ -49,7 +68,7 @@ struct Client {
 
   void attend(holm::Context& ctx, NetClient& state, holm::Commands& commands) {
     if (!std::exchange(has_started, true)) link.start(state.name.str());
-    if (is_on_track && state.packets != packets) lose_track();
+    if (is_on_track && (state.packets != packets || has_other_content())) lose_track();
     const Link::State now = link.state();
     state.connected = now.is_seated && is_on_track;
     if (now.ending) now.ending->empty() ? ctx.quit() : ctx.quit(*now.ending);
@@ -61,10 +80,13 @@ struct Client {
   }
 
   const Replicateds types;
+  const holm::Type* collection_texts;  ///< Null in a game without content.
   Motion motion;
   Replica replica;
   Link link;
   Courier courier;
+  Collections own_content;  ///< Digests, as is the next.
+  Collections servers_content;
   bool has_started = false;
   bool is_on_track = false;  ///< The replica and the world have had every update since a snapshot.
   std::uint64_t packets = 0;
@@ -97,8 +119,9 @@ void declare_tick(holm::Plugin& plugin, Client* client) {
 void declare_client(holm::Plugin& plugin, const Settings& settings) {
   static auto* const client = new Client(plugin, settings, plugin.options<Options>());
 
-  declare_manifest(plugin, client->types,
-                   [](SharedManifest now) { client->link.set_manifest(std::move(now)); });
+  declare_manifest(plugin, client->types, [](SharedManifest now, const Collections&) {
+    client->describe(std::move(now));
+  });
   declare_tick(plugin, client);
 
   plugin.manual<Receive>(

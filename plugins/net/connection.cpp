@@ -30,8 +30,11 @@ Connection::Connection()
 
 void Connection::send(wire::Update update) {
   if (update.ByteSizeLong() > kLargestUpdate) {
-    return close(wire::Farewell::KIND_REFUSED,
-                 "the replicated state is over 15 MiB; the game must replicate less");
+    return close(
+        wire::Farewell::KIND_REFUSED,
+        update.content().texts().empty()
+            ? "the replicated state is over 15 MiB; the game must replicate less"
+            : "its update is over 15 MiB with the edited content; get the server's data files");
   }
   wire::FromServer message;
   *message.mutable_update() = std::move(update);
@@ -53,14 +56,22 @@ void Connection::close(wire::Farewell::Kind kind, const std::string& reason,
     std::printf("%s is disconnected: %s\n", name_.c_str(), reason.c_str());
 }
 
-void Connection::welcome(std::string name, std::uint64_t session) {
+void Connection::welcome(std::string name, std::string owner, const wire::Hello& hello) {
   name_ = std::move(name);
-  session_ = session;
-  deadline_ = Clock::time_point::max();
+  owner_ = std::move(owner);
+  session_ = hello.session();
+  collections_ = as_collections(hello.collections());
   is_welcome_ = true;
 }
 
+void Connection::probe() {
+  wire::FromServer message;
+  message.mutable_probe();
+  outbox_.push(std::move(message));
+}
+
 std::string Connection::objection(const wire::Deeds& deeds, const Replicateds& types) {
+  ++messages_;
   const Clock::time_point now = Clock::now();
   const std::chrono::duration<double> passed = now - std::exchange(credited_, now);
   credit_ = std::min(kMostCredit, credit_ + (passed.count() * kCreditPerSecond));

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 
+#include "collections.hpp"
 #include "outbox.hpp"
 #include "replicated.hpp"
 #include "wire.hpp"
@@ -23,7 +24,11 @@ class Connection {
   void close(wire::Farewell::Kind kind, const std::string& reason,
              const wire::Manifest* manifest = nullptr);
   /// The gate lets the client in. Call it at most once, before other threads read the name.
-  void welcome(std::string name, std::uint64_t session);
+  void welcome(std::string name, std::string owner, const wire::Hello& hello);
+  /// It has said hello, and the gate may take its time to answer.
+  void lift_deadline() { deadline_ = Clock::time_point::max(); }
+  /// Asks for a sign of life, which raises messages().
+  void probe();
 
   /// Why the deeds are unacceptable, or "". For the reading thread alone.
   std::string objection(const wire::Deeds& deeds, const Replicateds& types);
@@ -32,14 +37,21 @@ class Connection {
   /// Whether it has taken too long to say hello, or to go.
   [[nodiscard]] bool is_overdue() const { return Clock::now() > deadline_.load(); }
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& owner() const { return owner_; }
+  [[nodiscard]] std::uint64_t messages() const { return messages_; }
   [[nodiscard]] std::uint64_t session() const { return session_; }
   [[nodiscard]] std::uint64_t visit() const { return visit_; }
   Outbox<wire::FromServer>& outbox() { return outbox_; }
+  /// The digests of the client's content. Once it is admitted, for the systems' thread alone.
+  Collections& collections() { return collections_; }
 
  private:
   std::uint64_t visit_;
   std::string name_;
+  std::string owner_;
+  Collections collections_;
   std::uint64_t session_ = 0;
+  std::atomic<std::uint64_t> messages_ = 0;
   std::atomic<bool> is_welcome_ = false;
   std::atomic<bool> is_closed_ = false;
   std::atomic<Clock::time_point> deadline_;

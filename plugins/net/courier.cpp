@@ -67,8 +67,11 @@ void Courier::dispatch(bool is_paused, const deps::input::PlayerInput& held) {
   if (!link.is_heard) return;
   const bool is_heard_anew = std::exchange(hearings_, link.hearings) != link.hearings;
   if (std::exchange(was_paused_, is_paused) != is_paused || is_heard_anew) {
-    waiting_.push_front(deed_of({.kind = SignalKind::release_all}));
+    // What waits comes last, since `held` may also list a control that it taps.
+    auto later = std::exchange(waiting_, {});
+    add(deed_of({.kind = SignalKind::release_all}));
     if (!is_paused) add_held(held);
+    std::ranges::move(later, std::back_inserter(waiting_));
   }
 
   while (!waiting_.empty()) {

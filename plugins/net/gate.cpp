@@ -6,7 +6,9 @@
 #include <holm/holm.hpp>
 #include <thread>
 
+#include "naming.hpp"
 #include "player_name.hpp"
+#include "secret.hpp"
 #include "types.hpp"
 
 namespace {
@@ -15,6 +17,7 @@ constexpr std::size_t kMostConnections = 256;
 constexpr std::size_t kMostBufferedBytes = 256 << 20;
 constexpr std::chrono::milliseconds kHousekeepingPeriod{20};
 constexpr int kPeriodsForFarewells = 25;
+constexpr std::chrono::milliseconds kTimeToAnswer{kKeepaliveMilliseconds};
 
 std::shared_ptr<grpc::ServerCredentials> server_credentials(const Settings& settings) {
   if (settings.certificate.empty()) return grpc::InsecureServerCredentials();
@@ -72,6 +75,16 @@ void Gate::set_manifest(SharedManifest manifest) {
   manifest_ = std::move(manifest);
 }
 
+void Gate::set_editions(std::set<std::string> editions) {
+  const std::lock_guard lock(mutex_);
+  editions_ = std::move(editions);
+}
+
+void Gate::set_owners(Owners owners) {
+  const std::lock_guard lock(mutex_);
+  owners_ = std::move(owners);
+}
+
 std::vector<std::shared_ptr<Connection>> Gate::admitted() {
   const std::lock_guard lock(mutex_);
   std::vector<std::shared_ptr<Connection>> all;
@@ -104,7 +117,8 @@ void Gate::converse(Connection& client, Stream& stream) {
     const std::string objection = message.has_deeds() ? client.objection(message.deeds(), types_)
                                                       : "it has sent a malformed message";
     if (!objection.empty()) return client.close(wire::Farewell::KIND_DROPPED, objection);
-    if (!is_paused_) holm::post(NetDeeds{client.visit(), as_list(message.deeds())});
+    if (!is_paused_ && !message.deeds().deeds().empty())
+      holm::post(NetDeeds{client.visit(), as_list(message.deeds())});
   }
   // gRPC does not tell these apart.
   client.close(wire::Farewell::KIND_DROPPED, "it has gone, or has sent what cannot be read");
@@ -118,45 +132,82 @@ void Gate::greet(Connection& client, const wire::Hello& hello) {
     return refuse("the join token is wrong; give --token-file the same text as the server");
   if (!is_player_name(hello.name())) return refuse(kNameRule);
 
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (hello.types() != manifest_->types_digest() ||
-      (!hello.returning() && hello.content() != manifest_->content_digest()))
+      (!hello.returning() && !editions_.contains(hello.content())))
     return refuse("it has another version of the game", manifest_.get());
+  lock.unlock();
+
+  const std::string owner = owner_for(hello.secret());
+  client.lift_deadline();
+  make_way(hello, owner);
+
+  lock.lock();
+  std::set<std::string> in_use;
   for (const auto& [context, other] : connections_) {
-    if (other->is_admitted() && other->session() == hello.session())
-      other->close(wire::Farewell::KIND_DROPPED, "it has connected again");
+    if (other->is_admitted()) in_use.insert(other->name());
   }
-  std::string name = hello.name();
-  for (int n = 2; hello.any_name() && is_in_use(name); ++n)
-    name = hello.name() + " " + std::to_string(n);
-  if (is_in_use(name)) return refuse(name + " is playing already; choose another --name");
+  const std::string name =
+      hello.any_name() ? name_for(hello.name(), owner, owners_, in_use) : hello.name();
+  if (in_use.contains(name)) return refuse(name + " is playing already; choose another --name");
+  if (owners_.contains(name) && owners_.at(name) != owner) return refuse(refusal_of_claimed(name));
   std::printf("%s is connected\n", name.c_str());
-  client.welcome(name, hello.session());
+  client.welcome(name, owner, hello);
 }
 
-bool Gate::is_in_use(const std::string& name) const {
-  return std::ranges::any_of(connections_, [&](const auto& entry) {
-    return entry.second->is_admitted() && entry.second->name() == name;
-  });
+// A user who starts a run with a --name means to play that character there. Without one, it may be
+// a second window, and a run that connects again by itself may be one that was given up. Those two
+// replace only a connection that has died.
+void Gate::make_way(const wire::Hello& hello, const std::string& owner) {
+  std::map<std::shared_ptr<Connection>, std::uint64_t> silent;
+  for (const auto& other : admitted()) {
+    if (other->owner() != owner) continue;
+    const bool is_wanted =
+        !owner.empty() && (hello.any_name() ? is_name_for(hello.name(), other->name())
+                                            : hello.name() == other->name());
+    if (other->session() == hello.session()) {
+      other->close(wire::Farewell::KIND_DROPPED, "it has connected again");
+    } else if (is_wanted && !hello.any_name() && !hello.returning()) {
+      other->close(wire::Farewell::KIND_REFUSED, "its player has joined again in another run");
+    } else if (is_wanted) {
+      silent[other] = other->messages();
+      other->probe();
+    }
+  }
+  for (const auto end = Clock::now() + kTimeToAnswer; !silent.empty() && Clock::now() < end;) {
+    std::this_thread::sleep_for(kHousekeepingPeriod);
+    std::erase_if(silent, [](const auto& entry) {
+      return !entry.first->is_admitted() || entry.first->messages() != entry.second;
+    });
+  }
+  for (const auto& entry : silent)
+    entry.first->close(wire::Farewell::KIND_DROPPED, "it does not answer");
 }
 
 // One thread posts the lobby, so an older one cannot overtake a newer.
 void Gate::keep_house() {
-  std::map<std::uint64_t, std::string> posted;
+  using Present = std::map<std::uint64_t, std::shared_ptr<Connection>>;
+  Present posted;
   for (;; std::this_thread::sleep_for(kHousekeepingPeriod)) {
-    std::map<std::uint64_t, std::string> present;
+    Present present;
     {
       const std::lock_guard lock(mutex_);
       for (const auto& [context, client] : connections_) {
         if (client->is_overdue()) context->TryCancel();
-        if (client->is_admitted()) present[client->visit()] = client->name();
+        if (client->is_admitted()) present[client->visit()] = client;
       }
     }
     if (world_has_lobby_.exchange(true) && present == posted) continue;
     std::vector<Visitor> visitors;
+    std::vector<Credential> credentials;
     visitors.reserve(present.size());
-    for (const auto& [visit, name] : present) visitors.push_back({name, visit});
-    if (!holm::post(holm::Posts().set(NetLobby{visitors}))) post_lobby_again();
+    credentials.reserve(present.size());
+    for (const auto& [visit, client] : present) {
+      visitors.push_back({client->name(), visit});
+      credentials.push_back({visit, client->owner()});
+    }
+    if (!holm::post(holm::Posts().set(NetLobby{visitors}).set(NetCredentials{credentials})))
+      post_lobby_again();
     posted = std::move(present);
   }
 }

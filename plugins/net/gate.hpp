@@ -8,9 +8,11 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <vector>
 
 #include "agreement.hpp"
+#include "claims.hpp"
 #include "connection.hpp"
 #include "net.grpc.pb.h"
 #include "settings.hpp"
@@ -21,12 +23,16 @@ class Gate final : public wire::Session::Service {
   Gate(Settings settings, Replicateds types)
       : settings_(std::move(settings)), types_(std::move(types)) {}
 
-  /// Gives the port, or 0 if it cannot listen there. It needs a manifest first.
+  /// Gives the port, or 0 if it cannot listen there. It needs a manifest, editions and owners
+  /// first.
   int listen(const std::string& address);
   /// Tells every client, and gives the farewell a moment to leave.
   void end_game();
 
   void set_manifest(SharedManifest manifest);
+  /// The digests of the content that a client may join with.
+  void set_editions(std::set<std::string> editions);
+  void set_owners(Owners owners);
   /// While it is, deeds are dropped, since no tick would take them.
   void set_paused(bool is_paused) { is_paused_ = is_paused; }
   /// For a world that may have lost it.
@@ -40,7 +46,8 @@ class Gate final : public wire::Session::Service {
   grpc::Status Play(grpc::ServerContext* context, Stream* stream) override;
   void converse(Connection& client, Stream& stream);
   void greet(Connection& client, const wire::Hello& hello);
-  [[nodiscard]] bool is_in_use(const std::string& name) const;
+  /// Of the connections that have what `hello` asks for, closes those that it may replace.
+  void make_way(const wire::Hello& hello, const std::string& owner);
   [[noreturn]] void keep_house();
 
   const Settings settings_;
@@ -51,5 +58,7 @@ class Gate final : public wire::Session::Service {
 
   std::mutex mutex_;  ///< Guards the rest.
   SharedManifest manifest_;
+  std::set<std::string> editions_;
+  Owners owners_;
   std::map<grpc::ServerContext*, std::shared_ptr<Connection>> connections_;
 };

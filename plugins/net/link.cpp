@@ -110,6 +110,10 @@ Link::Attempt Link::attempt() {
       part(message.farewell());
       result.failure = "the server says of this client: " + message.farewell().reason();
       context.TryCancel();
+    } else if (message.has_probe()) {
+      wire::FromClient answer;
+      answer.mutable_deeds();
+      outbox.push(std::move(answer));
     } else if (deliver_(message.update())) {
       note(message.update());
     } else {
@@ -133,12 +137,14 @@ wire::FromClient Link::hello() {
   wire::FromClient message;
   wire::Hello& hello = *message.mutable_hello();
   hello.set_token(settings_.token);
+  hello.set_secret(settings_.secret);
   hello.set_returning(!seat_name_.empty());
   hello.set_name(hello.returning() ? seat_name_ : settings_.name);
   hello.set_any_name(settings_.any_name && !hello.returning());
   hello.set_session(settings_.session);
   hello.set_types(manifest_->types_digest());
   hello.set_content(manifest_->content_digest());
+  *hello.mutable_collections() = manifest_->collections();
   return message;
 }
 

@@ -1,11 +1,18 @@
 #include <grpc/support/log.h>
 
+#include <cstdlib>
 #include <holm/holm.hpp>
 #include <stdexcept>
 
 #include "client.hpp"
 #include "server.hpp"
 #include "types.hpp"
+
+// gRPC's own resolver knows only DNS and /etc/hosts, and so no `.local` name. It makes its choice
+// as the SDK connects to the kernel, which is before the block below.
+[[gnu::constructor]] static void use_system_resolver() {
+  ::setenv("GRPC_DNS_RESOLVER", "native", 1);
+}
 
 HOLM_PLUGIN(plugin) {
   const auto& options = plugin.options<Options>();

@@ -2,8 +2,10 @@
 
 #include <cstdio>
 #include <optional>
+#include <set>
 
 #include "admission.hpp"
+#include "claims.hpp"
 #include "gate.hpp"
 #include "reading.hpp"
 #include "types.hpp"
@@ -20,6 +22,21 @@ class Server {
       : address_(settings.serve), types_(types), gate_(settings, types) {}
 
   Gate& gate() { return gate_; }
+
+  void describe(SharedManifest manifest, Collections texts) {
+    editions_.insert(manifest->content_digest());
+    content_.set(std::move(texts), *manifest);
+    gate_.set_editions(editions_);
+    gate_.set_manifest(std::move(manifest));
+  }
+
+  /// The world's outlast a restart of this process, and the process's a reset of the world.
+  void merge_editions(NetEditions& kept) {
+    if (std::ranges::equal(kept.digests, editions_)) return;
+    for (const holm::String& each : kept.digests) editions_.insert(each.str());
+    kept.digests = editions_;
+    gate_.set_editions(editions_);
+  }
 
   void collect(const Readable& world, const NetServer& state, const NetGuests& known,
                bool owners_changed) {
@@ -69,11 +86,14 @@ class Server {
       const auto before = told_.find(client->visit());
       if (before != told_.end() && before->second.character == now.character) {
         update.set_changes(parts[kEveryone] + parts[now.character]);
-        if (!update.changes().empty() || before->second != now) client->send(std::move(update));
+        content_.add_to(update, client->collections());
+        if (!update.changes().empty() || update.has_content() || before->second != now)
+          client->send(std::move(update));
       } else if (std::exchange(may_snapshot, false)) {
         update.set_changes(mirror_->snapshot_for(now.character));
         update.mutable_seat()->set_number(guest->number);
         update.mutable_seat()->set_name(client->name());
+        content_.add_to(update, client->collections());
         client->send(std::move(update));
       } else {
         continue;
@@ -109,6 +129,8 @@ class Server {
   const Replicateds types_;
   const Clock::time_point began_ = Clock::now();
   Gate gate_;
+  ContentFeed content_;
+  std::set<std::string> editions_;
   std::uint32_t port_ = 0;
   std::uint64_t flushes_ = 0;
   Clock::time_point next_hooks_;
@@ -125,8 +147,10 @@ void declare_server(holm::Plugin& plugin, const Settings& settings) {
   static auto* const server = new Server(settings, types);
 
   declare_admission(plugin, types);
-  declare_manifest(plugin, types,
-                   [](SharedManifest now) { server->gate().set_manifest(std::move(now)); });
+  declare_manifest(plugin, types, [](SharedManifest now, Collections texts) {
+    server->describe(std::move(now), std::move(texts));
+  });
+  declare_claims(plugin, [](Owners now) { server->gate().set_owners(std::move(now)); });
 
   holm::SystemOptions reading = reading_options(types);
   reading.after = {"describe"};
@@ -144,6 +168,9 @@ void declare_server(holm::Plugin& plugin, const Settings& settings) {
       });
   plugin.system("flush", {.tick = holm::Frame(), .stage = "net", .after = {"collect"}},
                 [](holm::Context& ctx, holm::Resource<NetServer> state,
-                   holm::Resource<const NetGuests> known) { server->flush(ctx, *state, *known); });
+                   holm::Resource<const NetGuests> known, holm::Resource<NetEditions> editions) {
+                  server->merge_editions(*editions);
+                  server->flush(ctx, *state, *known);
+                });
   plugin.dispose([] { server->gate().end_game(); });
 }

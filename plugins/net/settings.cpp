@@ -10,6 +10,8 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "secret.hpp"
+
 namespace {
 
 std::string variable(const char* name) {
@@ -61,6 +63,7 @@ Settings read_settings() {
   settings.any_name = settings.name.empty();
   if (settings.any_name) settings.name = variable("USER").substr(0, 28);
   if (settings.name.empty()) settings.name = "Guest";
+  if (!settings.join.empty()) settings.secret = secret_of_user();
   settings.token = text_of("HOLM_NET_TOKEN_FILE");
   settings.certificate = text_of("HOLM_NET_TLS_CERT");
   settings.key = text_of("HOLM_NET_TLS_KEY");

@@ -11,10 +11,11 @@ struct Settings {
   std::uint64_t session = 0;
   std::string name;
   bool any_name = false;
+  std::string secret;  ///< Only a client has one.
   std::string token;
   std::string certificate;  ///< PEM; empty for no TLS.
   std::string key;
 };
 
-/// Throws if a file holds no token, certificate or key.
+/// Throws if a file holds no token, certificate or key, or if a client can keep no secret.
 Settings read_settings();

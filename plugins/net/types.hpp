@@ -27,6 +27,30 @@ struct NetLobby {
 HOLM_RESOURCE(NetLobby, visitors);
 HOLM_TRANSIENT(NetLobby);
 
+struct Credential {
+  std::uint64_t visit = 0;
+  holm::String owner = {};
+};
+HOLM_STRUCT(Credential, visit, owner);
+
+/// Who the visitors have shown themselves to be. It comes with the lobby.
+struct NetCredentials {
+  holm::List<Credential> visits = {};
+};
+HOLM_RESOURCE(NetCredentials, visits);
+HOLM_TRANSIENT(NetCredentials);
+
+/// On a character that only one user may play.
+struct NetClaim {
+  holm::String owner = {};  ///< The hash of that user's secret.
+};
+HOLM_COMPONENT(NetClaim, owner);
+
+struct Release {
+  holm::String name = {};
+};
+HOLM_MESSAGE(Release, name);
+
 struct Guest {
   holm::String name = {};
   holm::Entity character = {};
@@ -60,6 +84,13 @@ struct NetServer {
 };
 HOLM_RESOURCE(NetServer, port, clients, flushes);
 HOLM_TRANSIENT(NetServer);
+
+/// Each content that the server has had in this run. A client may join with any of them.
+struct NetEditions {
+  holm::List<holm::String> digests = {};
+};
+HOLM_RESOURCE(NetEditions, digests);
+HOLM_TRANSIENT(NetEditions);
 
 // On a client.
 

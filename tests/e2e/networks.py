@@ -24,6 +24,14 @@ def spelled(entity):
     return f"{entity & 0xFFFFFFFF}v{entity >> 32}"
 
 
+def certify(folder, name, names="IP:127.0.0.1"):
+    certificate, key = folder / f"{name}.crt", folder / f"{name}.key"
+    command = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=camp"]
+    command += ["-addext", f"subjectAltName={names}", "-out", certificate, "-keyout", key]
+    subprocess.run(command, check=True, capture_output=True)
+    return certificate, key
+
+
 class Peer:
     """A `holm run`, with `game` to steer it."""
 
@@ -92,9 +100,10 @@ class Server(Peer):
 
 class Client(Peer):
     def __init__(self, folder, address, name, *flags):
-        super().__init__(folder, "--join", address, "--name", name, *flags)
-        self.name = name
+        """With None for a name, the server chooses one."""
+        super().__init__(folder, "--join", address, *(["--name", name] if name else []), *flags)
         self.until(self.is_connected)
+        self.name = self.game.resource("NetClient")["name"]
 
     def is_connected(self):
         return self.game.resource("NetClient")["connected"]
@@ -170,16 +179,22 @@ class Caller:
         self.stream = play(iter(self.outbox.get, None))
 
     @classmethod
-    def joined(cls, port, name, options=()):
-        """It has read its snapshot."""
+    def greeting(cls, port, name, options=(), **hello):
+        """It has said a hello for the server's version of the game."""
         probe = cls(port)
         probe.say(hello={"name": name})
         manifest = probe.farewell().manifest
         caller = cls(port, options)
         digests = {"types": manifest.types_digest, "content": manifest.content_digest}
-        caller.say(hello={"name": name, "session": next(cls.sessions), **digests})
+        caller.say(hello={"name": name, "session": next(cls.sessions), **digests, **hello})
         names = sorted(key.removeprefix("the type ") for key in manifest.types if "." in key)
         caller.numbers = {name: number for number, name in enumerate(names)}
+        return caller
+
+    @classmethod
+    def joined(cls, port, name, options=(), **hello):
+        """It has read its snapshot."""
+        caller = cls.greeting(port, name, options, **hello)
         caller.snapshot = caller.hear().update
         assert caller.snapshot.HasField("seat")
         return caller

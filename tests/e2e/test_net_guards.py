@@ -1,10 +1,9 @@
 """Who may join, and what gets a client dropped."""
 
 import struct
-import subprocess
 
 import pytest
-from networks import Caller, Client, Server, wire
+from networks import Caller, Client, Server, certify, wire
 
 JUMP = struct.pack("<IBHI4sf", 1, 1, 0, 4, b"jump", 1)
 
@@ -12,14 +11,6 @@ JUMP = struct.pack("<IBHI4sf", 1, 1, 0, 4, b"jump", 1)
 @pytest.fixture
 def camp(built_game):
     return built_game("tests/e2e/camp")
-
-
-def certify(folder, name, names="IP:127.0.0.1"):
-    certificate, key = folder / f"{name}.crt", folder / f"{name}.key"
-    command = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=camp"]
-    command += ["-addext", f"subjectAltName={names}", "-out", certificate, "-keyout", key]
-    subprocess.run(command, check=True, capture_output=True)
-    return certificate, key
 
 
 def refusal(game, port, *flags):
