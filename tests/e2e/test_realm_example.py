@@ -89,11 +89,52 @@ def test_two_play_it_through_and_carry_on_from_a_save(realm):
     owned = possessions(server)
     server.run.stop()
 
+    realm.holm("rename", "items", "crown", "diadem")
+    realm.holm("rename", "quests", "warden", "last")
+    for things in owned.values():
+        if "crown" in things:
+            things["diadem"] = things.pop("crown")
     server = Server(realm, "--load", realm.path / "realm.save")
     bob, ann = party(server, ["Bob", "Ann"])
     assert possessions(server) == owned
-    assert ann.holds("quest('warden') == 'done' && count('crown') == 1")
+    assert ann.holds("quest('last') == 'done' && count('diadem') == 1")
     server.assert_replicated_to(ann.client, bob.client)
+
+
+def test_each_campaign_is_saved_to_a_file_of_its_own(realm):
+    realm.write("game.toml", realm.read("game.toml") + BLIND)
+
+    def save(run, name):
+        file = realm.path / name
+        before = file.read_bytes() if file.exists() else None
+        run.wait_for_ticks(2)
+        run.holm("call", "activities.save_game")
+        run.wait_until(lambda: file.exists() and file.read_bytes() != before)
+
+    run = realm.start("--headless")
+    save(run, "realm.save")
+    save(run, "realm.save")
+    first = (realm.path / "realm.save").read_bytes()
+    run.holm("call", "activities.begin_anew")
+    run.wait_until(
+        lambda: (
+            not run.holm("query", "--json", "Campaign").json()["resources"]["activities.Campaign"][
+                "id"
+            ]
+        )
+    )
+    save(run, "realm-2.save")
+    run.stop()
+
+    # As one that was saved before there was a ledger, or on another machine.
+    stranger = realm.write("realm-3.save", "a stranger's")
+    moved = (realm.path / "realm-2.save").rename(realm.path / "moved.save")
+    for flags, name in [([], "realm-4.save"), (["--load", moved], "realm-2.save")]:
+        run = realm.start("--headless", *flags)
+        save(run, name)
+        run.stop()
+    assert (realm.path / "realm.save").read_bytes() == first
+    assert stranger.read_text() == "a stranger's"
 
 
 def test_killing_the_servers_plugins_at_random_creates_and_loses_nothing(realm):

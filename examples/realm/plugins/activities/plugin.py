@@ -1,5 +1,8 @@
 """A trial is a fight against the clock. The campfire saves the game, or begins it anew."""
 
+import secrets
+
+import campaigns
 import holm
 
 from deps import content
@@ -8,7 +11,16 @@ from deps.land import Tell
 from deps.mobs import Den, Mob, Summon
 from deps.player import Player
 
-SAVE = "realm.save"
+
+@holm.resource
+class Campaign:
+    id: str  # Empty until it is first saved.
+
+
+@holm.message
+class SaveFile:
+    campaign: str
+    path: str
 
 
 @holm.resource(attributes={"replicated": ""})
@@ -78,10 +90,27 @@ def count_down(ctx: holm.Context) -> None:
             ctx.commands.despawn(entities[mobs["den"] == trial["den"]])
 
 
-@holm.manual(reads=[Player], writes=[Tell])
+@holm.manual(reads=[Player], writes=[Campaign, Tell])
+def save_as(ctx: holm.Context, file: SaveFile) -> None:
+    campaign = ctx.resource(Campaign)
+    if campaign["id"] not in ("", file.campaign):
+        return  # Two asked for the first save at once.
+    campaign["id"] = file.campaign
+    ctx.save(file.path)
+    announce(ctx, f"Saving. To carry on later, run with --load {file.path}")
+
+
+@holm.manual(reads=[Campaign])
 def save_game(ctx: holm.Context, effect: content.SaveGameEffect) -> None:
-    ctx.save(SAVE)
-    announce(ctx, f"Saving. To carry on later, run with --load {SAVE}")
+    # The id and the file come from outside the world, so they enter it by a post.
+    campaign = ctx.resource(Campaign)["id"] or secrets.token_hex(8)
+    try:
+        path = campaigns.file_of(campaign)
+    except OSError as error:
+        ctx.refuse(f"The game cannot be saved: {error}")
+    posts = holm.Posts()
+    posts.transact(save_as(SaveFile(campaign, path)))
+    holm.post(posts)
 
 
 @holm.manual()
