@@ -8,6 +8,18 @@
 #include "tools/packages/digest.hpp"
 
 namespace holm::tools {
+namespace {
+
+// Plugins run in the game's folder, so paths from there outlast a rename of it.
+content::Layout from_game_folder(content::Layout layout) {
+  for (content::Source& source : layout.sources)
+    source.folder = shorten(source.folder, layout.game);
+  layout.world = shorten(layout.world, layout.game);
+  layout.game = ".";
+  return layout;
+}
+
+}  // namespace
 
 std::string text_of(const content::Layout& layout) {
   Json::Value root;
@@ -25,7 +37,7 @@ std::string text_of(const content::Layout& layout) {
 }
 
 fs::path copy_schemas(const content::Layout& layout) {
-  std::map<fs::path, std::string> files{{"layout.json", text_of(layout)}};
+  std::map<fs::path, std::string> files{{"layout.json", text_of(from_game_folder(layout))}};
   for (std::size_t i = 0; i < layout.sources.size(); ++i) {
     const fs::path& folder = layout.sources[i].folder;
     for (const fs::path& file : content::files_under(folder / "schemas")) {
