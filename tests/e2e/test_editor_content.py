@@ -157,7 +157,9 @@ def test_a_rename_by_keyboard_updates_every_file_and_can_be_undone(village_edito
         name: text.replace(b'"bread"', b'"bun"').replace(b"'bread'", b"'bun'")
         for name, text in before.items()
     }
-    assert files_of(game) == renamed
+    after = files_of(game)
+    assert b'"from": "bread", "to": "bun"' in after.pop("data/holm.renames")
+    assert after == renamed
     assert sum(renamed[name] != before[name] for name in before) >= 2
 
     page.keyboard.press("Control+z")
