@@ -8,6 +8,18 @@
 #include "tools/packages/digest.hpp"
 
 namespace holm::tools {
+namespace {
+
+// Plugins run in the game's folder, so paths from there outlast a rename of it.
+content::Layout from_game_folder(content::Layout layout) {
+  for (content::Source& source : layout.sources)
+    source.folder = shorten(source.folder, layout.game);
+  layout.world = shorten(layout.world, layout.game);
+  layout.game = ".";
+  return layout;
+}
+
+}  // namespace
 
 std::string text_of(const content::Layout& layout) {
   Json::Value root;
@@ -17,18 +29,23 @@ std::string text_of(const content::Layout& layout) {
     Json::Value& entry = root["sources"].append(Json::objectValue);
     entry["package"] = source.package;
     entry["folder"] = source.folder.string();
+    entry["is_editable"] = source.is_editable;
+    entry["lacks_optional"] = source.lacks_optional;
     for (const std::string& need : source.needs) entry["needs"].append(need);
   }
   return content::canonical_text(root);
 }
 
 fs::path copy_schemas(const content::Layout& layout) {
-  std::map<fs::path, std::string> files{{"layout.json", text_of(layout)}};
+  std::map<fs::path, std::string> files{{"layout.json", text_of(from_game_folder(layout))}};
   for (std::size_t i = 0; i < layout.sources.size(); ++i) {
     const fs::path& folder = layout.sources[i].folder;
     for (const fs::path& file : content::files_under(folder / "schemas")) {
       files[std::to_string(i) / file.lexically_relative(folder)] = read_file(file).value_or("");
     }
+    const fs::path history = content::history_file(layout.sources[i]);
+    if (const auto text = read_file(history))
+      files[std::to_string(i) / history.lexically_relative(folder)] = *text;
   }
   Digest digest;
   for (const auto& [name, text] : files) digest.add(name.string()).add(text);
