@@ -40,7 +40,11 @@ def test_every_kind_of_field_is_read_exactly(tour):
         "text": "ß",
         "numbers": [0],
         "words": ["", "日本", ""],
-        "labels": [{"weight": 255, "name": "first"}, {"weight": 9, "name": ""}, {"weight": 7, "name": ""}],
+        "labels": [
+            {"weight": 255, "name": "first"},
+            {"weight": 9, "name": ""},
+            {"weight": 7, "name": ""},
+        ],
     }
 
 

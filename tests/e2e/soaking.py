@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from accidents import faults, full_disk, suspended, write_plugin
 from holm import control
+
 from probes import children_of
 
 # Python takes ten times as long to start again.

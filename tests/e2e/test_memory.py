@@ -36,7 +36,9 @@ def test_a_memory_limit_that_is_no_size_is_refused(game, memory):
 def test_the_system_kills_a_plugin_first_and_dumps_no_shared_memory(game):
     running = lab(game, "").start("--paused")
     running.holm("step", 1)
-    kernel, plugin = (Path(f"/proc/{n}") for n in [kernel_of(running), running.plugin("lab")["pid"]])
+    kernel, plugin = (
+        Path(f"/proc/{n}") for n in [kernel_of(running), running.plugin("lab")["pid"]]
+    )
     assert int((plugin / "oom_score_adj").read_text()) == 1000
     assert int((kernel / "oom_score_adj").read_text()) < 1000
     shared_mappings = 0b1001010

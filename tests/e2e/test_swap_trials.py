@@ -3,6 +3,7 @@
 import shutil
 
 from accidents import Played, count, lab, write_plugin
+
 from probes import Watch
 
 EDITION = """
@@ -94,7 +95,9 @@ def test_a_game_goes_on_in_its_renamed_folder(game):
     running.holm("restart", "lab")
     running.holm("step", 2)
     write_plugin(game, edition(step="10"))
-    running.wait_until(lambda: running.holm("step", 1) and count(running) > running.status()["tick"])
+    running.wait_until(
+        lambda: running.holm("step", 1) and count(running) > running.status()["tick"]
+    )
     last = count(running)
     running.stop()
     assert (game.path / "status.json").exists()

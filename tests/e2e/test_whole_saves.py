@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from accidents import Played, count, full_disk, kernel_of, lab, peak_mib, write_plugin
+
 from probes import CARGO, LANGUAGES
 
 DIARY = """

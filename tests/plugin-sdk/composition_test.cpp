@@ -196,7 +196,7 @@ TEST(SdkHooks, CarryPrivateStateThroughASave) {
   game.mutable_plugins(0)->set_environment(0, "SCENARIO=other_state");
   const Ending refused = play(game, 1);
   EXPECT_NE(refused.exit_status, 0);
-  EXPECT_THAT(refused.errors, HasSubstr("the saved state does not have the fields of Boss"));
+  EXPECT_THAT(refused.errors, HasSubstr("the saved state is no Boss"));
 }
 
 /// Has the game reset in the frame of its tick `tick`.

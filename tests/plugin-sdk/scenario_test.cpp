@@ -192,7 +192,8 @@ TEST(SdkStrings, LastFromRunToRunWhereverTheyWereMade) {
 }
 
 TEST(SdkLists, FindElementsByName) {
-  EXPECT_THAT(said("named_elements", 1), ElementsAre("stops 8 1 1 1 7"));
+  EXPECT_THAT(said("named_elements", 1),
+              ElementsAre(HasSubstr("the list has no \"Nine\""), "stops 8 1 1 1 7"));
 }
 
 TEST(SdkSegments, FollowGrowthPastTheFirstMapping) {

@@ -27,6 +27,8 @@ foreach(plugin promises_raw promises_backend)
 endforeach()
 set_property(TARGET promises_stream promises_raw promises_backend APPEND PROPERTY COMPILE_OPTIONS -O0)
 
+add_library(promises_stuck_disk MODULE stuck_disk.cpp)
+
 pkg_check_modules(jsoncpp REQUIRED IMPORTED_TARGET jsoncpp)
 holm_test(
   promises_test
@@ -35,5 +37,6 @@ holm_test(
           migration_test.cpp panel.cpp recovery_test.cpp replay_test.cpp rigged_game.cpp
           rollback_test.cpp saves_test.cpp structure_test.cpp swap_test.cpp time_test.cpp
   LIBRARIES holm_files holm_harness PkgConfig::jsoncpp
-  NEEDS ${plugins})
-target_compile_definitions(promises_test PRIVATE HOLM_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+  NEEDS ${plugins} promises_stuck_disk)
+target_compile_definitions(promises_test PRIVATE HOLM_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples"
+                                                 HOLM_STUCK_DISK="$<TARGET_FILE:promises_stuck_disk>")

@@ -138,7 +138,7 @@ TEST(Asking, ACalleeThatHangsIsBlamedAndItsCallerIsNot) {
   game.spec.mutable_faults()->set_deadline_seconds(2);
   disable(game, "wallet.look");
   disable(game, "bag.look");
-  game.set_trap({"bag.weigh", 1}, "hang");
+  game.set_trap({"bag.weigh", 1}, "hang", 2);
   const Ending ending = game.play(3);
 
   EXPECT_THAT(ending.errors, HasSubstr("bag.weigh at tick 1 passed its deadline"));

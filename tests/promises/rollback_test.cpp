@@ -50,16 +50,16 @@ INSTANTIATE_TEST_SUITE_P(
 
 class StuckRun : public testing::TestWithParam<const char*> {};
 
-TEST_P(StuckRun, IsKilledAtTheDeadlineUndoneAndNotTriedAgain) {
+TEST_P(StuckRun, IsKilledAtTheDeadlineUndoneAndTriedOnceMore) {
   RiggedGame game({"tally", "bystander"});
   game.spec.mutable_faults()->clear_deadline_seconds();
   const Point point{"tally.count", 2};
-  game.set_trap(point, GetParam());
+  game.set_trap(point, GetParam(), RiggedGame::kAlways);
   harness::Kernel kernel(game.paced());
 
   kernel.wait_for_tick(3);
-  ASSERT_EQ(game.visits(point).size(), 1U);
-  EXPECT_FALSE(harness::is_running(game.visits(point).front()));
+  ASSERT_EQ(game.visits(point).size(), 2U);
+  for (const pid_t pid : game.visits(point)) EXPECT_FALSE(harness::is_running(pid));
   kernel.wait_for_tick(6);
   const Ending ending = kernel.stop();
 

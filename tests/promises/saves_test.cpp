@@ -1,8 +1,5 @@
 // Saves: what they keep, and what befalls their files.
-#include <fcntl.h>
-#include <sys/ioctl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -100,31 +97,29 @@ TEST_F(Saves, TransientTypesAreLeftOut) {
               testing::Each(testing::Property(&v1::Type::name, testing::Ne("panel.Frames"))));
 }
 
-// A narrow pipe in the place of the temporary file holds the writer up halfway.
 TEST_F(Saves, TheGameGoesOnDuringASaveAndAKillLeavesThePreviousOneWhole) {
   RiggedGame game(kColony);
   game.spec.set_paused(true);
+  const harness::TemporaryFolder disk;
+  ::setenv("STUCK_DISK", disk.path().c_str(), 1);
+  ::setenv("LD_PRELOAD", HOLM_STUCK_DISK, 1);
   Kernel kernel(game.spec);
+  ::unsetenv("LD_PRELOAD");
   kernel.control().step(5);
   kernel.control().save(path_);
   const std::string saved = kernel.control().status().hash();
   kernel.control().step(5);
 
-  const std::string partial = path_ + "." + std::to_string(kernel.pid()) + ".part";
-  ASSERT_EQ(::mkfifo(partial.c_str(), 0600), 0);
-  const int pipe = ::open(partial.c_str(), O_RDWR | O_CLOEXEC);
-  ASSERT_LT(::fcntl(pipe, F_SETPIPE_SZ, 4096), std::filesystem::file_size(path_));
+  disk.write("stuck", "");
   auto saving = std::async(std::launch::async, [&] {
     return error_of([&] { harness::Control(kernel.socket()).save(path_); }).code;
   });
-  int written = 0;
-  kernel.wait_until([&] { return ::ioctl(pipe, FIONREAD, &written) == 0 && written > 0; },
-                    "the save");
+  kernel.wait_until([&] { return !disk.has("stuck"); }, "the save");
   EXPECT_EQ(kernel.control().step(5), 15U);
   kernel.signal(SIGKILL);
 
   EXPECT_NE(saving.get(), 0);
-  ::close(pipe);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder_.path()), {}), 1);
   EXPECT_EQ(play_between(RiggedGame(kColony), path_, 0).hash(), saved);
 }
 
@@ -153,7 +148,7 @@ TEST_F(Saves, AFullDiskFailsTheSaveAndLeavesThePreviousOneWhole) {
 TEST_F(Saves, APathThatCannotBeWrittenIsRefusedAndTheGameGoesOn) {
   RiggedGame game({"panel"});
   Kernel kernel(game.paced());
-  for (const std::string& path : {folder_.path("missing/game.save"), folder_.path()})
+  for (const std::string& path : {std::string("/dev/null/game.save"), folder_.path()})
     EXPECT_THAT(error_of([&] { kernel.control().save(path); }).what(),
                 HasSubstr("cannot write " + path));
   EXPECT_EQ(kernel.stop().exit_status, 0);
@@ -182,7 +177,7 @@ TEST_F(BadSaves, ACutNewerOrForeignFileIsRefusedAndLeftAlone) {
     expect_refused(whole_.substr(0, size), "it is cut short");
   }
   expect_refused(whole_ + "more", "it is damaged");
-  expect_refused(std::string(whole_).replace(8, 1, "\2"), "it is from a newer Holm");
+  expect_refused(std::string(whole_).replace(8, 1, "\3"), "it is from a newer Holm");
   expect_refused("[game]\nname = \"swarm\"\n", "it is not a Holm save");
   expect_refused("HOLMRECO" + whole_.substr(8), "it is not a Holm save");
   expect_refusal(play_between(RiggedGame({}), path_ + "s", 0), "No such file");

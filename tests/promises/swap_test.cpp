@@ -138,9 +138,8 @@ TEST(Swap, IsRefusedWholeIfADependentIsStale) {
   EXPECT_EQ(diary_of(kernel.stop().world()).build, 1);
 }
 
-TEST(Swap, LiftsAQuarantineAndRunsAStartHookThatWasSkipped) {
+TEST(Swap, LiftsAQuarantine) {
   RiggedGame game({"herd"});
-  game.set_trap({"herd.start"}, "segfault", 3);
   game.set_trap({"herd.graze1"}, "segfault", 9);
   Kernel kernel(paused(game.spec));
   kernel.control().step(4);

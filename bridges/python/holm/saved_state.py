@@ -29,9 +29,7 @@ def encode(state: object) -> bytes:
         )
     declared, heap = registry.resolve(type(state)), MessageHeap()
     value = v1.Values(data=declared.encode(state, heap), heap=heap.data)
-    return v1.Type(
-        shape=declared.description.shape, default_value=value
-    ).SerializeToString()
+    return v1.Type(shape=declared.description.shape, default_value=value).SerializeToString()
 
 
 def decode(data: bytes, wanted: type) -> object:

@@ -32,7 +32,7 @@ TEST(EventSearch, LeavesOutJustTheEventsThatFail) {
       return std::ranges::none_of(bad, [&](std::uint64_t event) { return has(batch, event); });
     };
     int tries = 0;
-    const auto found = search_with({events, below(2) == 0, false}, run, tries);
+    const auto found = search_with({events, below(2) == 0, bad.size() == events}, run, tries);
     RC_ASSERT(found.has_value());
     RC_ASSERT(found->length == events);
     RC_ASSERT(std::ranges::equal(found->left_out, bad));
@@ -46,6 +46,13 @@ TEST(EventSearch, FindsAnEventThatFailsOnlyAfterAnother) {
       {100, false, false}, [](const auto& batch) { return !has(batch, 20) || !has(batch, 70); },
       tries);
   EXPECT_EQ(found.value_or(EventBatch{}).left_out, std::vector<std::uint64_t>{70});
+}
+
+TEST(EventSearch, LetsAFewThatAllFailWaitForOneMoreRun) {
+  const auto run = [](const EventBatch& batch) { return batch.size() == 0; };
+  int tries = 0;
+  EXPECT_FALSE(search_with({3, false, false}, run, tries));
+  EXPECT_TRUE(search_with({3, false, true}, run, tries));
 }
 
 TEST(EventSearch, BlamesNoEventForASystemThatAlwaysFails) {

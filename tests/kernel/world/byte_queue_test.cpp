@@ -26,7 +26,8 @@ TEST(ByteQueue, HoldsWhatAStringWould) {
       }
       if (below(4) == 0) queue.trim();
       RC_ASSERT(queue.bytes().size() == model.size());
-      RC_ASSERT(model.empty() || std::memcmp(queue.bytes().data(), model.data(), model.size()) == 0);
+      if (model.empty()) continue;
+      RC_ASSERT(std::memcmp(queue.bytes().data(), model.data(), model.size()) == 0);
     }
   });
 }

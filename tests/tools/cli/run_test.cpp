@@ -230,7 +230,7 @@ TEST_F(Command, PausesStepsSavesAndResets) {
   EXPECT_EQ(holm({"step", "9", "--json"}).json()["tick"], 10);
   const GameFolder elsewhere;
   EXPECT_EQ(holm_in(elsewhere, {"save", "ten.save"}).output, "saved ten.save at tick 10\n");
-  EXPECT_EQ(holm_in(elsewhere, {"save", "missing/ten.save"}).status, 1);
+  EXPECT_EQ(holm_in(elsewhere, {"save", "ten.save/no.save"}).status, 1);
   const Json::Value at_ten = status()["hash"];
   EXPECT_EQ(holm_in(elsewhere, {"run", "--load", "ten.save", "--ticks", "0", "--report", "-"})
                 .json()["hash"],

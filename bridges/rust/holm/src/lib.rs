@@ -83,8 +83,9 @@ pub mod prelude {
     pub use crate::{
         Added, Ask, Bool, Changed, Commands, Component, Context, Entity, Event, Field, List,
         Message, NextFrame, Options, Parent, Plugin, Posts, Private, Query, Reader, Removed, Res,
-        ResMut, Resource, SaveOutcome, Saved, SystemOptions, Terms, Text, Transaction, TransactionOutcome,
-        UntypedQuery, With, Without, Writer, backend, enumeration, hook, is, is_not, setup, system,
+        ResMut, Resource, SaveOutcome, Saved, SystemOptions, Terms, Text, Transaction,
+        TransactionOutcome, UntypedQuery, With, Without, Writer, backend, enumeration, hook, is,
+        is_not, setup, system,
     };
 }
 

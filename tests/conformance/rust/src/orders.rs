@@ -88,7 +88,10 @@ fn obey(
         Verb::post => std::thread::spawn(move || post_all(entity, other))
             .join()
             .unwrap(),
-        Verb::mail => holm::post(Ping { text: "mailed".into() }).unwrap(),
+        Verb::mail => holm::post(Ping {
+            text: "mailed".into(),
+        })
+        .unwrap(),
         Verb::fail => {
             bank.coins += 1000;
             commands.spawn(Frozen);

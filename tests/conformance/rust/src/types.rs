@@ -27,7 +27,10 @@ pub struct Label {
 
 impl Default for Label {
     fn default() -> Self {
-        Self { weight: 9, name: Text::default() }
+        Self {
+            weight: 9,
+            name: Text::default(),
+        }
     }
 }
 
