@@ -7,46 +7,49 @@ configure_file("${HOLM_BACKTRACE_HEADER}" libbacktrace/backtrace.h COPYONLY)
 
 add_library(
   holm_sdk SHARED
-  src/backend.cpp
-  src/bound_query.cpp
-  src/catalogue.cpp
-  src/client.cpp
-  src/crash_report.cpp
-  src/declaration.cpp
-  src/failure.cpp
-  src/hello.cpp
-  src/link.cpp
-  src/list.cpp
-  src/local_heap.cpp
-  src/packing.cpp
-  src/parallel.cpp
-  src/period.cpp
-  src/plugin.cpp
-  src/post_heap.cpp
-  src/posts.cpp
-  src/recorder.cpp
-  src/registry.cpp
-  src/run.cpp
-  src/run_requests.cpp
-  src/runner.cpp
-  src/saved_state.cpp
-  src/segments.cpp
-  src/shortcut.cpp
-  src/system.cpp
-  src/test_game.cpp
-  src/test_kernel.cpp
-  src/thread_pool.cpp
-  src/type.cpp
-  src/type_names.cpp
-  src/untyped_changes.cpp
-  src/untyped_query.cpp
-  src/value.cpp
-  src/values.cpp)
+  src/data/heap.cpp
+  src/data/list.cpp
+  src/data/packing.cpp
+  src/data/post_heap.cpp
+  src/data/registry.cpp
+  src/data/shape.cpp
+  src/data/type.cpp
+  src/data/type_names.cpp
+  src/process/backend.cpp
+  src/process/catalogue.cpp
+  src/process/client.cpp
+  src/process/connection.cpp
+  src/process/crash.cpp
+  src/process/failure.cpp
+  src/process/pipes.cpp
+  src/process/posts.cpp
+  src/process/run.cpp
+  src/process/runner.cpp
+  src/process/segments.cpp
+  src/system/context.cpp
+  src/system/declaration.cpp
+  src/system/period.cpp
+  src/system/plugin.cpp
+  src/system/saved_state.cpp
+  src/system/system.cpp
+  src/testing/game.cpp
+  src/testing/kernel.cpp
+  src/world/ask.cpp
+  src/world/bound_query.cpp
+  src/world/commands.cpp
+  src/world/parallel.cpp
+  src/world/recorder.cpp
+  src/world/thread_pool.cpp
+  src/world/transaction.cpp
+  src/world/untyped_events.cpp
+  src/world/untyped_query.cpp
+  src/world/value.cpp
+  src/world/values.cpp)
 add_library(holm::sdk ALIAS holm_sdk)
 set_target_properties(holm_sdk PROPERTIES OUTPUT_NAME holm-sdk VISIBILITY_INLINES_HIDDEN ON)
 target_compile_features(holm_sdk PUBLIC cxx_std_20)
 target_compile_options(holm_sdk PRIVATE -fno-semantic-interposition INTERFACE -ffp-contract=off)
-target_include_directories(holm_sdk PUBLIC include)
+target_include_directories(holm_sdk PUBLIC include PRIVATE src)
 target_include_directories(holm_sdk SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/libbacktrace")
 # A sanitizer's own functions come with the program.
 target_link_options(holm_sdk PRIVATE $<$<NOT:$<CONFIG:Fuzz>>:LINKER:--no-undefined>

@@ -181,7 +181,7 @@ TEST(SdkHeaders, AcceptStructsAsLibrariesWriteThem) {
 TEST(SdkHeaders, IncludeNothingHeavy) {
   const Printed printed = Workshop().compile({"-M", sample("motion.cpp")});
   EXPECT_THAT(printed.text,
-              AllOf(HasSubstr("holm/query.hpp"), Not(ContainsRegex("grpc|protobuf|absl|boost")),
+              AllOf(HasSubstr("holm/world/query.hpp"), Not(ContainsRegex("grpc|protobuf|absl|boost")),
                     Not(ContainsRegex("/(ostream|ranges|chrono|thread|memory|functional)[ \n]"))));
 }
 

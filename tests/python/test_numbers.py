@@ -8,7 +8,7 @@ from fractions import Fraction
 import holm
 import numpy as np
 import pytest
-from holm.slots import Offer
+from holm._data.entity import Offer
 
 from games import ROOT
 

@@ -9,7 +9,7 @@ from typing import Annotated
 import holm
 import numpy as np
 import pytest
-from holm.heap import MessageHeap
+from holm._data.heap import MessageHeap
 
 
 class Side(IntEnum):

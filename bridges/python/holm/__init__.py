@@ -7,48 +7,48 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from holm.builtin import Parent, SaveOutcome, TransactionOutcome, TransactionResult
-    from holm.calls import Answer, Call, NoAnswer, Step
-    from holm.catalogue import Plugin
-    from holm.column import Array
-    from holm.commands import Commands, SpawnedScene
-    from holm.context import Context
-    from holm.datatype import Type
-    from holm.declare import component, enum, event, message, options, resource, struct
-    from holm.fields import Entity, Length, f32, f64, field, i8, i16, i32, i64, u8, u16, u32, u64
-    from holm.frames import NextFrame
-    from holm.hooks import backend, create, dispose, load, loop, migrate, reset, save, setup, start
-    from holm.manual_systems import manual, manual_batch
-    from holm.matches import Matches
-    from holm.posts import Posts, post
-    from holm.registry import plugin
-    from holm.rng import Random
-    from holm.systems import on, system
-    from holm.terms import Added, Changed, Optional, Query, Removed, With, Without, Write
-    from holm.timing import Every, Fixed, Frame, Is, IsNot
-    from holm.values import array, unpack
+    from holm._data.builtin import Parent, SaveOutcome, TransactionOutcome, TransactionResult
+    from holm._world.call import Answer, Call, NoAnswer, Step
+    from holm._process.catalogue import Plugin
+    from holm._data.column import Array
+    from holm._world.commands import Commands, SpawnedScene
+    from holm._system.context import Context
+    from holm._data.datatype import Type
+    from holm._data.declared import component, enum, event, message, options, resource, struct
+    from holm._data.field import Entity, Length, f32, f64, field, i8, i16, i32, i64, u8, u16, u32, u64
+    from holm._process.backend import NextFrame
+    from holm._system.hooks import backend, create, dispose, load, loop, migrate, reset, save, setup, start
+    from holm._system.manual import manual, manual_batch
+    from holm._world.matches import Matches
+    from holm._process.posts import Posts, post
+    from holm._data.registry import plugin
+    from holm._data.random import Random
+    from holm._system.function import on, system
+    from holm._world.term import Added, Changed, Optional, Query, Removed, With, Without, Write
+    from holm._system.timing import Every, Fixed, Frame, Is, IsNot
+    from holm._data.packing import array, unpack
 
 _NAMES = {
-    "builtin": "Parent SaveOutcome TransactionOutcome TransactionResult",
-    "calls": "Answer Call NoAnswer Step",
-    "catalogue": "Plugin",
-    "column": "Array",
-    "commands": "Commands SpawnedScene",
-    "context": "Context",
-    "datatype": "Type",
-    "declare": "component enum event message options resource struct",
-    "fields": "Entity Length f32 f64 field i8 i16 i32 i64 u8 u16 u32 u64",
-    "frames": "NextFrame",
-    "hooks": "backend create dispose load loop migrate reset save setup start",
-    "manual_systems": "manual manual_batch",
-    "matches": "Matches",
-    "posts": "Posts post",
-    "registry": "plugin",
-    "rng": "Random",
-    "systems": "on system",
-    "terms": "Added Changed Optional Query Removed With Without Write",
-    "timing": "Every Fixed Frame Is IsNot",
-    "values": "array unpack",
+    "_data.builtin": "Parent SaveOutcome TransactionOutcome TransactionResult",
+    "_world.call": "Answer Call NoAnswer Step",
+    "_process.catalogue": "Plugin",
+    "_data.column": "Array",
+    "_world.commands": "Commands SpawnedScene",
+    "_system.context": "Context",
+    "_data.datatype": "Type",
+    "_data.declared": "component enum event message options resource struct",
+    "_data.field": "Entity Length f32 f64 field i8 i16 i32 i64 u8 u16 u32 u64",
+    "_process.backend": "NextFrame",
+    "_system.hooks": "backend create dispose load loop migrate reset save setup start",
+    "_system.manual": "manual manual_batch",
+    "_world.matches": "Matches",
+    "_process.posts": "Posts post",
+    "_data.registry": "plugin",
+    "_data.random": "Random",
+    "_system.function": "on system",
+    "_world.term": "Added Changed Optional Query Removed With Without Write",
+    "_system.timing": "Every Fixed Frame Is IsNot",
+    "_data.packing": "array unpack",
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
 

@@ -10,7 +10,7 @@ import io
 import os
 import sys
 
-from holm import sources
+from holm._process import sources
 
 
 def _add_folders(build: str, source: str, exports: list[str]) -> None:
@@ -41,16 +41,18 @@ def _run(build: str, source: str, *exports: str) -> int:
     # A pool of threads slows the start, and makes sums depend on the number of processors.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()  # Until the libraries are in.
-    from holm import breakpoints, failure, handshake
+    from holm._process import breakpoints
+    from holm._process import failure
+    from holm._process import client
 
     breakpoints.install()
 
     def main() -> int:
-        return handshake.serve(import_plugin)
+        return client.serve(import_plugin)
 
     try:
         if "HOLM_DEBUGGER" in os.environ:
-            from holm import debugger
+            from holm._process import debugger
 
             status = debugger.run(main, source)
         else:
@@ -62,7 +64,7 @@ def _run(build: str, source: str, *exports: str) -> int:
 
 def main(arguments: list[str]) -> int:
     if arguments == ["--standby"]:
-        from holm import standby
+        from holm._process import standby
 
         arguments = standby.wait_for_arguments()
     if "--pytest" in arguments[2:]:

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self, SupportsFloat, SupportsInt
 
-from holm.column import Array
+from holm._data.column import Array
 from holm.control import screenshots
 from holm.control.channel import Channel, GameError
 from holm.control.faults import FaultWatch, is_quarantined, plugins_of
@@ -14,9 +14,9 @@ from holm.control.names import full_name, own_packages
 from holm.control.rows import Rows, array_of
 from holm.control.status import Status, status_from
 from holm.control.values import Encoder, Fields, WrongValue
-from holm.datatype import Type
-from holm.heap import MessageHeap
-from holm.suggestion import did_you_mean
+from holm._data.datatype import Type
+from holm._data.heap import MessageHeap
+from holm._process.suggestion import did_you_mean
 from holm.v1 import control_pb2 as v1
 from holm.v1.frame_pb2 import Post, Transaction
 from holm.v1.snapshot_pb2 import Snapshot

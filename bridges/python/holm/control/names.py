@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from holm.control.channel import GameError
-from holm.suggestion import did_you_mean
+from holm._process.suggestion import did_you_mean
 
 
 def own_packages(folder: Path) -> list[str]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from holm.codec import Codec, Elements, Struct, UnfitValue
+from holm._data.codec import Codec, Elements, Struct, UnfitValue
 from holm.control.channel import GameError
-from holm.heap import MessageHeap
-from holm.suggestion import did_you_mean
+from holm._data.heap import MessageHeap
+from holm._process.suggestion import did_you_mean
 from holm.v1.types_pb2 import KIND_ENTITY, KIND_ENUM, Values
 
 Fields = Mapping[str, Any]

@@ -5,14 +5,14 @@ import struct
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from holm import registry
-from holm.calls import Answer, Call
+from holm._data import registry
+from holm._world.call import Answer, Call
 from holm.control.channel import GameError
-from holm.datatype import Type
-from holm.fields import Entity
-from holm.heap import MessageHeap
-from holm.posts import Posts
-from holm.suggestion import did_you_mean
+from holm._data.datatype import Type
+from holm._data.field import Entity
+from holm._data.heap import MessageHeap
+from holm._process.posts import Posts
+from holm._process.suggestion import did_you_mean
 from holm.testing.kernel import Kernel
 from holm.v1 import control_pb2 as v1
 from holm.v1 import snapshot_pb2, spec_pb2, types_pb2

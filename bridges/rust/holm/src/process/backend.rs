@@ -1,7 +1,7 @@
 use std::ops::{Deref, DerefMut};
 use std::time::{Duration, Instant};
 
-use super::link::Link;
+use super::connection::Link;
 use crate::data::post_heap::note_posted;
 use crate::{Posts, v1};
 

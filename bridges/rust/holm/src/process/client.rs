@@ -7,7 +7,7 @@ use std::sync::Once;
 
 use super::catalogue::{Catalogue, is_own};
 use super::failure::{explain, fail, or_report, watch_panics};
-use super::link::{Connection, Link, Received};
+use super::connection::{Connection, Link, Received};
 use super::runner::Runner;
 use super::{crash, naming};
 use crate::data::declared::TypeInfo;

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Mutex;
 
-use super::link::Link;
+use super::connection::Link;
 use crate::data::heap::{Phase, phase};
 use crate::v1;
 

@@ -2,7 +2,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
 
 use super::catalogue::catalogue;
-use super::link::Connection;
+use super::connection::Connection;
 use crate::data::field::bytes_of;
 use crate::data::heap::{Phase, phase};
 use crate::data::packing::{names_an_entity, pack, pack_into};

@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 
 use super::backend::Backend;
 use super::failure::{fail, or_report};
-use super::link::{Link, Received};
+use super::connection::{Link, Received};
 use super::run::Run;
 use super::segments::Segments;
 use crate::Plugin;

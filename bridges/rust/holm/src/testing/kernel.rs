@@ -9,7 +9,7 @@ use std::process::{Child, Command};
 
 use prost::Message;
 
-use crate::process::link::Connection;
+use crate::process::connection::Connection;
 use crate::v1;
 
 struct Process {

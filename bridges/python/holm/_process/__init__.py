@@ -1,0 +1,1 @@
+"""The plugin as a process: its connection to the kernel, its mappings, and how it fails."""

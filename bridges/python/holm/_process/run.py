@@ -1,0 +1,192 @@
+"""One call of one system."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from holm._data import registry
+from holm._system.declaration import PLAYER, System
+from holm._data.entity import as_entities, is_one, locate, locate_one
+from holm._data.column import Array
+from holm._world.commands import Commands
+from holm._system.context import Context
+from holm._data.datatype import Type, TypeLike
+from holm._data.field import Entity
+from holm._world.matches import Matches
+from holm._world.recorder import Recorder
+from holm._data.random import Random
+from holm._process.segments import COMMANDS_OFFSET, RunHeap
+from holm._world.term import Query, TermLike
+from holm.v1 import plugin_pb2 as v1
+from holm.v1 import systems_pb2
+from holm._data.packing import pack_many
+from holm._world.views import Views
+
+if TYPE_CHECKING:
+    from holm._process.runner import Runner
+
+
+class Refusal(BaseException):
+    """Not an Exception, so that `except Exception` lets it pass."""
+
+
+class Run:
+    def __init__(self, runner: "Runner", system: System, request: v1.Run, heap_start: int) -> None:
+        self.runner = runner
+        self.system = system
+        self.request = request
+        self.done = v1.Done(id=request.id)
+        self.views = Views(runner.segments, RunHeap(runner.segments, heap_start))
+        self.player: Entity | None = None
+        self._is_over = False
+        self._refusal: str | None = None
+        self._chunks: dict[int, dict[int, v1.Chunk]] = {}
+        self._matches: dict[tuple[object, ...], Matches] = {}
+
+    def execute(self) -> v1.Done:
+        outer = getattr(registry.thread, "answer", None)
+        registry.thread.answer = self.done
+        with suppress(Refusal):
+            self._call()
+        registry.thread.answer = outer
+        self._is_over = True
+        self.views.heap.expire()
+        self._matches.clear()
+        vars(self).pop("commands", None)
+        if self._refusal is not None:
+            return v1.Done(id=self.request.id, refusal=self._refusal)
+        if "recorder" in vars(self):
+            self.done.commands_offset = COMMANDS_OFFSET
+            self.done.commands_size = self.recorder.finish()
+        return self.done
+
+    def _call(self) -> None:
+        body, ctx = self.system.definition.body, Context(self)
+        if self.system.per_player:
+            for self.player in self._players():  # noqa: B020
+                body(ctx)
+            return
+        answers = body(ctx)
+        wanted, rows = self.system.answer, self.request.arguments.rows
+        if wanted is None or rows == 0 or self._refusal is not None:
+            return
+        if answers is None or (isinstance(answers, list) and any(one is None for one in answers)):
+            raise TypeError(f"{self.system.full_name} must answer with {wanted.name}, not None")
+        packed = pack_many(answers, self.views.heap)
+        if packed.type.name != wanted.name:
+            raise TypeError(
+                f"{self.system.full_name} answers {wanted.name}, not {packed.type.name}"
+            )
+        self.done.answers_offset = self.views.heap.append(packed.spread(rows), alignment=64)
+
+    def _players(self) -> list[Entity]:
+        players: list[tuple[int, int]] = []
+        for ids, values in self.query((Entity, PLAYER)):
+            players += zip(values["number"].tolist(), ids.tolist(), strict=True)
+        return [Entity(player) for _, player in sorted(players)]
+
+    def open_views(self) -> Views:
+        if self._is_over:
+            raise RuntimeError(f"this comes from a run of {self.system.full_name} that has ended")
+        return self.views
+
+    def chunks(self, query: int) -> dict[int, v1.Chunk]:
+        if query not in self._chunks:
+            self._chunks[query] = {chunk.id: chunk for chunk in self.request.queries[query].chunks}
+        return self._chunks[query]
+
+    def is_filtered(self, query: int) -> bool:
+        return any(term.filter for term in self.system.message.queries[query].terms)
+
+    def query(self, terms: tuple[TermLike | Query, ...]) -> Matches:
+        if terms not in self._matches:
+            self._matches[terms] = Matches(self, self.system.join(terms))
+        return self._matches[terms]
+
+    def slots(self) -> tuple[memoryview, int]:
+        return self.open_views().segments[v1.SEGMENT_SLOTS], self.request.slots
+
+    def alive(self, entities: Any) -> Any:
+        if is_one(entities):
+            return locate_one(*self.slots(), entities) is not None
+        return locate(*self.slots(), as_entities(entities))[0]
+
+    def resource(self, resource: TypeLike) -> Any:
+        declared = registry.resolve(resource).require("resource")
+        for place, access in enumerate(self.system.message.resources):
+            if access.type == declared.name:
+                writable = access.access == systems_pb2.ACCESS_WRITE
+                return self.views.values(declared, self.request.resources[place], writable)[0]
+        raise self.system.undeclared(resource, "reads")
+
+    def events(self, event: TypeLike) -> Array:
+        declared, receives = registry.resolve(event).require("event"), self.system.message.receives
+        if declared.name not in receives:
+            raise self.system.undeclared(event, "reads")
+        return self.views.values(
+            declared, self.request.receives[list(receives).index(declared.name)]
+        )
+
+    def each(self, declared: Type, values: Array) -> Iterator[Any]:
+        data, codec, heap = values.tobytes(), declared.codec, self.views.heap
+        return (codec.decode(data, row * codec.size, heap) for row in range(len(values)))
+
+    def removed(self, component: TypeLike) -> Array:
+        name, removals = registry.resolve(component).name, list(self.system.message.removals)
+        if name not in removals:
+            raise self.system.undeclared(component, "reads", "holm.Removed({})")
+        view = self.request.removals[removals.index(name)]
+        return self.views.entities(view.segment, view.offset, view.rows)
+
+    def send(self, events: object) -> None:
+        if isinstance(events, list | tuple) and not events:
+            return
+        declared, data, rows = pack_many(events, self.views.heap)
+        if declared.require("event").name not in self.system.message.sends:
+            raise self.system.undeclared(declared, "writes")
+        self.recorder.send(
+            registry.plugin().id_of(declared.name), 1 if rows is None else rows, data
+        )
+
+    @cached_property
+    def recorder(self) -> Recorder:
+        return Recorder(self.views.segments[v1.SEGMENT_OUTBOX][COMMANDS_OFFSET:])
+
+    @cached_property
+    def commands(self) -> Commands:
+        if not self.system.message.commands:
+            raise LookupError(f"{self.system.full_name} needs the option commands=True")
+        return Commands(self)
+
+    @cached_property
+    def rng(self) -> Random:
+        return Random(self.request.random)
+
+    def arguments(self) -> Array:
+        assert self.system.argument is not None
+        return self.views.values(self.system.argument, self.request.arguments)
+
+    def each_argument(self) -> Iterator[tuple[object, ...]]:
+        if self.system.argument is None:
+            return iter([()] * self.request.arguments.rows)
+        return zip(self.each(self.system.argument, self.arguments()), strict=True)
+
+    def migrated(self) -> Array:
+        assert self.system.answer is not None
+        return self.views.values(self.system.answer, self.request.migrated).copy()
+
+    def refuse(self, reason: str) -> NoReturn:
+        if self.system.trigger != systems_pb2.TRIGGER_MANUAL:
+            raise RuntimeError(f"only a manual system can refuse, and this one tried to: {reason}")
+        if self._refusal is None:
+            self._refusal = str(reason)
+        raise Refusal
+
+    def state(self) -> bytes:
+        view = self.request.state
+        return bytes(self.views.segments[view.segment][view.offset : view.offset + view.rows])
+
+    def set_state(self, state: bytes) -> None:
+        self.done.state_offset = self.views.heap.append(state)
+        self.done.state_size = len(state)

@@ -1,0 +1,102 @@
+#include "data/heap.hpp"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <cstring>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "holm/data/detail/heap.hpp"
+#include "holm/layout/command.hpp"
+#include "holm/data/string.hpp"
+#include "data/post_heap.hpp"
+
+namespace holm {
+namespace detail {
+namespace {
+
+constexpr std::size_t kArrayAlignment = 64;
+
+// Constant-initialised, since a plugin's globals may make strings before main() begins. Pages that
+// are never touched cost nothing.
+alignas(layout::kHandleUnit) std::byte constants[std::size_t{16} << 20U];
+std::atomic<std::size_t> constants_size = sizeof(constants);  // Shrinks to fit at the first run.
+std::byte* base = constants;
+std::size_t capacity = sizeof(constants);
+std::atomic<std::size_t> used = 0;
+
+thread_local std::optional<bool> thread_uses_it;
+
+std::string mebibytes(std::size_t size) { return std::to_string(size >> 20U) + " MiB"; }
+
+std::size_t take(std::size_t size) {
+  const std::size_t offset = used.fetch_add(layout::padded(size), std::memory_order_relaxed);
+  if (offset + size > capacity) {
+    used.fetch_sub(layout::padded(size), std::memory_order_relaxed);
+    throw std::length_error(
+        base == constants
+            ? "new strings and lists may take " + mebibytes(capacity) + " before the first run"
+            : "new strings, lists, arguments, answers and saved state may take " +
+                  mebibytes(capacity) + " in one run");
+  }
+  return offset;
+}
+
+}  // namespace
+
+const std::byte* kernel_heap = nullptr;
+
+const std::byte* resolve_local(layout::Handle handle) {
+  if (is_for_posts(handle)) return resolve_for_posts(handle);
+  const std::size_t offset = layout::offset_of(handle);
+  return (offset < constants_size.load(std::memory_order_relaxed) ? constants : base) + offset;
+}
+
+void begin_local_heap(std::span<std::byte> room) {
+  if (base == constants) constants_size = used.load();
+  const std::size_t size = constants_size.load(std::memory_order_relaxed);
+  std::memcpy(room.data(), constants, size);
+  base = room.data();
+  capacity = room.size();
+  used.store(size, std::memory_order_relaxed);
+}
+
+Allocation allocate(std::size_t size) {
+  if (size == 0) return {{}, constants};
+  if (size > layout::kMaxHandleSize) {
+    throw std::length_error("a string or list of " + std::to_string(size) +
+                            " bytes is over the limit of " + mebibytes(layout::kMaxHandleSize));
+  }
+  if (!uses_local_heap()) return allocate_for_posts(size);
+  const std::size_t offset = take(size);
+  return {layout::local_handle(offset, static_cast<std::uint32_t>(size)), base + offset};
+}
+
+Array allocate_array(std::size_t size) {
+  if (size == 0) return {0, base};
+  const std::size_t offset =
+      (take(size + kArrayAlignment) + kArrayAlignment - 1) / kArrayAlignment * kArrayAlignment;
+  return {offset, base + offset};
+}
+
+LocalHeapMark::LocalHeapMark() : used_(used) {}
+LocalHeapMark::~LocalHeapMark() { used = used_; }
+
+void use_local_heap(bool wanted) { thread_uses_it = wanted; }
+
+bool uses_local_heap() {
+  if (!thread_uses_it) thread_uses_it = gettid() == getpid();
+  return *thread_uses_it;
+}
+
+}  // namespace detail
+
+layout::Handle String::store(std::string_view text) {
+  const detail::Allocation room = detail::allocate(text.size());
+  text.copy(reinterpret_cast<char*>(room.bytes), text.size());
+  return room.handle;
+}
+
+}  // namespace holm

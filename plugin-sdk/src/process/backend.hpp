@@ -1,0 +1,53 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <thread>
+
+#include "holm/system/detail/body.hpp"
+
+namespace holm::v1 {
+class FrameRequest;
+}
+
+namespace holm::detail {
+
+class Link;
+
+/// Answers the kernel's requests for frames, if the plugin has given it a function for that.
+class Backend {
+ public:
+  explicit Backend(Link& link) : link_(&link) {}
+
+  /// Takes over body.function. Throws std::logic_error the second time, and after declare().
+  void set(const Body& body);
+  /// Whether the plugin is a backend.
+  bool declare();
+
+  /// A request waits for answer(), which is called when no run is in progress.
+  void note(const v1::FrameRequest& request);
+  void answer() {
+    if (pending_) make_frame();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void make_frame();
+  void send(NextFrame& frame);
+
+  Link* link_;
+  Body body_;
+  std::unique_ptr<void, void (*)(void*)> function_{nullptr, nullptr};
+  bool declared_ = false;
+
+  std::optional<NextFrame> pending_;
+  std::optional<Clock::time_point> last_sent_;
+  Clock::time_point last_due_;
+  long double owed_nanoseconds_ = 0;
+  std::jthread pacer_;  ///< Sends a frame that is not due yet. It is joined before the next.
+};
+
+}  // namespace holm::detail

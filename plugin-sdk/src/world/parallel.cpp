@@ -1,0 +1,97 @@
+#include "world/parallel.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "holm/world/detail/parallel.hpp"
+#include "world/thread_pool.hpp"
+
+namespace holm::detail {
+namespace {
+
+struct Watch {
+  std::span<const std::byte> bytes;
+  std::string_view what;
+};
+
+std::vector<Watch> watches;
+
+/// Marks the time during which shared state is out of bounds.
+class ParallelSection {
+ public:
+  ParallelSection() {
+    for (const Watch& watch : watches) {
+      before_.insert(before_.end(), watch.bytes.begin(), watch.bytes.end());
+    }
+    in_parallel = true;
+  }
+  ParallelSection(const ParallelSection&) = delete;
+  ParallelSection& operator=(const ParallelSection&) = delete;
+  ~ParallelSection() { in_parallel = false; }
+
+  void check_watches() const {
+    auto before = before_.begin();
+    for (const Watch& watch : watches) {
+      if (!std::equal(watch.bytes.begin(), watch.bytes.end(), before)) {
+        throw std::logic_error("par_each changed " + std::string(watch.what) +
+                               ", which its threads share; use each, or for random numbers "
+                               "ctx.rng().fork(entity)");
+      }
+      before += static_cast<std::ptrdiff_t>(watch.bytes.size());
+    }
+  }
+
+ private:
+  std::vector<std::byte> before_;
+};
+
+/// Several pieces for each thread even out rows that cost more than others. Whole multiples of 64
+/// rows keep two threads off one cache line.
+std::uint32_t piece_rows(std::size_t rows, std::size_t threads) {
+  const std::size_t even = std::clamp<std::size_t>(rows / (threads * 8), 1, 16384);
+  return static_cast<std::uint32_t>(even < 64 ? even : even - (even % 64));
+}
+
+}  // namespace
+
+bool in_parallel = false;
+
+void refuse_in_parallel(const char* what) {
+  throw std::logic_error(std::string("par_each cannot use ") + what +
+                         ": the result would depend on the timing of threads; use each");
+}
+
+Watches::Watches() : earlier_(watches.size()) {}
+Watches::~Watches() { watches.resize(earlier_); }
+
+void watch_in_parallel(std::span<const std::byte> bytes, std::string_view what) {
+  watches.push_back({bytes, what});
+}
+
+void visit_in_parallel(const Matches& matches, const void* state,
+                       void (*visit)(const void* state, Slice slice)) {
+  if (in_parallel) {  // The threads are all at work on the outer par_each.
+    for (const Slice slice : matches.slices) visit(state, slice);
+    return;
+  }
+
+  // Never destroyed: a system may call exit() on one of its threads.
+  static ThreadPool& pool = *new ThreadPool();
+  static std::vector<Slice> pieces;
+  pieces.clear();
+  const std::uint32_t step = piece_rows(matches.rows, pool.threads());
+  for (const Slice slice : matches.slices) {
+    for (std::uint32_t row = slice.begin; row < slice.end; row += step) {
+      pieces.push_back({slice.chunk, row, std::min(row + step, slice.end)});
+    }
+  }
+
+  const ParallelSection section;
+  pool.run(pieces.size(), [&](std::size_t piece) { visit(state, pieces[piece]); });
+  section.check_watches();
+}
+
+}  // namespace holm::detail
