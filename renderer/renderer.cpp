@@ -1,85 +1,98 @@
-// A run copies what is to be seen out of the world (taker.hpp), and another thread draws that
-// (drawing/drawer.hpp). The Studio owns both, and the window.
-#include <bit>
-#include <cstdlib>
-#include <deps/player.hpp>
-#include <holm/holm.hpp>
-#include <stdexcept>
+#include "renderer.hpp"
 
-#include "loading/fonts.hpp"
-#include "studio.hpp"
+#include <cstdio>
+#include <thread>
 
-namespace {
+#include "loading/picture.hpp"
 
-void check_options(const Options& options) {
-  const auto demand = [](bool holds, const std::string& rule) {
-    if (!holds) throw std::invalid_argument(rule + "; change it in [options.renderer]");
-  };
-  const auto fits = [](int side) { return side >= 1 && side <= 8192; };
-  demand(fits(options.width) && fits(options.height) && fits(options.shadow_size),
-         "width, height and shadow_size are from 1 to 8192");
-  demand(std::has_single_bit(options.samples) && options.samples <= 8, "samples is 1, 2, 4 or 8");
+void Studio::open(const Screen& former) try {
+  believed_ = former;
+  if (is_headless_) return;
+  SdlWindow::require_display();
+  gpu::Device::require_driver();
+  window_ = std::make_unique<SdlWindow>(options_, former);
+  device_ = std::make_unique<gpu::Device>(window_.get(), options_.validate);
+  equip();
+} catch (const std::runtime_error& error) {
+  std::printf("%s\nthe game plays without a window\n", error.what());
+  close();
 }
 
-/// A system that calls fn(subjects, more...).
-template <class... More, class Fn>
-auto looking(Fn fn) {
-  return [fn](holm::Context& ctx, decltype(Subjects::meshes) meshes, Drawn<const Camera> cameras,
-              Drawn<const Sun> suns, Drawn<const PointLight> lights, Drawn<const Sprite> sprites,
-              Drawn<const Text> texts, holm::Query<holm::With<Snap>> snapping,
-              holm::Resource<const Environment> environment,
-              holm::Resource<const deps::player::JoinedAs> joined_as, More... more) {
-    fn(Subjects{ctx, meshes, cameras, suns, lights, sprites, texts, snapping, *environment,
-                joined_as->number},
-       more...);
-  };
+void Studio::equip() {
+  if (drawer_) return;
+  taker_ = std::make_unique<Taker>(device_.get(), options_);
+  drawer_ = std::make_unique<Drawer>(device_.get(), options_);
 }
 
-}  // namespace
+void Studio::close() {
+  drawer_.reset();
+  taker_.reset();
+  device_.reset();
+  window_.reset();
+}
 
-HOLM_PLUGIN(plugin) {
-  const Options& options = plugin.options<Options>();
-  check_options(options);
-  // It outlives main(), since its thread may be in the driver when the process is told to leave.
-  static Studio& studio = *new Studio(options, plugin.headless());
+void Studio::give(holm::NextFrame& frame) {
+  if (!window_) return frame.pace(1.0 / 60);
+  if (!frame.flat_out()) wait_for_display();
+  // What was held when an earlier process died is still held in the world.
+  if (!std::exchange(has_given_, true)) window_->controls().release_all(frame);
+  if (!window_->poll(frame)) frame.quit();
+  was_polled_ = true;
+  if (const Screen now = window_->screen(); now != believed_) frame.set(now);
+}
 
-  plugin.create([](holm::Resource<const Screen> screen) {
-    Fonts::list_system_fonts();
-    studio.open(*screen);
-  });
-  plugin.reset([] {});  // The window stays.
-  plugin.start([](holm::Resource<Screen> screen) { studio.note(*screen); });
-  plugin.backend([](holm::NextFrame& frame) { studio.give(frame); });
+// A drawer that keeps up takes each scene as the display takes a picture, and frames follow that
+// beat. One that does not is not waited for.
+void Studio::wait_for_display() {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds kSlack{1};
+  constexpr std::chrono::nanoseconds kUnsynced = std::chrono::milliseconds(3);
+  const Clock::duration period = options_.vsync ? window_->refresh_period() : kUnsynced;
+  std::this_thread::sleep_until(last_frame_ + period - kSlack);
+  drawer_->wait_for_turn(last_frame_ + period + kSlack);
+  last_frame_ = Clock::now();
+}
 
-  plugin.system("draw", {.tick = holm::Frame(), .stage = "render"},
-                looking<holm::Reader<Draw>, holm::Resource<const Window>, holm::Resource<Screen>,
-                        holm::Resource<Statistics>>([](const Subjects& subjects, auto draws,
-                                                       auto window, auto screen, auto statistics) {
-                  studio.note(*screen);
-                  studio.show(subjects, draws, *window);
-                  studio.report(*statistics);
-                }));
+void Studio::note(Screen& screen) {
+  if (screen.width == 0 || screen.height == 0) screen = {options_.width, options_.height};
+  believed_ = screen;
+}
 
-  plugin.system("screenshot", {.tick = holm::Manual()},
-                looking<const Screenshot&>([](const Subjects& subjects, const Screenshot& wanted) {
-                  const holm::Answer<> taken = studio.photograph(subjects, wanted.path.str());
-                  if (!taken) subjects.ctx.refuse(taken.reason());
-                }));
+Scene Studio::take(const Subjects& subjects, float fraction) {
+  Scene scene = taker_->take(subjects, fraction);
+  const Screen screen = window_ ? window_->screen() : believed_;
+  scene.size = {screen.width != 0 ? screen.width : options_.width,
+                screen.height != 0 ? screen.height : options_.height};
+  scene.overlay = overlay_;
+  return scene;
+}
 
-  plugin.system("measure", {.tick = holm::Manual()},
-                [&options](const Passage& passage, holm::Context& ctx) {
-                  static Fonts fonts(options.font.str(), Fonts::Voice::kSilent);
-                  if (ctx.argument_index() == 0) fonts.refresh();
-                  const Fonts::Setting set =
-                      fonts.set(passage.text, passage.size, passage.width, passage.bold, 0);
-                  return Extent{set.width, set.height};
-                });
+void Studio::show(const Subjects& subjects, std::span<const Draw> draws, const Window& wishes) {
+  overlay_.clear();
+  for (Draw draw : draws) {
+    std::string image = std::exchange(draw.image, {}).str();
+    std::string text = std::exchange(draw.text, {}).str();
+    overlay_.push_back({draw, std::move(image), std::move(text)});
+  }
+  if (!window_) return;
+  // While a recording plays, nobody asks the backend, and the window must still answer.
+  if (holm::Posts unheard; !std::exchange(was_polled_, false) && !window_->poll(unheard)) {
+    subjects.ctx.quit();
+  }
+  window_->follow(wishes, subjects.ctx.paused());
+  if (window_->is_minimised()) return;
+  drawer_->show(take(subjects, subjects.ctx.paused() ? 1 : subjects.ctx.fraction()));
+}
 
-  plugin.dispose(looking([](const Subjects& subjects) {
-    if (const char* path = std::getenv("HOLM_SCREENSHOT")) {
-      const holm::Answer<> taken = studio.photograph(subjects, path);
-      if (!taken) std::printf("%s\n", taken.reason().c_str());
-    }
-    studio.close();
-  }));
+holm::Answer<> Studio::photograph(const Subjects& subjects, const std::string& path) try {
+  Picture::require_writable(path);
+  equip();
+  drawer_->photograph(take(subjects, 1), path);
+  return {};
+} catch (const std::runtime_error& error) {
+  return holm::Answer<>(error.what());
+}
+
+void Studio::report(Statistics& statistics) const {
+  if (drawer_) drawer_->report(statistics);
 }

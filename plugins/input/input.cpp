@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "bindings.hpp"
-#include "step.hpp"
+#include "input_step.hpp"
 
 namespace {
 

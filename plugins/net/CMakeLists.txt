@@ -13,29 +13,9 @@ add_custom_command(
   DEPENDS net.proto
   VERBATIM)
 
-add_executable(
-  net
-  admission.cpp
-  agreement.cpp
-  claims.cpp
-  client.cpp
-  codec.cpp
-  collections.cpp
-  connection.cpp
-  courier.cpp
-  gate.cpp
-  link.cpp
-  mirror.cpp
-  motion.cpp
-  naming.cpp
-  net.cpp
-  reading.cpp
-  replica.cpp
-  replicated.cpp
-  secret.cpp
-  server.cpp
-  settings.cpp
-  ${generated})
+file(GLOB sources CONFIGURE_DEPENDS *.cpp client/*.cpp protocol/*.cpp server/*.cpp)
+add_executable(net ${sources} ${generated})
+target_include_directories(net PRIVATE .)
 target_include_directories(net SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(net PRIVATE holm::sdk PkgConfig::wire)
 target_compile_options(net PRIVATE -O1 -g1)

@@ -4,8 +4,8 @@
 #include <holm/holm.hpp>
 #include <stdexcept>
 
-#include "client.hpp"
-#include "server.hpp"
+#include "client/client.hpp"
+#include "server/server.hpp"
 #include "types.hpp"
 
 // gRPC's own resolver knows only DNS and /etc/hosts, and so no `.local` name. It makes its choice

@@ -3,7 +3,7 @@ project(physics CXX)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 
-add_executable(physics contacts.cpp numbers.cpp physics.cpp probes.cpp space.cpp walking.cpp)
+add_executable(physics contacts.cpp validation.cpp physics.cpp queries.cpp physics_world.cpp character_controller.cpp)
 target_link_libraries(physics PRIVATE holm::sdk PkgConfig::bullet)
 target_compile_options(physics PRIVATE -O2 -g1)
 # One unit parses the headers once.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "probes.hpp"
+#include "queries.hpp"
 
 namespace {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "space.hpp"
+#include "physics_world.hpp"
 
 /// Brings `contacts` up to the space, with an event for each change.
 void report_contacts(Space& space, Contacts& contacts, holm::Writer<Touched> touched,

@@ -1,9 +1,9 @@
 #include <stdexcept>
 
 #include "contacts.hpp"
-#include "numbers.hpp"
-#include "probes.hpp"
-#include "walking.hpp"
+#include "validation.hpp"
+#include "queries.hpp"
+#include "character_controller.hpp"
 
 namespace {
 

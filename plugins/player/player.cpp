@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "roll_call.hpp"
+#include "roster_update.hpp"
 
 static void check(const Options& options) {
   if (options.local_players > options.max_players) {

@@ -7,7 +7,7 @@
 #include <iterator>
 #include <stdexcept>
 
-#include "complaint.hpp"
+#include "report_once.hpp"
 #include "holm/suggestion.hpp"
 
 namespace {

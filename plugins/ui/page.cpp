@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "complaint.hpp"
+#include "report_once.hpp"
 
 namespace {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "complaint.hpp"
+#include "report_once.hpp"
 #include "holm/suggestion.hpp"
 
 bool is_control_of(std::uint32_t player, const deps::input::Signal& signal) {

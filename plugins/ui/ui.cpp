@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <deps/player.hpp>
 
-#include "claims.hpp"
-#include "painting.hpp"
+#include "input_capture.hpp"
+#include "drawing.hpp"
 #include "plugin_watch.hpp"
 
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "complaint.hpp"
+#include "report_once.hpp"
 #include "holm/suggestion.hpp"
 
 namespace {

@@ -1,7 +1,7 @@
 // Sprites, texts and the overlay, as rectangles of the atlas in the order in which they are drawn.
 #pragma once
 
-#include "drawing/view.hpp"
+#include "drawing/frame_uniforms.hpp"
 #include "loading/atlas.hpp"
 
 struct Quad {

@@ -5,7 +5,7 @@
 #include <map>
 #include <span>
 
-#include "gpu/job.hpp"
+#include "gpu/command_context.hpp"
 
 namespace gpu {
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "gpu/job.hpp"
+#include "gpu/command_context.hpp"
 
 namespace gpu {
 

@@ -1,6 +1,6 @@
 #include "loading/atlas.hpp"
 
-#include "loading/library.hpp"
+#include "loading/asset_cache.hpp"
 
 namespace {
 

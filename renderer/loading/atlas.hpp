@@ -5,9 +5,9 @@
 
 #include <map>
 
-#include "gpu/job.hpp"
+#include "gpu/command_context.hpp"
 #include "loading/fonts.hpp"
-#include "loading/sources.hpp"
+#include "loading/source_files.hpp"
 
 class Atlas {
  public:

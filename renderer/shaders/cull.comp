@@ -18,7 +18,7 @@ struct Instance {
   uint earlier;
 };
 
-// As in drawing/meshes.cpp.
+// As in drawing/mesh_renderer.cpp.
 struct Batch {
   vec4 sphere;
   uint first;

@@ -1,4 +1,4 @@
-// What all shaders know of a picture. FrameFacts in drawing/view.hpp has the same layout.
+// What all shaders know of a picture. FrameFacts in drawing/frame_uniforms.hpp has the same layout.
 
 struct Light {
   vec4 place;  // w is its range.

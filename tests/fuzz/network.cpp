@@ -1,7 +1,7 @@
 // A value from a client, and the same bytes as a patch from a server.
 #include <array>
 
-#include "plugins/net/codec.hpp"
+#include "plugins/net/protocol/codec.hpp"
 #include "tests/fuzz/readers.hpp"
 
 namespace holm::fuzz {

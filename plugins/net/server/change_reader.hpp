@@ -1,0 +1,31 @@
+// Reads from the server's world what clients are to be told.
+#pragma once
+
+#include <deps/player.hpp>
+#include <holm/holm.hpp>
+#include <span>
+#include <vector>
+
+#include "delta_encoder.hpp"
+#include "protocol/replicated_type.hpp"
+
+/// The parameters of a system that was declared with reading_options().
+struct Readable {
+  std::span<const holm::UntypedQuery> queries;
+  holm::UntypedResources resources;
+  holm::UntypedEvents events;
+  holm::UntypedAsks asks;
+  holm::Query<holm::With<deps::player::Player>> players;
+  holm::Query<const holm::Parent> parents;
+};
+
+struct Scope {
+  bool everything = false;  ///< And not only what has changed.
+  bool owners_changed = false;
+  bool asks_hooks = false;
+  std::vector<holm::Entity> characters = {};  ///< For whom hooks are asked.
+};
+
+holm::SystemOptions reading_options(const Replicateds& types);
+
+std::vector<News> read_news(const Replicateds& types, const Readable& world, const Scope& scope);

@@ -1,0 +1,89 @@
+#include "connection.hpp"
+
+#include <cstdio>
+#include <random>
+
+#include "protocol/codec.hpp"
+
+namespace {
+
+constexpr std::chrono::seconds kTimeForHello{5};
+constexpr std::chrono::seconds kTimeToGo{1};
+
+// What a client sends costs credit, which comes back with time.
+constexpr double kCreditPerSecond = 4000;
+constexpr double kMostCredit = 8000;
+constexpr double kMessageCost = 8;
+constexpr double kSignalCost = 1;
+constexpr double kRequestCost = 40;
+constexpr double kByteCost = 1.0 / 64;
+
+std::uint64_t new_visit() {
+  std::random_device chance;
+  return (std::uint64_t{chance()} << 32U) | chance() | 1U;
+}
+
+}  // namespace
+
+Connection::Connection()
+    : visit_(new_visit()), deadline_(Clock::now() + kTimeForHello), credit_(kMostCredit) {}
+
+void Connection::send(wire::Update update) {
+  if (update.ByteSizeLong() > kLargestUpdate) {
+    return close(
+        wire::Farewell::KIND_REFUSED,
+        update.content().texts().empty()
+            ? "the replicated state is over 15 MiB; the game must replicate less"
+            : "its update is over 15 MiB with the edited content; get the server's data files");
+  }
+  wire::FromServer message;
+  *message.mutable_update() = std::move(update);
+  if (!outbox_.push(std::move(message)))
+    close(wire::Farewell::KIND_DROPPED, "it has fallen too far behind");
+}
+
+void Connection::close(wire::Farewell::Kind kind, const std::string& reason,
+                       const wire::Manifest* manifest) {
+  wire::FromServer message;
+  wire::Farewell& farewell = *message.mutable_farewell();
+  farewell.set_kind(kind);
+  farewell.set_reason(reason);
+  if (manifest != nullptr) *farewell.mutable_manifest() = *manifest;
+  if (!outbox_.close(std::move(message))) return;
+  is_closed_ = true;
+  deadline_ = Clock::now() + kTimeToGo;
+  if (is_welcome_ && kind != wire::Farewell::KIND_GAME_ENDED)
+    std::printf("%s is disconnected: %s\n", name_.c_str(), reason.c_str());
+}
+
+void Connection::welcome(std::string name, std::string owner, const wire::Hello& hello) {
+  name_ = std::move(name);
+  owner_ = std::move(owner);
+  session_ = hello.session();
+  collections_ = as_collections(hello.collections());
+  is_welcome_ = true;
+}
+
+void Connection::probe() {
+  wire::FromServer message;
+  message.mutable_probe();
+  outbox_.push(std::move(message));
+}
+
+std::string Connection::objection(const wire::Deeds& deeds, const Replicateds& types) {
+  ++messages_;
+  const Clock::time_point now = Clock::now();
+  const std::chrono::duration<double> passed = now - std::exchange(credited_, now);
+  credit_ = std::min(kMostCredit, credit_ + (passed.count() * kCreditPerSecond));
+  credit_ -= kMessageCost + (kByteCost * static_cast<double>(deeds.ByteSizeLong()));
+  for (const wire::Deed& deed : deeds.deeds()) {
+    if (!is_lawful(deed, types)) return "it has sent a malformed message";
+    credit_ -= types[deed.type()].route == Route::kSignal ? kSignalCost : kRequestCost;
+  }
+  return credit_ < 0 ? "it has sent too much, too fast" : "";
+}
+
+bool is_lawful(const wire::Deed& deed, const Replicateds& types) {
+  return deed.type() < types.size() && types[deed.type()].goes_to_server() &&
+         is_well_formed(*types[deed.type()].type->shape, deed.value(), Trust::kClient);
+}

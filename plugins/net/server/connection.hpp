@@ -1,0 +1,64 @@
+// One client, as the server sees it.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+#include "protocol/collections.hpp"
+#include "protocol/outbox.hpp"
+#include "protocol/replicated_type.hpp"
+#include "protocol/wire.hpp"
+
+using Clock = std::chrono::steady_clock;
+
+/// Any thread may send and close.
+class Connection {
+ public:
+  Connection();
+
+  /// Never waits. It closes a connection that cannot take the update.
+  void send(wire::Update update);
+  /// Only the first farewell counts.
+  void close(wire::Farewell::Kind kind, const std::string& reason,
+             const wire::Manifest* manifest = nullptr);
+  /// The gate lets the client in. Call it at most once, before other threads read the name.
+  void welcome(std::string name, std::string owner, const wire::Hello& hello);
+  /// It has said hello, and the gate may take its time to answer.
+  void lift_deadline() { deadline_ = Clock::time_point::max(); }
+  /// Asks for a sign of life, which raises messages().
+  void probe();
+
+  /// Why the deeds are unacceptable, or "". For the reading thread alone.
+  std::string objection(const wire::Deeds& deeds, const Replicateds& types);
+
+  [[nodiscard]] bool is_admitted() const { return is_welcome_ && !is_closed_; }
+  /// Whether it has taken too long to say hello, or to go.
+  [[nodiscard]] bool is_overdue() const { return Clock::now() > deadline_.load(); }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& owner() const { return owner_; }
+  [[nodiscard]] std::uint64_t messages() const { return messages_; }
+  [[nodiscard]] std::uint64_t session() const { return session_; }
+  [[nodiscard]] std::uint64_t visit() const { return visit_; }
+  Outbox<wire::FromServer>& outbox() { return outbox_; }
+  /// The digests of the client's content. Once it is admitted, for the systems' thread alone.
+  Collections& collections() { return collections_; }
+
+ private:
+  std::uint64_t visit_;
+  std::string name_;
+  std::string owner_;
+  Collections collections_;
+  std::uint64_t session_ = 0;
+  std::atomic<std::uint64_t> messages_ = 0;
+  std::atomic<bool> is_welcome_ = false;
+  std::atomic<bool> is_closed_ = false;
+  std::atomic<Clock::time_point> deadline_;
+  Outbox<wire::FromServer> outbox_;
+  double credit_;
+  Clock::time_point credited_ = Clock::now();
+};
+
+/// Whether a client may send this.
+bool is_lawful(const wire::Deed& deed, const Replicateds& types);

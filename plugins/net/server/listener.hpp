@@ -1,0 +1,64 @@
+// The server's side of gRPC. It decides who comes in, and posts what they send. Each connection has
+// a thread that reads and one that writes.
+#pragma once
+
+#include <grpcpp/grpcpp.h>
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <vector>
+
+#include "protocol/manifest.hpp"
+#include "claims.hpp"
+#include "connection.hpp"
+#include "net.grpc.pb.h"
+#include "settings.hpp"
+
+/// Its threads run until the process ends, so it must not be destroyed once it listens.
+class Gate final : public wire::Session::Service {
+ public:
+  Gate(Settings settings, Replicateds types)
+      : settings_(std::move(settings)), types_(std::move(types)) {}
+
+  /// Gives the port, or 0 if it cannot listen there. It needs a manifest, editions and owners
+  /// first.
+  int listen(const std::string& address);
+  /// Tells every client, and gives the farewell a moment to leave.
+  void end_game();
+
+  void set_manifest(SharedManifest manifest);
+  /// The digests of the content that a client may join with.
+  void set_editions(std::set<std::string> editions);
+  void set_owners(Owners owners);
+  /// While it is, deeds are dropped, since no tick would take them.
+  void set_paused(bool is_paused) { is_paused_ = is_paused; }
+  /// For a world that may have lost it.
+  void post_lobby_again() { world_has_lobby_ = false; }
+
+  [[nodiscard]] std::vector<std::shared_ptr<Connection>> admitted();
+
+ private:
+  using Stream = grpc::ServerReaderWriter<wire::FromServer, wire::FromClient>;
+
+  grpc::Status Play(grpc::ServerContext* context, Stream* stream) override;
+  void converse(Connection& client, Stream& stream);
+  void greet(Connection& client, const wire::Hello& hello);
+  /// Of the connections that have what `hello` asks for, closes those that it may replace.
+  void make_way(const wire::Hello& hello, const std::string& owner);
+  [[noreturn]] void keep_house();
+
+  const Settings settings_;
+  const Replicateds types_;
+  std::unique_ptr<grpc::Server> server_;
+  std::atomic<bool> is_paused_ = false;
+  std::atomic<bool> world_has_lobby_ = false;
+
+  std::mutex mutex_;  ///< Guards the rest.
+  SharedManifest manifest_;
+  std::set<std::string> editions_;
+  Owners owners_;
+  std::map<grpc::ServerContext*, std::shared_ptr<Connection>> connections_;
+};

@@ -1,9 +1,0 @@
-// Whether a thing's numbers can be given to Bullet. The first time that they cannot, it is
-// reported.
-#pragma once
-
-#include "space.hpp"
-
-bool has_usable_numbers(holm::Entity entity, const Transform& place, const Collider& collider,
-                        const Body* body);
-bool has_usable_numbers(holm::Entity entity, const Transform& place, const Character& character);

@@ -1,6 +1,0 @@
-#pragma once
-
-#include "space.hpp"
-
-/// Moves a character by one tick: along walls, up steps and slopes, and down with the ground.
-void walk(Space& space, Thing& thing, Character& character, Transform& place, float dt);

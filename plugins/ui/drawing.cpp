@@ -1,0 +1,78 @@
+#include "drawing.hpp"
+
+namespace {
+
+using deps::renderer::Draw;
+
+// Above what a game draws by itself.
+constexpr std::int32_t kLayer = 100;
+
+struct Brush {
+  holm::Writer<Draw> draws;
+  const Box* lit;
+
+  void fill(const Box& box, float grown, float share, const Rgba& color, float radius) const {
+    draws.send({.x = box.x - grown,
+                .y = box.y - grown,
+                .width = (box.width + 2 * grown) * share,
+                .height = box.height + 2 * grown,
+                .color = color,
+                .radius = radius,
+                .image = box.image,
+                .layer = kLayer});
+  }
+
+  void write(const Box& box, const Rgba& color, bool needs_shadow) const {
+    if (box.text.empty()) return;
+    const float margin = box.kind == Box::Kind::kButton ? kButtonMargin : 0;
+    const Draw text{.x = box.x + margin,
+                    .y = box.y + (box.height - box.text_height) / 2,
+                    .width = box.width - 2 * margin,
+                    .color = color,
+                    .text = box.text,
+                    .size = box.size,
+                    .align = box.align,
+                    .bold = box.bold,
+                    .layer = kLayer};
+    Draw shadow = text;
+    shadow.x += 1 + box.size / 40;
+    shadow.y += 1 + box.size / 40;
+    shadow.color = {0, 0, 0, 0.85F * color[3]};
+    if (needs_shadow) draws.send(shadow);
+    draws.send(text);
+  }
+
+  void paint(const Box& box, bool is_backed) const {
+    switch (box.kind) {
+      case Box::Kind::kText:
+        return write(box, box.color, !is_backed);
+      case Box::Kind::kImage:
+        return fill(box, 0, 1, box.color, 0);
+      case Box::Kind::kBar:
+        fill(box, 2, 1, {0.04F, 0.05F, 0.08F, 0.92F}, 7);
+        if (box.share > 0) fill(box, 0, box.share, box.color, 5);
+        return write(box, {1, 1, 1, 1}, true);
+      case Box::Kind::kButton:
+        if (&box == lit) fill(box, 2, 1, {1, 0.8F, 0.35F, 1}, 9);
+        // The ring would shine through a dimmed button.
+        if (&box == lit && !box.is_enabled) fill(box, 0, 1, {0.04F, 0.05F, 0.08F, 1}, 7);
+        fill(box, 0, 1,
+             {box.color[0], box.color[1], box.color[2], box.is_enabled ? box.color[3] : 0.35F}, 7);
+        return write(box, {1, 1, 1, box.is_enabled ? 1 : 0.25F}, false);
+      case Box::Kind::kPanel:
+        if (box.color[3] > 0) fill(box, 0, 1, box.color, box.height < kScreenHeight ? 10 : 0);
+        for (const Box& child : box.children) paint(child, is_backed || box.color[3] > 0);
+    }
+  }
+};
+
+}  // namespace
+
+void paint(const Page& page, const Box* lit, float screen_width, holm::Writer<Draw> draws) {
+  const Brush brush{draws, lit};
+  for (const Sheet& sheet : page.sheets) {
+    if (sheet.pauses)
+      brush.fill({.width = screen_width, .height = kScreenHeight}, 0, 1, {0, 0, 0, 0.6F}, 0);
+    if (!sheet.box.children.empty()) brush.paint(sheet.box, false);
+  }
+}

@@ -1,0 +1,164 @@
+#include "drawing/frame_renderer.hpp"
+
+namespace {
+
+constexpr VkSamplerAddressMode kClamp = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+
+}  // namespace
+
+Painter::Painter(const gpu::Device& device, const Options& options)
+    : device_(device),
+      job_(device),
+      pipelines_(device, options.samples),
+      meshes_(job_, pipelines_),
+      fonts_(options.font.str(), Fonts::Voice::kComplaining),
+      atlas_(device),
+      shadow_map_(device,
+                  {{options.shadow_size, options.shadow_size},
+                   gpu::kShadowFormat,
+                   VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT}),
+      swapchain_(device, options.vsync) {}
+
+void Painter::show(const Scene& scene) {
+  record(scene);
+  swapchain_.present(job_, *picture_);
+}
+
+Picture Painter::photograph(const Scene& scene) {
+  constexpr VkImageLayout kLayout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+  record(scene);
+  Picture picture{static_cast<int>(scene.size.width), static_cast<int>(scene.size.height)};
+  picture.pixels.resize(picture.width * picture.height);
+  const gpu::Job::Piece piece = job_.scratch(std::span(picture.pixels).size_bytes());
+  const VkBufferImageCopy copy{.bufferOffset = piece.offset,
+                               .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                               .imageExtent = {scene.size.width, scene.size.height, 1}};
+  picture_->prepare(job_, kLayout);
+  vkCmdCopyImageToBuffer(job_, picture_->handle(), kLayout, piece.buffer, 1, &copy);
+  job_.finish();
+  const auto* bgra = static_cast<const glm::u8vec4*>(piece.data);
+  for (glm::u8vec4& pixel : picture.pixels) {
+    pixel = {bgra->z, bgra->y, bgra->x, 255};
+    ++bgra;
+  }
+  return picture;
+}
+
+void Painter::refresh_assets() {
+  library_.refresh();
+  atlas_.refresh();
+  if (fonts_.refresh()) atlas_.clear();
+}
+
+void Painter::report(Statistics& statistics) const {
+  statistics.draw_calls = draw_calls_;
+  statistics.visible_meshes = meshes_.visible();
+}
+
+void Painter::size_targets(VkExtent2D size) {
+  if (depth_ && depth_->size().width == size.width && depth_->size().height == size.height) return;
+  using Form = gpu::Image::Form;
+  constexpr VkImageUsageFlags kTarget = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+  const VkSampleCountFlagBits count = pipelines_.samples();
+  picture_.emplace(device_,
+                   Form{size, gpu::kColorFormat, kTarget | VK_IMAGE_USAGE_TRANSFER_SRC_BIT});
+  if (count > 1) samples_.emplace(device_, Form{size, gpu::kColorFormat, kTarget, 1, count});
+  depth_.emplace(device_, Form{size, gpu::kDepthFormat, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
+                               1, count});
+}
+
+// A full atlas starts afresh with what this picture needs.
+Quads Painter::fit_quads(const Scene& scene, const FrameFacts& facts) {
+  Quads quads = make_quads(job_, scene, facts, atlas_, fonts_);
+  if (!atlas_.has_overflowed()) return quads;
+  atlas_.clear();
+  quads = make_quads(job_, scene, facts, atlas_, fonts_);
+  if (atlas_.has_overflowed() && !std::exchange(has_reported_atlas_, true)) {
+    std::puts(
+        "one picture's sprites and glyphs take more than 4096 by 4096 pixels; make some smaller");
+  }
+  return quads;
+}
+
+void Painter::begin_pass(gpu::Image& depth, bool has_color) {
+  constexpr VkImageLayout kColorLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+  constexpr VkImageLayout kDepthLayout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
+  // The sky covers every pixel.
+  VkRenderingAttachmentInfo color{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                  .imageView = picture_->view(),
+                                  .imageLayout = kColorLayout,
+                                  .loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE};
+  if (has_color) picture_->prepare(job_, kColorLayout);
+  if (has_color && samples_) {
+    samples_->prepare(job_, kColorLayout);
+    color.resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT;
+    color.resolveImageView = std::exchange(color.imageView, samples_->view());
+    color.resolveImageLayout = kColorLayout;
+  }
+  depth.prepare(job_, kDepthLayout);
+  const VkRenderingAttachmentInfo distances{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                            .imageView = depth.view(),
+                                            .imageLayout = kDepthLayout,
+                                            .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR};
+  const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                             .renderArea = {{}, depth.size()},
+                             .layerCount = 1,
+                             .colorAttachmentCount = has_color ? 1U : 0U,
+                             .pColorAttachments = &color,
+                             .pDepthAttachment = &distances};
+  vkCmdBeginRendering(job_, &info);
+  const VkViewport viewport{
+      0, 0, static_cast<float>(depth.size().width), static_cast<float>(depth.size().height), 0, 1};
+  vkCmdSetViewport(job_, 0, 1, &viewport);
+  vkCmdSetScissor(job_, 0, 1, &info.renderArea);
+  vkCmdSetDepthTestEnable(job_, VK_TRUE);
+  vkCmdSetFrontFace(job_, VK_FRONT_FACE_COUNTER_CLOCKWISE);
+}
+
+void Painter::draw_quads(const std::vector<Quad>& quads, const gpu::Bound& frame,
+                         bool tests_depth) {
+  if (quads.empty()) return;
+  pipelines_.use(job_, {.program = gpu::Variant::Program::kQuad, .is_blended = true});
+  VkSampler sampler = pipelines_.sampler({VK_FILTER_LINEAR, kClamp, kClamp});
+  pipelines_.bind(job_, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                  std::array{frame, gpu::Bound::sampled(gpu::kAtlas, atlas_.image, sampler)});
+  const gpu::Job::Piece piece = job_.stage(std::as_bytes(std::span(quads)));
+  vkCmdBindVertexBuffers(job_, 0, 1, &piece.buffer, &piece.offset);
+  vkCmdSetCullMode(job_, VK_CULL_MODE_NONE);
+  vkCmdSetDepthTestEnable(job_, tests_depth ? VK_TRUE : VK_FALSE);
+  vkCmdDraw(job_, 4, quads.size(), 0, 0);
+  ++draw_calls_;
+}
+
+void Painter::record(const Scene& scene) {
+  constexpr VkImageLayout kReadable = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+  size_targets(scene.size);
+  job_.begin();
+  const FrameFacts facts = facts_of(scene, shadow_map_.size().width);
+  const gpu::Job::Piece staged = job_.stage(std::as_bytes(std::span(&facts, 1)));
+  const gpu::Bound frame{gpu::kFrame, {staged.buffer, staged.offset, staged.size}};
+  const Quads quads = fit_quads(scene, facts);
+  atlas_.image.prepare(job_, kReadable);
+  meshes_.cull(scene, facts, frame, library_);
+
+  draw_calls_ = 0;
+  if (facts.has_shadows()) {
+    begin_pass(shadow_map_, false);
+    draw_calls_ += meshes_.draw(Meshes::Pass::kShadow, {&frame, 1});
+    vkCmdEndRendering(job_);
+  }
+  shadow_map_.prepare(job_, kReadable);
+  VkSampler comparing = pipelines_.sampler({VK_FILTER_LINEAR, kClamp, kClamp, true});
+  const std::array common{frame, gpu::Bound::sampled(gpu::kShadowMap, shadow_map_, comparing)};
+
+  begin_pass(*depth_, true);
+  draw_calls_ += meshes_.draw(Meshes::Pass::kOpaque, common);
+  pipelines_.use(job_, {.program = gpu::Variant::Program::kSky});
+  pipelines_.bind(job_, VK_PIPELINE_BIND_POINT_GRAPHICS, {&frame, 1});
+  vkCmdSetCullMode(job_, VK_CULL_MODE_NONE);
+  vkCmdDraw(job_, 3, 1, 0, 0);
+  draw_calls_ += 1 + meshes_.draw(Meshes::Pass::kBlended, common);
+  draw_quads(quads.world, frame, true);
+  draw_quads(quads.overlay, frame, false);
+  vkCmdEndRendering(job_);
+}
