@@ -1,5 +1,5 @@
-// A run copies what is to be seen out of the world (scene_extractor.hpp), and another thread draws that
-// (drawing/render_thread.hpp). The Studio owns both, and the window.
+// A run copies what is to be seen out of the world (scene_extractor.hpp), and another thread draws
+// that (drawing/render_thread.hpp). The Renderer owns both, and the window.
 #include <bit>
 #include <cstdlib>
 #include <deps/player.hpp>
@@ -12,25 +12,25 @@
 namespace {
 
 void check_options(const Options& options) {
-  const auto demand = [](bool holds, const std::string& rule) {
+  const auto require = [](bool holds, const std::string& rule) {
     if (!holds) throw std::invalid_argument(rule + "; change it in [options.renderer]");
   };
   const auto fits = [](int side) { return side >= 1 && side <= 8192; };
-  demand(fits(options.width) && fits(options.height) && fits(options.shadow_size),
-         "width, height and shadow_size are from 1 to 8192");
-  demand(std::has_single_bit(options.samples) && options.samples <= 8, "samples is 1, 2, 4 or 8");
+  require(fits(options.width) && fits(options.height) && fits(options.shadow_size),
+          "width, height and shadow_size are from 1 to 8192");
+  require(std::has_single_bit(options.samples) && options.samples <= 8, "samples is 1, 2, 4 or 8");
 }
 
-/// A system that calls fn(subjects, more...).
+/// A system that calls fn(inputs, more...).
 template <class... More, class Fn>
-auto looking(Fn fn) {
-  return [fn](holm::Context& ctx, decltype(Subjects::meshes) meshes, Drawn<const Camera> cameras,
+auto with_scene_inputs(Fn fn) {
+  return [fn](holm::Context& ctx, decltype(SceneInputs::meshes) meshes, Drawn<const Camera> cameras,
               Drawn<const Sun> suns, Drawn<const PointLight> lights, Drawn<const Sprite> sprites,
               Drawn<const Text> texts, holm::Query<holm::With<Snap>> snapping,
               holm::Resource<const Environment> environment,
               holm::Resource<const deps::player::JoinedAs> joined_as, More... more) {
-    fn(Subjects{ctx, meshes, cameras, suns, lights, sprites, texts, snapping, *environment,
-                joined_as->number},
+    fn(SceneInputs{ctx, meshes, cameras, suns, lights, sprites, texts, snapping, *environment,
+                   joined_as->number},
        more...);
   };
 }
@@ -41,45 +41,47 @@ HOLM_PLUGIN(plugin) {
   const Options& options = plugin.options<Options>();
   check_options(options);
   // It outlives main(), since its thread may be in the driver when the process is told to leave.
-  static Studio& studio = *new Studio(options, plugin.headless());
+  static Renderer& renderer = *new Renderer(options, plugin.headless());
 
   plugin.create([](holm::Resource<const Screen> screen) {
     Fonts::list_system_fonts();
-    studio.open(*screen);
+    renderer.open(*screen);
   });
   plugin.reset([] {});  // The window stays.
-  plugin.start([](holm::Resource<Screen> screen) { studio.note(*screen); });
-  plugin.backend([](holm::NextFrame& frame) { studio.give(frame); });
+  plugin.start([](holm::Resource<Screen> screen) { renderer.sync_screen(*screen); });
+  plugin.backend([](holm::NextFrame& frame) { renderer.next_frame(frame); });
 
-  plugin.system("draw", {.tick = holm::Frame(), .stage = "render"},
-                looking<holm::Reader<Draw>, holm::Resource<const Window>, holm::Resource<Screen>,
-                        holm::Resource<Statistics>>([](const Subjects& subjects, auto draws,
-                                                       auto window, auto screen, auto statistics) {
-                  studio.note(*screen);
-                  studio.show(subjects, draws, *window);
-                  studio.report(*statistics);
-                }));
+  plugin.system(
+      "draw", {.tick = holm::Frame(), .stage = "render"},
+      with_scene_inputs<holm::Reader<Draw>, holm::Resource<const Window>, holm::Resource<Screen>,
+                        holm::Resource<Statistics>>(
+          [](const SceneInputs& inputs, auto draws, auto window, auto screen, auto statistics) {
+            renderer.sync_screen(*screen);
+            renderer.show(inputs, draws, *window);
+            renderer.report(*statistics);
+          }));
 
-  plugin.system("screenshot", {.tick = holm::Manual()},
-                looking<const Screenshot&>([](const Subjects& subjects, const Screenshot& wanted) {
-                  const holm::Answer<> taken = studio.photograph(subjects, wanted.path.str());
-                  if (!taken) subjects.ctx.refuse(taken.reason());
-                }));
+  plugin.system(
+      "screenshot", {.tick = holm::Manual()},
+      with_scene_inputs<const Screenshot&>([](const SceneInputs& inputs, const Screenshot& wanted) {
+        const holm::Answer<> taken = renderer.screenshot(inputs, wanted.path.str());
+        if (!taken) inputs.ctx.refuse(taken.reason());
+      }));
 
   plugin.system("measure", {.tick = holm::Manual()},
                 [&options](const Passage& passage, holm::Context& ctx) {
-                  static Fonts fonts(options.font.str(), Fonts::Voice::kSilent);
+                  static Fonts fonts(options.font.str(), Fonts::Errors::kIgnored);
                   if (ctx.argument_index() == 0) fonts.refresh();
-                  const Fonts::Setting set =
-                      fonts.set(passage.text, passage.size, passage.width, passage.bold, 0);
-                  return Extent{set.width, set.height};
+                  const Fonts::TextLayout layout =
+                      fonts.lay_out(passage.text, passage.size, passage.width, passage.bold, 0);
+                  return Extent{layout.width, layout.height};
                 });
 
-  plugin.dispose(looking([](const Subjects& subjects) {
+  plugin.dispose(with_scene_inputs([](const SceneInputs& inputs) {
     if (const char* path = std::getenv("HOLM_SCREENSHOT")) {
-      const holm::Answer<> taken = studio.photograph(subjects, path);
+      const holm::Answer<> taken = renderer.screenshot(inputs, path);
       if (!taken) std::printf("%s\n", taken.reason().c_str());
     }
-    studio.close();
+    renderer.close();
   }));
 }

@@ -1,4 +1,4 @@
-// The window, the device and the thread that draws, each made when it is first needed. Only the
+// The window, the device and the render thread, each made when it is first needed. Only the
 // thread that runs the systems calls it.
 #pragma once
 
@@ -9,40 +9,41 @@
 #include "scene_extractor.hpp"
 #include "window/window.hpp"
 
-class Studio {
+class Renderer {
  public:
-  Studio(const Options& options, bool is_headless) : options_(options), is_headless_(is_headless) {}
+  Renderer(const Options& options, bool is_headless)
+      : options_(options), is_headless_(is_headless) {}
 
   /// Opens the window where `former` was. If it cannot, it says why, and the game goes on without.
   void open(const Screen& former);
-  /// Finishes the screenshots that have been asked for, and gives everything up.
+  /// Finishes the screenshots that have been asked for, and releases everything.
   void close();
 
   /// Waits until a frame is due, and fills it with what the player did.
-  void give(holm::NextFrame& frame);
+  void next_frame(holm::NextFrame& frame);
 
-  /// Takes note of what the world believes, and gives a world that knows nothing a size.
-  void note(Screen& screen);
-  void show(const Subjects& subjects, std::span<const Draw> draws, const Window& wishes);
+  /// Remembers the world's Screen, and gives it a size if it has none.
+  void sync_screen(Screen& screen);
+  void show(const SceneInputs& inputs, std::span<const Draw> draws, const Window& settings);
   /// The file appears, whole, some time later. It refuses a path that cannot be written.
-  holm::Answer<> photograph(const Subjects& subjects, const std::string& path);
+  holm::Answer<> screenshot(const SceneInputs& inputs, const std::string& path);
   void report(Statistics& statistics) const;
 
  private:
-  void equip();
+  void start_render_thread();
   void wait_for_display();
-  Scene take(const Subjects& subjects, float fraction);
+  Scene extract(const SceneInputs& inputs, float fraction);
 
   const Options& options_;
   const bool is_headless_;
   std::unique_ptr<SdlWindow> window_;
   std::unique_ptr<gpu::Device> device_;  ///< The window's.
-  std::unique_ptr<Taker> taker_;
-  std::unique_ptr<Drawer> drawer_;
+  std::unique_ptr<SceneExtractor> extractor_;
+  std::unique_ptr<RenderThread> render_thread_;
 
-  Screen believed_;
-  std::vector<Stroke> overlay_;
+  Screen world_screen_;
+  std::vector<OverlayItem> overlay_;
   std::chrono::steady_clock::time_point last_frame_;
-  bool has_given_ = false;
+  bool has_had_frame_ = false;
   bool was_polled_ = false;
 };

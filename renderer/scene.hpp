@@ -1,4 +1,4 @@
-// What a run hands to the thread that draws. Nothing in it points into the world, so the strings of
+// What a run hands to the render thread. Nothing in it points into the world, so the strings of
 // the components that it copies are cleared.
 #pragma once
 
@@ -41,7 +41,7 @@ class InstanceBuffer {
  public:
   InstanceBuffer(const gpu::Device* device, std::size_t capacity) : capacity_(capacity) {
     if (device != nullptr) {
-      mapped_.emplace(*device, capacity * sizeof(Instance), gpu::Buffer::Home::kHost);
+      mapped_.emplace(*device, capacity * sizeof(Instance), gpu::Buffer::Location::kHost);
     } else {
       plain_.resize(capacity);
     }
@@ -68,14 +68,14 @@ struct Instances {
 
 /// A component, where its entity was in an earlier tick, and where it is.
 template <class Component>
-struct Moving {
+struct Interpolated {
   Transform from;
   Transform to;
   Component component;
   std::uint32_t string = 0;  ///< Its image or text, among the scene's.
 };
 
-struct Stroke {
+struct OverlayItem {
   Draw draw;
   std::string image;
   std::string text;
@@ -85,21 +85,21 @@ struct Scene {
   VkExtent2D size{};
   /// How far the picture is from the earlier tick to the last.
   float blend = 1;
-  /// What has moved further than this since the earlier tick does not glide.
-  float leap = 0;
+  /// What has moved further than this since the earlier tick is not interpolated.
+  float teleport_distance = 0;
 
   Instances meshes;
   Instances earlier_meshes;
   std::vector<Batch> batches;
 
   Environment environment;
-  std::optional<Moving<Camera>> camera;
-  std::optional<Moving<Sun>> sun;
-  std::vector<Moving<PointLight>> lights;
-  std::vector<Moving<Sprite>> sprites;
-  std::vector<Moving<Text>> texts;
+  std::optional<Interpolated<Camera>> camera;
+  std::optional<Interpolated<Sun>> sun;
+  std::vector<Interpolated<PointLight>> lights;
+  std::vector<Interpolated<Sprite>> sprites;
+  std::vector<Interpolated<Text>> texts;
   std::vector<std::string> strings;
-  std::vector<Stroke> overlay;
+  std::vector<OverlayItem> overlay;
 
   float take_ms = 0;
 };

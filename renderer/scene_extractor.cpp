@@ -12,19 +12,19 @@ namespace {
 
 using deps::transform::Global;
 
-constexpr std::uint32_t kNowhere = ~0U;
+constexpr std::uint32_t kNoIndex = ~0U;
 
 /// Finds a mesh's batch, in a few nanoseconds, since it is asked for every one.
 class Batcher {
  public:
-  explicit Batcher(std::vector<Batch>& batches) : batches_(batches) { recent_.fill(kNowhere); }
+  explicit Batcher(std::vector<Batch>& batches) : batches_(batches) { recent_.fill(kNoIndex); }
 
   std::uint32_t find(const Mesh& mesh, const holm::String& texture, std::uint8_t flags) {
     if (!mesh.model.empty() || !texture.empty()) {
       return find_named(mesh.shape, flags, mesh.model.view(), texture.view());
     }
     std::uint32_t& batch = recent_[(static_cast<unsigned>(mesh.shape) << 4U) | flags];
-    if (batch == kNowhere) batch = add(mesh.shape, flags, "", "");
+    if (batch == kNoIndex) batch = add(mesh.shape, flags, "", "");
     return batch;
   }
 
@@ -33,7 +33,7 @@ class Batcher {
   static constexpr std::size_t kNamed = 1024;
 
   // Names mostly differ just before their extensions.
-  static std::uint64_t sketch(std::string_view name) {
+  static std::uint64_t quick_hash(std::string_view name) {
     std::uint64_t tail = 0;
     if (name.size() >= 12) {
       std::memcpy(&tail, name.data() + name.size() - 12, 8);
@@ -46,10 +46,10 @@ class Batcher {
   std::uint32_t find_named(Shape shape, std::uint8_t flags, std::string_view model,
                            std::string_view texture) {
     if (!model.empty()) shape = Shape::cube;
-    const std::uint64_t hash = (sketch(model) >> 54U) + (sketch(texture) >> 53U) +
+    const std::uint64_t hash = (quick_hash(model) >> 54U) + (quick_hash(texture) >> 53U) +
                                static_cast<std::uint64_t>(shape) * 16 + flags;
     std::uint32_t& guess = recent_[kPlain + hash % kNamed];
-    if (guess != kNowhere) {
+    if (guess != kNoIndex) {
       const Batch& batch = batches_[guess];
       if (batch.shape == shape && batch.flags == flags && batch.model == model &&
           batch.texture == texture) {
@@ -79,7 +79,7 @@ std::uint8_t flags_of(const Transform& place, const Mesh& mesh, const Material& 
 
 // The loop over the meshes waits for memory, and reads more columns than the processor foresees.
 template <class Row>
-void fetch_ahead(const Row* column, std::size_t row) {
+void prefetch(const Row* column, std::size_t row) {
   constexpr std::size_t kAhead = 1024;
   constexpr std::size_t kLine = 64;
   for (std::size_t offset = 0; offset < sizeof(Row); offset += kLine) {
@@ -88,38 +88,38 @@ void fetch_ahead(const Row* column, std::size_t row) {
 }
 
 std::uint32_t position_in(const std::vector<std::uint32_t>& table, holm::Entity entity) {
-  return entity.index() < table.size() ? table[entity.index()] : kNowhere;
+  return entity.index() < table.size() ? table[entity.index()] : kNoIndex;
 }
 
-void note_position(std::vector<std::uint32_t>& table, holm::Entity entity, std::size_t position) {
-  if (entity.index() >= table.size()) table.resize(entity.index() + 4096, kNowhere);
+void set_position(std::vector<std::uint32_t>& table, holm::Entity entity, std::size_t position) {
+  if (entity.index() >= table.size()) table.resize(entity.index() + 4096, kNoIndex);
   table[entity.index()] = position;
 }
 
 }  // namespace
 
-Scene Taker::take(const Subjects& subjects, float fraction) {
+Scene SceneExtractor::extract(const SceneInputs& inputs, float fraction) {
   const auto begun = std::chrono::steady_clock::now();
-  const std::uint64_t tick = subjects.ctx.tick();
+  const std::uint64_t tick = inputs.ctx.tick();
   if (last_.tick != tick) std::swap(last_, earlier_);
   last_.tick = tick;
 
-  Scene scene{.environment = subjects.environment};
+  Scene scene{.environment = inputs.environment};
   if (earlier_.tick && *earlier_.tick < tick) {
     // A frame may have had several ticks, and the picture is within the last of them.
     const auto ticks = static_cast<float>(tick - *earlier_.tick);
     scene.blend = (ticks - 1 + fraction) / ticks;
-    scene.leap = options_.longest_glide * ticks;
+    scene.teleport_distance = options_.longest_glide * ticks;
     scene.earlier_meshes = earlier_.meshes;
   }
-  take_meshes(subjects, scene);
-  take_others(subjects, scene);
+  extract_meshes(inputs, scene);
+  extract_others(inputs, scene);
   const std::chrono::duration<float, std::milli> spent = std::chrono::steady_clock::now() - begun;
   scene.take_ms = spent.count();
   return scene;
 }
 
-std::shared_ptr<InstanceBuffer> Taker::idle_buffer(std::size_t count) {
+std::shared_ptr<InstanceBuffer> SceneExtractor::idle_buffer(std::size_t count) {
   const std::size_t size = std::max<std::size_t>(count, 256);
   std::erase_if(buffers_, [&](const auto& buffer) {
     return buffer.use_count() == 1 && (buffer->capacity() < size || buffer->capacity() > 8 * size);
@@ -132,31 +132,30 @@ std::shared_ptr<InstanceBuffer> Taker::idle_buffer(std::size_t count) {
   return buffers_.emplace_back(std::make_shared<InstanceBuffer>(device_, size + size / 4));
 }
 
-void Taker::take_meshes(const Subjects& subjects, Scene& scene) {
-  const std::size_t wanted = subjects.meshes.count();
-  if (wanted > kMostMeshes && !std::exchange(has_complained_, true)) {
-    std::printf("only %u of the %zu meshes are drawn; hide some\n", kMostMeshes, wanted);
+void SceneExtractor::extract_meshes(const SceneInputs& inputs, Scene& scene) {
+  const std::size_t wanted = inputs.meshes.count();
+  if (wanted > kMaxMeshes && !std::exchange(has_reported_limit_, true)) {
+    std::printf("only %u of the %zu meshes are drawn; hide some\n", kMaxMeshes, wanted);
   }
   last_.meshes = {};
   const std::shared_ptr<InstanceBuffer> buffer =
-      idle_buffer(std::min<std::size_t>(wanted, kMostMeshes));
+      idle_buffer(std::min<std::size_t>(wanted, kMaxMeshes));
   Instance* const instances = buffer->data();
   Batcher batcher(scene.batches);
   std::uint32_t count = 0;
 
-  subjects.meshes.each_chunk([&](std::span<const holm::Entity> entities,
-                                 std::span<const Transform> places, std::span<const Global> globals,
-                                 std::span<const Mesh> meshes,
-                                 std::span<const Material> materials) {
+  inputs.meshes.each_chunk([&](std::span<const holm::Entity> entities,
+                               std::span<const Transform> places, std::span<const Global> globals,
+                               std::span<const Mesh> meshes, std::span<const Material> materials) {
     const Material plain;
     // All in a chunk have the same components.
-    const bool snaps = subjects.snapping.contains(entities[0]);
-    const std::size_t rows = std::min<std::size_t>(entities.size(), kMostMeshes - count);
+    const bool snaps = inputs.snapping.contains(entities[0]);
+    const std::size_t rows = std::min<std::size_t>(entities.size(), kMaxMeshes - count);
     for (std::size_t row = 0; row < rows; ++row) {
-      fetch_ahead(instances, count + row);
-      fetch_ahead(places.data(), row);
-      fetch_ahead(meshes.data(), row);
-      if (!materials.empty()) fetch_ahead(materials.data(), row);
+      prefetch(instances, count + row);
+      prefetch(places.data(), row);
+      prefetch(meshes.data(), row);
+      if (!materials.empty()) prefetch(materials.data(), row);
       const holm::Entity entity = entities[row];
       const Transform place =
           transform::placed(places[row], globals.empty() ? nullptr : &globals[row]);
@@ -172,8 +171,8 @@ void Taker::take_meshes(const Subjects& subjects, Scene& scene) {
                                 material.tiling,
                                 batch,
                                 entity.index() + entity.generation() * 0x9E3779B1U,
-                                snaps ? kNowhere : position_in(earlier_.mesh_positions, entity)};
-      note_position(last_.mesh_positions, entity, count + row);
+                                snaps ? kNoIndex : position_in(earlier_.mesh_positions, entity)};
+      set_position(last_.mesh_positions, entity, count + row);
     }
     count += rows;
   });
@@ -181,21 +180,23 @@ void Taker::take_meshes(const Subjects& subjects, Scene& scene) {
 }
 
 template <class Component, class Keep>
-void Taker::take_each(const Subjects& subjects, Drawn<const Component> query, Keep keep) {
+void SceneExtractor::extract_each(const SceneInputs& inputs, Drawn<const Component> query,
+                                  Keep keep) {
   query.each([&](holm::Entity entity, const Transform& own, const Global* global,
                  const Component& component) {
     const Transform place = transform::placed(own, global);
     const std::uint32_t before = position_in(earlier_.other_positions, entity);
-    const bool glides = before < earlier_.others.size() &&
-                        earlier_.others[before].first == entity &&
-                        !subjects.snapping.contains(entity);
-    note_position(last_.other_positions, entity, last_.others.size());
+    const bool interpolates = before < earlier_.others.size() &&
+                              earlier_.others[before].first == entity &&
+                              !inputs.snapping.contains(entity);
+    set_position(last_.other_positions, entity, last_.others.size());
     last_.others.emplace_back(entity, place);
-    keep(Moving<Component>{glides ? earlier_.others[before].second : place, place, component});
+    keep(Interpolated<Component>{interpolates ? earlier_.others[before].second : place, place,
+                                 component});
   });
 }
 
-void Taker::take_others(const Subjects& subjects, Scene& scene) {
+void SceneExtractor::extract_others(const SceneInputs& inputs, Scene& scene) {
   last_.others.clear();
   std::unordered_map<std::string_view, std::uint32_t> strings;
   const auto move_out = [&](holm::String& text) {
@@ -205,23 +206,24 @@ void Taker::take_others(const Subjects& subjects, Scene& scene) {
     return known->second;
   };
 
-  take_each<Camera>(subjects, subjects.cameras, [&](const Moving<Camera>& each) {
+  extract_each<Camera>(inputs, inputs.cameras, [&](const Interpolated<Camera>& each) {
     const Camera& camera = each.component;
-    const std::uint32_t player = subjects.joined_as != 0 ? subjects.joined_as : options_.player;
+    const std::uint32_t player = inputs.joined_as != 0 ? inputs.joined_as : options_.player;
     if (camera.player != 0 && camera.player != player) return;
     if (!scene.camera || camera.priority > scene.camera->component.priority) scene.camera = each;
   });
-  take_each<Sun>(subjects, subjects.suns, [&](const Moving<Sun>& each) {
+  extract_each<Sun>(inputs, inputs.suns, [&](const Interpolated<Sun>& each) {
     if (!scene.sun || each.component.intensity > scene.sun->component.intensity) scene.sun = each;
   });
-  take_each<PointLight>(subjects, subjects.lights,
-                        [&](const Moving<PointLight>& each) { scene.lights.push_back(each); });
-  scene.sprites.reserve(subjects.sprites.count());
-  take_each<Sprite>(subjects, subjects.sprites, [&](Moving<Sprite> each) {
+  extract_each<PointLight>(inputs, inputs.lights, [&](const Interpolated<PointLight>& each) {
+    scene.lights.push_back(each);
+  });
+  scene.sprites.reserve(inputs.sprites.count());
+  extract_each<Sprite>(inputs, inputs.sprites, [&](Interpolated<Sprite> each) {
     each.string = move_out(each.component.image);
     scene.sprites.push_back(each);
   });
-  take_each<Text>(subjects, subjects.texts, [&](Moving<Text> each) {
+  extract_each<Text>(inputs, inputs.texts, [&](Interpolated<Text> each) {
     each.string = move_out(each.component.text);
     scene.texts.push_back(each);
   });

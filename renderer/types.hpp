@@ -184,7 +184,7 @@ struct Statistics {
   std::uint32_t meshes = 0;
   std::uint32_t visible_meshes = 0;
   float take_ms = 0;  ///< In the run.
-  float draw_ms = 0;  ///< On the thread that draws.
+  float draw_ms = 0;  ///< On the render thread.
 };
 HOLM_RESOURCE(Statistics, device, pictures, draw_calls, meshes, visible_meshes, take_ms, draw_ms);
 HOLM_TRANSIENT(Statistics);

@@ -53,48 +53,47 @@ using Sounds =
     holm::Query<const Sound, holm::Optional<const Transform>, holm::Optional<const Global>>;
 using Listeners = holm::Query<const Transform, holm::Optional<const Global>, holm::With<Listener>>;
 
-Cues cues_for(std::span<const Play> plays, Sounds sounds, Listeners listeners, const Music& music,
-              const Volume& volume) {
-  Cues cues{.listener = {{}, volume.master * volume.sounds},
-            .music = music.file.str(),
-            .music_volume = volume.master * volume.music * music.volume};
+AudioFrame frame_for(std::span<const Play> plays, Sounds sounds, Listeners listeners,
+                     const Music& music, const Volume& volume) {
+  AudioFrame frame{.listener = {{}, volume.master * volume.sounds},
+                   .music = music.file.str(),
+                   .music_volume = volume.master * volume.music * music.volume};
   bool has_listener = false;
   listeners.each([&](const Transform& own, const Global* global) {
     if (std::exchange(has_listener, true)) return;
-    cues.listener.pose = transform::Pose::of(transform::placed(own, global));
+    frame.listener.pose = transform::Pose::of(transform::placed(own, global));
   });
   sounds.each(
       [&](holm::Entity entity, const Sound& sound, const Transform* own, const Global* global) {
         const Transform place = transform::placed(own != nullptr ? *own : Transform(), global);
         const Voice voice{entity, sound.file.str(), sound.volume, transform::vec(place.position),
                           sound.range};
-        if (!voice.file.empty() && cues.listener.hears(voice)) cues.loops[entity] = voice;
+        if (!voice.file.empty() && frame.listener.is_audible(voice)) frame.loops[entity] = voice;
       });
 
   // A hundred hits in one frame would only be louder, and take every channel.
-  constexpr std::size_t kMostAlike = 3;
+  constexpr std::size_t kMaxSameSound = 3;
   std::multiset<std::string_view> begun;
   for (const Play& play : plays) {
     const Voice voice{{}, play.file.str(), play.volume, transform::vec(play.position), play.range};
-    if (!cues.listener.hears(voice) || begun.count(play.file) == kMostAlike) continue;
+    if (!frame.listener.is_audible(voice) || begun.count(play.file) == kMaxSameSound) continue;
     begun.insert(play.file);
-    cues.plays.push_back(voice);
+    frame.plays.push_back(voice);
   }
-  return cues;
+  return frame;
 }
 
 /// For a game with no device, in which nothing else would open the file.
 void report_if_missing(std::string_view name) {
-  constexpr std::size_t kMostChecked = 10'000;
-  constexpr int kMostHints = 16;  // Each is a search of the assets.
+  constexpr std::size_t kMaxChecked = 10'000;
+  constexpr int kMaxHints = 16;  // Each is a search of the assets.
   static std::set<std::string, std::less<>> checked;
   static int missing = 0;
-  if (name.empty() || checked.size() == kMostChecked || checked.contains(name)) return;
+  if (name.empty() || checked.size() == kMaxChecked || checked.contains(name)) return;
   const assets::File file(*checked.emplace(name).first);
   if (file.exists()) return;
   std::printf("the sound \"%s\" cannot be played: there is no such file under assets/%s\n",
-              file.name().c_str(),
-              ++missing <= kMostHints ? assets::hint(file.name()).c_str() : "");
+              file.name().c_str(), ++missing <= kMaxHints ? assets::hint(file.name()).c_str() : "");
 }
 
 }  // namespace
@@ -114,7 +113,7 @@ HOLM_PLUGIN(plugin) {
                 [](holm::Reader<Play> plays, Sounds sounds, Listeners listeners,
                    holm::Resource<const Music> music, holm::Resource<const Volume> volume) {
                   if (playback != nullptr) {
-                    return playback->give(cues_for(plays, sounds, listeners, *music, *volume));
+                    return playback->submit(frame_for(plays, sounds, listeners, *music, *volume));
                   }
                   report_if_missing(music->file);
                   for (const Play& play : plays) report_if_missing(play.file);

@@ -28,7 +28,7 @@ int steps_of(float share, int most) {
 }  // namespace
 
 std::unique_ptr<Mixer> Mixer::open() {
-  // ALSA fills the terminal with complaints when there is no card.
+  // ALSA fills the terminal with errors when there is no card.
   const bool may_have_device =
       SDL_getenv("SDL_AUDIODRIVER") != nullptr || SDL_getenv("PULSE_SERVER") != nullptr ||
       SDL_getenv("XDG_RUNTIME_DIR") != nullptr || std::filesystem::exists("/dev/snd");

@@ -15,7 +15,7 @@ class Mixer {
  public:
   static constexpr int kChannels = 256;
 
-  /// How loud a sound is in each ear, from 0 to 1.
+  /// How loud a sound is on each side, from 0 to 1.
   struct Gains {
     float left = 1;
     float right = 1;

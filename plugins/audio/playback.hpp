@@ -1,4 +1,4 @@
-// The thread that plays. It sees only cues, so the world goes on however long a file takes to
+// The audio thread. It sees only frames, so the world goes on however long a file takes to
 // decode. It makes every call of the mixer, since SDL_mixer holds its lock while it decodes.
 #pragma once
 
@@ -24,11 +24,11 @@ struct ListenerState {
   float volume = 0;
 
   [[nodiscard]] Mixer::Gains gains(const Voice& voice) const;
-  [[nodiscard]] bool hears(const Voice& voice) const;
+  [[nodiscard]] bool is_audible(const Voice& voice) const;
 };
 
 /// What is to be heard as of one frame. Nothing in it points into the world.
-struct Cues {
+struct AudioFrame {
   ListenerState listener;
   std::string music;
   float music_volume = 0;
@@ -41,21 +41,21 @@ class Playback {
  public:
   explicit Playback(std::unique_ptr<Mixer> mixer);
 
-  /// They take the place of cues that are still waiting, whose plays are kept.
-  void give(Cues cues);
+  /// It takes the place of a frame that is still waiting, whose plays are kept.
+  void submit(AudioFrame frame);
   /// Closes the device, but does not wait for a long file to be decoded.
   void close();
 
  private:
-  std::optional<Cues> next_cues();
-  void work();
-  void play(Cues cues);
-  void follow(int channel, Cues& cues);
-  void begin(const ListenerState& listener, const Voice& voice);
+  std::optional<AudioFrame> next_frame();
+  void run();
+  void play(AudioFrame frame);
+  void update_channel(int channel, AudioFrame& frame);
+  void start_voice(const ListenerState& listener, const Voice& voice);
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::optional<Cues> waiting_;
+  std::optional<AudioFrame> waiting_;
   bool is_ending_ = false;
   bool has_ended_ = false;
 

@@ -100,8 +100,8 @@ void turn_gaze(const Options& options, const Input& input, float dt, Gaze& gaze)
       std::clamp(gaze.pitch + turn("look_y", Control::mouse_dy), -85.0F, is_inside ? 85.0F : 40.0F);
 }
 
-void stride(const Options& options, const Input& input, const Gait& gait, const Gaze& gaze,
-            float dt, Character& character, Transform& place) {
+void move_character(const Options& options, const Input& input, const Gait& gait, const Gaze& gaze,
+                    float dt, Character& character, Transform& place) {
   constexpr float kTurnDegrees = 720;
   glm::vec3 push(action_of(input, "move_x").value, 0, -action_of(input, "move_y").value);
   push = transform::turn({0, gaze.yaw, 0}) * (push / std::max(glm::length(push), 1.0F));
@@ -168,7 +168,7 @@ HOLM_PLUGIN(plugin) {
         players.each([&](const Player& player, const Input& input, const Gait& gait, Gaze& gaze,
                          Character& character, Transform& place) {
           turn_gaze(options, input, ctx.dt(), gaze);
-          stride(options, input, gait, gaze, ctx.dt(), character, place);
+          move_character(options, input, gait, gaze, ctx.dt(), character, place);
           if (place.position[1] >= options.lowest) return;
           place.position = start_for(player, points).position;
           character.velocity = {};
@@ -209,8 +209,9 @@ HOLM_PLUGIN(plugin) {
        .when = {holm::IsNot(&JoinedAs::number, 0)},
        .attributes = {{"local"}}},
       [](holm::Resource<const JoinedAs> joined_as, holm::Commands& commands,
-         holm::Query<const deps::renderer::Camera, holm::Without<deps::audio::Listener>> deaf) {
-        deaf.each([&](holm::Entity entity, const deps::renderer::Camera& camera) {
+         holm::Query<const deps::renderer::Camera, holm::Without<deps::audio::Listener>>
+             without_listener) {
+        without_listener.each([&](holm::Entity entity, const deps::renderer::Camera& camera) {
           if (camera.player == joined_as->number) commands.add(entity, deps::audio::Listener{});
         });
       });

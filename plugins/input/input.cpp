@@ -19,7 +19,8 @@ using deps::player::Left;
 using deps::player::Member;
 using deps::player::Roster;
 
-constexpr const char* kNameless = "a binding has no action; give it one, as in action = \"jump\"";
+constexpr const char* kNoActionError =
+    "a binding has no action; give it one, as in action = \"jump\"";
 
 void check(const Options& options) {
   if (!(options.dead_zone >= 0 && options.dead_zone < 1)) {
@@ -28,15 +29,15 @@ void check(const Options& options) {
   }
   for (const auto& layer : {options.defaults, options.bindings}) {
     for (const Binding& binding : layer) {
-      if (binding.action.empty()) throw std::invalid_argument(kNameless);
+      if (binding.action.empty()) throw std::invalid_argument(kNoActionError);
     }
   }
 }
 
 void report_unknown(const std::string& action, const std::vector<Action>& actions) {
-  constexpr std::size_t kMostNamed = 1000;
+  constexpr std::size_t kMaxNamed = 1000;
   static std::set<std::string> named;
-  if (named.size() == kMostNamed || !named.insert(action).second) return;
+  if (named.size() == kMaxNamed || !named.insert(action).second) return;
   std::vector<std::string> known;
   known.reserve(actions.size());
   for (const Action& each : actions) known.push_back(each.name.str());
@@ -48,7 +49,7 @@ void report_unknown(const std::string& action, const std::vector<Action>& action
 /// What one run has to go on. A `Tap` is the event by which the run tells the next one which of the
 /// listed controls are at rest. As an event, it is saved and rolled back with the world.
 template <class Tap>
-struct Sources {
+struct StepInputs {
   const Options& options;
   const Rebound& rebound;
   std::span<const Signal> signals;
@@ -56,7 +57,7 @@ struct Sources {
   holm::Writer<Tap> taps;
   std::uint32_t joined_as = 0;
 
-  [[nodiscard]] Step step(const Member& player, const Input& last) const {
+  [[nodiscard]] InputStep step(const Member& player, const Input& last) const {
     std::vector<Control> tapped;
     for (const Tap& tap : last_taps) {
       if (tap.entity == player.entity) tapped.push_back(tap.control);
@@ -69,7 +70,7 @@ struct Sources {
     }
 
     const std::vector<Action> actions = bound_actions(options, rebound, player.number);
-    Step step(last, tapped, actions, options.dead_zone);
+    InputStep step(last, tapped, actions, options.dead_zone);
     for (const Signal& signal : without_discarded_presses(theirs)) {
       // A frame may see a signal before the call that binds its action.
       if (!step.apply(signal) && std::is_same_v<Tap, Tapped>)
@@ -80,7 +81,7 @@ struct Sources {
   }
 };
 
-void update_ticks(const Sources<Tapped>& sources, const Roster& roster,
+void update_ticks(const StepInputs<Tapped>& sources, const Roster& roster,
                   std::span<const Left> leavers, holm::Query<Input> inputs,
                   holm::Commands& commands, holm::Writer<Pressed> pressed,
                   holm::Writer<Released> released) {
@@ -97,13 +98,13 @@ void update_ticks(const Sources<Tapped>& sources, const Roster& roster,
 
   for (const Member& player : roster.players) {
     Input* input = inputs.get(player.entity);
-    const Step step = sources.step(player, input != nullptr ? *input : Input{});
+    const InputStep step = sources.step(player, input != nullptr ? *input : Input{});
     if (input != nullptr) {
       *input = step.result();
     } else {
       commands.add(player.entity, step.result());
     }
-    for (const Step::Edge& edge : step.edges()) {
+    for (const InputStep::Edge& edge : step.edges()) {
       if (edge.pressed) {
         pressed.send({player.number, player.entity, edge.action});
       } else {
@@ -113,7 +114,7 @@ void update_ticks(const Sources<Tapped>& sources, const Roster& roster,
   }
 }
 
-void update_frame(const Sources<FrameTapped>& sources, const Roster& roster, FrameInput& frame) {
+void update_frame(const StepInputs<FrameTapped>& sources, const Roster& roster, FrameInput& frame) {
   std::vector<PlayerInput> players;
   players.reserve(roster.players.size());
   for (const Member& player : roster.players) {
@@ -157,7 +158,7 @@ HOLM_PLUGIN(plugin) {
   // These are calls rather than events so that they work in a paused game, which has no ticks.
   plugin.system("bind", {.tick = holm::Manual()},
                 [](const Binding& binding, holm::Context& ctx, holm::Resource<Rebound> rebound) {
-                  if (binding.action.empty()) return ctx.refuse(kNameless);
+                  if (binding.action.empty()) return ctx.refuse(kNoActionError);
                   rebind(*rebound, binding);
                 });
   plugin.system(

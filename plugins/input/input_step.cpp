@@ -11,12 +11,12 @@ constexpr float kPressAt = 0.5F;
 constexpr float kReleaseBelow = 0.4F;
 
 // Far beyond any real motion, and small enough that sums stay finite.
-constexpr float kMostMotion = 1e9F;
+constexpr float kMaxMotion = 1e9F;
 
 }  // namespace
 
-Step::Step(const Input& last, std::span<const Control> tapped, std::vector<Action> actions,
-           float dead_zone)
+InputStep::InputStep(const Input& last, std::span<const Control> tapped,
+                     std::vector<Action> actions, float dead_zone)
     : last_(last), dead_zone_(dead_zone), actions_(std::move(actions)) {
   for (const Level& level : last.controls) {
     if (!is_motion(level.control)) levels_[level.control] = level.value;
@@ -32,10 +32,10 @@ Step::Step(const Input& last, std::span<const Control> tapped, std::vector<Actio
     }
   }
   first_actions_ = actions_;
-  settle();
+  update_actions();
 }
 
-bool Step::apply(const Signal& signal) {
+bool InputStep::apply(const Signal& signal) {
   const float value = std::isfinite(signal.value) ? signal.value : 0;
   switch (signal.kind) {
     case SignalKind::control:
@@ -57,13 +57,13 @@ bool Step::apply(const Signal& signal) {
       release_all();
       break;
   }
-  settle();
+  update_actions();
   return true;
 }
 
-void Step::set(Control control, float value) {
+void InputStep::set(Control control, float value) {
   if (is_motion(control)) {
-    value = std::clamp(level(control) + value, -kMostMotion, kMostMotion);
+    value = std::clamp(level(control) + value, -kMaxMotion, kMaxMotion);
   } else {
     value = std::clamp(value, is_stick(control) || is_pointer(control) ? -1.0F : 0.0F, 1.0F);
   }
@@ -79,13 +79,13 @@ void Step::set(Control control, float value) {
   if (float& peak = peaks_[control]; std::abs(value) > std::abs(peak)) peak = value;
 }
 
-void Step::release_all() {
+void InputStep::release_all() {
   std::erase_if(levels_, [](const auto& level) { return !is_pointer(level.first); });
   for (Action& action : actions_) action.posted = 0;
 }
 
 // The strongest push each way counts, so two keys on one action push no harder than one.
-void Step::settle() {
+void InputStep::update_actions() {
   for (Action& action : actions_) {
     float forward = std::max(0.0F, action.posted);
     float back = std::max(0.0F, -action.posted);
@@ -110,12 +110,12 @@ void Step::settle() {
   }
 }
 
-float Step::level(Control control) const {
+float InputStep::level(Control control) const {
   const auto found = levels_.find(control);
   return found == levels_.end() ? 0 : found->second;
 }
 
-std::vector<Control> Step::taps() const {
+std::vector<Control> InputStep::taps() const {
   std::vector<Control> taps;
   for (const auto& [control, peak] : peaks_) {
     if (!levels_.contains(control)) taps.push_back(control);
@@ -123,7 +123,7 @@ std::vector<Control> Step::taps() const {
   return taps;
 }
 
-Input Step::result() const {
+Input InputStep::result() const {
   std::map<Control, float> shown = levels_;
   shown.insert(peaks_.begin(), peaks_.end());
   std::vector<Level> controls;

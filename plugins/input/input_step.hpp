@@ -8,7 +8,7 @@
 
 /// One player's input over one tick or one frame. Actions are worked out anew after every signal,
 /// so a press counts however short it is.
-class Step {
+class InputStep {
  public:
   struct Edge {
     holm::String action;
@@ -17,8 +17,8 @@ class Step {
 
   /// Goes on from `last`, in which the controls `tapped` are at rest though it lists them.
   /// `actions` are at rest, and bound as they are now.
-  Step(const Input& last, std::span<const Control> tapped, std::vector<Action> actions,
-       float dead_zone);
+  InputStep(const Input& last, std::span<const Control> tapped, std::vector<Action> actions,
+            float dead_zone);
 
   /// False, with nothing done, if the signal names an action that the player lacks.
   bool apply(const Signal& signal);
@@ -33,7 +33,7 @@ class Step {
  private:
   void set(Control control, float value);
   void release_all();
-  void settle();
+  void update_actions();
   [[nodiscard]] float level(Control control) const;
 
   Input last_;

@@ -73,14 +73,14 @@ HOLM_RESOURCE(NetGuests, guests);
 
 struct NetDeeds {
   std::uint64_t visit = 0;
-  holm::List<std::uint8_t> deeds = {};  ///< A serialised Deeds.
+  holm::List<std::uint8_t> deeds = {};  ///< A serialised ClientCommands.
 };
 HOLM_EVENT(NetDeeds, visit, deeds);
 
 struct NetServer {
   std::uint32_t port = 0;
   std::uint32_t clients = 0;
-  std::uint64_t flushes = 0;  ///< Shows whether the world is still the one that was mirrored.
+  std::uint64_t flushes = 0;  ///< Shows whether the world is still the one that clients were sent.
 };
 HOLM_RESOURCE(NetServer, port, clients, flushes);
 HOLM_TRANSIENT(NetServer);

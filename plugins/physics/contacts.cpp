@@ -6,38 +6,39 @@
 
 namespace {
 
-class Survey {
+class ContactCollector {
  public:
-  Survey(Space& space, std::span<const Contact> before) : space_(space), before_(before) {}
+  ContactCollector(PhysicsWorld& world, std::span<const Contact> before)
+      : world_(world), before_(before) {}
 
   std::map<Contact, Touched> take() && {
-    btDispatcher& dispatcher = *space_.world().getDispatcher();
+    btDispatcher& dispatcher = *world_.bullet().getDispatcher();
     for (int i = 0; i < dispatcher.getNumManifolds(); ++i)
       add(*dispatcher.getManifoldByIndexInternal(i));
-    for (const auto& [entity, thing] : space_.things) {
-      if (thing.collider.trigger) add_trigger(thing);
-      if (thing.kind == Thing::Kind::kCharacter) add_character(thing);
+    for (const auto& [entity, object] : world_.objects) {
+      if (object.collider.trigger) add_trigger(object);
+      if (object.kind == PhysicsObject::Kind::kCharacter) add_character(object);
     }
     return std::move(found_);
   }
 
  private:
-  [[nodiscard]] static Contact pair_of(const Thing& a, const Thing& b) {
+  [[nodiscard]] static Contact pair_of(const PhysicsObject& a, const PhysicsObject& b) {
     if (a.collider.trigger) return {a.entity, b.entity, true};
     return {std::min(a.entity, b.entity), std::max(a.entity, b.entity)};
   }
 
-  void add(const Thing& thing, const Touch& touch) {
-    const Contact pair = pair_of(thing, *touch.thing);
-    found_.try_emplace(pair,
-                       Touched{pair.a, pair.b, pair.trigger, from_bullet(touch.point),
-                               from_bullet(pair.a == thing.entity ? touch.normal : -touch.normal)});
+  void add(const PhysicsObject& object, const QueryHit& touch) {
+    const Contact pair = pair_of(object, *touch.object);
+    found_.try_emplace(
+        pair, Touched{pair.a, pair.b, pair.trigger, from_bullet(touch.point),
+                      from_bullet(pair.a == object.entity ? touch.normal : -touch.normal)});
   }
 
-  // Things that touch stay so for as long as Bullet keeps a point, so trembling makes no events.
+  // Objects that touch stay so for as long as Bullet keeps a point, so trembling makes no events.
   void add(const btPersistentManifold& manifold) {
-    const Thing& a = Thing::of(manifold.getBody0());
-    const Thing& b = Thing::of(manifold.getBody1());
+    const PhysicsObject& a = PhysicsObject::of(manifold.getBody0());
+    const PhysicsObject& b = PhysicsObject::of(manifold.getBody1());
     const bool was_touching = std::ranges::binary_search(before_, pair_of(a, b));
     for (int i = 0; i < manifold.getNumContacts(); ++i) {
       const btManifoldPoint& point = manifold.getContactPoint(i);
@@ -46,35 +47,36 @@ class Survey {
     }
   }
 
-  void add_trigger(const Thing& trigger) {
-    const Wanted moves = [&](const Thing& other) {
-      return other.kind != Thing::Kind::kFixed && !other.collider.trigger && trigger.meets(other);
+  void add_trigger(const PhysicsObject& trigger) {
+    const ObjectFilter moves = [&](const PhysicsObject& other) {
+      return other.kind != PhysicsObject::Kind::kFixed && !other.collider.trigger &&
+             trigger.collides_with(other);
     };
-    for (const Touch& touch : overlaps(space_, *trigger.shape, trigger.centre(), moves))
+    for (const QueryHit& touch : overlaps(world_, *trigger.shape, trigger.centre(), moves))
       add(trigger, touch);
   }
 
-  void add_character(const Thing& character) {
+  void add_character(const PhysicsObject& character) {
     const auto& capsule = static_cast<const btCapsuleShape&>(*character.shape);
     btCapsuleShape reach(capsule.getRadius() + 2 * kSkin, 2 * capsule.getHalfHeight());
-    const Wanted solid = [&](const Thing& other) {
-      return !other.collider.trigger && character.meets(other);
+    const ObjectFilter solid = [&](const PhysicsObject& other) {
+      return !other.collider.trigger && character.collides_with(other);
     };
-    for (const Touch& touch : overlaps(space_, reach, character.centre(), solid))
+    for (const QueryHit& touch : overlaps(world_, reach, character.centre(), solid))
       add(character, touch);
   }
 
-  Space& space_;
+  PhysicsWorld& world_;
   std::span<const Contact> before_;
   std::map<Contact, Touched> found_;
 };
 
 }  // namespace
 
-void report_contacts(Space& space, Contacts& contacts, holm::Writer<Touched> touched,
+void report_contacts(PhysicsWorld& world, Contacts& contacts, holm::Writer<Touched> touched,
                      holm::Writer<Parted> parted) {
   const std::span before = contacts.all.view();
-  const std::map<Contact, Touched> found = Survey(space, before).take();
+  const std::map<Contact, Touched> found = ContactCollector(world, before).take();
   for (const Contact& old : before) {
     if (!found.contains(old)) parted.send({old.a, old.b, old.trigger});
   }

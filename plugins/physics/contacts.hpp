@@ -2,6 +2,6 @@
 
 #include "physics_world.hpp"
 
-/// Brings `contacts` up to the space, with an event for each change.
-void report_contacts(Space& space, Contacts& contacts, holm::Writer<Touched> touched,
+/// Brings `contacts` up to date, with an event for each change.
+void report_contacts(PhysicsWorld& world, Contacts& contacts, holm::Writer<Touched> touched,
                      holm::Writer<Parted> parted);

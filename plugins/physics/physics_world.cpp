@@ -6,7 +6,7 @@
 
 namespace {
 
-using Kind = Thing::Kind;
+using Kind = PhysicsObject::Kind;
 
 std::unique_ptr<btConvexShape> shape_for(Shape shape, btVector3 size) {
   size = size.absolute();
@@ -28,23 +28,23 @@ std::unique_ptr<btConvexShape> shape_for(Shape shape, btVector3 size) {
   return std::make_unique<btBoxShape>(size / 2);
 }
 
-btRigidBody::btRigidBodyConstructionInfo description_of(const Thing& thing) {
-  const float mass = thing.kind == Kind::kDynamic ? thing.body.mass : 0;
-  btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, thing.shape.get());
-  if (mass > 0) thing.shape->calculateLocalInertia(mass, info.m_localInertia);
-  info.m_startWorldTransform = thing.centre();
-  info.m_friction = thing.collider.friction;
-  info.m_restitution = thing.collider.bounce;
-  info.m_linearDamping = info.m_angularDamping = thing.body.damping;
+btRigidBody::btRigidBodyConstructionInfo description_of(const PhysicsObject& object) {
+  const float mass = object.kind == Kind::kDynamic ? object.body.mass : 0;
+  btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, object.shape.get());
+  if (mass > 0) object.shape->calculateLocalInertia(mass, info.m_localInertia);
+  info.m_startWorldTransform = object.centre();
+  info.m_friction = object.collider.friction;
+  info.m_restitution = object.collider.bounce;
+  info.m_linearDamping = info.m_angularDamping = object.body.damping;
   info.m_linearSleepingThreshold = 0.05F;
   info.m_angularSleepingThreshold = 0.1F;
   return info;
 }
 
-void set_motion(const Thing& thing) {
-  if (thing.kind == Kind::kCharacter) return;
-  thing.rigid->setLinearVelocity(to_bullet(thing.body.velocity));
-  thing.rigid->setAngularVelocity(to_bullet(thing.body.spin) * SIMD_RADS_PER_DEG);
+void set_motion(const PhysicsObject& object) {
+  if (object.kind == Kind::kCharacter) return;
+  object.rigid->setLinearVelocity(to_bullet(object.body.velocity));
+  object.rigid->setAngularVelocity(to_bullet(object.body.spin) * SIMD_RADS_PER_DEG);
 }
 
 bool are_alike(Body one, const Body& other) {
@@ -60,146 +60,132 @@ btScalar greater_bounce(const btCollisionObject* one, const btCollisionObject* o
 
 }  // namespace
 
-btTransform Thing::centre() const {
-  const glm::quat turn =
-      kind == Kind::kCharacter ? glm::quat(1, 0, 0, 0) : transform::turn(place.rotation);
-  const btTransform origin(btQuaternion(turn.x, turn.y, turn.z, turn.w), to_bullet(place.position));
-  return btTransform(origin.getBasis(), origin * centre_offset());
-}
-
-Transform Thing::simulated_place() const {
-  const btTransform& now = rigid->getWorldTransform();
-  const btQuaternion turn = now.getRotation();
-  return {from_bullet(now * -centre_offset()),
-          body.upright ? place.rotation
-                       : transform::degrees(glm::quat(turn.w(), turn.x(), turn.y(), turn.z())),
-          place.scale};
-}
-
-Space::Space(const Options& options)
-    : dispatcher_(&configuration_), world_(&dispatcher_, &broadphase_, &solver_, &configuration_) {
+PhysicsWorld::PhysicsWorld(const Options& options)
+    : dispatcher_(&configuration_), bullet_(&dispatcher_, &broadphase_, &solver_, &configuration_) {
   gCalculateCombinedRestitutionCallback = greater_bounce;
-  world_.setGravity(to_bullet(options.gravity));
-  world_.setForceUpdateAllAabbs(false);
-  world_.getPairCache()->setOverlapFilterCallback(&filter_);
+  bullet_.setGravity(to_bullet(options.gravity));
+  bullet_.setForceUpdateAllAabbs(false);
+  bullet_.getPairCache()->setOverlapFilterCallback(&filter_);
   // Without the last tick's contacts, one point is too few to stand on.
   if (options.exact) {
     configuration_.setConvexConvexMultipointIterations();
-    world_.getSolverInfo().m_numIterations = 30;
+    bullet_.getSolverInfo().m_numIterations = 30;
   }
 }
 
-Space::~Space() {
-  for (auto each = things.rbegin(); each != things.rend(); ++each) {
-    world_.removeRigidBody(each->second.rigid.get());
+PhysicsWorld::~PhysicsWorld() {
+  for (auto each = objects.rbegin(); each != objects.rend(); ++each) {
+    bullet_.removeRigidBody(each->second.rigid.get());
   }
 }
 
-bool Space::Filter::needBroadphaseCollision(btBroadphaseProxy* one,
-                                            btBroadphaseProxy* other) const {
-  const Thing& a = Thing::of(static_cast<const btCollisionObject*>(one->m_clientObject));
-  const Thing& b = Thing::of(static_cast<const btCollisionObject*>(other->m_clientObject));
+bool PhysicsWorld::Filter::needBroadphaseCollision(btBroadphaseProxy* one,
+                                                   btBroadphaseProxy* other) const {
+  const PhysicsObject& a =
+      PhysicsObject::of(static_cast<const btCollisionObject*>(one->m_clientObject));
+  const PhysicsObject& b =
+      PhysicsObject::of(static_cast<const btCollisionObject*>(other->m_clientObject));
   return (a.kind == Kind::kDynamic || b.kind == Kind::kDynamic) && !a.collider.trigger &&
-         !b.collider.trigger && a.meets(b);
+         !b.collider.trigger && a.collides_with(b);
 }
 
-void Space::add(Thing& thing) {
-  thing.shape = shape_for(thing.collider.shape,
-                          to_bullet(thing.collider.size) * to_bullet(thing.place.scale));
-  thing.rigid = std::make_unique<btRigidBody>(description_of(thing));
-  btRigidBody& rigid = *thing.rigid;
-  rigid.setUserPointer(&thing);
-  world_.addRigidBody(&rigid);
-  set_motion(thing);
-  wake_around(thing);
-  if (thing.kind != Kind::kDynamic) return;
-  rigid.setGravity(world_.getGravity() * thing.body.gravity_scale);
-  if (thing.body.upright) rigid.setAngularFactor(0);
+void PhysicsWorld::add(PhysicsObject& object) {
+  object.shape = shape_for(object.collider.shape,
+                           to_bullet(object.collider.size) * to_bullet(object.place.scale));
+  object.rigid = std::make_unique<btRigidBody>(description_of(object));
+  btRigidBody& rigid = *object.rigid;
+  rigid.setUserPointer(&object);
+  bullet_.addRigidBody(&rigid);
+  set_motion(object);
+  wake_around(object);
+  if (object.kind != Kind::kDynamic) return;
+  rigid.setGravity(bullet_.getGravity() * object.body.gravity_scale);
+  if (object.body.upright) rigid.setAngularFactor(0);
   btVector3 low;
   btVector3 high;
-  thing.shape->getAabb(btTransform::getIdentity(), low, high);
+  object.shape->getAabb(btTransform::getIdentity(), low, high);
   rigid.setCcdMotionThreshold(high[high.minAxis()]);
   rigid.setCcdSweptSphereRadius(high[high.minAxis()] * 0.4F);
 }
 
-void Space::remove(Thing& thing) {
-  wake_around(thing);
-  world_.removeRigidBody(thing.rigid.get());
+void PhysicsWorld::remove(PhysicsObject& object) {
+  wake_around(object);
+  bullet_.removeRigidBody(object.rigid.get());
 }
 
-void Space::wake_around(const Thing& thing) {
+void PhysicsWorld::wake_around(const PhysicsObject& object) {
   struct Waker : btBroadphaseAabbCallback {
     bool process(const btBroadphaseProxy* proxy) override {
       static_cast<btCollisionObject*>(proxy->m_clientObject)->activate();
       return true;
     }
   } waker;
-  const btBroadphaseProxy& proxy = *thing.rigid->getBroadphaseHandle();
-  if (!thing.collider.trigger) broadphase_.aabbTest(proxy.m_aabbMin, proxy.m_aabbMax, waker);
+  const btBroadphaseProxy& proxy = *object.rigid->getBroadphaseHandle();
+  if (!object.collider.trigger) broadphase_.aabbTest(proxy.m_aabbMin, proxy.m_aabbMax, waker);
 }
 
-void Space::move(Thing& thing, const Transform& place) {
-  if (place.position == thing.place.position && place.rotation == thing.place.rotation) return;
-  wake_around(thing);
-  thing.place.position = place.position;
-  thing.place.rotation = place.rotation;
-  thing.rigid->setCenterOfMassTransform(thing.centre());
-  world_.updateSingleAabb(thing.rigid.get());
-  wake_around(thing);
+void PhysicsWorld::move(PhysicsObject& object, const Transform& place) {
+  if (place.position == object.place.position && place.rotation == object.place.rotation) return;
+  wake_around(object);
+  object.place.position = place.position;
+  object.place.rotation = place.rotation;
+  object.rigid->setCenterOfMassTransform(object.centre());
+  bullet_.updateSingleAabb(object.rigid.get());
+  wake_around(object);
 }
 
-void Space::note(holm::Entity entity, Kind kind, const Transform& place, const Collider& collider,
-                 const Body& body) {
-  Thing& thing = things[entity];
-  thing.census = census_;
-  if (thing.rigid && thing.kind == kind && thing.collider == collider &&
-      thing.place.scale == place.scale && are_alike(thing.body, body)) {
-    move(thing, place);
-    if (std::exchange(thing.body, body) == body) return;
-    set_motion(thing);
-    return thing.rigid->activate();
+void PhysicsWorld::sync(holm::Entity entity, Kind kind, const Transform& place,
+                        const Collider& collider, const Body& body) {
+  PhysicsObject& object = objects[entity];
+  object.sync_number = sync_number_;
+  if (object.rigid && object.kind == kind && object.collider == collider &&
+      object.place.scale == place.scale && are_alike(object.body, body)) {
+    move(object, place);
+    if (std::exchange(object.body, body) == body) return;
+    set_motion(object);
+    return object.rigid->activate();
   }
-  if (thing.rigid) remove(thing);
-  thing = {entity, kind, place, collider, body, nullptr, nullptr, census_};
-  if (++added_ > kMany) return deferred_.push_back(&thing);
-  add(thing);
+  if (object.rigid) remove(object);
+  object = {entity, kind, place, collider, body, nullptr, nullptr, sync_number_};
+  if (++added_ > kBulkInsertSize) return deferred_.push_back(&object);
+  add(object);
 }
 
-void Space::note(holm::Entity entity, const Transform& place, const Collider& collider,
-                 const Body* body, bool is_child) {
-  if (body == nullptr) return note(entity, Kind::kFixed, place, collider, {});
-  const bool is_led = body->kinematic || is_child || body->mass <= 0;
-  note(entity, is_led ? Kind::kKinematic : Kind::kDynamic, place, collider, *body);
+void PhysicsWorld::sync(holm::Entity entity, const Transform& place, const Collider& collider,
+                        const Body* body, bool is_child) {
+  if (body == nullptr) return sync(entity, Kind::kFixed, place, collider, {});
+  const bool is_kinematic = body->kinematic || is_child || body->mass <= 0;
+  sync(entity, is_kinematic ? Kind::kKinematic : Kind::kDynamic, place, collider, *body);
 }
 
-void Space::note(holm::Entity entity, const Transform& place, const Character& character) {
+void PhysicsWorld::sync(holm::Entity entity, const Transform& place, const Character& character) {
   const float across = 2 * std::max(character.radius - kSkin, kSkin);
   const Collider capsule{.shape = Shape::capsule,
                          .size = {across, character.height / 2 - kSkin, across},
                          .offset = {0, character.height / 2, 0},
                          .layers = character.layers,
                          .mask = character.mask};
-  note(entity, Kind::kCharacter, {place.position}, capsule, {});
+  sync(entity, Kind::kCharacter, {place.position}, capsule, {});
 }
 
-void Space::drop_the_rest() {
+void PhysicsWorld::finish_sync() {
   // Bullet's tree degenerates, and takes quadratic time to build, if neighbours come in a row.
-  holm::Random chance(0);
+  holm::Random random(0);
   for (; !deferred_.empty(); deferred_.pop_back()) {
-    std::swap(deferred_[chance.below(deferred_.size())], deferred_.back());
+    std::swap(deferred_[random.below(deferred_.size())], deferred_.back());
     add(*deferred_.back());
   }
   added_ = 0;
 
-  for (auto each = things.begin(); each != things.end();) {
-    const bool is_gone = each->second.census != census_;
+  for (auto each = objects.begin(); each != objects.end();) {
+    const bool is_gone = each->second.sync_number != sync_number_;
     if (is_gone) remove(each->second);
-    each = is_gone ? things.erase(each) : std::next(each);
+    each = is_gone ? objects.erase(each) : std::next(each);
   }
-  ++census_;
+  ++sync_number_;
 }
 
-Thing* Space::find(holm::Entity entity) {
-  const auto found = things.find(entity);
-  return found == things.end() ? nullptr : &found->second;
+PhysicsObject* PhysicsWorld::find(holm::Entity entity) {
+  const auto found = objects.find(entity);
+  return found == objects.end() ? nullptr : &found->second;
 }

@@ -95,7 +95,7 @@ struct Ray {
   Triple origin = {};
   Triple direction = {0, 0, -1};
   float length = 1000;
-  float radius = 0;  ///< Above 0, a ball is thrown.
+  float radius = 0;  ///< Above 0, a sphere is swept.
   std::uint32_t mask = ~0U;
   holm::Entity ignore = {};
   bool triggers = false;

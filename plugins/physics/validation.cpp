@@ -8,10 +8,10 @@
 namespace {
 
 void report_number(holm::Entity entity, const char* field, float number) {
-  constexpr std::size_t kMostNamed = 20;
+  constexpr std::size_t kMaxNamed = 20;
   static std::set<holm::Entity> named;
-  if (named.size() > kMostNamed || !named.insert(entity).second) return;
-  if (named.size() > kMostNamed) {
+  if (named.size() > kMaxNamed || !named.insert(entity).second) return;
+  if (named.size() > kMaxNamed) {
     std::puts("more entities are left out of physics, and are not named");
     return;
   }
@@ -21,7 +21,7 @@ void report_number(holm::Entity entity, const char* field, float number) {
       entity.index(), entity.generation(), field, std::isnan(number) ? NAN : number);
 }
 
-struct Check {
+struct RangeCheck {
   holm::Entity entity;
 
   // Past this, a float cannot tell a step from none. NaN fails the comparison too.
@@ -39,7 +39,7 @@ struct Check {
 
 bool has_usable_numbers(holm::Entity entity, const Transform& place, const Collider& collider,
                         const Body* body) {
-  const Check fits{entity};
+  const RangeCheck fits{entity};
   return fits("Transform.position", place.position) && fits("Transform.rotation", place.rotation) &&
          fits("Transform.scale", place.scale) && fits("Collider.size", collider.size) &&
          fits("Collider.offset", collider.offset) && fits("Collider.friction", collider.friction) &&
@@ -51,7 +51,7 @@ bool has_usable_numbers(holm::Entity entity, const Transform& place, const Colli
 }
 
 bool has_usable_numbers(holm::Entity entity, const Transform& place, const Character& character) {
-  const Check fits{entity};
+  const RangeCheck fits{entity};
   return fits("Transform.position", place.position) &&
          fits("Character.velocity", character.velocity) &&
          fits("Character.radius", character.radius) && fits("Character.height", character.height) &&

@@ -1,8 +1,8 @@
-// Whether a thing's numbers can be given to Bullet. The first time that they cannot, it is
+// Whether an object's numbers can be given to Bullet. The first time that they cannot, it is
 // reported.
 #pragma once
 
-#include "physics_world.hpp"
+#include "physics_object.hpp"
 
 bool has_usable_numbers(holm::Entity entity, const Transform& place, const Collider& collider,
                         const Body* body);

@@ -19,22 +19,22 @@ static void check(const Options& options) {
 
 // Events of two types come in no order. Leaving first lets a player reconnect within a tick, and
 // leaving last, for one who is not here yet, lets a player drop in and out within one.
-static void grant(RollCall& roll, std::span<const Join> joins, std::span<const Leave> leaves,
-                  holm::Writer<JoinRefused> refused) {
+static void apply_requests(RosterUpdate& update, std::span<const Join> joins,
+                           std::span<const Leave> leaves, holm::Writer<JoinRefused> refused) {
   std::vector<Leave> later;
   for (const Leave& request : leaves) {
-    if (!roll.has(request.number)) later.push_back(request);
-    roll.leave(request);
+    if (!update.has(request.number)) later.push_back(request);
+    update.leave(request);
   }
   for (const Join& request : joins) {
-    if (const std::string objection = roll.objection(request); objection.empty()) {
-      roll.join(request);
+    if (const std::string reason = update.refusal_reason(request); reason.empty()) {
+      update.join(request);
     } else {
-      std::printf("a player cannot join: %s\n", objection.c_str());
-      refused.send({request.number, request.name, objection});
+      std::printf("a player cannot join: %s\n", reason.c_str());
+      refused.send({request.number, request.name, reason});
     }
   }
-  for (const Leave& request : later) roll.leave(request);
+  for (const Leave& request : later) update.leave(request);
 }
 
 HOLM_PLUGIN(plugin) {
@@ -45,11 +45,12 @@ HOLM_PLUGIN(plugin) {
                [options](holm::Context& ctx, holm::Commands& commands, holm::Query<Player> players,
                          holm::Query<holm::With<Health>> healthy, holm::Resource<Roster> roster,
                          holm::Writer<Joined> joined, holm::Writer<Left> left) {
-                 RollCall roll(options, {ctx, commands, players, healthy, roster, joined, left});
+                 RosterUpdate update(options,
+                                     {ctx, commands, players, healthy, roster, joined, left});
                  for (std::uint32_t number = 1; number <= options.local_players; ++number) {
-                   if (!roll.has(number)) roll.join({.number = number});
+                   if (!update.has(number)) update.join({.number = number});
                  }
-                 roll.finish();
+                 update.finish();
                });
 
   plugin.system(
@@ -58,9 +59,9 @@ HOLM_PLUGIN(plugin) {
                 holm::Query<holm::With<Health>> healthy, holm::Resource<Roster> roster,
                 holm::Writer<Joined> joined, holm::Writer<Left> left, holm::Reader<Join> joins,
                 holm::Reader<Leave> leaves, holm::Writer<JoinRefused> refused) {
-        RollCall roll(options, {ctx, commands, players, healthy, roster, joined, left});
-        grant(roll, joins, leaves, refused);
-        roll.finish();
+        RosterUpdate update(options, {ctx, commands, players, healthy, roster, joined, left});
+        apply_requests(update, joins, leaves, refused);
+        update.finish();
       });
 
   // Until then, whoever hears that a player left can still read the character.

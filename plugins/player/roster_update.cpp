@@ -5,7 +5,8 @@
 
 static std::string default_name(std::uint32_t number) { return "Player " + std::to_string(number); }
 
-RollCall::RollCall(const Options& options, const World& world) : options_(options), world_(world) {
+RosterUpdate::RosterUpdate(const Options& options, const World& world)
+    : options_(options), world_(world) {
   for (const Member& member : world_.roster->players) {
     const Player* player = world_.players.get(member.entity);
     if (player != nullptr && player->number == member.number) {
@@ -14,27 +15,27 @@ RollCall::RollCall(const Options& options, const World& world) : options_(option
       world_.left.send({member.number, member.name, member.entity});
     }
   }
-  if (members_.size() != world_.players.count()) adopt_newcomers();
+  if (members_.size() != world_.players.count()) adopt_new_players();
 }
 
 // Those who ask for a free number go first, so that nobody who takes any number takes theirs.
-void RollCall::adopt_newcomers() {
-  std::map<holm::Entity, Player*> newcomers;
+void RosterUpdate::adopt_new_players() {
+  std::map<holm::Entity, Player*> new_players;
   world_.players.each([&](holm::Entity entity, Player& player) {
-    if (!plays(entity)) newcomers[entity] = &player;
+    if (!plays(entity)) new_players[entity] = &player;
   });
   for (const bool any_number : {false, true}) {
-    for (const auto& [entity, player] : newcomers) {
+    for (const auto& [entity, player] : new_players) {
       if (plays(entity)) continue;
       if (any_number) player->number = lowest_free();
       if (player->number == 0 || has(player->number)) continue;
       if (player->name.empty()) player->name = default_name(player->number);
-      enrol({player->number, player->name, entity});
+      add_member({player->number, player->name, entity});
     }
   }
 }
 
-std::string RollCall::objection(const Join& request) const {
+std::string RosterUpdate::refusal_reason(const Join& request) const {
   if (has(request.number)) return "player " + std::to_string(request.number) + " is already here";
   if (members_.size() >= options_.max_players) {
     return "the game is full; max_players is " + std::to_string(options_.max_players);
@@ -46,15 +47,15 @@ std::string RollCall::objection(const Join& request) const {
   return plays(request.entity) ? "another player has the character" : "";
 }
 
-void RollCall::join(const Join& request) {
+void RosterUpdate::join(const Join& request) {
   Player player{request.number == 0 ? lowest_free() : request.number, request.name};
   if (player.name.empty()) player.name = default_name(player.number);
   if (request.entity) world_.commands.add(request.entity, player);
-  enrol({player.number, player.name,
-         request.entity ? request.entity : world_.commands.spawn(player)});
+  add_member({player.number, player.name,
+              request.entity ? request.entity : world_.commands.spawn(player)});
 }
 
-void RollCall::leave(const Leave& request) {
+void RosterUpdate::leave(const Leave& request) {
   const auto found = members_.find(request.number);
   if (found == members_.end()) return;
   const Member& member = found->second;
@@ -64,14 +65,14 @@ void RollCall::leave(const Leave& request) {
   members_.erase(found);
 }
 
-void RollCall::finish() const {
+void RosterUpdate::finish() const {
   std::vector<Member> players;
   players.reserve(members_.size());
   for (const auto& [number, member] : members_) players.push_back(member);
   if (!std::ranges::equal(players, world_.roster->players)) world_.roster->players = players;
 }
 
-void RollCall::enrol(Member member) {
+void RosterUpdate::add_member(Member member) {
   if (!world_.healthy.contains(member.entity)) {
     world_.commands.add(member.entity, Health{options_.health, options_.health});
   }
@@ -79,13 +80,13 @@ void RollCall::enrol(Member member) {
   members_[member.number] = member;
 }
 
-std::uint32_t RollCall::lowest_free() const {
+std::uint32_t RosterUpdate::lowest_free() const {
   std::uint32_t number = 1;
   while (has(number)) ++number;
   return number;
 }
 
-bool RollCall::plays(holm::Entity entity) const {
+bool RosterUpdate::plays(holm::Entity entity) const {
   return std::ranges::any_of(members_,
                              [&](const auto& entry) { return entry.second.entity == entity; });
 }

@@ -8,7 +8,7 @@
 #include "types.hpp"
 
 /// One run's changes to the roster. Commands apply after the run, so this tracks who is in.
-class RollCall {
+class RosterUpdate {
  public:
   /// The parameters of the run.
   struct World {
@@ -22,12 +22,12 @@ class RollCall {
   };
 
   /// Begins by noticing the Player components that others have added, changed and removed.
-  RollCall(const Options& options, const World& world);
+  RosterUpdate(const Options& options, const World& world);
 
   [[nodiscard]] bool has(std::uint32_t number) const { return members_.contains(number); }
 
   /// Why the request cannot be granted; empty if it can.
-  [[nodiscard]] std::string objection(const Join& request) const;
+  [[nodiscard]] std::string refusal_reason(const Join& request) const;
   void join(const Join& request);
   /// Does nothing if there is no such player.
   void leave(const Leave& request);
@@ -36,8 +36,8 @@ class RollCall {
   void finish() const;
 
  private:
-  void adopt_newcomers();
-  void enrol(Member member);
+  void adopt_new_players();
+  void add_member(Member member);
   [[nodiscard]] std::uint32_t lowest_free() const;
   [[nodiscard]] bool plays(holm::Entity entity) const;
 

@@ -30,9 +30,9 @@ using transform::Pose;
 using Placeables = holm::Query<const Transform, holm::Optional<const holm::Parent>>;
 
 /// Works out each parent's pose once, and with no recursion, since a chain may be of any length.
-class Ancestry {
+class PoseCache {
  public:
-  explicit Ancestry(Placeables all) : all_(all) {}
+  explicit PoseCache(Placeables all) : all_(all) {}
 
   Pose pose_of(holm::Entity entity) {
     Pose pose;
@@ -62,10 +62,10 @@ void place(Placeables all,
            holm::Query<const Transform, const holm::Parent, holm::Optional<Global>> children,
            holm::Query<holm::With<Global>, holm::Without<holm::Parent>> orphans,
            holm::Commands& commands) {
-  Ancestry ancestry(all);
+  PoseCache cache(all);
   children.each(
       [&](holm::Entity child, const Transform& own, const holm::Parent& parent, Global* global) {
-        const auto placed = (ancestry.pose_of(parent.entity) * Pose::of(own)).as<Global>();
+        const auto placed = (cache.pose_of(parent.entity) * Pose::of(own)).as<Global>();
         if (global != nullptr) {
           *global = placed;
         } else {

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(ui CXX)
 
-add_executable(ui bindings.cpp input_capture.cpp layout.cpp page.cpp drawing.cpp plugin_watch.cpp presses.cpp
+add_executable(ui bindings.cpp buttons.cpp drawing.cpp input_capture.cpp layout.cpp page.cpp plugin_watch.cpp presses.cpp
                   ui.cpp views.cpp)
 target_link_libraries(ui PRIVATE holm::sdk)
 # It has no hot loop, and one unit parses the headers once.

@@ -7,8 +7,8 @@
 #include <iterator>
 #include <stdexcept>
 
-#include "report_once.hpp"
 #include "holm/suggestion.hpp"
+#include "report_once.hpp"
 
 namespace {
 
@@ -24,7 +24,7 @@ bool is_sequence(const holm::Value& value) {
   return value.shape().kind == Kind::kArray || value.shape().kind == Kind::kList;
 }
 
-// A list may be shorter in this frame, which is no mistake.
+// A list may be shorter in this frame, which is no error.
 holm::Value descend(holm::Value value, std::string_view path) {
   while (value && !path.empty() && path != ".") {
     const bool is_index = path[0] == '[';
@@ -76,8 +76,9 @@ std::string text_of(const holm::Value& value, std::optional<int> decimals) {
 
 }  // namespace
 
-Bindable::Bindable(const holm::Plugin& plugin, std::initializer_list<std::string_view> taken,
-                   holm::SystemOptions& options) {
+BindingTable::BindingTable(const holm::Plugin& plugin,
+                           std::initializer_list<std::string_view> taken,
+                           holm::SystemOptions& options) {
   std::ifstream list("build/own-packages");
   const std::set<std::string> own_packages(std::istream_iterator<std::string>(list), {});
   const auto is_own = [&](const std::string& type) {
@@ -99,15 +100,15 @@ Bindable::Bindable(const holm::Plugin& plugin, std::initializer_list<std::string
     const auto [known, is_new] = places.try_emplace(name.substr(name.find('.') + 1), place);
     if (is_new) continue;
     if (is_own(name) == is_own(known->second.type)) {
-      known->second.rival = name;
+      known->second.ambiguous_with = name;
     } else if (is_own(name)) {
       known->second = place;
     }
   }
 }
 
-holm::Value Bindings::holder(std::string_view& path) {
-  const auto& places = bindable_.places;
+holm::Value Bindings::root_value(std::string_view& path) {
+  const auto& places = table_.places;
   const std::string_view whole = path;
   const std::string_view first = take_name(path);
   auto found = places.find(first);
@@ -120,12 +121,13 @@ holm::Value Bindings::holder(std::string_view& path) {
     std::vector<std::string> known;
     known.reserve(places.size());
     for (const auto& [name, place] : places) known.push_back(name);
-    const std::string meant = holm::suggestion(whole.substr(0, whole.size() - path.size()), known);
+    const std::string hint = holm::suggestion(whole.substr(0, whole.size() - path.size()), known);
     throw std::invalid_argument("no such component or resource" +
-                                (meant.empty() ? holm::suggestion(first, known) : meant));
+                                (hint.empty() ? holm::suggestion(first, known) : hint));
   }
-  const auto& [is_resource, position, type, rival] = found->second;
-  if (!rival.empty()) throw std::invalid_argument("write " + type + " or " + rival);
+  const auto& [is_resource, position, type, ambiguous_with] = found->second;
+  if (!ambiguous_with.empty())
+    throw std::invalid_argument("write " + type + " or " + ambiguous_with);
   has_read_plugins |= type == "ui.Plugins";
   if (is_resource) return resources_[position];
   return player_ ? (*player_)[position] : holm::Value();
@@ -133,10 +135,10 @@ holm::Value Bindings::holder(std::string_view& path) {
 
 holm::Value Bindings::value(std::string_view path, const holm::Value& element) try {
   std::string_view rest = path;
-  const holm::Value start = rest.starts_with('.') ? element : holder(rest);
+  const holm::Value start = rest.starts_with('.') ? element : root_value(rest);
   return descend(start, rest);
 } catch (const std::invalid_argument& error) {
-  complain("a view cannot show {" + std::string(path) + "}: " + error.what());
+  report_once("a view cannot show {" + std::string(path) + "}: " + error.what());
   return {};
 }
 

@@ -8,28 +8,28 @@
 
 /// Where each type is among a system's untyped parameters. Data can change while the game runs, so
 /// the system reads every type.
-class Bindable {
+class BindingTable {
  public:
   struct Place {
     bool is_resource = false;
     std::size_t position = 0;
     std::string type;
-    std::string rival = {};  ///< Another type with the same short name.
+    std::string ambiguous_with = {};  ///< Another type with the same short name.
   };
 
   /// Adds to `options` all but the resources in `taken`.
-  Bindable(const holm::Plugin& plugin, std::initializer_list<std::string_view> taken,
-           holm::SystemOptions& options);
+  BindingTable(const holm::Plugin& plugin, std::initializer_list<std::string_view> taken,
+               holm::SystemOptions& options);
 
   std::map<std::string, Place, std::less<>> places;  ///< By full name, and by short name.
 };
 
-/// For one run. A path that is wrong is complained of, and gives nothing.
+/// For one run. A path that is wrong is reported, and gives nothing.
 class Bindings {
  public:
-  Bindings(const Bindable& bindable, std::optional<holm::Row> player,
+  Bindings(const BindingTable& binding_table, std::optional<holm::Row> player,
            holm::UntypedResources resources)
-      : bindable_(bindable), player_(player), resources_(resources) {}
+      : table_(binding_table), player_(player), resources_(resources) {}
 
   /// A path that starts with a dot is within `element`.
   holm::Value value(std::string_view path, const holm::Value& element = {});
@@ -41,9 +41,9 @@ class Bindings {
   bool has_read_plugins = false;
 
  private:
-  holm::Value holder(std::string_view& path);
+  holm::Value root_value(std::string_view& path);
 
-  const Bindable& bindable_;
+  const BindingTable& table_;
   std::optional<holm::Row> player_;
   holm::UntypedResources resources_;
 };

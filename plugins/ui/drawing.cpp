@@ -7,9 +7,9 @@ using deps::renderer::Draw;
 // Above what a game draws by itself.
 constexpr std::int32_t kLayer = 100;
 
-struct Brush {
+struct BoxRenderer {
   holm::Writer<Draw> draws;
-  const Box* lit;
+  const Box* highlighted;
 
   void fill(const Box& box, float grown, float share, const Rgba& color, float radius) const {
     draws.send({.x = box.x - grown,
@@ -22,7 +22,7 @@ struct Brush {
                 .layer = kLayer});
   }
 
-  void write(const Box& box, const Rgba& color, bool needs_shadow) const {
+  void draw_text(const Box& box, const Rgba& color, bool needs_shadow) const {
     if (box.text.empty()) return;
     const float margin = box.kind == Box::Kind::kButton ? kButtonMargin : 0;
     const Draw text{.x = box.x + margin,
@@ -42,37 +42,38 @@ struct Brush {
     draws.send(text);
   }
 
-  void paint(const Box& box, bool is_backed) const {
+  void draw_box(const Box& box, bool is_backed) const {
     switch (box.kind) {
       case Box::Kind::kText:
-        return write(box, box.color, !is_backed);
+        return draw_text(box, box.color, !is_backed);
       case Box::Kind::kImage:
         return fill(box, 0, 1, box.color, 0);
       case Box::Kind::kBar:
         fill(box, 2, 1, {0.04F, 0.05F, 0.08F, 0.92F}, 7);
         if (box.share > 0) fill(box, 0, box.share, box.color, 5);
-        return write(box, {1, 1, 1, 1}, true);
+        return draw_text(box, {1, 1, 1, 1}, true);
       case Box::Kind::kButton:
-        if (&box == lit) fill(box, 2, 1, {1, 0.8F, 0.35F, 1}, 9);
+        if (&box == highlighted) fill(box, 2, 1, {1, 0.8F, 0.35F, 1}, 9);
         // The ring would shine through a dimmed button.
-        if (&box == lit && !box.is_enabled) fill(box, 0, 1, {0.04F, 0.05F, 0.08F, 1}, 7);
+        if (&box == highlighted && !box.is_enabled) fill(box, 0, 1, {0.04F, 0.05F, 0.08F, 1}, 7);
         fill(box, 0, 1,
              {box.color[0], box.color[1], box.color[2], box.is_enabled ? box.color[3] : 0.35F}, 7);
-        return write(box, {1, 1, 1, box.is_enabled ? 1 : 0.25F}, false);
+        return draw_text(box, {1, 1, 1, box.is_enabled ? 1 : 0.25F}, false);
       case Box::Kind::kPanel:
         if (box.color[3] > 0) fill(box, 0, 1, box.color, box.height < kScreenHeight ? 10 : 0);
-        for (const Box& child : box.children) paint(child, is_backed || box.color[3] > 0);
+        for (const Box& child : box.children) draw_box(child, is_backed || box.color[3] > 0);
     }
   }
 };
 
 }  // namespace
 
-void paint(const Page& page, const Box* lit, float screen_width, holm::Writer<Draw> draws) {
-  const Brush brush{draws, lit};
-  for (const Sheet& sheet : page.sheets) {
-    if (sheet.pauses)
-      brush.fill({.width = screen_width, .height = kScreenHeight}, 0, 1, {0, 0, 0, 0.6F}, 0);
-    if (!sheet.box.children.empty()) brush.paint(sheet.box, false);
+void draw_page(const Page& page, const Box* highlighted, float screen_width,
+               holm::Writer<Draw> draws) {
+  const BoxRenderer renderer{draws, highlighted};
+  for (const RootPanel& root : page.roots) {
+    if (root.pauses)
+      renderer.fill({.width = screen_width, .height = kScreenHeight}, 0, 1, {0, 0, 0, 0.6F}, 0);
+    if (!root.box.children.empty()) renderer.draw_box(root.box, false);
   }
 }

@@ -42,7 +42,7 @@ void claim(std::span<const Signal> signals, std::uint32_t player, const Buttons&
 
 }  // namespace
 
-void declare_claims(holm::Plugin& plugin) {
+void declare_input_capture(holm::Plugin& plugin) {
   const auto claiming = [player = plugin.options<Options>().player](Pointer Buttons::* pointer) {
     return [=](holm::Reader<Signal> signals, holm::Resource<Buttons> buttons,
                holm::Writer<Signal> discards) {

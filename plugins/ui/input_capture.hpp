@@ -6,4 +6,4 @@
 
 #include <holm/holm.hpp>
 
-void declare_claims(holm::Plugin& plugin);
+void declare_input_capture(holm::Plugin& plugin);

@@ -10,7 +10,7 @@ using deps::renderer::Extent;
 constexpr float kMargin = 16;
 
 /// The sizes of texts. One that is new counts as empty, until ask() has been called.
-class Ruler {
+class TextMeasurer {
  public:
   Extent operator()(const Box& box, float width) {
     const auto [found, is_new] = known_.try_emplace({box.text, box.size, width, box.bold});
@@ -33,7 +33,7 @@ class Ruler {
   }
 
   /// Texts come and go, and the font may change.
-  void forget_now_and_then() {
+  void expire() {
     if (++frames_ % 120 == 0) known_.clear();
   }
 
@@ -45,7 +45,7 @@ class Ruler {
 };
 
 /// `room` is the most that it can take across.
-void size_box(Box& box, float room, Ruler& ruler) {
+void size_box(Box& box, float room, TextMeasurer& measurer) {
   const auto settle = [&](float width, float height) {
     if (box.width <= 0) box.width = width;
     if (box.height <= 0) box.height = height;
@@ -57,7 +57,7 @@ void size_box(Box& box, float room, Ruler& ruler) {
   }
   if (box.kind != Box::Kind::kPanel) {
     const float margin = box.kind == Box::Kind::kButton ? 2 * kButtonMargin : 0;
-    const Extent text = ruler(box, std::max(room - margin, 1.0F));
+    const Extent text = measurer(box, std::max(room - margin, 1.0F));
     box.text_height = text.height;
     if (box.kind == Box::Kind::kBar)
       return settle(std::min(200.0F, room), box.text.empty() ? 14 : text.height + 6);
@@ -66,7 +66,7 @@ void size_box(Box& box, float room, Ruler& ruler) {
   float along = box.children.empty() ? 0 : -box.gap;
   float across = 0;
   for (Box& child : box.children) {
-    size_box(child, room - 2 * box.padding, ruler);
+    size_box(child, room - 2 * box.padding, measurer);
     along += (box.is_row ? child.width : child.height) + box.gap;
     across = std::max(across, box.is_row ? child.height : child.width);
   }
@@ -89,41 +89,40 @@ void place_box(Box& box, float x, float y) {
   }
 }
 
-// Sheets with the same anchor are stacked.
-void place_sheets(std::vector<Sheet>& sheets, float screen_width) {
+// Root panels with the same anchor are stacked.
+void place_roots(std::vector<RootPanel>& roots, float screen_width) {
   std::map<Anchor, float> stacks;
-  for (Sheet& sheet : sheets) {
-    if (sheet.is_sidebar) {
-      sheet.box.height = kScreenHeight;
-      place_box(sheet.box, screen_width -= sheet.box.width, 0);
-    } else if (!sheet.pauses && !sheet.box.children.empty()) {
-      stacks[sheet.anchor] += sheet.box.height + kMargin;
+  for (RootPanel& root : roots) {
+    if (root.is_sidebar) {
+      root.box.height = kScreenHeight;
+      place_box(root.box, screen_width -= root.box.width, 0);
+    } else if (!root.pauses && !root.box.children.empty()) {
+      stacks[root.anchor] += root.box.height + kMargin;
     }
   }
   std::map<Anchor, float> taken;
-  for (Sheet& sheet : sheets) {
-    if (sheet.is_sidebar || sheet.box.children.empty()) continue;
-    const auto [row, column] = std::div(static_cast<int>(sheet.anchor) - 1, 3);
-    const float own = sheet.box.height + kMargin;
+  for (RootPanel& root : roots) {
+    if (root.is_sidebar || root.box.children.empty()) continue;
+    const auto [row, column] = std::div(static_cast<int>(root.anchor) - 1, 3);
+    const float own = root.box.height + kMargin;
     const float above =
-        sheet.pauses ? 0 : std::exchange(taken[sheet.anchor], taken[sheet.anchor] + own);
-    place_box(
-        sheet.box, kMargin + (screen_width - 2 * kMargin - sheet.box.width) * column / 2,
-        kMargin + above +
-            (kScreenHeight - kMargin - (sheet.pauses ? own : stacks[sheet.anchor])) * row / 2);
+        root.pauses ? 0 : std::exchange(taken[root.anchor], taken[root.anchor] + own);
+    place_box(root.box, kMargin + (screen_width - 2 * kMargin - root.box.width) * column / 2,
+              kMargin + above +
+                  (kScreenHeight - kMargin - (root.pauses ? own : stacks[root.anchor])) * row / 2);
   }
 }
 
 }  // namespace
 
 void lay_out(Page& page, float screen_width, holm::Ask<deps::renderer::measure> measure) {
-  static Ruler ruler;
-  ruler.forget_now_and_then();
-  std::vector<Sheet> sized;
+  static TextMeasurer measurer;
+  measurer.expire();
+  std::vector<RootPanel> sized;
   do {
-    sized = page.sheets;
-    for (Sheet& sheet : sized) size_box(sheet.box, screen_width - 2 * kMargin, ruler);
-  } while (ruler.ask(measure));
-  place_sheets(sized, screen_width);
-  page.sheets = std::move(sized);
+    sized = page.roots;
+    for (RootPanel& root : sized) size_box(root.box, screen_width - 2 * kMargin, measurer);
+  } while (measurer.ask(measure));
+  place_roots(sized, screen_width);
+  page.roots = std::move(sized);
 }

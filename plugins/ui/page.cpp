@@ -12,14 +12,14 @@ constexpr Rgba kFaint{0.6F, 0.65F, 0.73F, 1};
 constexpr Rgba kBarColor{0.3F, 0.62F, 0.95F, 1};
 constexpr Rgba kButtonColor{0.2F, 0.24F, 0.33F, 1};
 constexpr Rgba kSidebarColor{0.06F, 0.08F, 0.11F, 0.95F};
-constexpr std::size_t kMostRows = 1000;
+constexpr std::size_t kMaxRows = 1000;
 
 Rgba color_or(std::string_view text, const Rgba& fallback) {
   if (text.empty()) return fallback;
   std::uint32_t bits = 0;
   if (text[0] != '#' || (text.size() != 7 && text.size() != 9) ||
       std::from_chars(text.begin() + 1, text.end(), bits, 16).ptr != text.end()) {
-    complain('"' + std::string(text) + R"(" is no colour; write one such as "#ff8000")");
+    report_once('"' + std::string(text) + R"(" is no colour; write one such as "#ff8000")");
     return fallback;
   }
   if (text.size() == 7) bits = bits << 8U | 0xFFU;
@@ -31,7 +31,7 @@ float or_else(float given, float fallback) { return given > 0 ? given : fallback
 
 /// Answers what it has been told, and notes the rest, to ask for in one batch.
 template <class Answer>
-struct Memo {
+struct AskCache {
   std::map<std::string, Answer, std::less<>> known;
   std::vector<holm::String> wanted;
 
@@ -56,23 +56,23 @@ struct Memo {
   }
 };
 
-class PageMaker {
+class PageBuilder {
  public:
-  explicit PageMaker(const PageSources& sources) : from_(sources) {}
+  explicit PageBuilder(const PageSources& sources) : from_(sources) {}
 
   // Each round shows what the last one's answers have uncovered.
   Page make(std::string_view view, std::string_view sidebar) && {
     for (bool has_asked = true; has_asked;) {
       page_ = {};
       shown_.clear();
-      if (const Definition* found = sidebar.empty() ? nullptr : from_.views.find(sidebar))
-        add_sheet(*found, true);
-      if (const Definition* found = view.empty() ? nullptr : from_.views.find(view))
-        add_sheet(*found, false);
+      if (const ViewDefinition* found = sidebar.empty() ? nullptr : from_.views.find(sidebar))
+        add_root(*found, true);
+      if (const ViewDefinition* found = view.empty() ? nullptr : from_.views.find(view))
+        add_root(*found, false);
       has_asked = verdicts_.ask<deps::content::Question>(from_.player, from_.test);
       has_asked |= offers_.ask<deps::content::Group>(from_.player, from_.offers);
     }
-    std::ranges::stable_partition(page_.sheets, [](const Sheet& sheet) { return !sheet.pauses; });
+    std::ranges::stable_partition(page_.roots, [](const RootPanel& root) { return !root.pauses; });
     return std::move(page_);
   }
 
@@ -81,7 +81,8 @@ class PageMaker {
     if (condition.empty()) return true;
     const deps::content::Verdict verdict = verdicts_[condition];
     if (verdict.error.view().starts_with("column")) {
-      complain("a view's condition \"" + condition.str() + "\" is wrong at " + verdict.error.str());
+      report_once("a view's condition \"" + condition.str() + "\" is wrong at " +
+                  verdict.error.str());
     }
     return verdict.holds;
   }
@@ -96,30 +97,31 @@ class PageMaker {
     return true;
   }
 
-  void add_sheet(const Definition& definition, bool is_sidebar) {
+  void add_root(const ViewDefinition& definition, bool is_sidebar) {
     const View& view = definition.view;
     if (!is_shown(view)) return;
-    const std::size_t position = page_.sheets.size();
+    const std::size_t position = page_.roots.size();
     const Anchor anchor = view.anchor == Anchor::inside
                               ? Anchor::top_left
                               : std::min(view.anchor, Anchor::bottom_right);
-    page_.sheets.push_back(
+    page_.roots.push_back(
         {view.id.str(), anchor, is_sidebar, view.menu || view.pauses, view.pauses});
     Box box = panel_for(definition, is_sidebar ? kSidebarColor : Rgba(), view.id.str());
     if (is_sidebar) box.width = or_else(box.width, 280);
-    page_.sheets[position].box = std::move(box);
+    page_.roots[position].box = std::move(box);
   }
 
-  void include(const Definition& definition, const std::string& outer, Box& panel) {
+  void include(const ViewDefinition& definition, const std::string& outer, Box& panel) {
     const View& view = definition.view;
-    if (view.anchor != Anchor::inside) return add_sheet(definition, false);
+    if (view.anchor != Anchor::inside) return add_root(definition, false);
     if (!is_shown(view)) return;
     Box box = panel_for(definition, {}, view.key.empty() ? outer : view.id.str());
     if (!box.children.empty()) panel.children.push_back(std::move(box));
   }
 
   /// `closable` is the view that its buttons close.
-  Box panel_for(const Definition& definition, const Rgba& background, const std::string& closable) {
+  Box panel_for(const ViewDefinition& definition, const Rgba& background,
+                const std::string& closable) {
     const View& view = definition.view;
     Box panel{.color = color_or(view.background, background),
               .is_row = view.row,
@@ -130,15 +132,15 @@ class PageMaker {
     for (std::size_t i = 0; i < widgets.size(); ++i) {
       const Widget& widget = widgets[i];
       if (!holds(widget.condition)) continue;
-      Box::Deed deed{widget.action, {}, widget.closes ? closable : ""};
-      if (definition.record != nullptr) deed.effects = definition.record->widgets[i].effects;
+      Box::ButtonAction on_press{widget.action, {}, widget.closes ? closable : ""};
+      if (definition.record != nullptr) on_press.effects = definition.record->widgets[i].effects;
       if (widget.kind != WidgetKind::panel) {
-        add_widget(widget, deed, panel.children);
-      } else if (const Definition* inner = from_.views.find(widget.view)) {
+        add_widget(widget, on_press, panel.children);
+      } else if (const ViewDefinition* inner = from_.views.find(widget.view)) {
         include(*inner, closable, panel);
       }
     }
-    for (const Definition* inner : from_.views.contributions_to(view.id))
+    for (const ViewDefinition* inner : from_.views.contributions_to(view.id))
       include(*inner, closable, panel);
     return panel;
   }
@@ -155,7 +157,8 @@ class PageMaker {
             .stretches = widget.width <= 0};
   }
 
-  void add_widget(const Widget& widget, const Box::Deed& deed, std::vector<Box>& boxes) {
+  void add_widget(const Widget& widget, const Box::ButtonAction& on_press,
+                  std::vector<Box>& boxes) {
     Bindings& bindings = from_.bindings;
     const auto add = [&](Box::Kind kind, const Rgba& color) -> Box& {
       return boxes.emplace_back(box_for(widget, kind, bindings.text(widget.text), color));
@@ -169,7 +172,7 @@ class PageMaker {
     } else if (widget.kind == WidgetKind::image) {
       add(Box::Kind::kImage, kWhite).image = widget.image;
     } else if (widget.kind == WidgetKind::button) {
-      add(Box::Kind::kButton, kButtonColor).deed = deed;
+      add(Box::Kind::kButton, kButtonColor).on_press = on_press;
     } else if (widget.kind == WidgetKind::list) {
       boxes.push_back(table_for(widget));
     } else {
@@ -177,7 +180,7 @@ class PageMaker {
         Box& button =
             boxes.emplace_back(box_for(widget, Box::Kind::kButton, offer.text.str(), kButtonColor));
         button.is_enabled = offer.enabled;
-        button.deed = {offer.id, {}, deed.closes};
+        button.on_press = {offer.id, {}, on_press.closes};
       }
     }
   }
@@ -193,10 +196,10 @@ class PageMaker {
     const bool is_list =
         list && list.shape().element != nullptr && list.shape().kind != holm::Kind::kEnum;
     if (list && !is_list)
-      complain("a view cannot list " + widget.value.str() + ", which is no list");
-    if (is_list && list.size() > kMostRows) {
-      complain("a view lists only the first " + std::to_string(kMostRows) + " elements of " +
-               widget.value.str() + "; show a shorter list");
+      report_once("a view cannot list " + widget.value.str() + ", which is no list");
+    if (is_list && list.size() > kMaxRows) {
+      report_once("a view lists only the first " + std::to_string(kMaxRows) + " elements of " +
+                  widget.value.str() + "; show a shorter list");
     }
     Box table{.is_row = true, .gap = 20};
     std::string_view heading = widget.heading;
@@ -211,7 +214,7 @@ class PageMaker {
       };
       if (!widget.heading.empty()) add(from_.bindings.text(take_cell(heading)), kFaint);
       const std::string_view pattern = take_cell(row);
-      for (std::size_t i = 0; is_list && i < std::min(list.size(), kMostRows); ++i) {
+      for (std::size_t i = 0; is_list && i < std::min(list.size(), kMaxRows); ++i) {
         add(from_.bindings.text(pattern, list.at(i)), kWhite);
       }
     }
@@ -219,8 +222,8 @@ class PageMaker {
   }
 
   const PageSources& from_;
-  Memo<deps::content::Verdict> verdicts_;
-  Memo<deps::content::Offers> offers_;
+  AskCache<deps::content::Verdict> verdicts_;
+  AskCache<deps::content::Offers> offers_;
   Page page_;
   std::set<std::string_view> shown_;
 };
@@ -228,5 +231,5 @@ class PageMaker {
 }  // namespace
 
 Page make_page(std::string_view view, std::string_view sidebar, const PageSources& sources) {
-  return PageMaker(sources).make(view, sidebar);
+  return PageBuilder(sources).make(view, sidebar);
 }

@@ -11,7 +11,7 @@ struct Box {
   enum class Kind { kPanel, kText, kBar, kButton, kImage };
 
   /// What a button does.
-  struct Deed {
+  struct ButtonAction {
     holm::String action = {};
     holm::List<deps::content::Effect> effects = {};
     std::string closes = {};  ///< A view.
@@ -26,7 +26,7 @@ struct Box {
   float share = 0;  ///< Of a bar.
   holm::String image = {};
   bool is_enabled = true;
-  Deed deed = {};
+  ButtonAction on_press = {};
 
   bool is_row = false;
   float padding = 0;
@@ -40,7 +40,7 @@ struct Box {
 };
 
 /// A view with a place of its own on the screen.
-struct Sheet {
+struct RootPanel {
   std::string id;
   Anchor anchor = Anchor::top_left;
   bool is_sidebar = false;
@@ -50,12 +50,12 @@ struct Sheet {
 };
 
 struct Page {
-  std::vector<Sheet> sheets;  ///< From the back; those that pause are last.
+  std::vector<RootPanel> roots;  ///< From the back; those that pause are last.
   std::vector<std::string> open;
 };
 
 struct PageSources {
-  const Definitions& views;
+  const ViewRegistry& views;
   Bindings& bindings;
   const Presses& presses;
   const Desk& desk;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "report_once.hpp"
 #include "holm/suggestion.hpp"
+#include "report_once.hpp"
 
 bool is_control_of(std::uint32_t player, const deps::input::Signal& signal) {
   return signal.kind == deps::input::SignalKind::control &&
@@ -49,8 +49,8 @@ bool Presses::toggles(std::string_view name) const {
     for (const auto& each : input_.actions) known.push_back(each.name.str());
     for (const holm::Enumerator& each : names_) known.emplace_back(each.name);
     const std::string hint = holm::suggestion(name, known);
-    complain("a view's key \"" + std::string(name) + "\" is no action or control" +
-             (hint.empty() ? "; bind it in [options.input]" : hint));
+    report_once("a view's key \"" + std::string(name) + "\" is no action or control" +
+                (hint.empty() ? "; bind it in [options.input]" : hint));
   }
   return false;
 }

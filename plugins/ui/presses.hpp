@@ -18,7 +18,7 @@ class Presses {
  public:
   using Control = deps::input::Control;
 
-  /// `names` are those of the controls. It moves the desk's pointer.
+  /// `names` are those of the controls. It moves Desk::pointer.
   Presses(std::span<const deps::input::Signal> signals, const deps::input::PlayerInput& input,
           std::span<const holm::Enumerator> names, Desk& desk);
 

@@ -4,9 +4,9 @@
 #include <set>
 #include <string>
 
-/// A mistake in a view is met in every frame, and is printed in the first.
-inline void complain(const std::string& text) {
-  constexpr std::size_t kMost = 1000;
-  static std::set<std::string> said;
-  if (said.size() < kMost && said.insert(text).second) std::puts(text.c_str());
+/// An error in a view is met in every frame, and is printed in the first.
+inline void report_once(const std::string& text) {
+  constexpr std::size_t kMax = 1000;
+  static std::set<std::string> reported;
+  if (reported.size() < kMax && reported.insert(text).second) std::puts(text.c_str());
 }

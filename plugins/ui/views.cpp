@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "report_once.hpp"
 #include "holm/suggestion.hpp"
+#include "report_once.hpp"
 
 namespace {
 
@@ -24,7 +24,7 @@ View view_from(const deps::content::ViewsRecord& from) {
 
 }  // namespace
 
-std::vector<Widget> Definition::widgets() const {
+std::vector<Widget> ViewDefinition::widgets() const {
   if (record == nullptr) return view.widgets.to_vector();
   std::vector<Widget> all;
   for (const auto& from : record->widgets) {
@@ -39,8 +39,8 @@ std::vector<Widget> Definition::widgets() const {
   return all;
 }
 
-Definitions::Definitions(const deps::content::Views& records, holm::Query<const View> coded) {
-  const auto put = [&](const Definition& definition) {
+ViewRegistry::ViewRegistry(const deps::content::Views& records, holm::Query<const View> coded) {
+  const auto put = [&](const ViewDefinition& definition) {
     const auto [position, is_new] = positions_.try_emplace(definition.view.id.view(), all_.size());
     (is_new ? all_.emplace_back() : all_[position->second]) = definition;
   };
@@ -48,21 +48,21 @@ Definitions::Definitions(const deps::content::Views& records, holm::Query<const 
   coded.each([&](const View& view) { put({view}); });
 }
 
-const Definition* Definitions::find(std::string_view id) const {
+const ViewDefinition* ViewRegistry::find(std::string_view id) const {
   if (const auto found = positions_.find(id); found != positions_.end())
     return &all_[found->second];
   std::vector<std::string> known;
   known.reserve(all_.size());
-  for (const Definition& each : all_) known.push_back(each.view.id.str());
-  complain("no view \"" + std::string(id) + '"' + holm::suggestion(id, known));
+  for (const ViewDefinition& each : all_) known.push_back(each.view.id.str());
+  report_once("no view \"" + std::string(id) + '"' + holm::suggestion(id, known));
   return nullptr;
 }
 
-std::vector<const Definition*> Definitions::contributions_to(std::string_view id) const {
-  std::vector<const Definition*> found;
-  for (const Definition& each : all_) {
+std::vector<const ViewDefinition*> ViewRegistry::contributions_to(std::string_view id) const {
+  std::vector<const ViewDefinition*> found;
+  for (const ViewDefinition& each : all_) {
     if (each.view.into == id) found.push_back(&each);
   }
-  std::ranges::stable_sort(found, {}, [](const Definition* each) { return each->view.order; });
+  std::ranges::stable_sort(found, {}, [](const ViewDefinition* each) { return each->view.order; });
   return found;
 }

@@ -7,7 +7,7 @@
 
 #include "types.hpp"
 
-struct Definition {
+struct ViewDefinition {
   View view;
   /// Null for one from code. Only a record's buttons can have effects.
   const deps::content::ViewsRecord* record = nullptr;
@@ -15,16 +15,16 @@ struct Definition {
   [[nodiscard]] std::vector<Widget> widgets() const;
 };
 
-class Definitions {
+class ViewRegistry {
  public:
-  Definitions(const deps::content::Views& records, holm::Query<const View> coded);
+  ViewRegistry(const deps::content::Views& records, holm::Query<const View> coded);
 
-  /// Null, with a complaint, if there is none.
-  [[nodiscard]] const Definition* find(std::string_view id) const;
+  /// Null, with an error message, if there is none.
+  [[nodiscard]] const ViewDefinition* find(std::string_view id) const;
   /// By `order`, and then as they were written.
-  [[nodiscard]] std::vector<const Definition*> contributions_to(std::string_view id) const;
+  [[nodiscard]] std::vector<const ViewDefinition*> contributions_to(std::string_view id) const;
 
  private:
-  std::vector<Definition> all_;
+  std::vector<ViewDefinition> all_;
   std::map<std::string_view, std::size_t> positions_;
 };

@@ -6,12 +6,12 @@ constexpr VkSamplerAddressMode kClamp = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
 
 }  // namespace
 
-Painter::Painter(const gpu::Device& device, const Options& options)
+FrameRenderer::FrameRenderer(const gpu::Device& device, const Options& options)
     : device_(device),
-      job_(device),
+      context_(device),
       pipelines_(device, options.samples),
-      meshes_(job_, pipelines_),
-      fonts_(options.font.str(), Fonts::Voice::kComplaining),
+      meshes_(context_, pipelines_),
+      fonts_(options.font.str(), Fonts::Errors::kReported),
       atlas_(device),
       shadow_map_(device,
                   {{options.shadow_size, options.shadow_size},
@@ -19,24 +19,24 @@ Painter::Painter(const gpu::Device& device, const Options& options)
                    VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT}),
       swapchain_(device, options.vsync) {}
 
-void Painter::show(const Scene& scene) {
+void FrameRenderer::show(const Scene& scene) {
   record(scene);
-  swapchain_.present(job_, *picture_);
+  swapchain_.present(context_, *picture_);
 }
 
-Picture Painter::photograph(const Scene& scene) {
+Picture FrameRenderer::screenshot(const Scene& scene) {
   constexpr VkImageLayout kLayout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
   record(scene);
   Picture picture{static_cast<int>(scene.size.width), static_cast<int>(scene.size.height)};
   picture.pixels.resize(picture.width * picture.height);
-  const gpu::Job::Piece piece = job_.scratch(std::span(picture.pixels).size_bytes());
-  const VkBufferImageCopy copy{.bufferOffset = piece.offset,
+  const gpu::CommandContext::Slice slice = context_.scratch(std::span(picture.pixels).size_bytes());
+  const VkBufferImageCopy copy{.bufferOffset = slice.offset,
                                .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                .imageExtent = {scene.size.width, scene.size.height, 1}};
-  picture_->prepare(job_, kLayout);
-  vkCmdCopyImageToBuffer(job_, picture_->handle(), kLayout, piece.buffer, 1, &copy);
-  job_.finish();
-  const auto* bgra = static_cast<const glm::u8vec4*>(piece.data);
+  picture_->prepare(context_, kLayout);
+  vkCmdCopyImageToBuffer(context_, picture_->handle(), kLayout, slice.buffer, 1, &copy);
+  context_.finish();
+  const auto* bgra = static_cast<const glm::u8vec4*>(slice.data);
   for (glm::u8vec4& pixel : picture.pixels) {
     pixel = {bgra->z, bgra->y, bgra->x, 255};
     ++bgra;
@@ -44,35 +44,35 @@ Picture Painter::photograph(const Scene& scene) {
   return picture;
 }
 
-void Painter::refresh_assets() {
-  library_.refresh();
+void FrameRenderer::refresh_assets() {
+  cache_.refresh();
   atlas_.refresh();
   if (fonts_.refresh()) atlas_.clear();
 }
 
-void Painter::report(Statistics& statistics) const {
+void FrameRenderer::report(Statistics& statistics) const {
   statistics.draw_calls = draw_calls_;
   statistics.visible_meshes = meshes_.visible();
 }
 
-void Painter::size_targets(VkExtent2D size) {
+void FrameRenderer::size_targets(VkExtent2D size) {
   if (depth_ && depth_->size().width == size.width && depth_->size().height == size.height) return;
-  using Form = gpu::Image::Form;
+  using Description = gpu::Image::Description;
   constexpr VkImageUsageFlags kTarget = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
   const VkSampleCountFlagBits count = pipelines_.samples();
   picture_.emplace(device_,
-                   Form{size, gpu::kColorFormat, kTarget | VK_IMAGE_USAGE_TRANSFER_SRC_BIT});
-  if (count > 1) samples_.emplace(device_, Form{size, gpu::kColorFormat, kTarget, 1, count});
-  depth_.emplace(device_, Form{size, gpu::kDepthFormat, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
-                               1, count});
+                   Description{size, gpu::kColorFormat, kTarget | VK_IMAGE_USAGE_TRANSFER_SRC_BIT});
+  if (count > 1) samples_.emplace(device_, Description{size, gpu::kColorFormat, kTarget, 1, count});
+  depth_.emplace(device_, Description{size, gpu::kDepthFormat,
+                                      VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, 1, count});
 }
 
 // A full atlas starts afresh with what this picture needs.
-Quads Painter::fit_quads(const Scene& scene, const FrameFacts& facts) {
-  Quads quads = make_quads(job_, scene, facts, atlas_, fonts_);
+Quads FrameRenderer::fit_quads(const Scene& scene, const FrameUniforms& uniforms) {
+  Quads quads = make_quads(context_, scene, uniforms, atlas_, fonts_);
   if (!atlas_.has_overflowed()) return quads;
   atlas_.clear();
-  quads = make_quads(job_, scene, facts, atlas_, fonts_);
+  quads = make_quads(context_, scene, uniforms, atlas_, fonts_);
   if (atlas_.has_overflowed() && !std::exchange(has_reported_atlas_, true)) {
     std::puts(
         "one picture's sprites and glyphs take more than 4096 by 4096 pixels; make some smaller");
@@ -80,7 +80,7 @@ Quads Painter::fit_quads(const Scene& scene, const FrameFacts& facts) {
   return quads;
 }
 
-void Painter::begin_pass(gpu::Image& depth, bool has_color) {
+void FrameRenderer::begin_pass(gpu::Image& depth, bool has_color) {
   constexpr VkImageLayout kColorLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
   constexpr VkImageLayout kDepthLayout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
   // The sky covers every pixel.
@@ -88,14 +88,14 @@ void Painter::begin_pass(gpu::Image& depth, bool has_color) {
                                   .imageView = picture_->view(),
                                   .imageLayout = kColorLayout,
                                   .loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE};
-  if (has_color) picture_->prepare(job_, kColorLayout);
+  if (has_color) picture_->prepare(context_, kColorLayout);
   if (has_color && samples_) {
-    samples_->prepare(job_, kColorLayout);
+    samples_->prepare(context_, kColorLayout);
     color.resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT;
     color.resolveImageView = std::exchange(color.imageView, samples_->view());
     color.resolveImageLayout = kColorLayout;
   }
-  depth.prepare(job_, kDepthLayout);
+  depth.prepare(context_, kDepthLayout);
   const VkRenderingAttachmentInfo distances{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
                                             .imageView = depth.view(),
                                             .imageLayout = kDepthLayout,
@@ -106,59 +106,59 @@ void Painter::begin_pass(gpu::Image& depth, bool has_color) {
                              .colorAttachmentCount = has_color ? 1U : 0U,
                              .pColorAttachments = &color,
                              .pDepthAttachment = &distances};
-  vkCmdBeginRendering(job_, &info);
+  vkCmdBeginRendering(context_, &info);
   const VkViewport viewport{
       0, 0, static_cast<float>(depth.size().width), static_cast<float>(depth.size().height), 0, 1};
-  vkCmdSetViewport(job_, 0, 1, &viewport);
-  vkCmdSetScissor(job_, 0, 1, &info.renderArea);
-  vkCmdSetDepthTestEnable(job_, VK_TRUE);
-  vkCmdSetFrontFace(job_, VK_FRONT_FACE_COUNTER_CLOCKWISE);
+  vkCmdSetViewport(context_, 0, 1, &viewport);
+  vkCmdSetScissor(context_, 0, 1, &info.renderArea);
+  vkCmdSetDepthTestEnable(context_, VK_TRUE);
+  vkCmdSetFrontFace(context_, VK_FRONT_FACE_COUNTER_CLOCKWISE);
 }
 
-void Painter::draw_quads(const std::vector<Quad>& quads, const gpu::Bound& frame,
-                         bool tests_depth) {
+void FrameRenderer::draw_quads(const std::vector<Quad>& quads, const gpu::Descriptor& frame,
+                               bool tests_depth) {
   if (quads.empty()) return;
-  pipelines_.use(job_, {.program = gpu::Variant::Program::kQuad, .is_blended = true});
+  pipelines_.use(context_, {.program = gpu::Variant::Program::kQuad, .is_blended = true});
   VkSampler sampler = pipelines_.sampler({VK_FILTER_LINEAR, kClamp, kClamp});
-  pipelines_.bind(job_, VK_PIPELINE_BIND_POINT_GRAPHICS,
-                  std::array{frame, gpu::Bound::sampled(gpu::kAtlas, atlas_.image, sampler)});
-  const gpu::Job::Piece piece = job_.stage(std::as_bytes(std::span(quads)));
-  vkCmdBindVertexBuffers(job_, 0, 1, &piece.buffer, &piece.offset);
-  vkCmdSetCullMode(job_, VK_CULL_MODE_NONE);
-  vkCmdSetDepthTestEnable(job_, tests_depth ? VK_TRUE : VK_FALSE);
-  vkCmdDraw(job_, 4, quads.size(), 0, 0);
+  pipelines_.bind(context_, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                  std::array{frame, gpu::Descriptor::sampled(gpu::kAtlas, atlas_.image, sampler)});
+  const gpu::CommandContext::Slice slice = context_.stage(std::as_bytes(std::span(quads)));
+  vkCmdBindVertexBuffers(context_, 0, 1, &slice.buffer, &slice.offset);
+  vkCmdSetCullMode(context_, VK_CULL_MODE_NONE);
+  vkCmdSetDepthTestEnable(context_, tests_depth ? VK_TRUE : VK_FALSE);
+  vkCmdDraw(context_, 4, quads.size(), 0, 0);
   ++draw_calls_;
 }
 
-void Painter::record(const Scene& scene) {
+void FrameRenderer::record(const Scene& scene) {
   constexpr VkImageLayout kReadable = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
   size_targets(scene.size);
-  job_.begin();
-  const FrameFacts facts = facts_of(scene, shadow_map_.size().width);
-  const gpu::Job::Piece staged = job_.stage(std::as_bytes(std::span(&facts, 1)));
-  const gpu::Bound frame{gpu::kFrame, {staged.buffer, staged.offset, staged.size}};
-  const Quads quads = fit_quads(scene, facts);
-  atlas_.image.prepare(job_, kReadable);
-  meshes_.cull(scene, facts, frame, library_);
+  context_.begin();
+  const FrameUniforms uniforms = uniforms_of(scene, shadow_map_.size().width);
+  const gpu::CommandContext::Slice staged = context_.stage(std::as_bytes(std::span(&uniforms, 1)));
+  const gpu::Descriptor frame{gpu::kFrame, {staged.buffer, staged.offset, staged.size}};
+  const Quads quads = fit_quads(scene, uniforms);
+  atlas_.image.prepare(context_, kReadable);
+  meshes_.cull(scene, uniforms, frame, cache_);
 
   draw_calls_ = 0;
-  if (facts.has_shadows()) {
+  if (uniforms.has_shadows()) {
     begin_pass(shadow_map_, false);
-    draw_calls_ += meshes_.draw(Meshes::Pass::kShadow, {&frame, 1});
-    vkCmdEndRendering(job_);
+    draw_calls_ += meshes_.draw(MeshRenderer::Pass::kShadow, {&frame, 1});
+    vkCmdEndRendering(context_);
   }
-  shadow_map_.prepare(job_, kReadable);
+  shadow_map_.prepare(context_, kReadable);
   VkSampler comparing = pipelines_.sampler({VK_FILTER_LINEAR, kClamp, kClamp, true});
-  const std::array common{frame, gpu::Bound::sampled(gpu::kShadowMap, shadow_map_, comparing)};
+  const std::array common{frame, gpu::Descriptor::sampled(gpu::kShadowMap, shadow_map_, comparing)};
 
   begin_pass(*depth_, true);
-  draw_calls_ += meshes_.draw(Meshes::Pass::kOpaque, common);
-  pipelines_.use(job_, {.program = gpu::Variant::Program::kSky});
-  pipelines_.bind(job_, VK_PIPELINE_BIND_POINT_GRAPHICS, {&frame, 1});
-  vkCmdSetCullMode(job_, VK_CULL_MODE_NONE);
-  vkCmdDraw(job_, 3, 1, 0, 0);
-  draw_calls_ += 1 + meshes_.draw(Meshes::Pass::kBlended, common);
+  draw_calls_ += meshes_.draw(MeshRenderer::Pass::kOpaque, common);
+  pipelines_.use(context_, {.program = gpu::Variant::Program::kSky});
+  pipelines_.bind(context_, VK_PIPELINE_BIND_POINT_GRAPHICS, {&frame, 1});
+  vkCmdSetCullMode(context_, VK_CULL_MODE_NONE);
+  vkCmdDraw(context_, 3, 1, 0, 0);
+  draw_calls_ += 1 + meshes_.draw(MeshRenderer::Pass::kBlended, common);
   draw_quads(quads.world, frame, true);
   draw_quads(quads.overlay, frame, false);
-  vkCmdEndRendering(job_);
+  vkCmdEndRendering(context_);
 }

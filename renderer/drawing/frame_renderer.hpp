@@ -5,13 +5,13 @@
 #include "drawing/quads.hpp"
 #include "gpu/swapchain.hpp"
 
-class Painter {
+class FrameRenderer {
  public:
-  Painter(const gpu::Device& device, const Options& options);
+  FrameRenderer(const gpu::Device& device, const Options& options);
 
   /// Both return once the device is done with the scene.
   void show(const Scene& scene);
-  Picture photograph(const Scene& scene);
+  Picture screenshot(const Scene& scene);
 
   /// Has whatever changed on disk loaded anew.
   void refresh_assets();
@@ -20,16 +20,16 @@ class Painter {
 
  private:
   void record(const Scene& scene);
-  Quads fit_quads(const Scene& scene, const FrameFacts& facts);
+  Quads fit_quads(const Scene& scene, const FrameUniforms& uniforms);
   void size_targets(VkExtent2D size);
   void begin_pass(gpu::Image& depth, bool has_color);
-  void draw_quads(const std::vector<Quad>& quads, const gpu::Bound& frame, bool tests_depth);
+  void draw_quads(const std::vector<Quad>& quads, const gpu::Descriptor& frame, bool tests_depth);
 
   const gpu::Device& device_;
-  gpu::Job job_;
+  gpu::CommandContext context_;
   gpu::Pipelines pipelines_;
-  Meshes meshes_;
-  Library library_;
+  MeshRenderer meshes_;
+  AssetCache cache_;
   Fonts fonts_;
   Atlas atlas_;
   gpu::Image shadow_map_;

@@ -10,7 +10,7 @@
 using Planes = std::array<glm::vec4, 6>;
 
 /// As shaders/frame.glsl describes it.
-struct FrameFacts {
+struct FrameUniforms {
   struct Light {
     glm::vec4 place;
     glm::vec4 color;
@@ -21,16 +21,16 @@ struct FrameFacts {
   glm::vec4 eye, forward, right, up;
   glm::vec4 to_sun, sun_color, sky, horizon, ambient;
   glm::vec2 pixels;
-  float blend, leap;
+  float blend, teleport_distance;
   std::uint32_t instances, earlier_instances, light_count;
   float shadow_depth;
   std::array<Light, 32> lights;
 
   [[nodiscard]] bool has_shadows() const { return to_sun.w > 0; }
-  [[nodiscard]] bool sees(glm::vec3 centre, float radius) const;
+  [[nodiscard]] bool is_in_frustum(glm::vec3 centre, float radius) const;
 };
 
-FrameFacts facts_of(const Scene& scene, int shadow_size);
+FrameUniforms uniforms_of(const Scene& scene, int shadow_size);
 
 transform::Pose pose_between(const Transform& from, const Transform& to, const Scene& scene);
-glm::vec3 light_of(std::span<const float> srgb);
+glm::vec3 linear_color(std::span<const float> srgb);

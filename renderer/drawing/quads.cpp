@@ -7,16 +7,16 @@ namespace {
 
 constexpr float kScreenPoints = 720;
 constexpr int kWorldGlyphSize = 64;
-constexpr float kLargestGlyph = 256;
+constexpr float kMaxGlyph = 256;
 
 glm::vec4 premultiplied(const Rgba& color) {
-  return glm::vec4(light_of(color), 1) * std::clamp(color[3], 0.0F, 1.0F);
+  return glm::vec4(linear_color(color), 1) * std::clamp(color[3], 0.0F, 1.0F);
 }
 
 glm::vec4 texels_of(const Atlas::Cell& cell) { return {cell.corner, cell.corner + cell.size}; }
 
 /// A plane to draw on: where its origin is, and how far one unit goes each way.
-struct Sheet {
+struct QuadPlane {
   glm::vec4 origin;
   glm::vec4 across;
   glm::vec4 down;
@@ -32,23 +32,24 @@ struct Sheet {
   }
 };
 
-class QuadMaker {
+class QuadBuilder {
  public:
-  QuadMaker(gpu::Job& job, const Scene& scene, const FrameFacts& facts, Atlas& atlas, Fonts& fonts)
-      : job_(job),
+  QuadBuilder(gpu::CommandContext& context, const Scene& scene, const FrameUniforms& uniforms,
+              Atlas& atlas, Fonts& fonts)
+      : context_(context),
         scene_(scene),
-        facts_(facts),
+        uniforms_(uniforms),
         atlas_(atlas),
         fonts_(fonts),
         cells_(scene.strings.size()) {}
 
   /// By layer, and then from the back.
   std::vector<Quad> world() {
-    for (const Moving<Sprite>& sprite : scene_.sprites) add(sprite);
-    for (const Moving<Text>& text : scene_.texts) add(text);
+    for (const Interpolated<Sprite>& sprite : scene_.sprites) add(sprite);
+    for (const Interpolated<Text>& text : scene_.texts) add(text);
     std::vector<std::uint32_t> order(quads_.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return ranks_[i]; });
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return sort_keys_[i]; });
     std::vector<Quad> sorted;
     sorted.reserve(order.size());
     for (const std::uint32_t i : order) sorted.push_back(quads_[i]);
@@ -58,112 +59,113 @@ class QuadMaker {
 
   /// By layer, and then as they were sent.
   std::vector<Quad> overlay() {
-    std::vector<std::reference_wrapper<const Stroke>> strokes(scene_.overlay.begin(),
-                                                              scene_.overlay.end());
-    std::ranges::stable_sort(strokes, {}, [](const Stroke& stroke) { return stroke.draw.layer; });
-    for (const Stroke& stroke : strokes) add(stroke);
+    std::vector<std::reference_wrapper<const OverlayItem>> items(scene_.overlay.begin(),
+                                                                 scene_.overlay.end());
+    std::ranges::stable_sort(items, {}, [](const OverlayItem& item) { return item.draw.layer; });
+    for (const OverlayItem& item : items) add(item);
     return std::move(quads_);
   }
 
  private:
-  [[nodiscard]] Sheet sheet_at(const transform::Pose& pose, bool faces_camera) const {
+  [[nodiscard]] QuadPlane plane_at(const transform::Pose& pose, bool faces_camera) const {
     glm::vec3 right = pose.right();
     glm::vec3 up = pose.up();
     if (faces_camera) {
       const float roll = std::atan2(right.y, up.y);
-      const glm::vec3 level = glm::normalize(facts_.right);
-      const glm::vec3 upright = glm::normalize(facts_.up);
+      const glm::vec3 level = glm::normalize(uniforms_.right);
+      const glm::vec3 upright = glm::normalize(uniforms_.up);
       right = level * std::cos(roll) + upright * std::sin(roll);
       up = upright * std::cos(roll) - level * std::sin(roll);
     }
     return {{pose.position, 1}, {right * pose.scale.x, 0}, {-up * pose.scale.y, 0}};
   }
 
-  void rank(std::int32_t layer, glm::vec3 position) {
-    const float depth = glm::dot(position - glm::vec3(facts_.eye), glm::vec3(facts_.forward));
-    ranks_.resize(quads_.size(), {layer, -depth});
+  void add_sort_key(std::int32_t layer, glm::vec3 position) {
+    const float depth = glm::dot(position - glm::vec3(uniforms_.eye), glm::vec3(uniforms_.forward));
+    sort_keys_.resize(quads_.size(), {layer, -depth});
   }
 
-  void add(const Moving<Sprite>& moving) {
-    const Sprite& sprite = moving.component;
-    const transform::Pose pose = pose_between(moving.from, moving.to, scene_);
-    if (!facts_.sees(pose.position, glm::length(glm::vec2(pose.scale)) / 2)) return;
-    std::optional<Atlas::Cell>& cell = cells_[moving.string];
-    if (!cell) cell = atlas_.picture(job_, scene_.strings[moving.string]);
+  void add(const Interpolated<Sprite>& interpolated) {
+    const Sprite& sprite = interpolated.component;
+    const transform::Pose pose = pose_between(interpolated.from, interpolated.to, scene_);
+    if (!uniforms_.is_in_frustum(pose.position, glm::length(glm::vec2(pose.scale)) / 2)) return;
+    std::optional<Atlas::Cell>& cell = cells_[interpolated.string];
+    if (!cell) cell = atlas_.picture(context_, scene_.strings[interpolated.string]);
     const auto [left, top, width, height] = sprite.region;
     const glm::vec4 part = glm::clamp(glm::vec4(left, top, left + width, top + height), 0.0F, 1.0F);
     Quad quad =
-        sheet_at(pose, sprite.billboard)
+        plane_at(pose, sprite.billboard)
             .quad({-0.5, -0.5}, {1, 1},
                   glm::vec4(cell->corner, cell->corner) + part * glm::vec4(cell->size, cell->size),
                   premultiplied(sprite.color));
     if (sprite.additive) quad.color.a = 0;
     quad.style.w = sprite.pixelated ? 1 : 0;
     quads_.push_back(quad);
-    rank(sprite.layer, pose.position);
+    add_sort_key(sprite.layer, pose.position);
   }
 
-  void add(const Moving<Text>& moving) {
-    const Text& text = moving.component;
-    const std::string& words = scene_.strings[moving.string];
-    transform::Pose pose = pose_between(moving.from, moving.to, scene_);
+  void add(const Interpolated<Text>& interpolated) {
+    const Text& text = interpolated.component;
+    const std::string& words = scene_.strings[interpolated.string];
+    transform::Pose pose = pose_between(interpolated.from, interpolated.to, scene_);
     pose.scale *= text.size;
-    if (!facts_.sees(pose.position, glm::length(glm::vec2(pose.scale)) * words.size())) return;
+    if (!uniforms_.is_in_frustum(pose.position, glm::length(glm::vec2(pose.scale)) * words.size()))
+      return;
     pose.scale /= kWorldGlyphSize;
-    const Fonts::Setting set = fonts_.set(words, kWorldGlyphSize, 0, text.bold, 0.5F);
-    const Sheet sheet = sheet_at(pose, text.billboard);
-    for (const auto& [glyph, place] : set.glyphs) {
-      const Atlas::Cell cell = atlas_.glyph(job_, glyph, kWorldGlyphSize);
-      quads_.push_back(sheet.quad(place + cell.offset - glm::vec2(0, set.height / 2), cell.size,
+    const Fonts::TextLayout layout = fonts_.lay_out(words, kWorldGlyphSize, 0, text.bold, 0.5F);
+    const QuadPlane plane = plane_at(pose, text.billboard);
+    for (const auto& [glyph, place] : layout.glyphs) {
+      const Atlas::Cell cell = atlas_.glyph(context_, glyph, kWorldGlyphSize);
+      quads_.push_back(plane.quad(place + cell.offset - glm::vec2(0, layout.height / 2), cell.size,
                                   texels_of(cell), premultiplied(text.color)));
     }
-    rank(text.layer, pose.position);
+    add_sort_key(text.layer, pose.position);
   }
 
-  void add(const Stroke& stroke) {
-    const Sheet screen{{0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}};
-    const Draw& draw = stroke.draw;
-    const float scale = facts_.pixels.y / kScreenPoints;
-    const glm::vec2 corner = glm::vec2(draw.anchor[0], draw.anchor[1]) * facts_.pixels +
+  void add(const OverlayItem& item) {
+    const QuadPlane screen{{0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}};
+    const Draw& draw = item.draw;
+    const float scale = uniforms_.pixels.y / kScreenPoints;
+    const glm::vec2 corner = glm::vec2(draw.anchor[0], draw.anchor[1]) * uniforms_.pixels +
                              glm::vec2(draw.x, draw.y) * scale;
     const glm::vec4 color = premultiplied(draw.color);
-    if (stroke.text.empty()) {
+    if (item.text.empty()) {
       const glm::vec2 first = glm::round(corner);
       const glm::vec2 size =
           glm::round(corner + glm::vec2(draw.width, draw.height) * scale) - first;
-      Quad quad = screen.quad(first, size, texels_of(atlas_.picture(job_, stroke.image)), color);
+      Quad quad = screen.quad(first, size, texels_of(atlas_.picture(context_, item.image)), color);
       quad.style = {size, std::min({draw.radius * scale, size.x / 2, size.y / 2}), 0};
       return quads_.push_back(quad);
     }
     const float size = draw.size * scale;
     if (std::isnan(size) || size < 1) return;
-    const int drawn = static_cast<int>(std::lround(std::min(size, kLargestGlyph)));
-    const float stretch = std::max(size / kLargestGlyph, 1.0F);
+    const int drawn = static_cast<int>(std::lround(std::min(size, kMaxGlyph)));
+    const float stretch = std::max(size / kMaxGlyph, 1.0F);
     const glm::vec2 start = corner + glm::vec2(draw.align * draw.width * scale, 0);
     for (const auto& [glyph, place] :
-         fonts_.set(stroke.text, draw.size, draw.width, draw.bold, draw.align).glyphs) {
+         fonts_.lay_out(item.text, draw.size, draw.width, draw.bold, draw.align).glyphs) {
       const glm::vec2 pen = start + place * scale;
-      if (pen.y > facts_.pixels.y + size) break;
-      const Atlas::Cell cell = atlas_.glyph(job_, glyph, drawn);
+      if (pen.y > uniforms_.pixels.y + size) break;
+      const Atlas::Cell cell = atlas_.glyph(context_, glyph, drawn);
       quads_.push_back(screen.quad(glm::vec2(pen.x, std::round(pen.y)) + cell.offset * stretch,
                                    cell.size * stretch, texels_of(cell), color));
     }
   }
 
-  gpu::Job& job_;
+  gpu::CommandContext& context_;
   const Scene& scene_;
-  const FrameFacts& facts_;
+  const FrameUniforms& uniforms_;
   Atlas& atlas_;
   Fonts& fonts_;
   std::vector<std::optional<Atlas::Cell>> cells_;  ///< For each of the scene's strings.
   std::vector<Quad> quads_;
-  std::vector<std::pair<std::int32_t, float>> ranks_;
+  std::vector<std::pair<std::int32_t, float>> sort_keys_;
 };
 
 }  // namespace
 
-Quads make_quads(gpu::Job& job, const Scene& scene, const FrameFacts& facts, Atlas& atlas,
-                 Fonts& fonts) {
-  QuadMaker maker(job, scene, facts, atlas, fonts);
-  return {maker.world(), maker.overlay()};
+Quads make_quads(gpu::CommandContext& context, const Scene& scene, const FrameUniforms& uniforms,
+                 Atlas& atlas, Fonts& fonts) {
+  QuadBuilder builder(context, scene, uniforms, atlas, fonts);
+  return {builder.world(), builder.overlay()};
 }

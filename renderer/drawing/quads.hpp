@@ -18,5 +18,5 @@ struct Quads {
   std::vector<Quad> overlay;
 };
 
-Quads make_quads(gpu::Job& job, const Scene& scene, const FrameFacts& facts, Atlas& atlas,
-                 Fonts& fonts);
+Quads make_quads(gpu::CommandContext& context, const Scene& scene, const FrameUniforms& uniforms,
+                 Atlas& atlas, Fonts& fonts);

@@ -18,11 +18,11 @@ std::size_t bytes_of(const Scene& scene) {
 
 }  // namespace
 
-Drawer::Drawer(const gpu::Device* device, const Options& options)
+RenderThread::RenderThread(const gpu::Device* device, const Options& options)
     : device_name_(device != nullptr ? device->name() : ""),
-      thread_([this, device, &options] { work(device, options); }) {}
+      thread_([this, device, &options] { run(device, options); }) {}
 
-Drawer::~Drawer() {
+RenderThread::~RenderThread() {
   std::unique_lock lock(mutex_);
   is_ending_ = true;
   lock.unlock();
@@ -30,92 +30,92 @@ Drawer::~Drawer() {
   thread_.join();
 }
 
-void Drawer::show(Scene scene) {
+void RenderThread::show(Scene scene) {
   const std::lock_guard lock(mutex_);
-  shown_ = Order{std::move(scene)};
+  shown_ = Request{std::move(scene)};
   changed_.notify_all();
 }
 
-void Drawer::photograph(Scene scene, std::string path) {
-  constexpr std::size_t kFew = 8;
-  constexpr std::chrono::milliseconds kLongestWait{250};
-  constexpr std::size_t kMostBytes = std::size_t{1} << 30U;
+void RenderThread::screenshot(Scene scene, std::string path) {
+  constexpr std::size_t kMaxQueued = 8;
+  constexpr std::chrono::milliseconds kMaxWait{250};
+  constexpr std::size_t kMaxBytes = std::size_t{1} << 30U;
   std::unique_lock lock(mutex_);
   // A game that asks in every tick slows down, and so leaves few pictures for its exit to wait for.
-  changed_.wait_for(lock, kLongestWait, [&] { return photographs_.size() < kFew; });
+  changed_.wait_for(lock, kMaxWait, [&] { return screenshots_.size() < kMaxQueued; });
   std::size_t bytes = 0;
-  for (const Order& order : photographs_) bytes += bytes_of(order.scene);
-  if (bytes > kMostBytes) {
+  for (const Request& request : screenshots_) bytes += bytes_of(request.scene);
+  if (bytes > kMaxBytes) {
     return report_lost(path, "1 GiB of earlier ones is still to be drawn; ask less often");
   }
-  photographs_.push_back({std::move(scene), std::move(path)});
+  screenshots_.push_back({std::move(scene), std::move(path)});
   changed_.notify_all();
 }
 
-void Drawer::wait_for_turn(std::chrono::steady_clock::time_point latest) {
+void RenderThread::wait_until_ready(std::chrono::steady_clock::time_point latest) {
   std::unique_lock lock(mutex_);
   changed_.wait_until(lock, latest, [&] { return !shown_; });
 }
 
-void Drawer::report(Statistics& statistics) const {
+void RenderThread::report(Statistics& statistics) const {
   const std::lock_guard lock(mutex_);
   const holm::String known = statistics.device;
   statistics = statistics_;
   statistics.device = known == device_name_ ? known : holm::String(device_name_);
 }
 
-std::optional<Drawer::Order> Drawer::next_order() {
+std::optional<RenderThread::Request> RenderThread::next_request() {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return is_ending_ || shown_ || !photographs_.empty(); });
+  changed_.wait(lock, [&] { return is_ending_ || shown_ || !screenshots_.empty(); });
   changed_.notify_all();
-  if (!photographs_.empty()) {
-    Order order = std::move(photographs_.front());
-    photographs_.pop_front();
-    return order;
+  if (!screenshots_.empty()) {
+    Request request = std::move(screenshots_.front());
+    screenshots_.pop_front();
+    return request;
   }
   return is_ending_ ? std::nullopt : std::exchange(shown_, std::nullopt);
 }
 
-void Drawer::work(const gpu::Device* device, const Options& options) {
+void RenderThread::run(const gpu::Device* device, const Options& options) {
   using Clock = std::chrono::steady_clock;
   constexpr std::chrono::milliseconds kBetweenRefreshes{250};
   std::optional<gpu::Device> own_device;
-  std::optional<Painter> painter;
+  std::optional<FrameRenderer> frame_renderer;
   Clock::time_point refreshed;
-  std::string complaint;
-  while (const std::optional<Order> order = next_order()) {
+  std::string last_error;
+  while (const std::optional<Request> request = next_request()) {
     try {
       const Clock::time_point begun = Clock::now();
       if (device == nullptr) device = &own_device.emplace(nullptr, options.validate);
-      if (!painter) painter.emplace(*device, options);
-      if (order->path || begun - refreshed > kBetweenRefreshes) {
-        painter->refresh_assets();
+      if (!frame_renderer) frame_renderer.emplace(*device, options);
+      if (request->path || begun - refreshed > kBetweenRefreshes) {
+        frame_renderer->refresh_assets();
         refreshed = begun;
       }
       Picture picture;
-      if (order->path) {
-        picture = painter->photograph(order->scene);
+      if (request->path) {
+        picture = frame_renderer->screenshot(request->scene);
       } else {
-        painter->show(order->scene);
+        frame_renderer->show(request->scene);
       }
 
       std::unique_lock lock(mutex_);
-      painter->report(statistics_);
+      frame_renderer->report(statistics_);
       device_name_ = device->name();
       ++statistics_.pictures;
-      statistics_.meshes = order->scene.meshes.count;
-      statistics_.take_ms = order->scene.take_ms;
+      statistics_.meshes = request->scene.meshes.count;
+      statistics_.take_ms = request->scene.take_ms;
       statistics_.draw_ms = std::chrono::duration<float, std::milli>(Clock::now() - begun).count();
       lock.unlock();
-      if (order->path) picture.write(*order->path);
+      if (request->path) picture.write(*request->path);
     } catch (const std::exception& error) {
-      if (order->path) {
-        report_lost(*order->path, error.what());
-      } else if (std::exchange(complaint, error.what()) != error.what()) {
+      if (request->path) {
+        report_lost(*request->path, error.what());
+      } else if (std::exchange(last_error, error.what()) != error.what()) {
         std::puts(error.what());
       }
       // What it believes to be on the device may never have got there.
-      painter.reset();
+      frame_renderer.reset();
     }
   }
 }

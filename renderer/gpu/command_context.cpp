@@ -4,7 +4,7 @@
 
 namespace gpu {
 
-Job::Job(const Device& its_device) : device(its_device) {
+CommandContext::CommandContext(const Device& its_device) : device(its_device) {
   const VkCommandBufferAllocateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
       .commandPool = cleanup_.make(device, vkCreateCommandPool, vkDestroyCommandPool,
@@ -17,10 +17,10 @@ Job::Job(const Device& its_device) : device(its_device) {
       cleanup_.make(device, vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
 }
 
-void Job::begin() {
-  constexpr std::size_t kLargestKept = std::size_t{32} << 20U;
+void CommandContext::begin() {
+  constexpr std::size_t kMaxKept = std::size_t{32} << 20U;
   check(vkResetCommandBuffer(commands_, 0), "beginning a picture");
-  while (blocks_.size() > 1 || (!blocks_.empty() && blocks_[0].size() > kLargestKept)) {
+  while (blocks_.size() > 1 || (!blocks_.empty() && blocks_[0].size() > kMaxKept)) {
     blocks_.pop_front();
   }
   used_ = 0;
@@ -30,7 +30,7 @@ void Job::begin() {
   barrier(commands_);
 }
 
-void Job::finish(VkSemaphore awaited, VkSemaphore signalled) {
+void CommandContext::finish(VkSemaphore awaited, VkSemaphore signalled) {
   barrier(commands_);
   check(vkEndCommandBuffer(commands_), "recording a picture");
   const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
@@ -47,29 +47,29 @@ void Job::finish(VkSemaphore awaited, VkSemaphore signalled) {
   vkResetFences(device, 1, &done_);
 }
 
-Job::Piece Job::scratch(std::size_t size) {
+CommandContext::Slice CommandContext::scratch(std::size_t size) {
   constexpr std::size_t kAlignment = 256;
-  constexpr std::size_t kSmallestBlock = std::size_t{1} << 20U;
+  constexpr std::size_t kMinBlock = std::size_t{1} << 20U;
   if (blocks_.empty() || used_ + size > blocks_.back().size()) {
-    blocks_.emplace_back(device, size + size / 2 + kSmallestBlock, Buffer::Home::kHost);
+    blocks_.emplace_back(device, size + size / 2 + kMinBlock, Buffer::Location::kHost);
     used_ = 0;
   }
   const Buffer& block = blocks_.back();
-  const Piece piece{block.handle(), used_, size, static_cast<std::byte*>(block.data()) + used_};
+  const Slice slice{block.handle(), used_, size, static_cast<std::byte*>(block.data()) + used_};
   used_ += (size + kAlignment - 1) / kAlignment * kAlignment;
-  return piece;
+  return slice;
 }
 
-Job::Piece Job::stage(std::span<const std::byte> bytes) {
-  const Piece piece = scratch(bytes.size());
-  std::ranges::copy(bytes, static_cast<std::byte*>(piece.data));
-  return piece;
+CommandContext::Slice CommandContext::stage(std::span<const std::byte> bytes) {
+  const Slice slice = scratch(bytes.size());
+  std::ranges::copy(bytes, static_cast<std::byte*>(slice.data));
+  return slice;
 }
 
-void Job::upload(std::span<const std::byte> bytes, const Buffer& to) {
-  const Piece piece = stage(bytes);
-  const VkBufferCopy copy{piece.offset, 0, piece.size};
-  vkCmdCopyBuffer(commands_, piece.buffer, to.handle(), 1, &copy);
+void CommandContext::upload(std::span<const std::byte> bytes, const Buffer& to) {
+  const Slice slice = stage(bytes);
+  const VkBufferCopy copy{slice.offset, 0, slice.size};
+  vkCmdCopyBuffer(commands_, slice.buffer, to.handle(), 1, &copy);
 }
 
 }  // namespace gpu

@@ -1,5 +1,5 @@
-// The commands of one picture, and the memory that lasts as long as they do. One job is finished
-// before the next begins, so between two, anything may be destroyed.
+// The commands of one picture, and the memory that lasts as long as they do. One picture is
+// finished before the next begins, so between two, anything may be destroyed.
 #pragma once
 
 #include <deque>
@@ -9,17 +9,17 @@
 
 namespace gpu {
 
-class Job {
+class CommandContext {
  public:
   /// A part of a buffer that the host can reach.
-  struct Piece {
+  struct Slice {
     VkBuffer buffer;
     VkDeviceSize offset;
     VkDeviceSize size;
     void* data;
   };
 
-  explicit Job(const Device& its_device);
+  explicit CommandContext(const Device& its_device);
 
   void begin();
   /// Runs the commands, and returns when they are done. Either semaphore may be null.
@@ -28,8 +28,8 @@ class Job {
   operator VkCommandBuffer() const { return commands_; }
 
   /// Good until the next begin().
-  Piece scratch(std::size_t size);
-  Piece stage(std::span<const std::byte> bytes);
+  Slice scratch(std::size_t size);
+  Slice stage(std::span<const std::byte> bytes);
   void upload(std::span<const std::byte> bytes, const Buffer& to);
 
   const Device& device;
@@ -39,7 +39,7 @@ class Job {
   VkFence done_;
   std::deque<Buffer> blocks_;
   std::size_t used_ = 0;  ///< Of the last block.
-  Cleanup cleanup_;
+  DeletionQueue cleanup_;
 };
 
 }  // namespace gpu

@@ -11,14 +11,15 @@
 namespace gpu {
 namespace {
 
-[[noreturn]] void lack_driver() {
+[[noreturn]] void throw_no_driver() {
   throw std::runtime_error(
       "there is no driver for Vulkan 1.3; install your graphics card's, or mesa-vulkan-drivers, "
       "which also draws without a card");
 }
 
-VkBool32 print_finding(VkDebugUtilsMessageSeverityFlagBitsEXT, VkDebugUtilsMessageTypeFlagsEXT,
-                       const VkDebugUtilsMessengerCallbackDataEXT* finding, void*) {
+VkBool32 print_validation_message(VkDebugUtilsMessageSeverityFlagBitsEXT,
+                                  VkDebugUtilsMessageTypeFlagsEXT,
+                                  const VkDebugUtilsMessengerCallbackDataEXT* finding, void*) {
   std::printf("validation: %s\n", finding->pMessage);
   return VK_FALSE;
 }
@@ -64,7 +65,7 @@ void Device::require_driver() {
   const auto is_surface = [](const VkExtensionProperties& each) {
     return each.extensionName == std::string_view(VK_KHR_SURFACE_EXTENSION_NAME);
   };
-  if (std::ranges::none_of(extensions, is_surface)) lack_driver();
+  if (std::ranges::none_of(extensions, is_surface)) throw_no_driver();
 }
 
 Device::Device(const Display* display, bool validate) {
@@ -96,7 +97,7 @@ void Device::make_instance(std::vector<const char*> extensions, bool validate) {
       .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
       .ppEnabledExtensionNames = extensions.data()};
   const VkResult result = vkCreateInstance(&info, nullptr, &instance_);
-  if (result == VK_ERROR_INCOMPATIBLE_DRIVER) lack_driver();
+  if (result == VK_ERROR_INCOMPATIBLE_DRIVER) throw_no_driver();
   if (result == VK_ERROR_LAYER_NOT_PRESENT) {
     throw std::runtime_error("the option validate needs a layer; install vulkan-validationlayers");
   }
@@ -109,7 +110,7 @@ void Device::make_instance(std::vector<const char*> extensions, bool validate) {
       .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
                          VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
       .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
-      .pfnUserCallback = print_finding};
+      .pfnUserCallback = print_validation_message};
   VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;
   check(
       reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(vkGetInstanceProcAddr(
@@ -142,7 +143,7 @@ void Device::choose_physical() {
     properties = its;
     family = *its_family;
   }
-  if (best < 0) lack_driver();
+  if (best < 0) throw_no_driver();
   vkGetPhysicalDeviceMemoryProperties(physical, &memory);
 }
 

@@ -22,13 +22,13 @@ std::vector<Item> all(List list, Arguments... arguments) {
   return items;
 }
 
-/// Undoes things, the last first, when it goes.
-class Cleanup {
+/// Destroys Vulkan objects in reverse order, when it is destroyed.
+class DeletionQueue {
  public:
-  Cleanup() = default;
-  Cleanup(const Cleanup&) = delete;
-  Cleanup& operator=(const Cleanup&) = delete;
-  ~Cleanup() {
+  DeletionQueue() = default;
+  DeletionQueue(const DeletionQueue&) = delete;
+  DeletionQueue& operator=(const DeletionQueue&) = delete;
+  ~DeletionQueue() {
     for (; !steps_.empty(); steps_.pop_back()) steps_.back()();
   }
 
@@ -81,7 +81,7 @@ class Device {
 
   VkInstance instance_ = VK_NULL_HANDLE;
   VkDevice device_ = VK_NULL_HANDLE;
-  Cleanup cleanup_;
+  DeletionQueue cleanup_;
 };
 
 }  // namespace gpu

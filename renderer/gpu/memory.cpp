@@ -7,13 +7,15 @@ namespace {
 
 constexpr VkAccessFlags kAnyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
 
-/// Takes the first of `wishes` that can be met.
+/// Takes the first of `preferences` that can be met.
 VkDeviceMemory allocate(const Device& device, const VkMemoryRequirements& needs,
-                        std::initializer_list<VkMemoryPropertyFlags> wishes, Cleanup& cleanup) {
-  for (const VkMemoryPropertyFlags wish : wishes) {
+                        std::initializer_list<VkMemoryPropertyFlags> preferences,
+                        DeletionQueue& cleanup) {
+  for (const VkMemoryPropertyFlags preference : preferences) {
     for (std::uint32_t type = 0; type < device.memory.memoryTypeCount; ++type) {
       const bool fits = (needs.memoryTypeBits >> type & 1U) != 0;
-      if (!fits || (device.memory.memoryTypes[type].propertyFlags & wish) != wish) continue;
+      if (!fits || (device.memory.memoryTypes[type].propertyFlags & preference) != preference)
+        continue;
       return cleanup.make(device, vkAllocateMemory, vkFreeMemory,
                           {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                            .allocationSize = needs.size,
@@ -25,7 +27,7 @@ VkDeviceMemory allocate(const Device& device, const VkMemoryRequirements& needs,
 
 }  // namespace
 
-Buffer::Buffer(const Device& device, std::size_t size, Home home) : size_(size) {
+Buffer::Buffer(const Device& device, std::size_t size, Location location) : size_(size) {
   buffer_ = cleanup_.make(
       device, vkCreateBuffer, vkDestroyBuffer,
       {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -39,18 +41,18 @@ Buffer::Buffer(const Device& device, std::size_t size, Home home) : size_(size) 
   constexpr VkMemoryPropertyFlags kShared =
       VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   VkDeviceMemory memory =
-      home == Home::kHost
+      location == Location::kHost
           ? allocate(device, needs, {kShared | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, kShared},
                      cleanup_)
           : allocate(device, needs, {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0}, cleanup_);
   check(vkBindBufferMemory(device, buffer_, memory, 0), "binding a buffer");
-  if (home == Home::kHost)
+  if (location == Location::kHost)
     check(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &data_), "mapping");
 }
 
-Image::Image(const Device& device, const Form& form)
-    : size_(form.size),
-      aspect_((form.usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT) != 0
+Image::Image(const Device& device, const Description& description)
+    : size_(description.size),
+      aspect_((description.usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT) != 0
                   ? VK_IMAGE_ASPECT_DEPTH_BIT
                   : VK_IMAGE_ASPECT_COLOR_BIT) {
   const std::uint32_t largest = device.properties.limits.maxImageDimension2D;
@@ -61,12 +63,12 @@ Image::Image(const Device& device, const Form& form)
   image_ = cleanup_.make(device, vkCreateImage, vkDestroyImage,
                          {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                           .imageType = VK_IMAGE_TYPE_2D,
-                          .format = form.format,
+                          .format = description.format,
                           .extent = {size_.width, size_.height, 1},
-                          .mipLevels = form.levels,
+                          .mipLevels = description.levels,
                           .arrayLayers = 1,
-                          .samples = form.samples,
-                          .usage = form.usage});
+                          .samples = description.samples,
+                          .usage = description.usage});
   VkMemoryRequirements needs{};
   vkGetImageMemoryRequirements(device, image_, &needs);
   VkDeviceMemory memory =
@@ -76,8 +78,8 @@ Image::Image(const Device& device, const Form& form)
                         {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                          .image = image_,
                          .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                         .format = form.format,
-                         .subresourceRange = {aspect_, 0, form.levels, 0, 1}});
+                         .format = description.format,
+                         .subresourceRange = {aspect_, 0, description.levels, 0, 1}});
 }
 
 void Image::prepare(VkCommandBuffer commands, VkImageLayout layout) {

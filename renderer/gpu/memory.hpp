@@ -9,26 +9,26 @@ namespace gpu {
 
 class Buffer {
  public:
-  enum class Home { kHost, kDevice };
+  enum class Location { kHost, kDevice };
 
   /// It can serve any purpose.
-  Buffer(const Device& device, std::size_t size, Home home);
+  Buffer(const Device& device, std::size_t size, Location location);
 
   [[nodiscard]] VkBuffer handle() const { return buffer_; }
   [[nodiscard]] std::size_t size() const { return size_; }
-  /// Null unless its home is the host.
+  /// Null unless it is in the host's memory.
   [[nodiscard]] void* data() const { return data_; }
 
  private:
   std::size_t size_;
   VkBuffer buffer_;
   void* data_ = nullptr;
-  Cleanup cleanup_;
+  DeletionQueue cleanup_;
 };
 
 class Image {
  public:
-  struct Form {
+  struct Description {
     VkExtent2D size;
     VkFormat format;
     VkImageUsageFlags usage;
@@ -36,7 +36,7 @@ class Image {
     VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
   };
 
-  Image(const Device& device, const Form& form);
+  Image(const Device& device, const Description& description);
 
   [[nodiscard]] VkImage handle() const { return image_; }
   [[nodiscard]] VkImageView view() const { return view_; }
@@ -51,7 +51,7 @@ class Image {
   VkImage image_;
   VkImageView view_;
   VkImageLayout layout_ = VK_IMAGE_LAYOUT_UNDEFINED;
-  Cleanup cleanup_;
+  DeletionQueue cleanup_;
 };
 
 // A frame has few passes, and each needs the last, so finer barriers would gain little.

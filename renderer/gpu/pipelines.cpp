@@ -28,7 +28,8 @@ VkDescriptorType type_of(std::uint32_t binding) {
 }
 
 VkPipelineShaderStageCreateInfo stage_of(VkDevice device, VkShaderStageFlagBits stage, Code code,
-                                         const VkSpecializationInfo* constants, Cleanup& cleanup) {
+                                         const VkSpecializationInfo* constants,
+                                         DeletionQueue& cleanup) {
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
           .stage = stage,
           .module = cleanup.make(device, vkCreateShaderModule, vkDestroyShaderModule,
@@ -118,7 +119,7 @@ VkPipeline Pipelines::make(const Variant& variant) {
       {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}}};
   const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof(values),
                                        values.data()};
-  Cleanup modules;
+  DeletionQueue modules;
   const auto [vertex_code, fragment_code] = code_of(variant);
   std::vector stages{
       stage_of(device_, VK_SHADER_STAGE_VERTEX_BIT, vertex_code, &constants, modules)};
@@ -197,20 +198,20 @@ VkPipeline Pipelines::make(const Variant& variant) {
   return pipeline;
 }
 
-void Pipelines::use(const Job& job, const Variant& variant) {
+void Pipelines::use(const CommandContext& context, const Variant& variant) {
   VkPipeline& pipeline = pipelines_[variant];
   if (pipeline == VK_NULL_HANDLE) pipeline = make(variant);
-  vkCmdBindPipeline(job, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+  vkCmdBindPipeline(context, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
 }
 
-void Pipelines::use_culling(const Job& job) const {
-  vkCmdBindPipeline(job, VK_PIPELINE_BIND_POINT_COMPUTE, culling_);
+void Pipelines::use_culling(const CommandContext& context) const {
+  vkCmdBindPipeline(context, VK_PIPELINE_BIND_POINT_COMPUTE, culling_);
 }
 
-void Pipelines::bind(const Job& job, VkPipelineBindPoint point,
-                     std::span<const Bound> things) const {
+void Pipelines::bind(const CommandContext& context, VkPipelineBindPoint point,
+                     std::span<const Descriptor> descriptors) const {
   std::vector<VkWriteDescriptorSet> writes;
-  for (const Bound& each : things) {
+  for (const Descriptor& each : descriptors) {
     writes.push_back({.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                       .dstBinding = each.binding,
                       .descriptorCount = 1,
@@ -218,11 +219,11 @@ void Pipelines::bind(const Job& job, VkPipelineBindPoint point,
                       .pImageInfo = &each.image,
                       .pBufferInfo = &each.buffer});
   }
-  device_.push_descriptors(job, point, layout_, 0, writes.size(), writes.data());
+  device_.push_descriptors(context, point, layout_, 0, writes.size(), writes.data());
 }
 
-void Pipelines::push(const Job& job, std::span<const std::byte> constants) const {
-  vkCmdPushConstants(job, layout_, kDrawingStages, 0, constants.size(), constants.data());
+void Pipelines::push(const CommandContext& context, std::span<const std::byte> constants) const {
+  vkCmdPushConstants(context, layout_, kDrawingStages, 0, constants.size(), constants.data());
 }
 
 VkSampler Pipelines::sampler(const Sampling& sampling) {

@@ -1,4 +1,4 @@
-// The shaders, and how things are bound to them. All pipelines have one layout.
+// The shaders, and how resources are bound to them. All pipelines have one layout.
 #pragma once
 
 #include <compare>
@@ -27,15 +27,15 @@ enum Binding : std::uint32_t {
   kBindings = kFirstMap + 5,
 };
 
-struct Bound {
+struct Descriptor {
   std::uint32_t binding;
   VkDescriptorBufferInfo buffer = {};
   VkDescriptorImageInfo image = {};
 
-  static Bound whole(Binding binding, const Buffer& buffer) {
+  static Descriptor whole(Binding binding, const Buffer& buffer) {
     return {binding, {buffer.handle(), 0, VK_WHOLE_SIZE}};
   }
-  static Bound sampled(std::uint32_t binding, const Image& image, VkSampler sampler) {
+  static Descriptor sampled(std::uint32_t binding, const Image& image, VkSampler sampler) {
     return {binding, {}, {sampler, image.view(), VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL}};
   }
 };
@@ -65,10 +65,11 @@ class Pipelines {
  public:
   Pipelines(const Device& device, std::uint32_t wanted_samples);
 
-  void use(const Job& job, const Variant& variant);
-  void use_culling(const Job& job) const;
-  void bind(const Job& job, VkPipelineBindPoint point, std::span<const Bound> things) const;
-  void push(const Job& job, std::span<const std::byte> constants) const;
+  void use(const CommandContext& context, const Variant& variant);
+  void use_culling(const CommandContext& context) const;
+  void bind(const CommandContext& context, VkPipelineBindPoint point,
+            std::span<const Descriptor> descriptors) const;
+  void push(const CommandContext& context, std::span<const std::byte> constants) const;
   VkSampler sampler(const Sampling& sampling);
 
   [[nodiscard]] VkSampleCountFlagBits samples() const { return samples_; }
@@ -82,7 +83,7 @@ class Pipelines {
   VkPipeline culling_ = VK_NULL_HANDLE;
   std::map<Variant, VkPipeline> pipelines_;
   std::map<Sampling, VkSampler> samplers_;
-  Cleanup cleanup_;
+  DeletionQueue cleanup_;
 };
 
 }  // namespace gpu

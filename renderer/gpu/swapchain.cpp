@@ -39,33 +39,34 @@ VkOffset3D corner_of(VkExtent2D size) {
 
 void Swapchain::rebuild(VkExtent2D wanted) {
   vkDeviceWaitIdle(device_);
-  cleanup_ = std::make_unique<Cleanup>();
+  cleanup_ = std::make_unique<DeletionQueue>();
   chain_ = VK_NULL_HANDLE;
   is_stale_ = true;
   const VkSurfaceFormatKHR format = choose_format(device_);
   const VkPresentModeKHR mode = choose_mode(device_, vsync_);
-  VkSurfaceCapabilitiesKHR can;
-  check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(device_.physical, device_.surface, &can),
+  VkSurfaceCapabilitiesKHR capabilities;
+  check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(device_.physical, device_.surface, &capabilities),
         "looking at the window");
   wanted_ = wanted;
-  size_ = can.currentExtent.width == UINT32_MAX ? wanted : can.currentExtent;
+  size_ = capabilities.currentExtent.width == UINT32_MAX ? wanted : capabilities.currentExtent;
   format_ = format.format;
   if (size_.width == 0 || size_.height == 0) return;
 
-  chain_ = cleanup_->make(device_, vkCreateSwapchainKHR, vkDestroySwapchainKHR,
-                          {.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
-                           .surface = device_.surface,
-                           .minImageCount = can.minImageCount,
-                           .imageFormat = format.format,
-                           .imageColorSpace = format.colorSpace,
-                           .imageExtent = size_,
-                           .imageArrayLayers = 1,
-                           .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-                           .preTransform = can.currentTransform,
-                           .compositeAlpha = static_cast<VkCompositeAlphaFlagBitsKHR>(
-                               can.supportedCompositeAlpha & -can.supportedCompositeAlpha),
-                           .presentMode = mode,
-                           .clipped = VK_TRUE});
+  chain_ = cleanup_->make(
+      device_, vkCreateSwapchainKHR, vkDestroySwapchainKHR,
+      {.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+       .surface = device_.surface,
+       .minImageCount = capabilities.minImageCount,
+       .imageFormat = format.format,
+       .imageColorSpace = format.colorSpace,
+       .imageExtent = size_,
+       .imageArrayLayers = 1,
+       .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+       .preTransform = capabilities.currentTransform,
+       .compositeAlpha = static_cast<VkCompositeAlphaFlagBitsKHR>(
+           capabilities.supportedCompositeAlpha & -capabilities.supportedCompositeAlpha),
+       .presentMode = mode,
+       .clipped = VK_TRUE});
   images_ = all<VkImage>(vkGetSwapchainImagesKHR, static_cast<VkDevice>(device_), chain_);
   const auto semaphore = [&] {
     return cleanup_->make(device_, vkCreateSemaphore, vkDestroySemaphore,
@@ -77,35 +78,36 @@ void Swapchain::rebuild(VkExtent2D wanted) {
   is_stale_ = false;
 }
 
-void Swapchain::present(Job& job, Image& picture) {
+void Swapchain::present(CommandContext& context, Image& picture) {
   // A window that nobody sees may never give an image back.
-  constexpr std::uint64_t kPatience = 250'000'000;
+  constexpr std::uint64_t kAcquireTimeout = 250'000'000;
   if (is_stale_ || !are_equal(wanted_, picture.size())) rebuild(picture.size());
-  if (chain_ == VK_NULL_HANDLE) return job.finish();
+  if (chain_ == VK_NULL_HANDLE) return context.finish();
   std::uint32_t index = 0;
   const VkResult got =
-      vkAcquireNextImageKHR(device_, chain_, kPatience, acquired_, nullptr, &index);
+      vkAcquireNextImageKHR(device_, chain_, kAcquireTimeout, acquired_, nullptr, &index);
   is_stale_ = got == VK_ERROR_OUT_OF_DATE_KHR || got == VK_SUBOPTIMAL_KHR;
   if (got != VK_SUCCESS && got != VK_SUBOPTIMAL_KHR) {
-    job.finish();
+    context.finish();
     return check(is_stale_ ? VK_SUCCESS : got, "reaching the window");
   }
 
   constexpr VkImageLayout kFrom = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
   constexpr VkImageLayout kTo = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
   constexpr VkImageSubresourceLayers kWhole{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
-  picture.prepare(job, kFrom);
-  change_layout(job, images_[index], VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_LAYOUT_UNDEFINED, kTo);
+  picture.prepare(context, kFrom);
+  change_layout(context, images_[index], VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_LAYOUT_UNDEFINED, kTo);
   if (format_ == kColorFormat && are_equal(size_, picture.size())) {
     const VkImageCopy copy{kWhole, {}, kWhole, {}, {size_.width, size_.height, 1}};
-    vkCmdCopyImage(job, picture.handle(), kFrom, images_[index], kTo, 1, &copy);
+    vkCmdCopyImage(context, picture.handle(), kFrom, images_[index], kTo, 1, &copy);
   } else {
     const VkImageBlit blit{kWhole, {{}, corner_of(picture.size())}, kWhole, {{}, corner_of(size_)}};
-    vkCmdBlitImage(job, picture.handle(), kFrom, images_[index], kTo, 1, &blit, VK_FILTER_LINEAR);
+    vkCmdBlitImage(context, picture.handle(), kFrom, images_[index], kTo, 1, &blit,
+                   VK_FILTER_LINEAR);
   }
-  change_layout(job, images_[index], VK_IMAGE_ASPECT_COLOR_BIT, kTo,
+  change_layout(context, images_[index], VK_IMAGE_ASPECT_COLOR_BIT, kTo,
                 VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
-  job.finish(acquired_, drawn_[index]);
+  context.finish(acquired_, drawn_[index]);
 
   const VkPresentInfoKHR info{.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
                               .waitSemaphoreCount = 1,

@@ -14,8 +14,8 @@ class Swapchain {
   Swapchain& operator=(const Swapchain&) = delete;
   ~Swapchain() { vkDeviceWaitIdle(device_); }
 
-  /// Finishes the job that draws `picture`, which is shown unless the window is just changing.
-  void present(Job& job, Image& picture);
+  /// Finishes the commands that draw `picture`, which is shown unless the window is just changing.
+  void present(CommandContext& context, Image& picture);
 
  private:
   void rebuild(VkExtent2D wanted);
@@ -30,7 +30,7 @@ class Swapchain {
   std::vector<VkImage> images_;
   std::vector<VkSemaphore> drawn_;  ///< For each image.
   VkSemaphore acquired_ = VK_NULL_HANDLE;
-  std::unique_ptr<Cleanup> cleanup_;
+  std::unique_ptr<DeletionQueue> cleanup_;
 };
 
 }  // namespace gpu

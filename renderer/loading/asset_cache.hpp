@@ -10,11 +10,11 @@
 #include "loading/source_files.hpp"
 
 /// Copies a picture and its halves to as many levels of `image`, at `corner` in the first.
-void upload_levels(gpu::Job& job, Picture picture, bool is_srgb, gpu::Image& image, int levels,
-                   glm::ivec2 corner = {0, 0});
+void upload_levels(gpu::CommandContext& context, Picture picture, bool is_srgb, gpu::Image& image,
+                   int levels, glm::ivec2 corner = {0, 0});
 
 struct LoadedModel {
-  LoadedModel(gpu::Job& job, const Model& model);
+  LoadedModel(gpu::CommandContext& context, const Model& model);
 
   gpu::Buffer vertices;
   gpu::Buffer indices;
@@ -26,27 +26,27 @@ struct LoadedModel {
   [[nodiscard]] const gpu::Image* image(const Part& part, int role) const;
 };
 
-class Library {
+class AssetCache {
  public:
   /// What these give lasts until refresh().
-  const LoadedModel& shape(gpu::Job& job, Shape shape);
-  const LoadedModel& model(gpu::Job& job, const std::string& name);
+  const LoadedModel& shape(gpu::CommandContext& context, Shape shape);
+  const LoadedModel& model(gpu::CommandContext& context, const std::string& name);
   /// With no name, it is white.
-  const gpu::Image& texture(gpu::Job& job, const std::string& name);
+  const gpu::Image& texture(gpu::CommandContext& context, const std::string& name);
 
-  /// Drops what has changed on disk, or has long been unused. No job may be under way.
+  /// Drops what has changed on disk, or has long been unused. No commands may be under way.
   void refresh();
 
  private:
-  template <class Thing>
+  template <class Asset>
   struct Entry {
-    std::unique_ptr<Thing> thing;
-    Sources sources;
+    std::unique_ptr<Asset> asset;
+    SourceFiles sources;
     int idle_refreshes = 0;
     std::chrono::steady_clock::time_point retry_at = std::chrono::steady_clock::time_point::max();
   };
-  template <class Thing>
-  static void refresh(std::map<std::string, Entry<Thing>>& entries);
+  template <class Asset>
+  static void refresh(std::map<std::string, Entry<Asset>>& entries);
 
   std::map<Shape, LoadedModel> shapes_;
   std::map<std::string, Entry<LoadedModel>> models_;

@@ -8,7 +8,7 @@ namespace {
 // of one, so no level mixes two of them.
 constexpr int kAtlasLevels = 4;
 constexpr int kBlock = 1 << (kAtlasLevels - 1);
-constexpr int kLargestCell = 2048;
+constexpr int kMaxCell = 2048;
 
 }  // namespace
 
@@ -34,15 +34,15 @@ void Atlas::refresh() {
   }
 }
 
-void Atlas::begin(gpu::Job& job) {
+void Atlas::begin(gpu::CommandContext& context) {
   if (placeholder_) return;
-  placeholder_ = put(job, Picture::placeholder());
-  white_ = put(job, Picture::plain({255, 255, 255, 255}));
+  placeholder_ = put(context, Picture::placeholder());
+  white_ = put(context, Picture::plain({255, 255, 255, 255}));
 }
 
-Atlas::Cell Atlas::put(gpu::Job& job, Picture picture) {
+Atlas::Cell Atlas::put(gpu::CommandContext& context, Picture picture) {
   picture.premultiply();
-  while (std::max(picture.width, picture.height) > kLargestCell) picture = picture.halved(true);
+  while (std::max(picture.width, picture.height) > kMaxCell) picture = picture.halved(true);
   stbrp_rect room{};
   room.w = (picture.width + 2 * kBlock - 1) / kBlock;
   room.h = (picture.height + 2 * kBlock - 1) / kBlock;
@@ -58,34 +58,34 @@ Atlas::Cell Atlas::put(gpu::Job& job, Picture picture) {
     }
   }
   const glm::ivec2 corner = glm::ivec2(room.x, room.y) * kBlock;
-  upload_levels(job, std::move(padded), true, image, kAtlasLevels, corner);
+  upload_levels(context, std::move(padded), true, image, kAtlasLevels, corner);
   return {corner + kBlock / 2, {picture.width, picture.height}};
 }
 
-Atlas::Cell Atlas::picture(gpu::Job& job, const std::string& name) {
-  begin(job);
+Atlas::Cell Atlas::picture(gpu::CommandContext& context, const std::string& name) {
+  begin(context);
   if (name.empty()) return white_;
   Entry& entry = pictures_[name];
   if (!entry.cell) {
     Picture picture = entry.sources.load("image", name, Picture::read, Picture::placeholder);
-    if (std::max(picture.width, picture.height) > kLargestCell &&
+    if (std::max(picture.width, picture.height) > kMaxCell &&
         !std::exchange(entry.is_named, true)) {
       std::printf(
           "the image \"%s\" has more than %d pixels on a side, and is drawn less sharply; split "
           "it\n",
-          name.c_str(), kLargestCell);
+          name.c_str(), kMaxCell);
     }
-    entry.cell = put(job, std::move(picture));
+    entry.cell = put(context, std::move(picture));
   }
   return *entry.cell;
 }
 
-Atlas::Cell Atlas::glyph(gpu::Job& job, Fonts::Glyph glyph, int size) {
-  begin(job);
+Atlas::Cell Atlas::glyph(gpu::CommandContext& context, Fonts::Glyph glyph, int size) {
+  begin(context);
   const auto [known, is_new] = glyphs_.try_emplace({glyph, size});
   if (is_new) {
     Fonts::Raster raster = Fonts::raster(glyph, size);
-    known->second = put(job, std::move(raster.picture));
+    known->second = put(context, std::move(raster.picture));
     known->second.offset = raster.offset;
   }
   return known->second;

@@ -22,10 +22,10 @@ class Atlas {
   explicit Atlas(const gpu::Device& device);
 
   /// With no name, it is white. What does not fit is the placeholder.
-  Cell picture(gpu::Job& job, const std::string& name);
-  Cell glyph(gpu::Job& job, Fonts::Glyph glyph, int size);
+  Cell picture(gpu::CommandContext& context, const std::string& name);
+  Cell glyph(gpu::CommandContext& context, Fonts::Glyph glyph, int size);
 
-  /// Whether it has turned anything away since it was last asked.
+  /// Whether it has run out of room since it was last asked.
   bool has_overflowed() { return std::exchange(has_overflowed_, false); }
   /// All earlier cells become invalid.
   void clear();
@@ -37,12 +37,12 @@ class Atlas {
  private:
   struct Entry {
     std::optional<Cell> cell;
-    Sources sources;
+    SourceFiles sources;
     bool is_named = false;  ///< As too large.
   };
 
-  void begin(gpu::Job& job);
-  Cell put(gpu::Job& job, Picture picture);
+  void begin(gpu::CommandContext& context);
+  Cell put(gpu::CommandContext& context, Picture picture);
 
   stbrp_context packer_{};
   std::vector<stbrp_node> nodes_;

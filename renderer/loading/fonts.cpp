@@ -50,9 +50,9 @@ std::shared_ptr<FcFontSet> rank_system_fonts(const std::string& family, bool bol
 }
 
 /// Takes glyphs, and breaks them into lines.
-class Typesetter {
+class LineBreaker {
  public:
-  Typesetter(float size, float width, float align) : size_(size), width_(width), align_(align) {}
+  LineBreaker(float size, float width, float align) : size_(size), width_(width), align_(align) {}
 
   void add(Fonts::Glyph glyph, bool is_space) {
     constexpr float kRounding = 0.01F;
@@ -60,20 +60,20 @@ class Typesetter {
     pen_ += kerning_of(std::exchange(previous_, glyph), glyph) * size_;
     if (is_space) {
       pen_ += advance;
-      gap_ = {set_.glyphs.size(), ink_, pen_};
+      gap_ = {layout_.glyphs.size(), ink_, pen_};
       return;
     }
-    if (width_ > 0 && pen_ + advance > width_ + kRounding && set_.glyphs.size() > line_start_) {
-      wrap(gap_.position > line_start_ ? gap_ : Gap{set_.glyphs.size(), ink_, pen_});
+    if (width_ > 0 && pen_ + advance > width_ + kRounding && layout_.glyphs.size() > line_start_) {
+      wrap(gap_.position > line_start_ ? gap_ : Gap{layout_.glyphs.size(), ink_, pen_});
     }
-    set_.glyphs.emplace_back(glyph, glm::vec2(pen_, 0));
+    layout_.glyphs.emplace_back(glyph, glm::vec2(pen_, 0));
     ink_ = pen_ += advance;
   }
 
-  void end_line() { wrap({set_.glyphs.size(), ink_, pen_}); }
-  Fonts::Setting finish() && {
+  void end_line() { wrap({layout_.glyphs.size(), ink_, pen_}); }
+  Fonts::TextLayout finish() && {
     end_line();
-    return std::move(set_);
+    return std::move(layout_);
   }
 
  private:
@@ -84,18 +84,18 @@ class Typesetter {
   };
 
   void wrap(Gap gap) {
-    const glm::vec2 shift(-align_ * gap.begin, set_.height + kBaseline * size_);
-    for (std::size_t i = line_start_; i < set_.glyphs.size(); ++i) {
-      set_.glyphs[i].second += i < gap.position ? shift : glm::vec2(-gap.end, 0);
+    const glm::vec2 shift(-align_ * gap.begin, layout_.height + kBaseline * size_);
+    for (std::size_t i = line_start_; i < layout_.glyphs.size(); ++i) {
+      layout_.glyphs[i].second += i < gap.position ? shift : glm::vec2(-gap.end, 0);
     }
-    set_.width = std::max(set_.width, gap.begin);
-    set_.height += kLineHeight * size_;
+    layout_.width = std::max(layout_.width, gap.begin);
+    layout_.height += kLineHeight * size_;
     line_start_ = gap.position;
     ink_ = pen_ -= gap.end;
   }
 
   float size_, width_, align_;
-  Fonts::Setting set_;
+  Fonts::TextLayout layout_;
   Fonts::Glyph previous_;
   std::size_t line_start_ = 0;
   Gap gap_;
@@ -105,7 +105,7 @@ class Typesetter {
 
 }  // namespace
 
-Fonts::Fonts(std::string name, Voice voice) : name_(std::move(name)), voice_(voice) {
+Fonts::Fonts(std::string name, Errors errors) : name_(std::move(name)), errors_(errors) {
   if (name_.ends_with(".ttf") || name_.ends_with(".otf")) asset_.emplace(name_);
   FT_Init_FreeType(&library_);
 }
@@ -153,18 +153,18 @@ FT_Face Fonts::first_choice(bool bold) {
   const auto [known, is_new] = first_choices_.try_emplace(bold);
   FT_Face& face = known->second;
   if (!is_new) return face;
-  const bool speaks = voice_ == Voice::kComplaining;
+  const bool reports = errors_ == Errors::kReported;
   try {
     if (asset_) face = open(asset_->path(), 0);
     if (asset_ && face == nullptr) throw std::runtime_error("it is broken");
   } catch (const std::runtime_error& error) {
-    if (speaks) {
+    if (reports) {
       std::printf("the font \"%s\" cannot be used: %s; another stands in\n", name_.c_str(),
                   error.what());
     }
   }
   if (face == nullptr) face = system_face(asset_ ? "sans-serif" : name_, bold, 'a');
-  if (face == nullptr && speaks)
+  if (face == nullptr && reports)
     std::puts("there is no font to draw text with; install fonts-dejavu-core");
   return face;
 }
@@ -183,16 +183,17 @@ Fonts::Glyph Fonts::glyph_for(char32_t character, bool bold) {
   return glyph;
 }
 
-Fonts::Setting Fonts::set(std::string_view text, float size, float width, bool bold, float align) {
-  Typesetter setter(size, width, align);
+Fonts::TextLayout Fonts::lay_out(std::string_view text, float size, float width, bool bold,
+                                 float align) {
+  LineBreaker breaker(size, width, align);
   while (!text.empty()) {
     const char32_t character = take_character(text);
-    if (character == '\n') setter.end_line();
+    if (character == '\n') breaker.end_line();
     if (character < ' ' && character != '\t') continue;
     const Glyph glyph = glyph_for(std::max(character, U' '), bold);
-    if (glyph.face != nullptr) setter.add(glyph, character <= ' ');
+    if (glyph.face != nullptr) breaker.add(glyph, character <= ' ');
   }
-  return std::move(setter).finish();
+  return std::move(breaker).finish();
 }
 
 Fonts::Raster Fonts::raster(Glyph glyph, int size) {

@@ -18,7 +18,7 @@
 /// For one thread at a time.
 class Fonts {
  public:
-  enum class Voice { kSilent, kComplaining };
+  enum class Errors { kIgnored, kReported };
 
   struct Glyph {
     FT_Face face = nullptr;
@@ -26,7 +26,7 @@ class Fonts {
     auto operator<=>(const Glyph&) const = default;
   };
   /// From the top left, and downwards. A glyph's place is on its baseline.
-  struct Setting {
+  struct TextLayout {
     std::vector<std::pair<Glyph, glm::vec2>> glyphs;
     float width = 0;
     float height = 0;
@@ -38,7 +38,7 @@ class Fonts {
   };
 
   /// `name` is a family, or an asset that ends in .ttf or .otf.
-  Fonts(std::string name, Voice voice);
+  Fonts(std::string name, Errors errors);
   Fonts(const Fonts&) = delete;
   Fonts& operator=(const Fonts&) = delete;
   ~Fonts();
@@ -50,7 +50,7 @@ class Fonts {
   bool refresh();
 
   /// Lines wrap at `width`, unless it is 0, and each is moved left by `align` times its length.
-  Setting set(std::string_view text, float size, float width, bool bold, float align);
+  TextLayout lay_out(std::string_view text, float size, float width, bool bold, float align);
   static Raster raster(Glyph glyph, int size);
 
  private:
@@ -60,7 +60,7 @@ class Fonts {
   Glyph glyph_for(char32_t character, bool bold);
 
   std::string name_;
-  Voice voice_;
+  Errors errors_;
   std::optional<assets::File> asset_;
   FT_Library library_ = nullptr;
   std::map<std::pair<std::string, int>, FT_Face> faces_;

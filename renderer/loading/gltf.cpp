@@ -126,7 +126,7 @@ class GltfReader {
     if (corners.empty()) return;
     if (glm::determinant(matrix) < 0) std::ranges::reverse(corners);
     if (!has_normals) make_flat(vertices, corners);
-    if (model_.vertices.size() + vertices.size() > kMostVertices) {
+    if (model_.vertices.size() + vertices.size() > kMaxVertices) {
       throw std::runtime_error("it has more than 8,388,608 vertices");
     }
     std::vector<std::uint32_t>& all = corners_[primitive.material];

@@ -45,7 +45,7 @@ struct Elements {
 };
 
 std::vector<glm::vec4> read_elements(const tinygltf::Model& file, const Elements& wanted) {
-  if (wanted.count > 3 * kMostVertices) throw std::runtime_error("an accessor is too long");
+  if (wanted.count > 3 * kMaxVertices) throw std::runtime_error("an accessor is too long");
   std::vector<glm::vec4> values(wanted.count, {0, 0, 0, 1});
   if (wanted.view < 0 || wanted.count == 0) return values;
   const NumberReader read = number_reader(wanted.type);

@@ -14,7 +14,7 @@ const Item& gltf_item(const std::vector<Item>& items, int index, const char* wha
   throw std::runtime_error(std::string("it has no ") + what + " " + std::to_string(index));
 }
 
-inline constexpr std::size_t kMostVertices = std::size_t{1} << 23U;
+inline constexpr std::size_t kMaxVertices = std::size_t{1} << 23U;
 
 /// What an element lacks is from (0, 0, 0, 1). Throws std::runtime_error.
 std::vector<glm::vec4> read_accessor(const tinygltf::Model& file, int index);

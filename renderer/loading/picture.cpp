@@ -56,7 +56,7 @@ Picture Picture::decode(std::span<const unsigned char> bytes) {
   const auto size = static_cast<int>(std::min<std::size_t>(bytes.size(), INT32_MAX));
   int channels = 0;
   stbi_info_from_memory(bytes.data(), size, &picture.width, &picture.height, &channels);
-  if (std::max(picture.width, picture.height) > kLargestSide) {
+  if (std::max(picture.width, picture.height) > kMaxSide) {
     throw std::runtime_error("it has more than 16384 pixels on a side");
   }
   const std::unique_ptr<stbi_uc, void (*)(void*)> decoded(

@@ -10,7 +10,7 @@
 float linear_from(float srgb);
 
 struct Picture {
-  static constexpr int kLargestSide = 16384;
+  static constexpr int kMaxSide = 16384;
 
   int width = 0;
   int height = 0;

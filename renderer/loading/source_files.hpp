@@ -9,34 +9,34 @@
 #include <utility>
 #include <vector>
 
-class Sources {
+class SourceFiles {
  public:
-  /// Calls read(path), and returns its result. If that throws, it says so and gives stand_in().
-  template <class Read, class StandIn>
-  auto load(const char* kind, const std::string& name, Read read, StandIn stand_in) {
+  /// Calls read(path), and returns its result. If that throws, it says so and gives fallback().
+  template <class Read, class Fallback>
+  auto load(const char* kind, const std::string& name, Read read, Fallback fallback) {
     files_ = {assets::File(name)};
     try {
       auto result = read(files_[0].path());
-      complaint_.clear();
+      error_.clear();
       return result;
     } catch (const std::exception& error) {
-      if (std::exchange(complaint_, error.what()) != error.what()) {
+      if (std::exchange(error_, error.what()) != error.what()) {
         std::printf("the %s \"%s\" cannot be used: %s; a placeholder stands in%s\n", kind,
                     name.c_str(), error.what(),
                     files_[0].exists() ? "" : assets::hint(name).c_str());
       }
-      return stand_in();
+      return fallback();
     }
   }
 
   void add(const std::string& name) { files_.emplace_back(name); }
 
-  [[nodiscard]] bool is_broken() const { return !complaint_.empty(); }
+  [[nodiscard]] bool is_broken() const { return !error_.empty(); }
   [[nodiscard]] bool have_changed() const {
     return std::ranges::any_of(files_, &assets::File::has_changed);
   }
 
  private:
   std::vector<assets::File> files_;
-  std::string complaint_;
+  std::string error_;
 };

@@ -66,7 +66,7 @@ void main() {
   vec3 scale = scale_of(now);
   if (now.earlier < frame.earlier_instances) {
     Instance then = earlier[now.earlier];
-    if (then.key == now.key && distance(then.position_pitch.xyz, position) <= frame.leap) {
+    if (then.key == now.key && distance(then.position_pitch.xyz, position) <= frame.teleport_distance) {
       vec4 before = rotation_of(then);
       if (dot(before, rotation) < 0) before = -before;
       rotation = normalize(mix(before, rotation, frame.blend));

@@ -1,4 +1,4 @@
-// What all shaders know of a picture. FrameFacts in drawing/frame_uniforms.hpp has the same layout.
+// What all shaders know of a picture. FrameUniforms in drawing/frame_uniforms.hpp has the same layout.
 
 struct Light {
   vec4 place;  // w is its range.
@@ -21,7 +21,7 @@ layout(binding = 0) uniform Frame {
   vec4 ambient;  // w is the exposure.
   vec2 pixels;
   float blend;
-  float leap;
+  float teleport_distance;
   uint instances;
   uint earlier_instances;
   uint light_count;

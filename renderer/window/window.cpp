@@ -88,15 +88,15 @@ bool SdlWindow::poll(holm::Posts& posts) {
   return stays_open;
 }
 
-void SdlWindow::follow(const Window& wishes, bool is_paused) {
-  if (wishes.title != title_) {
-    title_ = wishes.title.str();
+void SdlWindow::apply(const Window& settings, bool is_paused) {
+  if (settings.title != title_) {
+    title_ = settings.title.str();
     SDL_SetWindowTitle(window_, (title_.empty() ? folder_name() : title_).c_str());
   }
-  if (std::exchange(is_fullscreen_, wishes.fullscreen) != wishes.fullscreen) {
+  if (std::exchange(is_fullscreen_, settings.fullscreen) != settings.fullscreen) {
     SDL_SetWindowFullscreen(window_, is_fullscreen_ ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
   }
-  const bool wants_mouse = wishes.capture_mouse && !is_paused;
+  const bool wants_mouse = settings.capture_mouse && !is_paused;
   if (std::exchange(has_mouse_, wants_mouse) != wants_mouse) {
     SDL_SetRelativeMouseMode(has_mouse_ ? SDL_TRUE : SDL_FALSE);
   }

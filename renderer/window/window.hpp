@@ -28,7 +28,7 @@ class SdlWindow final : public gpu::Display {
 
   /// Posts what the player did. False if that was to close the window.
   bool poll(holm::Posts& posts);
-  void follow(const Window& wishes, bool is_paused);
+  void apply(const Window& settings, bool is_paused);
 
  private:
   SDL_Window* window_;

@@ -4,15 +4,15 @@
 #include <deps/player.hpp>
 
 #include "command_sender.hpp"
-#include "server_link.hpp"
 #include "replica.hpp"
+#include "server_link.hpp"
 
 namespace {
 
 using Receive = holm::Call<"receive", NetPacket>;
 
 // A package that has restarted gets its private state back this soon.
-constexpr double kSecondsBetweenHandovers = 1;
+constexpr double kSecondsBetweenDeliveries = 1;
 
 bool post_update(const wire::Update& update) {
   holm::Posts posts;
@@ -24,19 +24,19 @@ struct Client {
   Client(const holm::Plugin& plugin, const Settings& settings, const Options& options)
       : types(replicated_types(plugin)),
         collection_texts(plugin.find_type(kCollectionTexts)),
-        motion(options.delay * static_cast<double>(plugin.tick_rate())),
-        replica(types, motion),
+        interpolator(options.delay * static_cast<double>(plugin.tick_rate())),
+        replica(types, interpolator),
         link(settings, std::chrono::duration<double>(options.patience), post_update),
-        courier(types, link) {}
+        sender(types, link) {}
 
-  void receive(const NetPacket& packet, const Writable& world, NetClient& state,
+  void receive(const NetPacket& packet, const WriteAccess& world, NetClient& state,
                deps::player::JoinedAs& joined_as) {
     wire::Update update;
-    if (!parse(packet.update, update)) return lose_track();
-    if (!update.has_seat() && !is_on_track) return;
+    if (!parse(packet.update, update)) return resynchronise();
+    if (!update.has_seat() && !is_in_sync) return;
     if ((!update.has_seat() && state.packets != packets) || !replica.apply(update, world))
-      return lose_track();
-    is_on_track = true;
+      return resynchronise();
+    is_in_sync = true;
     state.packets = ++packets;
     state.tick = update.tick();
     if (update.has_content() && collection_texts != nullptr) {
@@ -61,54 +61,54 @@ struct Client {
     });
   }
 
-  void lose_track() {
-    is_on_track = false;
-    link.begin_again();
+  void resynchronise() {
+    is_in_sync = false;
+    link.reconnect();
   }
 
-  void attend(holm::Context& ctx, NetClient& state, holm::Commands& commands) {
+  void poll(holm::Context& ctx, NetClient& state, holm::Commands& commands) {
     if (!std::exchange(has_started, true)) link.start(state.name.str());
-    if (is_on_track && (state.packets != packets || has_other_content())) lose_track();
-    const Link::State now = link.state();
-    state.connected = now.is_seated && is_on_track;
-    if (now.ending) now.ending->empty() ? ctx.quit() : ctx.quit(*now.ending);
+    if (is_in_sync && (state.packets != packets || has_other_content())) resynchronise();
+    const ServerLink::State now = link.state();
+    state.connected = now.has_joined && is_in_sync;
+    if (now.exit_reason) now.exit_reason->empty() ? ctx.quit() : ctx.quit(*now.exit_reason);
 
-    since_handover += ctx.dt();
-    const bool is_due = since_handover >= kSecondsBetweenHandovers;
-    if (is_due) since_handover = 0;
-    if (is_on_track) replica.hand_over(commands, is_due);
+    since_delivery += ctx.dt();
+    const bool is_due = since_delivery >= kSecondsBetweenDeliveries;
+    if (is_due) since_delivery = 0;
+    if (is_in_sync) replica.deliver_private_state(commands, is_due);
   }
 
-  const Replicateds types;
+  const ReplicatedTypes types;
   const holm::Type* collection_texts;  ///< Null in a game without content.
-  Motion motion;
+  Interpolator interpolator;
   Replica replica;
-  Link link;
-  Courier courier;
+  ServerLink link;
+  CommandSender sender;
   Collections own_content;  ///< Digests, as is the next.
   Collections servers_content;
   bool has_started = false;
-  bool is_on_track = false;  ///< The replica and the world have had every update since a snapshot.
+  bool is_in_sync = false;  ///< The replica and the world have had every update since a snapshot.
   std::uint64_t packets = 0;
-  double since_handover = 0;
+  double since_delivery = 0;
 };
 
 // Signals go by ticks, so that those which a menu has used are discarded before the server sees
 // them.
 void declare_tick(holm::Plugin& plugin, Client* client) {
   holm::SystemOptions options{.stage = "input", .attributes = {{"local"}}};
-  std::map<const Replicated*, std::size_t> places;
-  for (const Replicated& each : client->types) {
-    if (each.glides.empty()) continue;
-    places[&each] = options.queries.size();
+  std::map<const ReplicatedType*, std::size_t> query_indices;
+  for (const ReplicatedType& each : client->types) {
+    if (each.interpolated.empty()) continue;
+    query_indices[&each] = options.queries.size();
     options.queries.push_back(holm::Terms().write(each.name()));
   }
   plugin.system(
       "follow", options,
       [=](holm::Reader<deps::input::Signal> signals, std::span<const holm::UntypedQuery> queries) {
-        client->courier.add_signals(signals);
-        client->motion.advance([&](const Replicated& type, holm::Entity entity) {
-          const auto row = queries[places.at(&type)].get(entity);
+        client->sender.add_signals(signals);
+        client->interpolator.advance([&](const ReplicatedType& type, holm::Entity entity) {
+          const auto row = queries[query_indices.at(&type)].get(entity);
           return row ? (*row)[0] : holm::Value();
         });
       });
@@ -133,21 +133,21 @@ void declare_client(holm::Plugin& plugin, const Settings& settings) {
         client->receive(packet, {queries, resources, events, ids, commands}, *state, *joined_as);
       });
 
-  holm::SystemOptions attending{.tick = holm::Frame(), .stage = "net", .after = {"describe"}};
-  for (const Replicated& each : client->types) {
-    if (each.route == Route::kRequest) attending.receives.push_back(each.name());
+  holm::SystemOptions poll_options{.tick = holm::Frame(), .stage = "net", .after = {"describe"}};
+  for (const ReplicatedType& each : client->types) {
+    if (each.route == Route::kRequest) poll_options.receives.push_back(each.name());
   }
-  plugin.system("attend", attending,
+  plugin.system("attend", poll_options,
                 [](holm::Context& ctx, holm::Resource<NetClient> state, holm::Commands& commands,
                    holm::UntypedEvents requests, holm::Query<const NetId> ids,
                    holm::Resource<const deps::input::FrameInput> inputs,
                    holm::Resource<const deps::player::JoinedAs> joined_as) {
-                  client->attend(ctx, *state, commands);
+                  client->poll(ctx, *state, commands);
                   deps::input::PlayerInput held;
                   for (const auto& each : inputs->players) {
                     if (each.player == joined_as->number) held = each;
                   }
-                  client->courier.add_requests(requests, ids);
-                  client->courier.dispatch(ctx.paused(), held);
+                  client->sender.add_requests(requests, ids);
+                  client->sender.flush(ctx.paused(), held);
                 });
 }

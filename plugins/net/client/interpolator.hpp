@@ -12,22 +12,22 @@
 
 /// The values of a component's interpolated floats.
 using Pose = std::vector<double>;
-Pose pose_of(const Replicated& type, holm::Value component);
+Pose pose_of(const ReplicatedType& type, holm::Value component);
 
-class Motion {
+class Interpolator {
  public:
-  explicit Motion(double delay_ticks) : delay_(delay_ticks) {}
+  explicit Interpolator(double delay_ticks) : delay_(delay_ticks) {}
 
   /// Begins an update. After a snapshot nothing is under way.
-  void hear(std::uint64_t tick, bool is_snapshot);
+  void begin_update(std::uint64_t tick, bool is_snapshot);
   /// The component has just been given the server's value. It goes back to the pose that it had,
   /// and moves from there.
-  void follow(const Replicated& type, holm::Entity entity, holm::Value component,
-              const Pose& shown);
-  void forget(const Replicated& type, holm::Entity entity) { tracks_.erase({&type, entity}); }
+  void add_sample(const ReplicatedType& type, holm::Entity entity, holm::Value component,
+                  const Pose& shown);
+  void forget(const ReplicatedType& type, holm::Entity entity) { tracks_.erase({&type, entity}); }
 
   /// One tick. find(type, entity) gives the component, if the entity still has it.
-  void advance(const std::function<holm::Value(const Replicated&, holm::Entity)>& find);
+  void advance(const std::function<holm::Value(const ReplicatedType&, holm::Entity)>& find);
 
  private:
   struct Sample {
@@ -39,6 +39,6 @@ class Motion {
   double latest_ = 0;    ///< The tick of the last update,
   double previous_ = 0;  ///< and of the one before.
   double shown_ = 0;
-  bool has_news_ = false;
-  std::map<std::pair<const Replicated*, holm::Entity>, std::deque<Sample>> tracks_;
+  bool has_update_ = false;
+  std::map<std::pair<const ReplicatedType*, holm::Entity>, std::deque<Sample>> tracks_;
 };

@@ -4,21 +4,22 @@
 
 namespace {
 
-bool is_parent(const Replicated& each) { return each.type->name == "holm.Parent"; }
+bool is_parent(const ReplicatedType& each) { return each.type->name == "holm.Parent"; }
 
 }  // namespace
 
-Replica::Replica(const Replicateds& types, Motion& motion) : types_(types), motion_(motion) {
+Replica::Replica(const ReplicatedTypes& types, Interpolator& interpolator)
+    : types_(types), interpolator_(interpolator) {
   std::map<holm::Role, std::size_t> counts;
-  for (const Replicated& each : types) {
-    shelves_.push_back(
+  for (const ReplicatedType& each : types) {
+    caches_.push_back(
         {each.goes_to_server() ? 0 : counts[each.type->role]++, has_entities(*each.type->shape)});
   }
 }
 
 holm::SystemOptions Replica::writing_options() const {
   holm::SystemOptions options{.tick = holm::Manual(), .attributes = {{"local"}}};
-  for (const Replicated& each : types_) {
+  for (const ReplicatedType& each : types_) {
     if (each.goes_to_server()) continue;
     if (each.is(holm::Role::kComponent)) {
       const bool has_data = !is_parent(each) && each.type->shape->size > 0;
@@ -33,57 +34,57 @@ holm::SystemOptions Replica::writing_options() const {
   return options;
 }
 
-bool Replica::apply(const wire::Update& update, const Writable& world) {
+bool Replica::apply(const wire::Update& update, const WriteAccess& world) {
   wire::Changes changes;
   if (!changes.ParseFromString(update.changes())) return false;
-  if (update.has_seat()) start_over(world);
-  if (!std::ranges::all_of(changes.batches(), [&](const auto& batch) { return take_in(batch); }))
+  if (update.has_seat()) reset_for_snapshot(world);
+  if (!std::ranges::all_of(changes.batches(), [&](const auto& batch) { return read_batch(batch); }))
     return false;
-  motion_.hear(update.tick(), update.has_seat());
+  interpolator_.begin_update(update.tick(), update.has_seat());
 
-  const std::vector<holm::Entity> gone = settle_entities(world.commands);
+  const std::vector<holm::Entity> gone = sync_entities(world.commands);
   // An event may name an entity that goes in this very update.
-  const EntityMap as_it_was = [&](holm::Entity remote) {
-    const auto found = twins_.find(remote.id());
-    return found != twins_.end() ? found->second.entity : holm::Entity();
+  const EntityMap before_despawns = [&](holm::Entity remote) {
+    const auto found = entities_.find(remote.id());
+    return found != entities_.end() ? found->second.entity : holm::Entity();
   };
   for (const wire::Batch& batch : changes.batches()) {
     if (batch.events().empty()) continue;
     holm::Values events(*types_[batch.type()].type, batch.events_size());
-    for (int i = 0; i < batch.events_size(); ++i) decode(batch.events(i), events[i], as_it_was);
-    world.events.send(shelves_[batch.type()].place, events);
+    for (int i = 0; i < batch.events_size(); ++i)
+      decode(batch.events(i), events[i], before_despawns);
+    world.events.send(caches_[batch.type()].parameter, events);
   }
 
   for (std::size_t type = 0; type < types_.size(); ++type) {
-    const Replicated& each = types_[type];
-    Shelf& shelf = shelves_[type];
+    const ReplicatedType& each = types_[type];
+    TypeCache& cache = caches_[type];
     if (is_parent(each)) {
-      write_parents(shelf, world.commands);
+      write_parents(cache, world.commands);
     } else if (each.is(holm::Role::kComponent)) {
-      for (const Id id : shelf.unwritten)
-        write_component(each, shelf, id, world, !update.has_seat());
-    } else if (each.is(holm::Role::kResource) && !shelf.unwritten.empty()) {
+      for (const Id id : cache.dirty) write_component(each, cache, id, world, !update.has_seat());
+    } else if (each.is(holm::Role::kResource) && !cache.dirty.empty()) {
       // One that has passed to another owner goes back to its default.
-      const auto found = shelf.values.find(0);
-      decode(found != shelf.values.end() ? found->second : encode(holm::Values(*each.type)[0]),
-             world.resources[shelf.place], [&](holm::Entity remote) { return local(remote); });
+      const auto found = cache.values.find(0);
+      decode(found != cache.values.end() ? found->second : encode(holm::Values(*each.type)[0]),
+             world.resources[cache.parameter], [&](holm::Entity remote) { return local(remote); });
     }
-    if (!each.is(holm::Role::kMessage)) shelf.unwritten.clear();
+    if (!each.is(holm::Role::kMessage)) cache.dirty.clear();
   }
 
   for (const holm::Entity entity : gone) world.commands.despawn(entity);
-  for (const Id id : std::exchange(counted_, {})) {
-    if (twins_.at(id).components == 0) twins_.erase(id);
+  for (const Id id : std::exchange(recounted_, {})) {
+    if (entities_.at(id).components == 0) entities_.erase(id);
   }
   return true;
 }
 
-void Replica::hand_over(holm::Commands& commands, bool all) {
+void Replica::deliver_private_state(holm::Commands& commands, bool all) {
   for (std::size_t type = 0; type < types_.size(); ++type) {
-    Shelf& shelf = shelves_[type];
-    if (!types_[type].is(holm::Role::kMessage) || (!all && shelf.unwritten.empty())) continue;
-    shelf.unwritten.clear();
-    for (const auto& [id, bytes] : shelf.values) {
+    TypeCache& cache = caches_[type];
+    if (!types_[type].is(holm::Role::kMessage) || (!all && cache.dirty.empty())) continue;
+    cache.dirty.clear();
+    for (const auto& [id, bytes] : cache.values) {
       holm::Values state(*types_[type].type);
       decode(bytes, state[0], [&](holm::Entity remote) { return local(remote); });
       commands.transact(std::as_const(holm::Transaction().call(types_[type].take, state)));
@@ -92,74 +93,74 @@ void Replica::hand_over(holm::Commands& commands, bool all) {
 }
 
 // Entities that the snapshot also has stay the same, with whatever this machine has added to them.
-void Replica::start_over(const Writable& world) {
-  twins_.clear();
-  counted_.clear();
+void Replica::reset_for_snapshot(const WriteAccess& world) {
+  entities_.clear();
+  recounted_.clear();
   world.ids.each([&](holm::Entity entity, const NetId& net) {
-    twins_[net.id] = {entity};
-    counted_.insert(net.id);
+    entities_[net.id] = {entity};
+    recounted_.insert(net.id);
   });
   for (std::size_t type = 0; type < types_.size(); ++type) {
-    Shelf& shelf = shelves_[type];
-    shelf.values.clear();
-    shelf.unwritten.clear();
-    if (types_[type].is(holm::Role::kResource)) shelf.unwritten.insert(0);
+    TypeCache& cache = caches_[type];
+    cache.values.clear();
+    cache.dirty.clear();
+    if (types_[type].is(holm::Role::kResource)) cache.dirty.insert(0);
     if (!types_[type].is(holm::Role::kComponent)) continue;
-    world.queries[shelf.place].each([&](holm::Row row) {
-      if (const NetId* net = world.ids.get(row.entity())) shelf.unwritten.insert(net->id);
+    world.queries[cache.parameter].each([&](holm::Row row) {
+      if (const NetId* net = world.ids.get(row.entity())) cache.dirty.insert(net->id);
     });
   }
 }
 
-bool Replica::take_in(const wire::Batch& batch) {
+bool Replica::read_batch(const wire::Batch& batch) {
   if (batch.type() >= types_.size() || batch.set_size() != batch.values_size() ||
       batch.patched_size() != batch.patches_size())
     return false;
-  const Replicated& each = types_[batch.type()];
+  const ReplicatedType& each = types_[batch.type()];
   const bool has_values = batch.removed_size() + batch.set_size() + batch.patched_size() > 0;
   if (each.goes_to_server() || (each.is(holm::Role::kEvent) ? has_values : batch.events_size() > 0))
     return false;
 
-  Shelf& shelf = shelves_[batch.type()];
+  TypeCache& cache = caches_[batch.type()];
   const auto fits = [&](const std::string& bytes) {
     return is_well_formed(*each.type->shape, bytes, Trust::kServer);
   };
   const auto count = [&](Id id, int more) {
     if (!each.is(holm::Role::kComponent)) return;
-    twins_[id].components += more;
-    counted_.insert(id);
+    entities_[id].components += more;
+    recounted_.insert(id);
   };
   for (const Id id : batch.removed()) {
-    if (shelf.values.erase(id) == 0) continue;
+    if (cache.values.erase(id) == 0) continue;
     count(id, -1);
-    shelf.unwritten.insert(id);
+    cache.dirty.insert(id);
   }
   for (int i = 0; i < batch.set_size(); ++i) {
     if (!fits(batch.values(i))) return false;
-    if (shelf.values.insert_or_assign(batch.set(i), batch.values(i)).second) count(batch.set(i), 1);
-    shelf.unwritten.insert(batch.set(i));
+    if (cache.values.insert_or_assign(batch.set(i), batch.values(i)).second) count(batch.set(i), 1);
+    cache.dirty.insert(batch.set(i));
   }
   for (int i = 0; i < batch.patched_size(); ++i) {
-    const auto found = shelf.values.find(batch.patched(i));
-    if (found == shelf.values.end() || !apply_patch(batch.patches(i), found->second) ||
+    const auto found = cache.values.find(batch.patched(i));
+    if (found == cache.values.end() || !apply_patch(batch.patches(i), found->second) ||
         !fits(found->second))
       return false;
-    shelf.unwritten.insert(batch.patched(i));
+    cache.dirty.insert(batch.patched(i));
   }
   return std::ranges::all_of(batch.events(), fits);
 }
 
-std::vector<holm::Entity> Replica::settle_entities(holm::Commands& commands) {
+std::vector<holm::Entity> Replica::sync_entities(holm::Commands& commands) {
   std::vector<holm::Entity> gone;
   std::unordered_set<Id> moved;
-  for (const Id id : counted_) {
-    Twin& twin = twins_.at(id);
-    if ((twin.components > 0) == static_cast<bool>(twin.entity)) continue;
+  for (const Id id : recounted_) {
+    LocalEntity& entry = entities_.at(id);
+    if ((entry.components > 0) == static_cast<bool>(entry.entity)) continue;
     moved.insert(id);
-    if (twin.entity) {
-      gone.push_back(twin.entity);
+    if (entry.entity) {
+      gone.push_back(entry.entity);
     } else {
-      twin.entity = commands.spawn(NetId{id});
+      entry.entity = commands.spawn(NetId{id});
     }
   }
   if (!moved.empty()) relink(moved);
@@ -170,52 +171,52 @@ std::vector<holm::Entity> Replica::settle_entities(holm::Commands& commands) {
 void Replica::relink(const std::unordered_set<Id>& moved) {
   const std::function has_moved = [&](holm::Entity entity) { return moved.contains(entity.id()); };
   for (std::size_t type = 0; type < types_.size(); ++type) {
-    Shelf& shelf = shelves_[type];
-    if (!shelf.has_entities) continue;
-    for (const auto& [id, bytes] : shelf.values) {
-      if (mentions(*types_[type].type->shape, bytes, has_moved)) shelf.unwritten.insert(id);
+    TypeCache& cache = caches_[type];
+    if (!cache.has_entities) continue;
+    for (const auto& [id, bytes] : cache.values) {
+      if (mentions(*types_[type].type->shape, bytes, has_moved)) cache.dirty.insert(id);
     }
   }
 }
 
 // All are cleared first, or a parent and child that change places would make a cycle.
-void Replica::write_parents(const Shelf& shelf, holm::Commands& commands) const {
-  for (const Id id : shelf.unwritten) {
-    if (const holm::Entity child = twins_.at(id).entity) commands.clear_parent(child);
+void Replica::write_parents(const TypeCache& cache, holm::Commands& commands) const {
+  for (const Id id : cache.dirty) {
+    if (const holm::Entity child = entities_.at(id).entity) commands.clear_parent(child);
   }
-  for (const Id id : shelf.unwritten) {
-    const auto found = shelf.values.find(id);
-    if (found == shelf.values.end()) continue;
+  for (const Id id : cache.dirty) {
+    const auto found = cache.values.find(id);
+    if (found == cache.values.end()) continue;
     Id remote = 0;
     found->second.copy(reinterpret_cast<char*>(&remote), sizeof(remote));
     if (const holm::Entity parent = local(holm::Entity(remote)))
-      commands.set_parent(twins_.at(id).entity, parent);
+      commands.set_parent(entities_.at(id).entity, parent);
   }
 }
 
-void Replica::write_component(const Replicated& type, const Shelf& shelf, Id id,
-                              const Writable& world, bool glides) {
+void Replica::write_component(const ReplicatedType& type, const TypeCache& cache, Id id,
+                              const WriteAccess& world, bool interpolates) {
   const holm::Entity entity = local(holm::Entity(id));
   if (!entity) return;
   const EntityMap map = [&](holm::Entity remote) { return local(remote); };
-  const auto row = world.queries[shelf.place].get(entity);
-  const auto found = shelf.values.find(id);
-  if (found == shelf.values.end()) {
-    motion_.forget(type, entity);
+  const auto row = world.queries[cache.parameter].get(entity);
+  const auto found = cache.values.find(id);
+  if (found == cache.values.end()) {
+    interpolator_.forget(type, entity);
     if (row) world.commands.remove(entity, *type.type);
   } else if (!row) {
     holm::Values component(*type.type);
     if (type.type->shape->size > 0) decode(found->second, component[0], map);
     world.commands.add(entity, component);
   } else if (const holm::Value component = (*row)[0]) {
-    const Pose shown = glides ? pose_of(type, component) : Pose();
+    const Pose shown = interpolates ? pose_of(type, component) : Pose();
     decode(found->second, component, map);
-    if (!shown.empty()) motion_.follow(type, entity, component, shown);
+    if (!shown.empty()) interpolator_.add_sample(type, entity, component, shown);
   }
 }
 
 holm::Entity Replica::local(holm::Entity remote) const {
-  const auto found = twins_.find(remote.id());
-  return found != twins_.end() && found->second.components > 0 ? found->second.entity
-                                                               : holm::Entity();
+  const auto found = entities_.find(remote.id());
+  return found != entities_.end() && found->second.components > 0 ? found->second.entity
+                                                                  : holm::Entity();
 }

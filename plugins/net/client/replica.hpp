@@ -1,4 +1,4 @@
-// A client's copy of what the server has told it, from which it writes its own world.
+// A client's copy of the server's state, from which it writes its own world.
 #pragma once
 
 #include <holm/holm.hpp>
@@ -12,11 +12,11 @@
 
 #include "interpolator.hpp"
 #include "protocol/replicated_type.hpp"
-#include "types.hpp"
 #include "protocol/wire.hpp"
+#include "types.hpp"
 
 /// The parameters of a system that was declared with Replica::writing_options().
-struct Writable {
+struct WriteAccess {
   std::span<const holm::UntypedQuery> queries;
   holm::UntypedResources resources;
   holm::UntypedEvents events;
@@ -26,44 +26,44 @@ struct Writable {
 
 class Replica {
  public:
-  Replica(const Replicateds& types, Motion& motion);
+  Replica(const ReplicatedTypes& types, Interpolator& interpolator);
 
   [[nodiscard]] holm::SystemOptions writing_options() const;
 
-  /// False if the update makes no sense, in which case the world is as it was, and only a snapshot
+  /// False if the update is invalid, in which case the world is as it was, and only a snapshot
   /// may follow.
-  bool apply(const wire::Update& update, const Writable& world);
+  bool apply(const wire::Update& update, const WriteAccess& world);
 
   /// Queues a call of `take` with each private state: all, or those that have changed.
-  void hand_over(holm::Commands& commands, bool all);
+  void deliver_private_state(holm::Commands& commands, bool all);
 
  private:
   using Id = std::uint64_t;
-  struct Twin {
+  struct LocalEntity {
     holm::Entity entity;
     std::uint32_t components = 0;
   };
-  struct Shelf {
-    std::size_t place = 0;  ///< Among the parameters for the type's role.
+  struct TypeCache {
+    std::size_t parameter = 0;  ///< Among the parameters for the type's role.
     bool has_entities = false;
     std::unordered_map<Id, std::string> values = {};
-    std::set<Id> unwritten = {};
+    std::set<Id> dirty = {};
   };
 
-  void start_over(const Writable& world);
-  bool take_in(const wire::Batch& batch);
+  void reset_for_snapshot(const WriteAccess& world);
+  bool read_batch(const wire::Batch& batch);
   /// Spawns those that are new, and gives those that are gone.
-  std::vector<holm::Entity> settle_entities(holm::Commands& commands);
+  std::vector<holm::Entity> sync_entities(holm::Commands& commands);
   void relink(const std::unordered_set<Id>& moved);
-  void write_parents(const Shelf& shelf, holm::Commands& commands) const;
-  void write_component(const Replicated& type, const Shelf& shelf, Id id, const Writable& world,
-                       bool glides);
-  /// Null for one that this client is not told of.
+  void write_parents(const TypeCache& cache, holm::Commands& commands) const;
+  void write_component(const ReplicatedType& type, const TypeCache& cache, Id id,
+                       const WriteAccess& world, bool interpolates);
+  /// Null for one that this client is not sent.
   [[nodiscard]] holm::Entity local(holm::Entity remote) const;
 
-  const Replicateds& types_;
-  Motion& motion_;
-  std::vector<Shelf> shelves_;
-  std::unordered_map<Id, Twin> twins_;
-  std::set<Id> counted_;  ///< Those whose number of components the update has changed.
+  const ReplicatedTypes& types_;
+  Interpolator& interpolator_;
+  std::vector<TypeCache> caches_;
+  std::unordered_map<Id, LocalEntity> entities_;
+  std::set<Id> recounted_;  ///< Those whose number of components the update has changed.
 };

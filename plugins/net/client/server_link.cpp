@@ -14,7 +14,7 @@ constexpr std::chrono::milliseconds kRetryPeriod{200};
 // A new one for each attempt, since a channel waits longer and longer between its own.
 std::shared_ptr<grpc::Channel> channel_to(const Settings& settings) {
   grpc::ChannelArguments arguments;
-  arguments.SetMaxReceiveMessageSize(kLargestUpdate + 1024);
+  arguments.SetMaxReceiveMessageSize(kMaxUpdateBytes + 1024);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, kKeepaliveMilliseconds);
@@ -29,7 +29,7 @@ std::shared_ptr<grpc::Channel> channel_to(const Settings& settings) {
 }
 
 /// What is wrong with TLS, if trying again cannot help.
-std::string lasting_fault(const std::string& failure) {
+std::string permanent_error(const std::string& failure) {
   if (absl::StrContains(failure, "certificate verify failed"))
     return "its certificate is not the one of --tls-cert, or is out of date";
   if (absl::StrContains(failure, "Peer name"))
@@ -40,51 +40,51 @@ std::string lasting_fault(const std::string& failure) {
 
 }  // namespace
 
-Link::Link(Settings settings, std::chrono::duration<double> patience,
-           std::function<bool(const wire::Update&)> deliver)
+ServerLink::ServerLink(Settings settings, std::chrono::duration<double> patience,
+                       std::function<bool(const wire::Update&)> deliver)
     : settings_(std::move(settings)), patience_(patience), deliver_(std::move(deliver)) {}
 
-void Link::set_manifest(SharedManifest manifest) {
+void ServerLink::set_manifest(SharedManifest manifest) {
   const std::lock_guard lock(mutex_);
   manifest_ = std::move(manifest);
 }
 
-void Link::start(const std::string& former_name) {
-  seat_name_ = former_name;
+void ServerLink::start(const std::string& former_name) {
+  player_name_ = former_name;
   std::thread([this] { run(); }).detach();
 }
 
-void Link::send(wire::Deeds deeds) {
+void ServerLink::send(wire::ClientCommands commands) {
   wire::FromClient message;
-  *message.mutable_deeds() = std::move(deeds);
+  *message.mutable_commands() = std::move(commands);
   const std::lock_guard lock(mutex_);
-  if (state_.is_heard && !outbox_->push(std::move(message))) context_->TryCancel();
+  if (state_.accepts_commands && !outbox_->push(std::move(message))) context_->TryCancel();
 }
 
-void Link::begin_again() {
+void ServerLink::reconnect() {
   const std::lock_guard lock(mutex_);
-  if (state_.is_seated) context_->TryCancel();
+  if (state_.has_joined) context_->TryCancel();
 }
 
-Link::State Link::state() {
+ServerLink::State ServerLink::state() {
   const std::lock_guard lock(mutex_);
   return state_;
 }
 
-void Link::run() {
+void ServerLink::run() {
   auto last_contact = std::chrono::steady_clock::now();
   for (bool is_first = true;; is_first = false) {
-    const auto [was_seated, failure] = attempt();
-    if (state().ending) return;
-    if (const std::string fault = lasting_fault(failure); !fault.empty())
-      return end("cannot join " + settings_.join + ": " + fault);
-    if (was_seated) {
+    const auto [had_joined, failure] = attempt();
+    if (state().exit_reason) return;
+    if (const std::string error = permanent_error(failure); !error.empty())
+      return stop("cannot join " + settings_.join + ": " + error);
+    if (had_joined) {
       last_contact = std::chrono::steady_clock::now();
       std::printf("the connection is lost (%s); trying again\n", failure.c_str());
     } else if (std::chrono::steady_clock::now() - last_contact >= patience_) {
-      return end("cannot reach " + settings_.join +
-                 "; see that the server runs, and that both sides have TLS or neither (" + failure +
-                 ")");
+      return stop("cannot reach " + settings_.join +
+                  "; see that the server runs, and that both sides have TLS or neither (" +
+                  failure + ")");
     } else if (is_first) {
       std::printf("waiting for a server at %s\n", settings_.join.c_str());
     }
@@ -92,7 +92,7 @@ void Link::run() {
   }
 }
 
-Link::Attempt Link::attempt() {
+ServerLink::Attempt ServerLink::attempt() {
   grpc::ClientContext context;
   Outbox<wire::FromClient> outbox;
   outbox.push(hello());
@@ -107,23 +107,23 @@ Link::Attempt Link::attempt() {
   Attempt result;
   for (wire::FromServer message; stream->Read(&message);) {
     if (message.has_farewell()) {
-      part(message.farewell());
+      handle_farewell(message.farewell());
       result.failure = "the server says of this client: " + message.farewell().reason();
       context.TryCancel();
     } else if (message.has_probe()) {
       wire::FromClient answer;
-      answer.mutable_deeds();
+      answer.mutable_commands();
       outbox.push(std::move(answer));
     } else if (deliver_(message.update())) {
-      note(message.update());
+      handle_update(message.update());
     } else {
       context.TryCancel();
     }
   }
   {
     const std::lock_guard lock(mutex_);
-    result.was_seated = std::exchange(state_.is_seated, false);
-    state_.is_heard = false;
+    result.had_joined = std::exchange(state_.has_joined, false);
+    state_.accepts_commands = false;
   }
   outbox.close();
   writer.join();
@@ -132,14 +132,14 @@ Link::Attempt Link::attempt() {
   return result;
 }
 
-wire::FromClient Link::hello() {
+wire::FromClient ServerLink::hello() {
   const std::lock_guard lock(mutex_);
   wire::FromClient message;
   wire::Hello& hello = *message.mutable_hello();
   hello.set_token(settings_.token);
   hello.set_secret(settings_.secret);
-  hello.set_returning(!seat_name_.empty());
-  hello.set_name(hello.returning() ? seat_name_ : settings_.name);
+  hello.set_returning(!player_name_.empty());
+  hello.set_name(hello.returning() ? player_name_ : settings_.name);
   hello.set_any_name(settings_.any_name && !hello.returning());
   hello.set_session(settings_.session);
   hello.set_types(manifest_->types_digest());
@@ -148,29 +148,30 @@ wire::FromClient Link::hello() {
   return message;
 }
 
-void Link::note(const wire::Update& update) {
+void ServerLink::handle_update(const wire::Update& update) {
   if (update.has_seat()) {
-    seat_name_ = update.seat().name();
-    std::printf("playing as %s, player %u\n", seat_name_.c_str(), update.seat().number());
+    player_name_ = update.seat().name();
+    std::printf("playing as %s, player %u\n", player_name_.c_str(), update.seat().number());
   }
   const std::lock_guard lock(mutex_);
-  if (!update.paused() && (update.has_seat() || !state_.is_heard)) ++state_.hearings;
-  state_.is_seated = true;
-  state_.is_heard = !update.paused();
+  if (!update.paused() && (update.has_seat() || !state_.accepts_commands)) ++state_.resumptions;
+  state_.has_joined = true;
+  state_.accepts_commands = !update.paused();
 }
 
-void Link::part(const wire::Farewell& farewell) {
+void ServerLink::handle_farewell(const wire::Farewell& farewell) {
   if (farewell.kind() == wire::Farewell::KIND_GAME_ENDED) {
     std::printf("%s\n", farewell.reason().c_str());
-    end("");
+    stop("");
   } else if (farewell.kind() == wire::Farewell::KIND_REFUSED) {
     const std::lock_guard lock(mutex_);
-    state_.ending = "the server refuses this client: " + farewell.reason() +
-                    (farewell.has_manifest() ? differences(*manifest_, farewell.manifest()) : "");
+    state_.exit_reason =
+        "the server refuses this client: " + farewell.reason() +
+        (farewell.has_manifest() ? differences(*manifest_, farewell.manifest()) : "");
   }
 }
 
-void Link::end(std::string complaint) {
+void ServerLink::stop(std::string error) {
   const std::lock_guard lock(mutex_);
-  state_.ending = std::move(complaint);
+  state_.exit_reason = std::move(error);
 }

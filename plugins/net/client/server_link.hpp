@@ -15,46 +15,46 @@
 #include "settings.hpp"
 
 /// Its thread runs until the process ends, so it must not be destroyed once it has started.
-class Link {
+class ServerLink {
  public:
   struct State {
-    bool is_seated = false;
-    bool is_heard = false;       ///< Whether the server takes deeds now.
-    std::uint64_t hearings = 0;  ///< How often that has become true.
-    /// The link has given up: with a complaint, or with none if the game is simply over.
-    std::optional<std::string> ending = {};
+    bool has_joined = false;
+    bool accepts_commands = false;  ///< Whether the server takes commands now.
+    std::uint64_t resumptions = 0;  ///< How often that has become true.
+    /// The link has given up: with an error, or with none if the game is simply over.
+    std::optional<std::string> exit_reason = {};
   };
 
   /// `deliver` runs on the link's thread, and is false if the update is lost.
-  Link(Settings settings, std::chrono::duration<double> patience,
-       std::function<bool(const wire::Update&)> deliver);
+  ServerLink(Settings settings, std::chrono::duration<double> patience,
+             std::function<bool(const wire::Update&)> deliver);
 
   void set_manifest(SharedManifest manifest);
-  /// It needs a manifest first. `former_name` is empty unless this run has had a seat.
+  /// It needs a manifest first. `former_name` is empty unless this run has joined before.
   void start(const std::string& former_name);
-  /// Never waits. Without a connection the deeds are lost.
-  void send(wire::Deeds deeds);
+  /// Never waits. Without a connection the commands are lost.
+  void send(wire::ClientCommands commands);
   /// Drops the connection, to get a snapshot.
-  void begin_again();
+  void reconnect();
   [[nodiscard]] State state();
 
  private:
   struct Attempt {
-    bool was_seated = false;
+    bool had_joined = false;
     std::string failure = {};
   };
 
   void run();
   Attempt attempt();
   [[nodiscard]] wire::FromClient hello();
-  void note(const wire::Update& update);
-  void part(const wire::Farewell& farewell);
-  void end(std::string complaint);
+  void handle_update(const wire::Update& update);
+  void handle_farewell(const wire::Farewell& farewell);
+  void stop(std::string error);
 
   const Settings settings_;
   const std::chrono::duration<double> patience_;
   const std::function<bool(const wire::Update&)> deliver_;
-  std::string seat_name_;  ///< The thread's own.
+  std::string player_name_;  ///< The thread's own.
 
   std::mutex mutex_;  ///< Guards the rest.
   SharedManifest manifest_;

@@ -12,7 +12,7 @@ using holm::Kind;
 
 constexpr std::size_t kWord = 4;
 // An empty struct takes no bytes, so only this bounds a list of them.
-constexpr std::size_t kMostEmptyElements = 1024;
+constexpr std::size_t kMaxEmptyElements = 1024;
 
 template <class T>
 void put(std::string& out, T value) {
@@ -26,7 +26,7 @@ T number_in(std::string_view bytes) {
   return value;
 }
 
-std::string_view cut(std::string_view& bytes, std::size_t count) {
+std::string_view take_bytes(std::string_view& bytes, std::size_t count) {
   const std::string_view first = bytes.substr(0, count);
   bytes.remove_prefix(first.size());
   return first;
@@ -57,15 +57,15 @@ void read(std::string_view& bytes, holm::Value value, const EntityMap& map) {
   } else if (shape.kind == Kind::kArray) {
     for (std::size_t i = 0; i < shape.count; ++i) read(bytes, value.at(i), map);
   } else if (shape.kind == Kind::kList) {
-    value.set_list(number_in<std::uint32_t>(cut(bytes, kWord)),
+    value.set_list(number_in<std::uint32_t>(take_bytes(bytes, kWord)),
                    [&](std::size_t, holm::Value element) { read(bytes, element, map); });
   } else if (shape.kind == Kind::kString) {
-    value.set_text(cut(bytes, number_in<std::uint32_t>(cut(bytes, kWord))));
+    value.set_text(take_bytes(bytes, number_in<std::uint32_t>(take_bytes(bytes, kWord))));
   } else if (shape.kind == Kind::kEntity) {
-    const holm::Entity entity(number_in<std::uint64_t>(cut(bytes, shape.size)));
+    const holm::Entity entity(number_in<std::uint64_t>(take_bytes(bytes, shape.size)));
     value.set_entity(map ? map(entity) : entity);
   } else {
-    value.set_bytes(std::as_bytes(std::span(cut(bytes, shape.size))));
+    value.set_bytes(std::as_bytes(std::span(take_bytes(bytes, shape.size))));
   }
 }
 
@@ -80,18 +80,18 @@ bool all_leaves(const holm::Shape& shape, std::string_view& bytes, const Test& i
   std::size_t count = shape.kind == Kind::kArray ? shape.count : shape.size;
   if (shape.kind == Kind::kString || shape.kind == Kind::kList) {
     if (bytes.size() < kWord) return false;
-    count = number_in<std::uint32_t>(cut(bytes, kWord));
+    count = number_in<std::uint32_t>(take_bytes(bytes, kWord));
   }
   if (shape.kind != Kind::kArray && shape.kind != Kind::kList)
-    return count <= bytes.size() && is_good(shape, cut(bytes, count));
-  if (shape.element->size == 0) return count <= kMostEmptyElements;
+    return count <= bytes.size() && is_good(shape, take_bytes(bytes, count));
+  if (shape.element->size == 0) return count <= kMaxEmptyElements;
   for (; count > 0; --count) {
     if (!all_leaves(*shape.element, bytes, is_good)) return false;
   }
   return true;
 }
 
-bool is_sane(const holm::Shape& shape, std::string_view bytes) {
+bool is_valid_from_client(const holm::Shape& shape, std::string_view bytes) {
   switch (shape.kind) {
     case Kind::kF32:
       return std::isfinite(number_in<float>(bytes));
@@ -123,7 +123,7 @@ std::string encode(holm::Value value, const EntityMap& map) {
 bool is_well_formed(const holm::Shape& shape, std::string_view bytes, Trust trust) {
   const auto is_good = [trust](const holm::Shape& leaf, std::string_view its) {
     if (leaf.kind == Kind::kBool) return number_in<std::uint8_t>(its) <= 1;
-    return trust == Trust::kServer || is_sane(leaf, its);
+    return trust == Trust::kServer || is_valid_from_client(leaf, its);
   };
   return all_leaves(shape, bytes, is_good) && bytes.empty();
 }
@@ -149,8 +149,8 @@ bool has_entities(const holm::Shape& shape) {
 std::string make_patch(std::string_view before, std::string_view after) {
   std::string patch(mask_size(after.size()), '\0');
   for (std::size_t word = 0; !after.empty(); ++word) {
-    const std::string_view now = cut(after, kWord);
-    if (cut(before, kWord) == now) continue;
+    const std::string_view now = take_bytes(after, kWord);
+    if (take_bytes(before, kWord) == now) continue;
     patch[word / 8] = static_cast<char>(patch[word / 8] | (1 << (word % 8)));
     patch += now;
   }
@@ -159,12 +159,12 @@ std::string make_patch(std::string_view before, std::string_view after) {
 
 bool apply_patch(std::string_view patch, std::string& value) {
   if (patch.size() < mask_size(value.size())) return false;
-  const std::string_view mask = cut(patch, mask_size(value.size()));
+  const std::string_view mask = take_bytes(patch, mask_size(value.size()));
   for (std::size_t word = 0; word * kWord < value.size(); ++word) {
     if ((mask[word / 8] & (1 << (word % 8))) == 0) continue;
     const std::size_t size = std::min(kWord, value.size() - word * kWord);
     if (patch.size() < size) return false;
-    cut(patch, size).copy(&value[word * kWord], size);
+    take_bytes(patch, size).copy(&value[word * kWord], size);
   }
   return patch.empty();
 }

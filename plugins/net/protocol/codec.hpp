@@ -1,4 +1,4 @@
-// Values as they travel. Fields and elements follow each other with no padding. A number or an
+// The encoding of values. Fields and elements follow each other with no padding. A number or an
 // entity is its little-endian bytes, and a string or list begins with its length as a u32.
 //
 // A patch turns a value into another of the same length. It has a bit for each four bytes, lowest

@@ -34,5 +34,5 @@ class ContentFeed {
   Collections digests_;
 };
 
-/// Queues the call that makes a client's content the server's, and its own files of no account.
+/// Queues the call that makes a client's content the server's, in place of its own files.
 void adopt_content(const wire::Content& content, const holm::Type& texts, holm::Commands& commands);

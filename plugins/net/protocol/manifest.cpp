@@ -16,8 +16,8 @@ namespace {
 using Entries = google::protobuf::Map<std::string, std::string>;
 
 // A larger collection is compared as a whole, which keeps the manifest small.
-constexpr std::size_t kMostNamedRecords = 10'000;
-constexpr std::size_t kMostDifferences = 8;
+constexpr std::size_t kMaxNamedRecords = 10'000;
+constexpr std::size_t kMaxDifferences = 8;
 
 std::string digest(std::string_view bytes) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> sum{};
@@ -33,35 +33,35 @@ std::string digest(const Entries& entries) {
   return digest(all);
 }
 
-std::string spelling(const holm::Shape& shape) {
+std::string signature(const holm::Shape& shape) {
   static constexpr std::array kNames = {"",   "bool",   "i8",  "i16", "i32",   "i64",
                                         "u8", "u16",    "u32", "u64", "f32",   "f64",
                                         "",   "entity", "",    "",    "string"};
-  if (shape.kind == holm::Kind::kList) return "[" + spelling(*shape.element) + "]";
+  if (shape.kind == holm::Kind::kList) return "[" + signature(*shape.element) + "]";
   if (shape.kind == holm::Kind::kArray)
-    return "[" + spelling(*shape.element) + "; " + std::to_string(shape.count) + "]";
+    return "[" + signature(*shape.element) + "; " + std::to_string(shape.count) + "]";
   std::string parts;
   const auto add = [&](std::string_view name, const std::string& what) {
     parts.append(parts.empty() ? "" : ", ").append(name).append(": ").append(what);
   };
-  for (const holm::Field& field : shape.fields) add(field.name, spelling(*field.shape));
+  for (const holm::Field& field : shape.fields) add(field.name, signature(*field.shape));
   for (const holm::Enumerator& each : shape.enumerators) add(each.name, std::to_string(each.value));
-  if (shape.kind == holm::Kind::kEnum) return spelling(*shape.element) + "(" + parts + ")";
+  if (shape.kind == holm::Kind::kEnum) return signature(*shape.element) + "(" + parts + ")";
   return shape.kind == holm::Kind::kStruct ? "{" + parts + "}"
                                            : kNames.at(static_cast<int>(shape.kind));
 }
 
-std::string spelling(const Replicated& each) {
+std::string signature(const ReplicatedType& each) {
   static constexpr std::array kRoles = {"", "a component ", "a resource ", "an event ",
                                         "a message "};
   static constexpr std::array kRoutes = {"", " for its owner", " for the server", ""};
-  return kRoles.at(static_cast<int>(each.type->role)) + spelling(*each.type->shape) +
+  return kRoles.at(static_cast<int>(each.type->role)) + signature(*each.type->shape) +
          kRoutes.at(static_cast<int>(each.route));
 }
 
 void add_collection(const holm::Type& type, holm::Value records, Entries& content) {
   const std::string collection(type.attribute("collection").value_or(""));
-  if (records.size() > kMostNamedRecords) {
+  if (records.size() > kMaxNamedRecords) {
     content["the collection " + collection] += digest(encode(records));
     return;
   }
@@ -100,11 +100,11 @@ struct Differences {
 
 }  // namespace
 
-void declare_manifest(holm::Plugin& plugin, const Replicateds& types,
+void declare_manifest(holm::Plugin& plugin, const ReplicatedTypes& types,
                       const std::function<void(SharedManifest, Collections)>& adopt) {
   wire::Manifest of_types;
   Entries& entries = *of_types.mutable_types();
-  for (const Replicated& each : types) entries["the type " + each.name()] = spelling(each);
+  for (const ReplicatedType& each : types) entries["the type " + each.name()] = signature(each);
   entries["the tick rate"] = std::to_string(plugin.tick_rate());
   of_types.set_types_digest(digest(entries));
 
@@ -146,8 +146,8 @@ std::string differences(const wire::Manifest& ours, const wire::Manifest& server
   std::vector<std::string> all = std::move(found.missing);
   all.insert(all.end(), found.unequal.begin(), found.unequal.end());
   std::string text;
-  for (std::size_t i = 0; i < std::min(all.size(), kMostDifferences); ++i) text += "\n  " + all[i];
-  if (all.size() > kMostDifferences)
-    text += "\n  and " + std::to_string(all.size() - kMostDifferences) + " more";
+  for (std::size_t i = 0; i < std::min(all.size(), kMaxDifferences); ++i) text += "\n  " + all[i];
+  if (all.size() > kMaxDifferences)
+    text += "\n  and " + std::to_string(all.size() - kMaxDifferences) + " more";
   return text;
 }

@@ -19,7 +19,7 @@ class Outbox {
     const std::lock_guard lock(mutex_);
     if (is_closed_) return true;
     largest_ = waiting_.empty() ? weight : std::max(largest_, weight);
-    if (weight_ + weight > largest_ + kMostBytes) return false;
+    if (weight_ + weight > largest_ + kMaxBytes) return false;
     weight_ += weight;
     waiting_.emplace_back(std::move(message), weight);
     changed_.notify_one();
@@ -45,7 +45,7 @@ class Outbox {
   }
 
  private:
-  static constexpr std::size_t kMostBytes = 4 << 20;
+  static constexpr std::size_t kMaxBytes = 4 << 20;
   static constexpr std::size_t kOverhead = 256;
 
   std::optional<Message> pop() {

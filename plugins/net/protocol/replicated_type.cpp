@@ -12,12 +12,13 @@ using holm::Role;
 }
 
 Route route_of(const holm::Type& type) {
-  const std::string_view said = type.attribute("replicated").value_or("");
+  const std::string_view written = type.attribute("replicated").value_or("");
   if (type.role == Role::kOptions) reject(type, "each machine has its own options");
-  if (said.empty()) return Route::kEveryone;
-  if (said == "owner") return Route::kOwner;
-  if (said != "request")
-    reject(type, '"' + std::string(said) + R"(" is no route; write "owner", "request" or nothing)");
+  if (written.empty()) return Route::kEveryone;
+  if (written == "owner") return Route::kOwner;
+  if (written != "request")
+    reject(type,
+           '"' + std::string(written) + R"(" is no route; write "owner", "request" or nothing)");
   if (type.role != Role::kEvent) reject(type, "only an event can be a request");
   return Route::kRequest;
 }
@@ -40,9 +41,10 @@ const holm::Field* owner_of(const holm::Type& type, Route route) {
 }
 
 /// False if the shape holds anything but floats.
-bool add_glides(const holm::Shape& shape, Glide at, std::vector<Glide>& glides) {
+bool add_interpolated(const holm::Shape& shape, InterpolatedField at,
+                      std::vector<InterpolatedField>& interpolated) {
   const auto add_part = [&](const holm::Shape& part, std::uint32_t offset) {
-    return add_glides(part, {at.offset + offset, &part, at.is_angle}, glides);
+    return add_interpolated(part, {at.offset + offset, &part, at.is_angle}, interpolated);
   };
   if (shape.kind == holm::Kind::kStruct) {
     return std::ranges::all_of(shape.fields, [&](const holm::Field& field) {
@@ -55,12 +57,12 @@ bool add_glides(const holm::Shape& shape, Glide at, std::vector<Glide>& glides) 
     }
     return true;
   }
-  glides.push_back(at);
+  interpolated.push_back(at);
   return shape.kind == holm::Kind::kF32 || shape.kind == holm::Kind::kF64;
 }
 
-std::vector<Glide> glides_of(const holm::Type& type) {
-  std::vector<Glide> glides;
+std::vector<InterpolatedField> interpolated_fields(const holm::Type& type) {
+  std::vector<InterpolatedField> interpolated;
   for (const holm::Field& field : type.shape->fields) {
     const auto how = field.attribute("interpolated");
     if (!how) continue;
@@ -68,10 +70,10 @@ std::vector<Glide> glides_of(const holm::Type& type) {
     if (!how->empty() && *how != "degrees")
       reject(type, name + R"( is interpolated in no known way; write "degrees" or nothing)");
     if (type.role != Role::kComponent ||
-        !add_glides(*field.shape, {field.offset, field.shape, !how->empty()}, glides))
+        !add_interpolated(*field.shape, {field.offset, field.shape, !how->empty()}, interpolated))
       reject(type, name + " is interpolated, which only the floats of a component can be");
   }
-  return glides;
+  return interpolated;
 }
 
 std::string hook_of(const holm::Type& type, const char* attribute) {
@@ -84,14 +86,15 @@ std::string hook_of(const holm::Type& type, const char* attribute) {
 
 }  // namespace
 
-Replicateds replicated_types(const holm::Plugin& plugin) {
-  Replicateds all = {{plugin.find_type("holm.Parent")},
-                     {plugin.find_type("input.Signal"), Route::kSignal}};
+ReplicatedTypes replicated_types(const holm::Plugin& plugin) {
+  ReplicatedTypes all = {{plugin.find_type("holm.Parent")},
+                         {plugin.find_type("input.Signal"), Route::kSignal}};
   for (const holm::Type* type : plugin.types_with("replicated")) {
     const Route route = route_of(*type);
-    all.push_back({type, route, owner_of(*type, route), glides_of(*type), hook_of(*type, "give"),
-                   hook_of(*type, "take"), plugin.find_type("player.Addressee")});
+    all.push_back({type, route, owner_of(*type, route), interpolated_fields(*type),
+                   hook_of(*type, "give"), hook_of(*type, "take"),
+                   plugin.find_type("player.Addressee")});
   }
-  std::ranges::sort(all, {}, [](const Replicated& each) { return each.type->name; });
+  std::ranges::sort(all, {}, [](const ReplicatedType& each) { return each.type->name; });
   return all;
 }

@@ -1,4 +1,4 @@
-// The types that travel, and what their attributes say about how.
+// The replicated types, and what their attributes say about how.
 #pragma once
 
 #include <cstdint>
@@ -14,18 +14,18 @@ enum class Route : std::uint8_t {
 };
 
 /// One float that moves smoothly on a client.
-struct Glide {
+struct InterpolatedField {
   std::uint32_t offset = 0;
   const holm::Shape* shape = nullptr;
   bool is_angle = false;
 };
 
-struct Replicated {
+struct ReplicatedType {
   const holm::Type* type = nullptr;
   Route route = Route::kEveryone;
   const holm::Field* owner =
       nullptr;  ///< If null, a component belongs to the player that it is on.
-  std::vector<Glide> glides = {};
+  std::vector<InterpolatedField> interpolated = {};
   std::string give = {};  ///< Of a message: the hooks for private state.
   std::string take = {};
   const holm::Type* addressee = nullptr;  ///< The argument of `give`, if it is for owners.
@@ -36,7 +36,7 @@ struct Replicated {
 };
 
 /// In order of name. A type's place here is its number on the wire.
-using Replicateds = std::vector<Replicated>;
+using ReplicatedTypes = std::vector<ReplicatedType>;
 
-/// Throws if a type's attributes make no sense.
-Replicateds replicated_types(const holm::Plugin& plugin);
+/// Throws if a type's attributes are invalid.
+ReplicatedTypes replicated_types(const holm::Plugin& plugin);

@@ -11,9 +11,9 @@
 namespace wire = holm::net::v1;
 
 /// Of a message from a client.
-inline constexpr int kLargestDeeds = 64 << 10;
+inline constexpr int kMaxCommandBytes = 64 << 10;
 /// Of one from a server. It becomes a post, and the kernel takes 16 MiB in one message.
-inline constexpr int kLargestUpdate = 15 << 20;
+inline constexpr int kMaxUpdateBytes = 15 << 20;
 
 /// Either side asks this often whether the other is there, and waits as long for the answer.
 inline constexpr int kKeepaliveMilliseconds = 5000;

@@ -6,8 +6,7 @@
 #include <holm/holm.hpp>
 
 #include "claims.hpp"
-#include "protocol/codec.hpp"
-#include "connection.hpp"
+#include "request_dispatcher.hpp"
 #include "types.hpp"
 
 namespace {
@@ -20,10 +19,10 @@ using deps::player::Leave;
 using deps::player::Member;
 using deps::player::Roster;
 
-constexpr std::size_t kMostGuests = 1000;
+constexpr std::size_t kMaxGuests = 1000;
 
-/// One tick's dealings with the roster, which answers later in the same tick.
-struct Door {
+/// One tick's requests to the roster, which answers later in the same tick.
+struct Admission {
   holm::Context& ctx;
   const NetLobby& lobby;
   const NetCredentials& credentials;
@@ -36,17 +35,17 @@ struct Door {
   double grace_ticks;
   std::vector<Guest> guests;
 
-  void keep() {
+  void update() {
     for (const Visitor& visitor : lobby.visitors) {
       if (std::ranges::count(guests, visitor.name, &Guest::name) == 0)
         guests.push_back({.name = visitor.name});
     }
     for (Guest& guest : guests) {
-      follow_lobby(guest);
-      follow_roster(guest);
+      sync_with_lobby(guest);
+      sync_with_roster(guest);
       check_claim(guest);
     }
-    for (Guest& guest : guests) guest.visit != 0 ? seat(guest) : miss(guest);
+    for (Guest& guest : guests) guest.visit != 0 ? join(guest) : count_absence(guest);
     std::erase_if(guests, [&](const Guest& guest) {
       return guest.visit == 0 && guest.number == 0 && !ctx.alive(guest.character);
     });
@@ -57,7 +56,7 @@ struct Door {
     return found != roster.players.end() ? &*found : nullptr;
   }
 
-  void follow_lobby(Guest& guest) const {
+  void sync_with_lobby(Guest& guest) const {
     const std::uint64_t visit = lobby.visitors[guest.name.view()].visit;
     if (std::exchange(guest.visit, visit) == visit) return;
     guest.refusal = {};
@@ -65,7 +64,7 @@ struct Door {
     if (guest.number != 0) signals.send({.player = guest.number, .kind = SignalKind::release_all});
   }
 
-  void follow_roster(Guest& guest) const {
+  void sync_with_roster(Guest& guest) const {
     if (guest.number == 0) return;
     const Member* player = member(guest.number);
     const bool was_joining = std::exchange(guest.joining, false);
@@ -80,7 +79,7 @@ struct Door {
     }
   }
 
-  // The gate has checked too, but perhaps against an earlier world.
+  // The listener has checked too, but perhaps against an earlier world.
   void check_claim(Guest& guest) const {
     const NetClaim* claim = claims.get(guest.character);
     if (guest.visit == 0 || claim == nullptr || !guest.refusal.empty()) return;
@@ -88,10 +87,10 @@ struct Door {
       guest.refusal = refusal_of_claimed(guest.name);
   }
 
-  void seat(Guest& guest) {
+  void join(Guest& guest) {
     if (guest.number != 0 || !guest.refusal.empty()) return;
     if (!ctx.alive(guest.character)) guest.character = {};
-    if (!guest.character && guests.size() > kMostGuests) {
+    if (!guest.character && guests.size() > kMaxGuests) {
       guest.refusal = "the world has as many characters as it can keep";
       return;
     }
@@ -103,50 +102,17 @@ struct Door {
     joins.send({number, guest.name, guest.character});
   }
 
-  void miss(Guest& guest) const {
+  void count_absence(Guest& guest) const {
     if (guest.number == 0 || ++guest.absent_ticks <= grace_ticks) return;
     leaves.send({std::exchange(guest.number, 0), true});
   }
 };
 
-/// Turns deeds into events, as from the player who sent them, whatever they claim.
-struct Hands {
-  const Replicateds& types;
-  holm::Context& ctx;
-  holm::Query<const deps::input::Input> inputs;
-  holm::Writer<Signal> signals;
-  holm::UntypedEvents requests;
-
-  void perform(const Guest& guest, const wire::Deed& deed) const {
-    if (!is_lawful(deed, types)) return;
-    const Replicated& each = types[deed.type()];
-    if (each.route == Route::kSignal) return signal(guest, *each.type, deed.value());
-    holm::Values request(*each.type);
-    decode(deed.value(), request[0],
-           [&](holm::Entity named) { return ctx.alive(named) ? named : holm::Entity(); });
-    request[0][*each.owner].set_entity(guest.character);
-    requests.send(std::ranges::count(types.begin(), types.begin() + deed.type(), Route::kRequest,
-                                     &Replicated::route),
-                  request);
-  }
-
-  void signal(const Guest& guest, const holm::Type& type, const std::string& bytes) const {
-    Signal signal;
-    decode(bytes, holm::Value(*type.shape, reinterpret_cast<std::byte*>(&signal), true));
-    signal.player = guest.number;
-    const auto* input = inputs.get(guest.character);
-    // An unknown action would put the client's text in the server's log.
-    if (signal.kind != SignalKind::action ||
-        (input != nullptr && input->actions.find(signal.action.view()) != nullptr))
-      signals.send(signal);
-  }
-};
-
 }  // namespace
 
-void declare_admission(holm::Plugin& plugin, const Replicateds& types) {
+void declare_admission(holm::Plugin& plugin, const ReplicatedTypes& types) {
   holm::SystemOptions options{.stage = "input", .before = {"player.roster"}};
-  for (const Replicated& each : types) {
+  for (const ReplicatedType& each : types) {
     if (each.route == Route::kRequest) options.sends.push_back(each.name());
   }
   const double grace_ticks =
@@ -160,28 +126,29 @@ void declare_admission(holm::Plugin& plugin, const Replicateds& types) {
           holm::Reader<NetDeeds> posted, holm::Writer<Join> joins, holm::Writer<Leave> leaves,
           holm::Writer<Signal> signals, holm::Query<const deps::input::Input> inputs,
           holm::UntypedEvents requests) {
-        Door door{ctx,
-                  *lobby,
-                  *credentials,
-                  claims,
-                  *roster,
-                  refusals,
-                  joins,
-                  leaves,
-                  signals,
-                  grace_ticks,
-                  known->guests.to_vector()};
-        door.keep();
-        if (!std::ranges::equal(door.guests, known->guests)) known->guests = door.guests;
+        Admission admission{ctx,
+                            *lobby,
+                            *credentials,
+                            claims,
+                            *roster,
+                            refusals,
+                            joins,
+                            leaves,
+                            signals,
+                            grace_ticks,
+                            known->guests.to_vector()};
+        admission.update();
+        if (!std::ranges::equal(admission.guests, known->guests)) known->guests = admission.guests;
 
-        const Hands hands{types, ctx, inputs, signals, requests};
+        const RequestDispatcher dispatcher{types, ctx, inputs, signals, requests};
         for (const NetDeeds& each : posted) {
-          const auto guest = std::ranges::find(door.guests, each.visit, &Guest::visit);
-          wire::Deeds deeds;
-          if (guest == door.guests.end() || !guest->is_playing() || !guest->refusal.empty() ||
-              !parse(each.deeds, deeds))
+          const auto guest = std::ranges::find(admission.guests, each.visit, &Guest::visit);
+          wire::ClientCommands commands;
+          if (guest == admission.guests.end() || !guest->is_playing() || !guest->refusal.empty() ||
+              !parse(each.deeds, commands))
             continue;
-          for (const wire::Deed& deed : deeds.deeds()) hands.perform(*guest, deed);
+          for (const wire::ClientCommand& command : commands.commands())
+            dispatcher.dispatch(*guest, command);
         }
       });
 }

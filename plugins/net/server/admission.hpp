@@ -6,4 +6,4 @@
 
 #include "protocol/replicated_type.hpp"
 
-void declare_admission(holm::Plugin& plugin, const Replicateds& types);
+void declare_admission(holm::Plugin& plugin, const ReplicatedTypes& types);

@@ -4,17 +4,17 @@
 
 namespace {
 
-class Reading {
+class ChangeReader {
  public:
-  Reading(const Readable& world, const Scope& scope) : world_(world), scope_(scope) {}
+  ChangeReader(const ReadAccess& world, const ReadScope& scope) : world_(world), scope_(scope) {}
 
   /// Types must come in order: each takes the next of the parameters for its role.
-  News next(const Replicated& each) {
+  TypeChanges next(const ReplicatedType& each) {
     if (each.goes_to_server()) return {};
     if (each.is(holm::Role::kComponent)) return components(each, components_++);
     if (each.is(holm::Role::kEvent)) return events(each, world_.events.received(events_++));
     if (each.is(holm::Role::kMessage)) return private_state(each, world_.asks[asks_++]);
-    return {.values = {{0, told(each, {}, world_.resources[resources_++])}}};
+    return {.values = {{0, encoded(each, {}, world_.resources[resources_++])}}};
   }
 
  private:
@@ -27,7 +27,8 @@ class Reading {
     return entity;
   }
 
-  [[nodiscard]] Told told(const Replicated& each, holm::Entity on, holm::Value value) const {
+  [[nodiscard]] EncodedValue encoded(const ReplicatedType& each, holm::Entity on,
+                                     holm::Value value) const {
     Audience audience = each.route == Route::kOwner ? kNobody : kEveryone;
     if (each.owner != nullptr) {
       if (const holm::Entity named = value[*each.owner].as_entity()) audience = named;
@@ -37,29 +38,31 @@ class Reading {
     return {audience, audience == kNobody ? "" : encode(value)};
   }
 
-  [[nodiscard]] News components(const Replicated& each, std::size_t nth) const {
+  [[nodiscard]] TypeChanges components(const ReplicatedType& each, std::size_t nth) const {
     const bool follows_parents = each.route == Route::kOwner && each.owner == nullptr;
-    News news{.is_whole = scope_.everything || (follows_parents && scope_.owners_changed)};
+    TypeChanges changes{.is_whole =
+                            scope_.everything || (follows_parents && scope_.owners_changed)};
     for (const holm::Entity entity : world_.events.removed(nth))
-      news.removed.push_back(entity.id());
-    world_.queries[2 * nth + (news.is_whole ? 0 : 1)].each([&](holm::Row row) {
+      changes.removed.push_back(entity.id());
+    world_.queries[2 * nth + (changes.is_whole ? 0 : 1)].each([&](holm::Row row) {
       const holm::Values tag =
           each.type->shape->size == 0 ? holm::Values(*each.type) : holm::Values();
-      news.values.emplace_back(row.entity().id(),
-                               told(each, row.entity(), tag.size() > 0 ? tag[0] : row[0]));
+      changes.values.emplace_back(row.entity().id(),
+                                  encoded(each, row.entity(), tag.size() > 0 ? tag[0] : row[0]));
     });
-    return news;
+    return changes;
   }
 
-  [[nodiscard]] News events(const Replicated& each, const holm::Values& received) const {
-    News news;
+  [[nodiscard]] TypeChanges events(const ReplicatedType& each, const holm::Values& received) const {
+    TypeChanges changes;
     for (std::size_t i = 0; i < received.size(); ++i)
-      news.events.push_back(told(each, {}, received[i]));
-    return news;
+      changes.events.push_back(encoded(each, {}, received[i]));
+    return changes;
   }
 
   /// While a hook gives no answer, clients keep what it gave last.
-  [[nodiscard]] News private_state(const Replicated& each, const holm::UntypedAsk& give) const {
+  [[nodiscard]] TypeChanges private_state(const ReplicatedType& each,
+                                          const holm::UntypedAsk& give) const {
     const bool is_personal = each.route == Route::kOwner;
     const std::vector<Audience> audiences =
         is_personal ? scope_.characters : std::vector{kEveryone};
@@ -72,14 +75,15 @@ class Reading {
     }
     const holm::Answer<holm::Values> answers = give(addressees);
     if (!answers) return {};
-    News news{.is_whole = true};
+    TypeChanges changes{.is_whole = true};
     for (std::size_t i = 0; i < audiences.size(); ++i)
-      news.values.emplace_back(audiences[i].id(), Told{audiences[i], encode((*answers)[i])});
-    return news;
+      changes.values.emplace_back(audiences[i].id(),
+                                  EncodedValue{audiences[i], encode((*answers)[i])});
+    return changes;
   }
 
-  const Readable& world_;
-  const Scope& scope_;
+  const ReadAccess& world_;
+  const ReadScope& scope_;
   std::size_t components_ = 0;
   std::size_t resources_ = 0;
   std::size_t events_ = 0;
@@ -88,9 +92,9 @@ class Reading {
 
 }  // namespace
 
-holm::SystemOptions reading_options(const Replicateds& types) {
+holm::SystemOptions reading_options(const ReplicatedTypes& types) {
   holm::SystemOptions options{.tick = holm::Frame(), .stage = "net"};
-  for (const Replicated& each : types) {
+  for (const ReplicatedType& each : types) {
     if (each.goes_to_server()) continue;
     if (each.is(holm::Role::kComponent)) {
       options.queries.push_back(holm::Terms().read(each.name()));
@@ -109,9 +113,10 @@ holm::SystemOptions reading_options(const Replicateds& types) {
   return options;
 }
 
-std::vector<News> read_news(const Replicateds& types, const Readable& world, const Scope& scope) {
-  Reading reading(world, scope);
-  std::vector<News> news;
-  for (const Replicated& each : types) news.push_back(reading.next(each));
-  return news;
+std::vector<TypeChanges> read_changes(const ReplicatedTypes& types, const ReadAccess& world,
+                                      const ReadScope& scope) {
+  ChangeReader reader(world, scope);
+  std::vector<TypeChanges> changes;
+  for (const ReplicatedType& each : types) changes.push_back(reader.next(each));
+  return changes;
 }

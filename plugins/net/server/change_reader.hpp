@@ -1,4 +1,4 @@
-// Reads from the server's world what clients are to be told.
+// Reads from the server's world what clients are to be sent.
 #pragma once
 
 #include <deps/player.hpp>
@@ -10,7 +10,7 @@
 #include "protocol/replicated_type.hpp"
 
 /// The parameters of a system that was declared with reading_options().
-struct Readable {
+struct ReadAccess {
   std::span<const holm::UntypedQuery> queries;
   holm::UntypedResources resources;
   holm::UntypedEvents events;
@@ -19,13 +19,14 @@ struct Readable {
   holm::Query<const holm::Parent> parents;
 };
 
-struct Scope {
+struct ReadScope {
   bool everything = false;  ///< And not only what has changed.
   bool owners_changed = false;
   bool asks_hooks = false;
   std::vector<holm::Entity> characters = {};  ///< For whom hooks are asked.
 };
 
-holm::SystemOptions reading_options(const Replicateds& types);
+holm::SystemOptions reading_options(const ReplicatedTypes& types);
 
-std::vector<News> read_news(const Replicateds& types, const Readable& world, const Scope& scope);
+std::vector<TypeChanges> read_changes(const ReplicatedTypes& types, const ReadAccess& world,
+                                      const ReadScope& scope);

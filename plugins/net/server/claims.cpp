@@ -9,23 +9,23 @@
 
 namespace {
 
-void release(const Release& wish, holm::Context& ctx, holm::Resource<NetGuests> known,
+void release(const Release& request, holm::Context& ctx, holm::Resource<NetGuests> known,
              holm::Commands& commands) {
   std::vector<Guest> guests = known->guests.to_vector();
-  const auto guest = std::ranges::find(guests, wish.name, &Guest::name);
+  const auto guest = std::ranges::find(guests, request.name, &Guest::name);
   if (guest == guests.end()) {
     std::vector<std::string> names;
     names.reserve(guests.size());
     for (const Guest& each : guests) names.push_back(each.name.str());
-    const std::string meant = holm::suggestion(wish.name, names);
-    ctx.refuse("no character is called \"" + wish.name.str() + '"' +
-               (meant.empty() ? "; `holm query net.NetGuests` lists them" : meant));
+    const std::string hint = holm::suggestion(request.name, names);
+    ctx.refuse("no character is called \"" + request.name.str() + '"' +
+               (hint.empty() ? "; `holm query net.NetGuests` lists them" : hint));
   }
   // Whoever plays it now would claim it again at once.
-  if (guest->visit != 0) guest->refusal = "the host has released " + wish.name.str();
+  if (guest->visit != 0) guest->refusal = "the host has released " + request.name.str();
   known->guests = guests;
   if (ctx.alive(guest->character)) commands.remove<NetClaim>(guest->character);
-  std::printf("%s goes to the next client that joins by that name\n", wish.name.str().c_str());
+  std::printf("%s goes to the next client that joins by that name\n", request.name.str().c_str());
 }
 
 }  // namespace

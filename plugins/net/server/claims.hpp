@@ -1,4 +1,4 @@
-// Whose each character is. The first client to play one claims it, and the host can release it.
+// Who owns each character. The first client to play one claims it, and the host can release it.
 #pragma once
 
 #include <cstdint>

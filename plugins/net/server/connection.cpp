@@ -7,29 +7,29 @@
 
 namespace {
 
-constexpr std::chrono::seconds kTimeForHello{5};
-constexpr std::chrono::seconds kTimeToGo{1};
+constexpr std::chrono::seconds kHelloTimeout{5};
+constexpr std::chrono::seconds kCloseTimeout{1};
 
 // What a client sends costs credit, which comes back with time.
 constexpr double kCreditPerSecond = 4000;
-constexpr double kMostCredit = 8000;
+constexpr double kMaxCredit = 8000;
 constexpr double kMessageCost = 8;
 constexpr double kSignalCost = 1;
 constexpr double kRequestCost = 40;
 constexpr double kByteCost = 1.0 / 64;
 
 std::uint64_t new_visit() {
-  std::random_device chance;
-  return (std::uint64_t{chance()} << 32U) | chance() | 1U;
+  std::random_device random;
+  return (std::uint64_t{random()} << 32U) | random() | 1U;
 }
 
 }  // namespace
 
 Connection::Connection()
-    : visit_(new_visit()), deadline_(Clock::now() + kTimeForHello), credit_(kMostCredit) {}
+    : visit_(new_visit()), deadline_(Clock::now() + kHelloTimeout), credit_(kMaxCredit) {}
 
 void Connection::send(wire::Update update) {
-  if (update.ByteSizeLong() > kLargestUpdate) {
+  if (update.ByteSizeLong() > kMaxUpdateBytes) {
     return close(
         wire::Farewell::KIND_REFUSED,
         update.content().texts().empty()
@@ -51,17 +51,17 @@ void Connection::close(wire::Farewell::Kind kind, const std::string& reason,
   if (manifest != nullptr) *farewell.mutable_manifest() = *manifest;
   if (!outbox_.close(std::move(message))) return;
   is_closed_ = true;
-  deadline_ = Clock::now() + kTimeToGo;
-  if (is_welcome_ && kind != wire::Farewell::KIND_GAME_ENDED)
+  deadline_ = Clock::now() + kCloseTimeout;
+  if (was_admitted_ && kind != wire::Farewell::KIND_GAME_ENDED)
     std::printf("%s is disconnected: %s\n", name_.c_str(), reason.c_str());
 }
 
-void Connection::welcome(std::string name, std::string owner, const wire::Hello& hello) {
+void Connection::admit(std::string name, std::string owner, const wire::Hello& hello) {
   name_ = std::move(name);
   owner_ = std::move(owner);
   session_ = hello.session();
   collections_ = as_collections(hello.collections());
-  is_welcome_ = true;
+  was_admitted_ = true;
 }
 
 void Connection::probe() {
@@ -70,20 +70,21 @@ void Connection::probe() {
   outbox_.push(std::move(message));
 }
 
-std::string Connection::objection(const wire::Deeds& deeds, const Replicateds& types) {
+std::string Connection::check_commands(const wire::ClientCommands& commands,
+                                       const ReplicatedTypes& types) {
   ++messages_;
   const Clock::time_point now = Clock::now();
   const std::chrono::duration<double> passed = now - std::exchange(credited_, now);
-  credit_ = std::min(kMostCredit, credit_ + (passed.count() * kCreditPerSecond));
-  credit_ -= kMessageCost + (kByteCost * static_cast<double>(deeds.ByteSizeLong()));
-  for (const wire::Deed& deed : deeds.deeds()) {
-    if (!is_lawful(deed, types)) return "it has sent a malformed message";
-    credit_ -= types[deed.type()].route == Route::kSignal ? kSignalCost : kRequestCost;
+  credit_ = std::min(kMaxCredit, credit_ + (passed.count() * kCreditPerSecond));
+  credit_ -= kMessageCost + (kByteCost * static_cast<double>(commands.ByteSizeLong()));
+  for (const wire::ClientCommand& command : commands.commands()) {
+    if (!is_valid_command(command, types)) return "it has sent a malformed message";
+    credit_ -= types[command.type()].route == Route::kSignal ? kSignalCost : kRequestCost;
   }
   return credit_ < 0 ? "it has sent too much, too fast" : "";
 }
 
-bool is_lawful(const wire::Deed& deed, const Replicateds& types) {
-  return deed.type() < types.size() && types[deed.type()].goes_to_server() &&
-         is_well_formed(*types[deed.type()].type->shape, deed.value(), Trust::kClient);
+bool is_valid_command(const wire::ClientCommand& command, const ReplicatedTypes& types) {
+  return command.type() < types.size() && types[command.type()].goes_to_server() &&
+         is_well_formed(*types[command.type()].type->shape, command.value(), Trust::kClient);
 }

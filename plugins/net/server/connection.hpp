@@ -23,17 +23,17 @@ class Connection {
   /// Only the first farewell counts.
   void close(wire::Farewell::Kind kind, const std::string& reason,
              const wire::Manifest* manifest = nullptr);
-  /// The gate lets the client in. Call it at most once, before other threads read the name.
-  void welcome(std::string name, std::string owner, const wire::Hello& hello);
-  /// It has said hello, and the gate may take its time to answer.
-  void lift_deadline() { deadline_ = Clock::time_point::max(); }
-  /// Asks for a sign of life, which raises messages().
+  /// The listener lets the client in. Call it at most once, before other threads read the name.
+  void admit(std::string name, std::string owner, const wire::Hello& hello);
+  /// It has said hello, and the listener may take its time to answer.
+  void clear_deadline() { deadline_ = Clock::time_point::max(); }
+  /// Asks for an answer, which raises messages().
   void probe();
 
-  /// Why the deeds are unacceptable, or "". For the reading thread alone.
-  std::string objection(const wire::Deeds& deeds, const Replicateds& types);
+  /// Why the commands are unacceptable, or "". For the reading thread alone.
+  std::string check_commands(const wire::ClientCommands& commands, const ReplicatedTypes& types);
 
-  [[nodiscard]] bool is_admitted() const { return is_welcome_ && !is_closed_; }
+  [[nodiscard]] bool is_admitted() const { return was_admitted_ && !is_closed_; }
   /// Whether it has taken too long to say hello, or to go.
   [[nodiscard]] bool is_overdue() const { return Clock::now() > deadline_.load(); }
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -52,7 +52,7 @@ class Connection {
   Collections collections_;
   std::uint64_t session_ = 0;
   std::atomic<std::uint64_t> messages_ = 0;
-  std::atomic<bool> is_welcome_ = false;
+  std::atomic<bool> was_admitted_ = false;
   std::atomic<bool> is_closed_ = false;
   std::atomic<Clock::time_point> deadline_;
   Outbox<wire::FromServer> outbox_;
@@ -61,4 +61,4 @@ class Connection {
 };
 
 /// Whether a client may send this.
-bool is_lawful(const wire::Deed& deed, const Replicateds& types);
+bool is_valid_command(const wire::ClientCommand& command, const ReplicatedTypes& types);

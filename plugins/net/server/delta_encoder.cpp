@@ -6,7 +6,7 @@
 
 namespace {
 
-using Mirrored = std::unordered_map<std::uint64_t, Told>;
+using Baseline = std::unordered_map<std::uint64_t, EncodedValue>;
 using Batches = std::map<Audience, wire::Batch>;
 
 void add_value(wire::Batch& batch, std::uint64_t id, const std::string& bytes) {
@@ -14,24 +14,24 @@ void add_value(wire::Batch& batch, std::uint64_t id, const std::string& bytes) {
   batch.add_values(bytes);
 }
 
-void note_removals(const News& news, Mirrored& mirrored, Batches& batches) {
-  std::vector<std::uint64_t> gone = news.removed;
-  if (news.is_whole) {
-    for (const auto& entry : mirrored) gone.push_back(entry.first);
+void add_removals(const TypeChanges& changes, Baseline& baseline, Batches& batches) {
+  std::vector<std::uint64_t> gone = changes.removed;
+  if (changes.is_whole) {
+    for (const auto& entry : baseline) gone.push_back(entry.first);
   }
   if (gone.empty()) return;
   std::unordered_set<std::uint64_t> present;
-  for (const auto& entry : news.values) present.insert(entry.first);
+  for (const auto& entry : changes.values) present.insert(entry.first);
   for (const std::uint64_t id : gone) {
-    const auto found = mirrored.find(id);
-    if (found == mirrored.end() || present.contains(id)) continue;
+    const auto found = baseline.find(id);
+    if (found == baseline.end() || present.contains(id)) continue;
     batches[found->second.audience].add_removed(id);
-    mirrored.erase(found);
+    baseline.erase(found);
   }
 }
 
-void note_value(std::uint64_t id, Told now, Mirrored& mirrored, Batches& batches) {
-  Told& before = mirrored.try_emplace(id, Told{kNobody, ""}).first->second;
+void add_difference(std::uint64_t id, EncodedValue now, Baseline& baseline, Batches& batches) {
+  EncodedValue& before = baseline.try_emplace(id, EncodedValue{kNobody, ""}).first->second;
   if (before.audience != now.audience) {
     // The part for everyone comes first, so a former owner's removal would undo it.
     if (now.audience != kEveryone) batches[before.audience].add_removed(id);
@@ -55,28 +55,29 @@ void append(wire::Batch batch, std::size_t type, std::string& out) {
 
 }  // namespace
 
-Parts Mirror::advance(std::vector<News> news) {
-  types_.resize(news.size());
-  Parts parts;
-  for (std::size_t type = 0; type < news.size(); ++type) {
+Deltas DeltaEncoder::advance(std::vector<TypeChanges> changes) {
+  types_.resize(changes.size());
+  Deltas deltas;
+  for (std::size_t type = 0; type < changes.size(); ++type) {
     Batches batches;
-    note_removals(news[type], types_[type], batches);
-    for (auto& [id, now] : news[type].values) note_value(id, std::move(now), types_[type], batches);
-    for (Told& event : news[type].events)
+    add_removals(changes[type], types_[type], batches);
+    for (auto& [id, now] : changes[type].values)
+      add_difference(id, std::move(now), types_[type], batches);
+    for (EncodedValue& event : changes[type].events)
       batches[event.audience].add_events(std::move(event.bytes));
     batches.erase(kNobody);
-    for (auto& [audience, batch] : batches) append(std::move(batch), type, parts[audience]);
+    for (auto& [audience, batch] : batches) append(std::move(batch), type, deltas[audience]);
   }
-  return parts;
+  return deltas;
 }
 
-std::string Mirror::snapshot_for(holm::Entity character) const {
+std::string DeltaEncoder::snapshot_for(holm::Entity character) const {
   std::string snapshot;
   for (std::size_t type = 0; type < types_.size(); ++type) {
     wire::Batch batch;
-    for (const auto& [id, told] : types_[type]) {
-      if (told.audience == kEveryone || told.audience == character)
-        add_value(batch, id, told.bytes);
+    for (const auto& [id, value] : types_[type]) {
+      if (value.audience == kEveryone || value.audience == character)
+        add_value(batch, id, value.bytes);
     }
     if (batch.set_size() > 0) append(std::move(batch), type, snapshot);
   }

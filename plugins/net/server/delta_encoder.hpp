@@ -1,4 +1,4 @@
-// The server's copy of what it has told its clients. Changes are found against it, and a joiner's
+// Keeps the baseline: what clients have been sent. Deltas are made against it, and a joiner's
 // snapshot is made from it.
 #pragma once
 
@@ -16,29 +16,29 @@ using Audience = holm::Entity;
 inline constexpr Audience kEveryone{};
 inline constexpr Audience kNobody{~std::uint64_t{0}};
 
-struct Told {
+struct EncodedValue {
   Audience audience;
   std::string bytes;
 };
 
-/// What has become of one type since the last frame.
-struct News {
-  /// The values are all that there are, so whatever else was mirrored is gone.
+/// What has changed in one type since the last frame.
+struct TypeChanges {
+  /// The values are all that there are, so whatever else the baseline has is gone.
   bool is_whole = false;
   std::vector<std::uint64_t> removed = {};  ///< These come first.
-  std::vector<std::pair<std::uint64_t, Told>> values = {};
-  std::vector<Told> events = {};
+  std::vector<std::pair<std::uint64_t, EncodedValue>> values = {};
+  std::vector<EncodedValue> events = {};
 };
 
 /// A serialised Changes for each audience. A client is sent that for everyone, and then its own.
-using Parts = std::map<Audience, std::string>;
+using Deltas = std::map<Audience, std::string>;
 
-class Mirror {
+class DeltaEncoder {
  public:
-  /// Takes the news of each type, in order of number.
-  Parts advance(std::vector<News> news);
+  /// Takes the changes of each type, in order of number.
+  Deltas advance(std::vector<TypeChanges> changes);
   [[nodiscard]] std::string snapshot_for(holm::Entity character) const;
 
  private:
-  std::vector<std::unordered_map<std::uint64_t, Told>> types_;
+  std::vector<std::unordered_map<std::uint64_t, EncodedValue>> types_;
 };

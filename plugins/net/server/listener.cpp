@@ -13,11 +13,11 @@
 
 namespace {
 
-constexpr std::size_t kMostConnections = 256;
-constexpr std::size_t kMostBufferedBytes = 256 << 20;
-constexpr std::chrono::milliseconds kHousekeepingPeriod{20};
+constexpr std::size_t kMaxConnections = 256;
+constexpr std::size_t kMaxBufferedBytes = 256 << 20;
+constexpr std::chrono::milliseconds kMonitorPeriod{20};
 constexpr int kPeriodsForFarewells = 25;
-constexpr std::chrono::milliseconds kTimeToAnswer{kKeepaliveMilliseconds};
+constexpr std::chrono::milliseconds kProbeTimeout{kKeepaliveMilliseconds};
 
 std::shared_ptr<grpc::ServerCredentials> server_credentials(const Settings& settings) {
   if (settings.certificate.empty()) return grpc::InsecureServerCredentials();
@@ -32,15 +32,15 @@ bool is_same_secret(const std::string& a, const std::string& b) {
 
 }  // namespace
 
-int Gate::listen(const std::string& address) {
+int Listener::listen(const std::string& address) {
   grpc::ResourceQuota quota;
-  quota.Resize(kMostBufferedBytes).SetMaxThreads(2 * kMostConnections);
+  quota.Resize(kMaxBufferedBytes).SetMaxThreads(2 * kMaxConnections);
   int port = 0;
   grpc::ServerBuilder builder;
   builder.AddListeningPort(address, server_credentials(settings_), &port)
       .RegisterService(this)
       .SetResourceQuota(quota)
-      .SetMaxReceiveMessageSize(kLargestDeeds)
+      .SetMaxReceiveMessageSize(kMaxCommandBytes)
       .AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0)
       .AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, 1)
       .AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, kKeepaliveMilliseconds)
@@ -54,11 +54,11 @@ int Gate::listen(const std::string& address) {
       .SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   server_ = builder.BuildAndStart();
   if (!server_) return 0;
-  std::thread([this] { keep_house(); }).detach();
+  std::thread([this] { monitor_connections(); }).detach();
   return port;
 }
 
-void Gate::end_game() {
+void Listener::end_game() {
   for (int period = 0; period < kPeriodsForFarewells; ++period) {
     {
       const std::lock_guard lock(mutex_);
@@ -66,26 +66,26 @@ void Gate::end_game() {
       for (const auto& entry : connections_)
         entry.second->close(wire::Farewell::KIND_GAME_ENDED, "the server has ended the game");
     }
-    std::this_thread::sleep_for(kHousekeepingPeriod);
+    std::this_thread::sleep_for(kMonitorPeriod);
   }
 }
 
-void Gate::set_manifest(SharedManifest manifest) {
+void Listener::set_manifest(SharedManifest manifest) {
   const std::lock_guard lock(mutex_);
   manifest_ = std::move(manifest);
 }
 
-void Gate::set_editions(std::set<std::string> editions) {
+void Listener::set_editions(std::set<std::string> editions) {
   const std::lock_guard lock(mutex_);
   editions_ = std::move(editions);
 }
 
-void Gate::set_owners(Owners owners) {
+void Listener::set_owners(Owners owners) {
   const std::lock_guard lock(mutex_);
   owners_ = std::move(owners);
 }
 
-std::vector<std::shared_ptr<Connection>> Gate::admitted() {
+std::vector<std::shared_ptr<Connection>> Listener::admitted() {
   const std::lock_guard lock(mutex_);
   std::vector<std::shared_ptr<Connection>> all;
   for (const auto& entry : connections_) {
@@ -94,37 +94,38 @@ std::vector<std::shared_ptr<Connection>> Gate::admitted() {
   return all;
 }
 
-grpc::Status Gate::Play(grpc::ServerContext* context, Stream* stream) {
+grpc::Status Listener::Play(grpc::ServerContext* context, Stream* stream) {
   const auto client = std::make_shared<Connection>();
   {
     const std::lock_guard lock(mutex_);
-    if (connections_.size() >= kMostConnections)
+    if (connections_.size() >= kMaxConnections)
       return {grpc::RESOURCE_EXHAUSTED, "the server has too many connections"};
     connections_[context] = client;
   }
   std::thread writer([&] { client->outbox().write_to(*stream); });
-  converse(*client, *stream);
+  read_messages(*client, *stream);
   writer.join();
   const std::lock_guard lock(mutex_);
   connections_.erase(context);
   return grpc::Status::OK;
 }
 
-void Gate::converse(Connection& client, Stream& stream) {
+void Listener::read_messages(Connection& client, Stream& stream) {
   wire::FromClient message;
-  if (stream.Read(&message)) greet(client, message.hello());
+  if (stream.Read(&message)) handshake(client, message.hello());
   while (client.is_admitted() && stream.Read(&message)) {
-    const std::string objection = message.has_deeds() ? client.objection(message.deeds(), types_)
-                                                      : "it has sent a malformed message";
-    if (!objection.empty()) return client.close(wire::Farewell::KIND_DROPPED, objection);
-    if (!is_paused_ && !message.deeds().deeds().empty())
-      holm::post(NetDeeds{client.visit(), as_list(message.deeds())});
+    const std::string error = message.has_commands()
+                                  ? client.check_commands(message.commands(), types_)
+                                  : "it has sent a malformed message";
+    if (!error.empty()) return client.close(wire::Farewell::KIND_DROPPED, error);
+    if (!is_paused_ && !message.commands().commands().empty())
+      holm::post(NetDeeds{client.visit(), as_list(message.commands())});
   }
   // gRPC does not tell these apart.
   client.close(wire::Farewell::KIND_DROPPED, "it has gone, or has sent what cannot be read");
 }
 
-void Gate::greet(Connection& client, const wire::Hello& hello) {
+void Listener::handshake(Connection& client, const wire::Hello& hello) {
   const auto refuse = [&](const std::string& why, const wire::Manifest* manifest = nullptr) {
     client.close(wire::Farewell::KIND_REFUSED, why, manifest);
   };
@@ -139,8 +140,8 @@ void Gate::greet(Connection& client, const wire::Hello& hello) {
   lock.unlock();
 
   const std::string owner = owner_for(hello.secret());
-  client.lift_deadline();
-  make_way(hello, owner);
+  client.clear_deadline();
+  close_superseded(hello, owner);
 
   lock.lock();
   std::set<std::string> in_use;
@@ -152,13 +153,13 @@ void Gate::greet(Connection& client, const wire::Hello& hello) {
   if (in_use.contains(name)) return refuse(name + " is playing already; choose another --name");
   if (owners_.contains(name) && owners_.at(name) != owner) return refuse(refusal_of_claimed(name));
   std::printf("%s is connected\n", name.c_str());
-  client.welcome(name, owner, hello);
+  client.admit(name, owner, hello);
 }
 
 // A user who starts a run with a --name means to play that character there. Without one, it may be
 // a second window, and a run that connects again by itself may be one that was given up. Those two
 // replace only a connection that has died.
-void Gate::make_way(const wire::Hello& hello, const std::string& owner) {
+void Listener::close_superseded(const wire::Hello& hello, const std::string& owner) {
   std::map<std::shared_ptr<Connection>, std::uint64_t> silent;
   for (const auto& other : admitted()) {
     if (other->owner() != owner) continue;
@@ -174,8 +175,8 @@ void Gate::make_way(const wire::Hello& hello, const std::string& owner) {
       other->probe();
     }
   }
-  for (const auto end = Clock::now() + kTimeToAnswer; !silent.empty() && Clock::now() < end;) {
-    std::this_thread::sleep_for(kHousekeepingPeriod);
+  for (const auto end = Clock::now() + kProbeTimeout; !silent.empty() && Clock::now() < end;) {
+    std::this_thread::sleep_for(kMonitorPeriod);
     std::erase_if(silent, [](const auto& entry) {
       return !entry.first->is_admitted() || entry.first->messages() != entry.second;
     });
@@ -185,10 +186,10 @@ void Gate::make_way(const wire::Hello& hello, const std::string& owner) {
 }
 
 // One thread posts the lobby, so an older one cannot overtake a newer.
-void Gate::keep_house() {
+void Listener::monitor_connections() {
   using Present = std::map<std::uint64_t, std::shared_ptr<Connection>>;
   Present posted;
-  for (;; std::this_thread::sleep_for(kHousekeepingPeriod)) {
+  for (;; std::this_thread::sleep_for(kMonitorPeriod)) {
     Present present;
     {
       const std::lock_guard lock(mutex_);

@@ -1,4 +1,4 @@
-// The server's side of gRPC. It decides who comes in, and posts what they send. Each connection has
+// The server's side of gRPC. It admits clients, and posts what they send. Each connection has
 // a thread that reads and one that writes.
 #pragma once
 
@@ -11,16 +11,16 @@
 #include <set>
 #include <vector>
 
-#include "protocol/manifest.hpp"
 #include "claims.hpp"
 #include "connection.hpp"
 #include "net.grpc.pb.h"
+#include "protocol/manifest.hpp"
 #include "settings.hpp"
 
 /// Its threads run until the process ends, so it must not be destroyed once it listens.
-class Gate final : public wire::Session::Service {
+class Listener final : public wire::Session::Service {
  public:
-  Gate(Settings settings, Replicateds types)
+  Listener(Settings settings, ReplicatedTypes types)
       : settings_(std::move(settings)), types_(std::move(types)) {}
 
   /// Gives the port, or 0 if it cannot listen there. It needs a manifest, editions and owners
@@ -33,7 +33,7 @@ class Gate final : public wire::Session::Service {
   /// The digests of the content that a client may join with.
   void set_editions(std::set<std::string> editions);
   void set_owners(Owners owners);
-  /// While it is, deeds are dropped, since no tick would take them.
+  /// While it is, commands are dropped, since no tick would take them.
   void set_paused(bool is_paused) { is_paused_ = is_paused; }
   /// For a world that may have lost it.
   void post_lobby_again() { world_has_lobby_ = false; }
@@ -44,14 +44,14 @@ class Gate final : public wire::Session::Service {
   using Stream = grpc::ServerReaderWriter<wire::FromServer, wire::FromClient>;
 
   grpc::Status Play(grpc::ServerContext* context, Stream* stream) override;
-  void converse(Connection& client, Stream& stream);
-  void greet(Connection& client, const wire::Hello& hello);
+  void read_messages(Connection& client, Stream& stream);
+  void handshake(Connection& client, const wire::Hello& hello);
   /// Of the connections that have what `hello` asks for, closes those that it may replace.
-  void make_way(const wire::Hello& hello, const std::string& owner);
-  [[noreturn]] void keep_house();
+  void close_superseded(const wire::Hello& hello, const std::string& owner);
+  [[noreturn]] void monitor_connections();
 
   const Settings settings_;
-  const Replicateds types_;
+  const ReplicatedTypes types_;
   std::unique_ptr<grpc::Server> server_;
   std::atomic<bool> is_paused_ = false;
   std::atomic<bool> world_has_lobby_ = false;

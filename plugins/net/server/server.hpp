@@ -1,4 +1,4 @@
-// Tells clients what becomes of the world. In each frame `collect` only reads, and `flush` sends
+// Sends clients the world's changes. In each frame `collect` only reads, and `flush` sends
 // what it found, so nothing leaves from a run that is undone.
 #pragma once
 

@@ -14,7 +14,7 @@ std::vector<Launch> bolt(const Aim& aim) {
   std::vector<Launch> all;
   for (int n = 0; n < count; ++n) {
     const int step = (n + 1) / 2 * (n % 2 == 0 ? 1 : -1);
-    const Spot velocity = std::polar(aim.speed, ahead + 0.17F * step);
+    const GroundPoint velocity = std::polar(aim.speed, ahead + 0.17F * step);
     all.push_back(
         {aim.from, {.velocity = pair(velocity), .radius = aim.size, .hits = aim.pierce + 1}});
   }
@@ -26,7 +26,7 @@ std::vector<Launch> orbit(const Aim& aim) {
   constexpr float kArm = 2.6F;
   std::vector<Launch> all;
   for (int n = 0; n < aim.count; ++n) {
-    const Spot arm = std::polar(kArm, kTurn * n / aim.count);
+    const GroundPoint arm = std::polar(kArm, kTurn * n / aim.count);
     all.push_back({aim.from + arm,
                    {.orbit = aim.speed / kArm, .arm = pair(arm), .radius = aim.size, .life = 3}});
   }

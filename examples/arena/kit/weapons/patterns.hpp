@@ -8,14 +8,15 @@
 #include "types.hpp"
 
 /// A place on the ground: X is the real part, and Z the imaginary. To multiply is to turn.
-using Spot = std::complex<float>;
+using GroundPoint = std::complex<float>;
 
-inline std::array<float, 2> pair(Spot spot) { return {spot.real(), spot.imag()}; }
-inline Spot spot(std::array<float, 2> pair) { return {pair[0], pair[1]}; }
+inline std::array<float, 2> pair(GroundPoint spot) { return {spot.real(), spot.imag()}; }
+inline GroundPoint spot(std::array<float, 2> pair) { return {pair[0], pair[1]}; }
 
 struct Aim {
-  Spot from;
-  std::span<const Spot> enemies;  ///< Those in sight, the nearest first. There is at least one.
+  GroundPoint from;
+  std::span<const GroundPoint>
+      enemies;  ///< Those in sight, the nearest first. There is at least one.
   int count;
   float speed;
   float size;
@@ -23,7 +24,7 @@ struct Aim {
 };
 
 struct Launch {
-  Spot at;
+  GroundPoint at;
   Shot shot;
 };
 

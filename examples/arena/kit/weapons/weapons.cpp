@@ -23,21 +23,22 @@ using Enemies = holm::Query<const Enemy, const Transform, holm::Without<Shot>>;
 
 constexpr float kSight = 12;
 
-Spot ground(const Transform& place) { return {place.position[0], place.position[2]}; }
+GroundPoint ground(const Transform& place) { return {place.position[0], place.position[2]}; }
 
-Transform place_of(Spot at, const Shot& shot) {
-  const Spot way = shot.orbit != 0 ? spot(shot.arm) * Spot(0, 1) : spot(shot.velocity);
+Transform place_of(GroundPoint at, const Shot& shot) {
+  const GroundPoint way =
+      shot.orbit != 0 ? spot(shot.arm) * GroundPoint(0, 1) : spot(shot.velocity);
   const float yaw = std::atan2(-way.real(), -way.imag()) * 180 / std::numbers::pi_v<float>;
   const float size = 2 * shot.radius;
   return {{at.real(), 0.7F, at.imag()}, {0, yaw, 0}, {size, size, size}};
 }
 
-std::vector<Spot> in_sight(Spot from, Enemies enemies) {
-  std::vector<Spot> seen;
+std::vector<GroundPoint> in_sight(GroundPoint from, Enemies enemies) {
+  std::vector<GroundPoint> seen;
   enemies.each([&](const Enemy&, const Transform& place) {
     if (std::norm(ground(place) - from) < kSight * kSight) seen.push_back(ground(place));
   });
-  std::ranges::stable_sort(seen, {}, [&](Spot at) { return std::norm(at - from); });
+  std::ranges::stable_sort(seen, {}, [&](GroundPoint at) { return std::norm(at - from); });
   return seen;
 }
 
@@ -60,7 +61,7 @@ void fire(holm::Context& ctx, holm::Resource<const Weapons> content,
     arsenal.clock += ctx.dt() * arsenal.haste;
     const auto is_ready = [&](const Weapon& weapon) { return weapon.ready_at <= arsenal.clock; };
     if (std::ranges::none_of(arsenal.weapons, is_ready)) return;
-    const std::vector<Spot> seen = in_sight(ground(place), enemies);
+    const std::vector<GroundPoint> seen = in_sight(ground(place), enemies);
     if (seen.empty()) return;
 
     std::vector<Weapon> weapons = arsenal.weapons.to_vector();
@@ -85,10 +86,10 @@ void fire(holm::Context& ctx, holm::Resource<const Weapons> content,
   });
 }
 
-void hurt(Shot& shot, Spot at, Enemies enemies, holm::Writer<deps::horde::Hit> hits) {
+void hurt(Shot& shot, GroundPoint at, Enemies enemies, holm::Writer<deps::horde::Hit> hits) {
   std::vector<holm::Entity> struck;
   enemies.each([&](holm::Entity entity, const Enemy& enemy, const Transform& place) {
-    const Spot way = ground(place) - at;
+    const GroundPoint way = ground(place) - at;
     const float touch = shot.radius + enemy.radius;
     if (std::norm(way) > touch * touch || shot.hits == 0) return;
     if (std::ranges::binary_search(shot.struck, entity)) return;
@@ -108,7 +109,7 @@ void fly(holm::Context& ctx, holm::Query<Shot, Transform, Material> shots,
          Enemies enemies, holm::Writer<deps::horde::Hit> hits, holm::Commands& commands) {
   const float dt = ctx.dt();
   shots.each([&](holm::Entity entity, Shot& shot, Transform& place, Material& material) {
-    Spot at = ground(place) + spot(shot.velocity) * dt;
+    GroundPoint at = ground(place) + spot(shot.velocity) * dt;
     if (const Transform* owner = owners.get(shot.owner); owner != nullptr && shot.orbit != 0) {
       shot.arm = pair(spot(shot.arm) * std::polar(1.0F, shot.orbit * dt));
       at = ground(*owner) + spot(shot.arm);

@@ -43,7 +43,7 @@ namespace {
 
 using Citizens = holm::Query<const Citizen>;
 
-holm::Entity called(const holm::String& name, Citizens citizens, holm::Context& ctx) {
+holm::Entity citizen_named(const holm::String& name, Citizens citizens, holm::Context& ctx) {
   holm::Entity found;
   citizens.each([&](holm::Entity entity, const Citizen& citizen) {
     if (citizen.name == name) found = entity;
@@ -54,7 +54,7 @@ holm::Entity called(const holm::String& name, Citizens citizens, holm::Context& 
 
 void mail(const content::MailEffect& effect, holm::Context& ctx, Citizens citizens,
           holm::Query<Mailbox> boxes, holm::Writer<Tell> tell) {
-  const holm::Entity to = called(effect.to, citizens, ctx);
+  const holm::Entity to = citizen_named(effect.to, citizens, ctx);
   const Citizen* sender = citizens.get(effect.player);
   std::vector<Letter> letters = boxes.get(to)->letters.to_vector();
   letters.push_back({sender != nullptr ? sender->name : "a stranger", effect.item.id});
@@ -73,7 +73,7 @@ void open_letter(const content::OpenLetterEffect& effect, holm::Context& ctx,
 // An effect has one player, and a sale has two. So it is a transaction of its own.
 void buy_offer(const content::BuyOfferEffect& effect, holm::Context& ctx, Citizens citizens,
                holm::Resource<const Items> items, holm::Commands& commands) {
-  const holm::Entity seller = called(effect.from, citizens, ctx);
+  const holm::Entity seller = citizen_named(effect.from, citizens, ctx);
   const std::int64_t price = items->records[effect.item.index].price;
   commands.transact(
       CloseOffer({seller, effect.item.id}), economy::take_item({seller, effect.item, 1}),
@@ -81,7 +81,7 @@ void buy_offer(const content::BuyOfferEffect& effect, holm::Context& ctx, Citize
       economy::earn({seller, price}));
 }
 
-std::vector<Provision> post_for(holm::Entity player, const economy::Bag& bag, const Mailbox& box,
+std::vector<Provision> mail_for(holm::Entity player, const economy::Bag& bag, const Mailbox& box,
                                 Citizens citizens, const Items& items) {
   const std::string here = "place == 'postbox'";
   std::vector<Provision> post;
@@ -139,7 +139,7 @@ void list(holm::Context& ctx, Citizens citizens, holm::Resource<const Items> ite
   if (!player) return;
   const auto [whereabouts, bag, box] = *player;
   std::vector<Provision> post;
-  if (whereabouts.place == "postbox") post = post_for(ctx.player(), bag, box, citizens, *items);
+  if (whereabouts.place == "postbox") post = mail_for(ctx.player(), bag, box, citizens, *items);
   provide.send({ctx.player(), "post", "here", post, 300});
   provide.send({ctx.player(), "trade", "trade", trades_for(ctx.player(), bag, citizens, *items)});
 }
