@@ -46,7 +46,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
 add_subdirectory(kernel)
 add_subdirectory(plugin-sdk)
 add_subdirectory(bridges/python)
-add_subdirectory(plugins/content/library)
+add_subdirectory(libs/content)
 add_subdirectory(tools)
 add_subdirectory(tools/install)
 

@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(content CXX)
-include(library/prebuilt.cmake)
+include(../../libs/content/prebuilt.cmake)
 find_package(Threads REQUIRED)
 
 add_executable(

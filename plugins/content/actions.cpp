@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "id_changes.hpp"
-#include "plugins/content/library/text/wording.hpp"
+#include "libs/text/wording.hpp"
 
 namespace {
 

@@ -7,7 +7,7 @@
 #include "effect_lists.hpp"
 #include "holm/layout/random.hpp"
 #include "id_changes.hpp"
-#include "plugins/content/library/text/document.hpp"
+#include "libs/text/document.hpp"
 #include "reloader.hpp"
 #include "stored_ids.hpp"
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "origin.hpp"
-#include "plugins/content/library/content.hpp"
-#include "plugins/content/library/text/wording.hpp"
+#include "libs/content/content.hpp"
+#include "libs/text/wording.hpp"
 
 namespace content = holm::content;
 

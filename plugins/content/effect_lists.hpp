@@ -3,7 +3,7 @@
 
 #include <json/value.h>
 
-#include "plugins/content/library/schemas/schemas.hpp"
+#include "libs/content/schemas/schemas.hpp"
 #include "types.hpp"
 
 /// Whether its values are JSON strings.

@@ -8,7 +8,7 @@
 #include "effect_lists.hpp"
 #include "id_changes.hpp"
 #include "judge.hpp"
-#include "plugins/content/library/content.hpp"
+#include "libs/content/content.hpp"
 
 namespace content = holm::content;
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "effect_lists.hpp"
-#include "plugins/content/library/content.hpp"
-#include "plugins/content/library/text/wording.hpp"
+#include "libs/content/content.hpp"
+#include "libs/text/wording.hpp"
 
 namespace content = holm::content;
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "plugins/content/library/schemas/schemas.hpp"
+#include "libs/content/schemas/schemas.hpp"
 #include "state.hpp"
 
 /// The type that the tools made for a `collection`, `effect` or `word` of that name. Throws if

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "origin.hpp"
-#include "plugins/content/library/text/document.hpp"
+#include "libs/text/document.hpp"
 
 namespace content = holm::content;
 

@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "filling.hpp"
-#include "plugins/content/library/rename/history.hpp"
-#include "plugins/content/library/rename/respelling.hpp"
+#include "libs/content/rename/history.hpp"
+#include "libs/content/rename/respelling.hpp"
 
 /// Empty for a text that is no history, as is that of a save from before there were any.
 holm::content::History history_in(std::string_view text);

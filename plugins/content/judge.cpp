@@ -2,8 +2,8 @@
 
 #include <holm/holm.hpp>
 
-#include "plugins/content/library/conditions/evaluation.hpp"
-#include "plugins/content/library/text/wording.hpp"
+#include "libs/content/conditions/evaluation.hpp"
+#include "libs/text/wording.hpp"
 
 namespace content = holm::content;
 namespace conditions = holm::content::conditions;

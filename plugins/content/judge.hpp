@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "filling.hpp"
-#include "plugins/content/library/conditions/condition.hpp"
+#include "libs/content/conditions/condition.hpp"
 
 /// What a system that was declared with Judge::options() can see.
 struct Sight {

@@ -2,9 +2,9 @@
 
 #include <stdexcept>
 
-#include "plugins/content/library/content.hpp"
-#include "plugins/content/library/text/document.hpp"
-#include "plugins/content/library/text/json_syntax.hpp"
+#include "libs/content/content.hpp"
+#include "libs/text/document.hpp"
+#include "libs/text/json_syntax.hpp"
 
 namespace content = holm::content;
 namespace fs = std::filesystem;

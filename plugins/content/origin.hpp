@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "plugins/content/library/schemas/schemas.hpp"
+#include "libs/content/schemas/schemas.hpp"
 
 /// The records of each collection, as a JSON array.
 using Texts = std::map<std::string, std::string, std::less<>>;

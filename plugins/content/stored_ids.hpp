@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "plugins/content/library/rename/respelling.hpp"
+#include "libs/content/rename/respelling.hpp"
 
 class StoredIds {
  public:

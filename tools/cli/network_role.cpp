@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <random>
 
-#include "plugins/net/player_name.hpp"
+#include "libs/text/player_name.hpp"
 #include "tools/live/control_client.hpp"
 #include "tools/os/error.hpp"
 

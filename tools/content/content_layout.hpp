@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plugins/content/library/layout.hpp"
+#include "libs/content/layout.hpp"
 #include "tools/packages/resolve.hpp"
 
 namespace holm::tools {

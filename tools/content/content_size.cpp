@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "holm/layout/handle.hpp"
-#include "plugins/content/library/text/wording.hpp"
+#include "libs/text/wording.hpp"
 #include "tools/content/shapes.hpp"
 
 namespace holm::tools {

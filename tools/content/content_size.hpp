@@ -1,7 +1,7 @@
 // Whether a game's records fit in its world.
 #pragma once
 
-#include "plugins/content/library/content.hpp"
+#include "libs/content/content.hpp"
 
 namespace holm::tools {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "holm/v1/game.pb.h"
-#include "plugins/content/library/schemas/schemas.hpp"
+#include "libs/content/schemas/schemas.hpp"
 
 namespace holm::tools {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "plugins/content/library/problems.hpp"
+#include "libs/content/problems.hpp"
 #include "tools/packages/ready_game.hpp"
 
 namespace holm::tools {

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "plugins/content/library/content.hpp"
+#include "libs/content/content.hpp"
 #include "tools/packages/ready_game.hpp"
 
 namespace holm::tools {

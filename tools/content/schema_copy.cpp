@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "plugins/content/library/content.hpp"
+#include "libs/content/content.hpp"
 #include "tools/packages/digest.hpp"
 
 namespace holm::tools {

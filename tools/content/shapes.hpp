@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "holm/v1/types.pb.h"
-#include "plugins/content/library/conditions/vocabulary.hpp"
-#include "plugins/content/library/schemas/shape.hpp"
+#include "libs/content/conditions/vocabulary.hpp"
+#include "libs/content/schemas/shape.hpp"
 
 namespace holm::tools {
 

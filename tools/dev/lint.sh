@@ -186,7 +186,7 @@ plan_tidy() {
     seen[$file]=yes
     tree=build
     package=$(folder_with manifest.toml "$file") || package=
-    if [[ $file =~ ^(plugins|renderer)/ && $file != plugins/content/library/* ]]; then
+    if [[ $file =~ ^(plugins|renderer)/ && $file != libs/content/* ]]; then
       [[ -v built[shipped] ]] || { ninja -C build && build_shipped; }
       built[shipped]=yes
       tree=build/every-package/build

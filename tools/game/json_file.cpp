@@ -1,6 +1,6 @@
 #include "tools/game/json_file.hpp"
 
-#include "plugins/content/library/text/json_syntax.hpp"
+#include "libs/text/json_syntax.hpp"
 
 namespace holm::tools {
 

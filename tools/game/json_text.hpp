@@ -1,7 +1,7 @@
 // The tools write JSON as the content library does.
 #pragma once
 
-#include "plugins/content/library/text/json_text.hpp"
+#include "libs/text/json_text.hpp"
 
 namespace holm::tools {
 

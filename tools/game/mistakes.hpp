@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "plugins/content/library/problems.hpp"
-#include "plugins/content/library/text/wording.hpp"
+#include "libs/content/problems.hpp"
+#include "libs/text/wording.hpp"
 #include "tools/os/error.hpp"
 
 namespace holm::tools {

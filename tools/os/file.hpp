@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "kernel/world/descriptor.hpp"
+#include "kernel/os/descriptor.hpp"
 
 namespace holm::tools {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "plugins/content/library/content.hpp"
-#include "plugins/content/library/text/json_syntax.hpp"
+#include "libs/content/content.hpp"
+#include "libs/text/json_syntax.hpp"
 #include "tools/game/json_values.hpp"
 #include "tools/os/error.hpp"
 

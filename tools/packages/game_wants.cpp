@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "plugins/content/library/layout.hpp"
+#include "libs/content/layout.hpp"
 #include "tools/packages/folders.hpp"
 
 namespace holm::tools {

@@ -2,7 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "plugins/content/library/records/elsewhere.hpp"
+#include "libs/content/records/elsewhere.hpp"
 #include "tools/game/type_names.hpp"
 
 namespace holm::tools {

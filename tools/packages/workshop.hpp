@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "plugins/content/library/schemas/schemas.hpp"
+#include "libs/content/schemas/schemas.hpp"
 #include "tools/packages/builder.hpp"
 #include "tools/packages/compile_commands.hpp"
 #include "tools/packages/toolchain.hpp"

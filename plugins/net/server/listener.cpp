@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "naming.hpp"
-#include "player_name.hpp"
+#include "libs/text/player_name.hpp"
 #include "secret.hpp"
 #include "types.hpp"
 

@@ -8,8 +8,8 @@
 #include <random>
 #include <sstream>
 
-#include "plugins/content/library/conditions/evaluation.hpp"
-#include "plugins/content/library/conditions/spelling.hpp"
+#include "libs/content/conditions/evaluation.hpp"
+#include "libs/content/conditions/spelling.hpp"
 
 namespace holm::content::conditions {
 namespace {

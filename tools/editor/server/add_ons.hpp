@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "plugins/content/library/schemas/schemas.hpp"
+#include "libs/content/schemas/schemas.hpp"
 
 namespace holm::editor {
 

@@ -3,7 +3,7 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 
-#include "plugins/content/library/text/document.hpp"
+#include "libs/text/document.hpp"
 
 namespace holm::editor {
 

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "plugins/content/library/records/collections.hpp"
-#include "plugins/content/library/rename/rename.hpp"
-#include "plugins/content/library/text/wording.hpp"
+#include "libs/content/records/collections.hpp"
+#include "libs/content/rename/rename.hpp"
+#include "libs/text/wording.hpp"
 #include "tools/os/error.hpp"
 
 namespace holm::editor {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <variant>
 
-#include "plugins/content/library/content.hpp"
-#include "plugins/content/library/text/document.hpp"
+#include "libs/content/content.hpp"
+#include "libs/text/document.hpp"
 
 namespace holm::editor {
 

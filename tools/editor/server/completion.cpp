@@ -6,11 +6,11 @@
 
 #include <algorithm>
 
-#include "plugins/content/library/conditions/built_ins.hpp"
-#include "plugins/content/library/conditions/condition.hpp"
-#include "plugins/content/library/conditions/spelling.hpp"
-#include "plugins/content/library/text/speller.hpp"
-#include "plugins/content/library/text/wording.hpp"
+#include "libs/content/conditions/built_ins.hpp"
+#include "libs/content/conditions/condition.hpp"
+#include "libs/content/conditions/spelling.hpp"
+#include "libs/text/speller.hpp"
+#include "libs/text/wording.hpp"
 
 namespace holm::editor {
 namespace {

@@ -1,8 +1,8 @@
 // Help for one who is typing a condition.
 #pragma once
 
-#include "plugins/content/library/conditions/syntax.hpp"
-#include "plugins/content/library/content.hpp"
+#include "libs/content/conditions/syntax.hpp"
+#include "libs/content/content.hpp"
 
 namespace holm::editor {
 

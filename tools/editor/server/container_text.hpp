@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "plugins/content/library/text/document.hpp"
+#include "libs/text/document.hpp"
 
 namespace holm::editor {
 

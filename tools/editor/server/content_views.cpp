@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <list>
 
-#include "plugins/content/library/records/collections.hpp"
+#include "libs/content/records/collections.hpp"
 #include "tools/editor/server/add_ons.hpp"
 #include "tools/editor/server/record_changes.hpp"
 #include "tools/editor/server/shape_json.hpp"

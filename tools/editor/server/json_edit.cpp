@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "plugins/content/library/text/json_text.hpp"
+#include "libs/text/json_text.hpp"
 #include "tools/editor/server/container_text.hpp"
 
 namespace holm::editor {

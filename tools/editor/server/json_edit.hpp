@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include "plugins/content/library/text/document.hpp"
+#include "libs/text/document.hpp"
 
 namespace holm::editor {
 

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "plugins/content/library/rename/rename.hpp"
-#include "plugins/content/library/text/wording.hpp"
+#include "libs/content/rename/rename.hpp"
+#include "libs/text/wording.hpp"
 #include "tools/editor/server/json_edit.hpp"
 
 namespace holm::editor {

@@ -2,7 +2,7 @@
 
 #include <json/value.h>
 
-#include "plugins/content/library/schemas/shape.hpp"
+#include "libs/content/schemas/shape.hpp"
 
 namespace holm::editor {
 

@@ -6,7 +6,7 @@
 #include <openssl/crypto.h>
 #include <sys/random.h>
 
-#include "plugins/content/library/text/json_text.hpp"
+#include "libs/text/json_text.hpp"
 #include "tools/editor/server/workspace.hpp"
 
 namespace holm::editor {

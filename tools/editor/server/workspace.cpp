@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "plugins/content/library/rename/journal.hpp"
+#include "libs/content/rename/journal.hpp"
 #include "tools/os/file.hpp"
 
 namespace holm::editor {

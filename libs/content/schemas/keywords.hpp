@@ -1,0 +1,39 @@
+// The keywords of a schema, and what each may hold.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "libs/content/schemas/nodes.hpp"
+
+namespace holm::content {
+
+/// Those from kSchema on hold other schemas.
+enum class Holds {
+  kNote,  ///< Validation does not look at it.
+  kAnything,
+  kFlag,
+  kNumber,
+  kPositive,
+  kCount,
+  kText,
+  kPattern,
+  kTypes,
+  kNames,
+  kValues,
+  kSchema,
+  kSchemaOrList,
+  kSchemaList,
+  kSchemaTable,
+};
+
+Holds what_it_holds(const std::string& keyword);
+
+/// Refuses a schema whose own keywords are misspelt or hold the wrong thing. Other unknown ones
+/// go to `warnings`, unless that is null.
+void check_keywords(Node schema, Problems* warnings);
+
+/// The way out for a value that fails `keyword` of `schema`, if that is one for a Constraint.
+std::optional<std::string> wanted_by(Node schema, const std::string& keyword);
+
+}  // namespace holm::content
