@@ -24,4 +24,4 @@ target_include_directories(renderer PRIVATE . "${PROJECT_BINARY_DIR}")
 target_link_libraries(renderer PRIVATE holm::sdk PkgConfig::needs Threads::Threads)
 target_compile_options(renderer PRIVATE -O2 -g1)
 # A unit parses the headers once for all its sources.
-set_target_properties(renderer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 11)
+set_target_properties(renderer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 13)

@@ -26,10 +26,10 @@ template <class... More, class Fn>
 auto with_scene_inputs(Fn fn) {
   return [fn](holm::Context& ctx, decltype(SceneInputs::meshes) meshes, Drawn<const Camera> cameras,
               Drawn<const Sun> suns, Drawn<const PointLight> lights, Drawn<const Sprite> sprites,
-              Drawn<const Text> texts, holm::Query<holm::With<Snap>> snapping,
+              Drawn<const Text> texts, holm::Query<holm::With<Snap>> snapped,
               holm::Resource<const Environment> environment,
               holm::Resource<const deps::player::JoinedAs> joined_as, More... more) {
-    fn(SceneInputs{ctx, meshes, cameras, suns, lights, sprites, texts, snapping, *environment,
+    fn(SceneInputs{ctx, meshes, cameras, suns, lights, sprites, texts, snapped, *environment,
                    joined_as->number},
        more...);
   };

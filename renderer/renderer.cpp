@@ -5,12 +5,12 @@
 
 #include "loading/picture.hpp"
 
-void Renderer::open(const Screen& former) try {
-  world_screen_ = former;
+void Renderer::open(const Screen& previous) try {
+  world_screen_ = previous;
   if (is_headless_) return;
   SdlWindow::require_display();
   gpu::Device::require_driver();
-  window_ = std::make_unique<SdlWindow>(options_, former);
+  window_ = std::make_unique<SdlWindow>(options_, previous);
   device_ = std::make_unique<gpu::Device>(window_.get(), options_.validate);
   start_render_thread();
 } catch (const std::runtime_error& error) {

@@ -15,7 +15,7 @@ class Renderer {
       : options_(options), is_headless_(is_headless) {}
 
   /// Opens the window where `former` was. If it cannot, it says why, and the game goes on without.
-  void open(const Screen& former);
+  void open(const Screen& previous);
   /// Finishes the screenshots that have been asked for, and releases everything.
   void close();
 

@@ -16,7 +16,7 @@ using deps::transform::Transform;
 
 /// One mesh, as shaders/cull.comp reads it.
 struct Instance {
-  Transform place;
+  Transform transform;
   Rgba color;
   float metallic, roughness, emission, tiling;
   std::uint32_t batch;
@@ -101,5 +101,5 @@ struct Scene {
   std::vector<std::string> strings;
   std::vector<OverlayItem> overlay;
 
-  float take_ms = 0;
+  float extract_ms = 0;
 };

@@ -4,9 +4,10 @@
 #include <atomic>
 #include <chrono>
 #include <cstdio>
-#include <map>
 #include <transform/pose.hpp>
 #include <unordered_map>
+
+#include "batcher.hpp"
 
 namespace {
 
@@ -14,70 +15,13 @@ using deps::transform::Global;
 
 constexpr std::uint32_t kNoIndex = ~0U;
 
-/// Finds a mesh's batch, in a few nanoseconds, since it is asked for every one.
-class Batcher {
- public:
-  explicit Batcher(std::vector<Batch>& batches) : batches_(batches) { recent_.fill(kNoIndex); }
-
-  std::uint32_t find(const Mesh& mesh, const holm::String& texture, std::uint8_t flags) {
-    if (!mesh.model.empty() || !texture.empty()) {
-      return find_named(mesh.shape, flags, mesh.model.view(), texture.view());
-    }
-    std::uint32_t& batch = recent_[(static_cast<unsigned>(mesh.shape) << 4U) | flags];
-    if (batch == kNoIndex) batch = add(mesh.shape, flags, "", "");
-    return batch;
-  }
-
- private:
-  static constexpr std::size_t kPlain = 4096;
-  static constexpr std::size_t kNamed = 1024;
-
-  // Names mostly differ just before their extensions.
-  static std::uint64_t quick_hash(std::string_view name) {
-    std::uint64_t tail = 0;
-    if (name.size() >= 12) {
-      std::memcpy(&tail, name.data() + name.size() - 12, 8);
-    } else {
-      for (const char letter : name.substr(0, 8)) tail = (tail << 8U) + letter;
-    }
-    return (tail + name.size()) * 0x9E3779B97F4A7C15U;
-  }
-
-  std::uint32_t find_named(Shape shape, std::uint8_t flags, std::string_view model,
-                           std::string_view texture) {
-    if (!model.empty()) shape = Shape::cube;
-    const std::uint64_t hash = (quick_hash(model) >> 54U) + (quick_hash(texture) >> 53U) +
-                               static_cast<std::uint64_t>(shape) * 16 + flags;
-    std::uint32_t& guess = recent_[kPlain + hash % kNamed];
-    if (guess != kNoIndex) {
-      const Batch& batch = batches_[guess];
-      if (batch.shape == shape && batch.flags == flags && batch.model == model &&
-          batch.texture == texture) {
-        return guess;
-      }
-    }
-    return guess = add(shape, flags, model, texture);
-  }
-
-  std::uint32_t add(Shape shape, std::uint8_t flags, std::string_view model,
-                    std::string_view texture) {
-    const auto [known, is_new] = all_.try_emplace({shape, flags, model, texture}, batches_.size());
-    if (is_new) batches_.push_back({shape, flags, std::string(model), std::string(texture)});
-    return known->second;
-  }
-
-  std::vector<Batch>& batches_;
-  std::array<std::uint32_t, kPlain + kNamed> recent_;
-  std::map<std::tuple<Shape, std::uint8_t, std::string_view, std::string_view>, std::uint32_t> all_;
-};
-
-std::uint8_t flags_of(const Transform& place, const Mesh& mesh, const Material& material) {
-  const bool is_mirrored = place.scale[0] * place.scale[1] * place.scale[2] < 0;
+std::uint8_t flags_of(const Transform& transform, const Mesh& mesh, const Material& material) {
+  const bool is_mirrored = transform.scale[0] * transform.scale[1] * transform.scale[2] < 0;
   return (mesh.casts_shadow ? Batch::kCastsShadow : 0) | (material.unlit ? Batch::kUnlit : 0) |
          (material.color[3] < 1 ? Batch::kBlended : 0) | (is_mirrored ? Batch::kMirrored : 0);
 }
 
-// The loop over the meshes waits for memory, and reads more columns than the processor foresees.
+// The loop over the meshes waits for memory, and reads more columns than the hardware prefetches.
 template <class Row>
 void prefetch(const Row* column, std::size_t row) {
   constexpr std::size_t kAhead = 1024;
@@ -115,7 +59,7 @@ Scene SceneExtractor::extract(const SceneInputs& inputs, float fraction) {
   extract_meshes(inputs, scene);
   extract_others(inputs, scene);
   const std::chrono::duration<float, std::milli> spent = std::chrono::steady_clock::now() - begun;
-  scene.take_ms = spent.count();
+  scene.extract_ms = spent.count();
   return scene;
 }
 
@@ -145,25 +89,26 @@ void SceneExtractor::extract_meshes(const SceneInputs& inputs, Scene& scene) {
   std::uint32_t count = 0;
 
   inputs.meshes.each_chunk([&](std::span<const holm::Entity> entities,
-                               std::span<const Transform> places, std::span<const Global> globals,
-                               std::span<const Mesh> meshes, std::span<const Material> materials) {
-    const Material plain;
+                               std::span<const Transform> transforms,
+                               std::span<const Global> globals, std::span<const Mesh> meshes,
+                               std::span<const Material> materials) {
+    const Material default_material;
     // All in a chunk have the same components.
-    const bool snaps = inputs.snapping.contains(entities[0]);
+    const bool snaps = inputs.snapped.contains(entities[0]);
     const std::size_t rows = std::min<std::size_t>(entities.size(), kMaxMeshes - count);
     for (std::size_t row = 0; row < rows; ++row) {
       prefetch(instances, count + row);
-      prefetch(places.data(), row);
+      prefetch(transforms.data(), row);
       prefetch(meshes.data(), row);
       if (!materials.empty()) prefetch(materials.data(), row);
       const holm::Entity entity = entities[row];
-      const Transform place =
-          transform::placed(places[row], globals.empty() ? nullptr : &globals[row]);
-      const Material& material = materials.empty() ? plain : materials[row];
+      const Transform transform =
+          transform::placed(transforms[row], globals.empty() ? nullptr : &globals[row]);
+      const Material& material = materials.empty() ? default_material : materials[row];
       const std::uint32_t batch =
-          batcher.find(meshes[row], material.texture, flags_of(place, meshes[row], material));
+          batcher.find(meshes[row], material.texture, flags_of(transform, meshes[row], material));
       ++scene.batches[batch].count;
-      instances[count + row] = {place,
+      instances[count + row] = {transform,
                                 material.color,
                                 material.metallic,
                                 material.roughness,
@@ -184,15 +129,15 @@ void SceneExtractor::extract_each(const SceneInputs& inputs, Drawn<const Compone
                                   Keep keep) {
   query.each([&](holm::Entity entity, const Transform& own, const Global* global,
                  const Component& component) {
-    const Transform place = transform::placed(own, global);
+    const Transform transform = transform::placed(own, global);
     const std::uint32_t before = position_in(earlier_.other_positions, entity);
     const bool interpolates = before < earlier_.others.size() &&
                               earlier_.others[before].first == entity &&
-                              !inputs.snapping.contains(entity);
+                              !inputs.snapped.contains(entity);
     set_position(last_.other_positions, entity, last_.others.size());
-    last_.others.emplace_back(entity, place);
-    keep(Interpolated<Component>{interpolates ? earlier_.others[before].second : place, place,
-                                 component});
+    last_.others.emplace_back(entity, transform);
+    keep(Interpolated<Component>{interpolates ? earlier_.others[before].second : transform,
+                                 transform, component});
   });
 }
 

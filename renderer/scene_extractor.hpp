@@ -18,7 +18,7 @@ struct SceneInputs {
   Drawn<const PointLight> lights;
   Drawn<const Sprite> sprites;
   Drawn<const Text> texts;
-  holm::Query<holm::With<Snap>> snapping;
+  holm::Query<holm::With<Snap>> snapped;
   const Environment& environment;
   std::uint32_t joined_as;
 };

@@ -3,7 +3,7 @@
 
 #include <array>
 #include <cstdint>
-#include <holm/declare.hpp>
+#include <holm/holm.hpp>
 
 using Rgb = std::array<float, 3>;
 using Rgba = std::array<float, 4>;

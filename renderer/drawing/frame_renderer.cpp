@@ -33,7 +33,7 @@ Picture FrameRenderer::screenshot(const Scene& scene) {
   const VkBufferImageCopy copy{.bufferOffset = slice.offset,
                                .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                .imageExtent = {scene.size.width, scene.size.height, 1}};
-  picture_->prepare(context_, kLayout);
+  picture_->transition(context_, kLayout);
   vkCmdCopyImageToBuffer(context_, picture_->handle(), kLayout, slice.buffer, 1, &copy);
   context_.finish();
   const auto* bgra = static_cast<const glm::u8vec4*>(slice.data);
@@ -55,7 +55,7 @@ void FrameRenderer::report(Statistics& statistics) const {
   statistics.visible_meshes = meshes_.visible();
 }
 
-void FrameRenderer::size_targets(VkExtent2D size) {
+void FrameRenderer::resize_targets(VkExtent2D size) {
   if (depth_ && depth_->size().width == size.width && depth_->size().height == size.height) return;
   using Description = gpu::Image::Description;
   constexpr VkImageUsageFlags kTarget = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
@@ -68,7 +68,7 @@ void FrameRenderer::size_targets(VkExtent2D size) {
 }
 
 // A full atlas starts afresh with what this picture needs.
-Quads FrameRenderer::fit_quads(const Scene& scene, const FrameUniforms& uniforms) {
+Quads FrameRenderer::build_quads(const Scene& scene, const FrameUniforms& uniforms) {
   Quads quads = make_quads(context_, scene, uniforms, atlas_, fonts_);
   if (!atlas_.has_overflowed()) return quads;
   atlas_.clear();
@@ -88,24 +88,25 @@ void FrameRenderer::begin_pass(gpu::Image& depth, bool has_color) {
                                   .imageView = picture_->view(),
                                   .imageLayout = kColorLayout,
                                   .loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE};
-  if (has_color) picture_->prepare(context_, kColorLayout);
+  if (has_color) picture_->transition(context_, kColorLayout);
   if (has_color && samples_) {
-    samples_->prepare(context_, kColorLayout);
+    samples_->transition(context_, kColorLayout);
     color.resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT;
     color.resolveImageView = std::exchange(color.imageView, samples_->view());
     color.resolveImageLayout = kColorLayout;
   }
-  depth.prepare(context_, kDepthLayout);
-  const VkRenderingAttachmentInfo distances{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                            .imageView = depth.view(),
-                                            .imageLayout = kDepthLayout,
-                                            .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR};
+  depth.transition(context_, kDepthLayout);
+  const VkRenderingAttachmentInfo depth_attachment{
+      .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+      .imageView = depth.view(),
+      .imageLayout = kDepthLayout,
+      .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR};
   const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                              .renderArea = {{}, depth.size()},
                              .layerCount = 1,
                              .colorAttachmentCount = has_color ? 1U : 0U,
                              .pColorAttachments = &color,
-                             .pDepthAttachment = &distances};
+                             .pDepthAttachment = &depth_attachment};
   vkCmdBeginRendering(context_, &info);
   const VkViewport viewport{
       0, 0, static_cast<float>(depth.size().width), static_cast<float>(depth.size().height), 0, 1};
@@ -132,13 +133,13 @@ void FrameRenderer::draw_quads(const std::vector<Quad>& quads, const gpu::Descri
 
 void FrameRenderer::record(const Scene& scene) {
   constexpr VkImageLayout kReadable = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
-  size_targets(scene.size);
+  resize_targets(scene.size);
   context_.begin();
   const FrameUniforms uniforms = uniforms_of(scene, shadow_map_.size().width);
   const gpu::CommandContext::Slice staged = context_.stage(std::as_bytes(std::span(&uniforms, 1)));
   const gpu::Descriptor frame{gpu::kFrame, {staged.buffer, staged.offset, staged.size}};
-  const Quads quads = fit_quads(scene, uniforms);
-  atlas_.image.prepare(context_, kReadable);
+  const Quads quads = build_quads(scene, uniforms);
+  atlas_.image.transition(context_, kReadable);
   meshes_.cull(scene, uniforms, frame, cache_);
 
   draw_calls_ = 0;
@@ -147,9 +148,10 @@ void FrameRenderer::record(const Scene& scene) {
     draw_calls_ += meshes_.draw(MeshRenderer::Pass::kShadow, {&frame, 1});
     vkCmdEndRendering(context_);
   }
-  shadow_map_.prepare(context_, kReadable);
-  VkSampler comparing = pipelines_.sampler({VK_FILTER_LINEAR, kClamp, kClamp, true});
-  const std::array common{frame, gpu::Descriptor::sampled(gpu::kShadowMap, shadow_map_, comparing)};
+  shadow_map_.transition(context_, kReadable);
+  VkSampler shadow_sampler = pipelines_.sampler({VK_FILTER_LINEAR, kClamp, kClamp, true});
+  const std::array common{frame,
+                          gpu::Descriptor::sampled(gpu::kShadowMap, shadow_map_, shadow_sampler)};
 
   begin_pass(*depth_, true);
   draw_calls_ += meshes_.draw(MeshRenderer::Pass::kOpaque, common);

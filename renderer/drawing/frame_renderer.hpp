@@ -20,8 +20,8 @@ class FrameRenderer {
 
  private:
   void record(const Scene& scene);
-  Quads fit_quads(const Scene& scene, const FrameUniforms& uniforms);
-  void size_targets(VkExtent2D size);
+  Quads build_quads(const Scene& scene, const FrameUniforms& uniforms);
+  void resize_targets(VkExtent2D size);
   void begin_pass(gpu::Image& depth, bool has_color);
   void draw_quads(const std::vector<Quad>& quads, const gpu::Descriptor& frame, bool tests_depth);
 

@@ -12,11 +12,11 @@ using Planes = std::array<glm::vec4, 6>;
 /// As shaders/frame.glsl describes it.
 struct FrameUniforms {
   struct Light {
-    glm::vec4 place;
+    glm::vec4 position;
     glm::vec4 color;
   };
 
-  glm::mat4 to_screen, to_shadow;
+  glm::mat4 view_projection, shadow_view_projection;
   Planes planes, shadow_planes;
   glm::vec4 eye, forward, right, up;
   glm::vec4 to_sun, sun_color, sky, horizon, ambient;
@@ -32,5 +32,5 @@ struct FrameUniforms {
 
 FrameUniforms uniforms_of(const Scene& scene, int shadow_size);
 
-transform::Pose pose_between(const Transform& from, const Transform& to, const Scene& scene);
+transform::Pose interpolate_pose(const Transform& from, const Transform& to, const Scene& scene);
 glm::vec3 linear_color(std::span<const float> srgb);

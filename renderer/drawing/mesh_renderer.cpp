@@ -7,10 +7,10 @@ struct BatchCounts {
   glm::vec4 sphere;
   std::uint32_t first;
   std::uint32_t casts_shadow;
-  std::uint32_t seen = 0;
-  std::uint32_t casting = 0;
+  std::uint32_t visible = 0;
+  std::uint32_t shadow_casters = 0;
 };
-constexpr std::size_t kPlacedSize = 80;
+constexpr std::size_t kDrawInstanceSize = 80;
 
 using DrawCommand = VkDrawIndexedIndirectCommand;
 
@@ -69,7 +69,8 @@ void MeshRenderer::cull(const Scene& scene, const FrameUniforms& uniforms,
   std::vector<DrawCommand> commands;
   std::vector<VkBufferCopy> copies;
   for (const DrawCall& call : calls_) {
-    for (const std::size_t count : {offsetof(BatchCounts, seen), offsetof(BatchCounts, casting)}) {
+    for (const std::size_t count :
+         {offsetof(BatchCounts, visible), offsetof(BatchCounts, shadow_casters)}) {
       copies.push_back(
           {call.batch * sizeof(BatchCounts) + count,
            commands.size() * sizeof(DrawCommand) + offsetof(DrawCommand, instanceCount), 4});
@@ -79,8 +80,8 @@ void MeshRenderer::cull(const Scene& scene, const FrameUniforms& uniforms,
   }
   reserve(batches_, std::span(batch_counts).size_bytes());
   reserve(commands_, std::span(commands).size_bytes());
-  reserve(seen_, first * kPlacedSize);
-  reserve(casting_, (uniforms.has_shadows() ? first : 1) * kPlacedSize);
+  reserve(visible_, first * kDrawInstanceSize);
+  reserve(shadow_casters_, (uniforms.has_shadows() ? first : 1) * kDrawInstanceSize);
   context_.upload(std::as_bytes(std::span(batch_counts)), *batches_);
   context_.upload(std::as_bytes(std::span(commands)), *commands_);
   gpu::barrier(context_);
@@ -90,25 +91,25 @@ void MeshRenderer::cull(const Scene& scene, const FrameUniforms& uniforms,
       uniforms.earlier_instances > 0 ? on_device(context_, scene.earlier_meshes) : now;
   using gpu::Descriptor;
   pipelines_.use_culling(context_);
-  pipelines_.bind(
-      context_, VK_PIPELINE_BIND_POINT_COMPUTE,
-      std::array{frame, Descriptor{gpu::kInstances, now},
-                 Descriptor{gpu::kEarlierInstances, earlier},
-                 Descriptor::whole(gpu::kBatches, *batches_), Descriptor::whole(gpu::kSeen, *seen_),
-                 Descriptor::whole(gpu::kCasting, *casting_)});
+  pipelines_.bind(context_, VK_PIPELINE_BIND_POINT_COMPUTE,
+                  std::array{frame, Descriptor{gpu::kInstances, now},
+                             Descriptor{gpu::kEarlierInstances, earlier},
+                             Descriptor::whole(gpu::kBatches, *batches_),
+                             Descriptor::whole(gpu::kVisible, *visible_),
+                             Descriptor::whole(gpu::kShadowCasters, *shadow_casters_)});
   vkCmdDispatch(context_, (first + 63) / 64, 1, 1);
   gpu::barrier(context_);
 
   vkCmdCopyBuffer(context_, batches_->handle(), commands_->handle(), copies.size(), copies.data());
   batch_counts_ = context_.scratch(std::span(batch_counts).size_bytes());
-  const VkBufferCopy back{0, batch_counts_.offset, batch_counts_.size};
-  vkCmdCopyBuffer(context_, batches_->handle(), batch_counts_.buffer, 1, &back);
+  const VkBufferCopy readback{0, batch_counts_.offset, batch_counts_.size};
+  vkCmdCopyBuffer(context_, batches_->handle(), batch_counts_.buffer, 1, &readback);
   gpu::barrier(context_);
 }
 
 std::uint32_t MeshRenderer::draw(Pass pass, std::span<const gpu::Descriptor> common) {
   const bool is_shadow = pass == Pass::kShadow;
-  std::uint32_t made = 0;
+  std::uint32_t draw_calls = 0;
   for (std::size_t i = 0; i < calls_.size(); ++i) {
     const DrawCall& call = calls_[i];
     if (call.variant.is_blended != (pass == Pass::kBlended)) continue;
@@ -121,30 +122,30 @@ std::uint32_t MeshRenderer::draw(Pass pass, std::span<const gpu::Descriptor> com
     pipelines_.bind(context_, VK_PIPELINE_BIND_POINT_GRAPHICS, descriptors);
     pipelines_.push(context_, std::as_bytes(std::span(&call.part->surface, 1)));
 
-    // The sun's picture is not flipped, so the same triangles go round the other way in it.
+    // The shadow map is not flipped, so triangles have the opposite winding in it.
     const bool is_clockwise = ((call.flags & Batch::kMirrored) != 0) != is_shadow;
     vkCmdSetFrontFace(context_,
                       is_clockwise ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE);
     vkCmdSetCullMode(context_,
                      call.part->is_double_sided ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
     const std::array buffers{call.model->vertices.handle(),
-                             (is_shadow ? casting_ : seen_)->handle()};
-    const std::array<VkDeviceSize, 2> offsets{0, call.first_instance * kPlacedSize};
+                             (is_shadow ? shadow_casters_ : visible_)->handle()};
+    const std::array<VkDeviceSize, 2> offsets{0, call.first_instance * kDrawInstanceSize};
     vkCmdBindVertexBuffers(context_, 0, 2, buffers.data(), offsets.data());
     vkCmdBindIndexBuffer(context_, call.model->indices.handle(), 0, VK_INDEX_TYPE_UINT32);
     vkCmdDrawIndexedIndirect(context_, commands_->handle(),
                              (2 * i + (is_shadow ? 1 : 0)) * sizeof(DrawCommand), 1,
                              sizeof(DrawCommand));
-    ++made;
+    ++draw_calls;
   }
-  return made;
+  return draw_calls;
 }
 
 std::uint32_t MeshRenderer::visible() const {
-  std::uint32_t seen = 0;
+  std::uint32_t total = 0;
   for (const BatchCounts& counts : std::span(static_cast<const BatchCounts*>(batch_counts_.data),
                                              batch_counts_.size / sizeof(BatchCounts))) {
-    seen += counts.seen;
+    total += counts.visible;
   }
-  return seen;
+  return total;
 }

@@ -38,7 +38,7 @@ class MeshRenderer {
   std::vector<DrawCall> calls_;
   std::optional<gpu::Buffer> batches_;
   std::optional<gpu::Buffer> commands_;  ///< For each call, the camera's and then the sun's.
-  std::optional<gpu::Buffer> seen_;
-  std::optional<gpu::Buffer> casting_;
+  std::optional<gpu::Buffer> visible_;
+  std::optional<gpu::Buffer> shadow_casters_;
   gpu::CommandContext::Slice batch_counts_{};
 };

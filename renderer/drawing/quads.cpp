@@ -72,10 +72,10 @@ class QuadBuilder {
     glm::vec3 up = pose.up();
     if (faces_camera) {
       const float roll = std::atan2(right.y, up.y);
-      const glm::vec3 level = glm::normalize(uniforms_.right);
-      const glm::vec3 upright = glm::normalize(uniforms_.up);
-      right = level * std::cos(roll) + upright * std::sin(roll);
-      up = upright * std::cos(roll) - level * std::sin(roll);
+      const glm::vec3 camera_right = glm::normalize(uniforms_.right);
+      const glm::vec3 camera_up = glm::normalize(uniforms_.up);
+      right = camera_right * std::cos(roll) + camera_up * std::sin(roll);
+      up = camera_up * std::cos(roll) - camera_right * std::sin(roll);
     }
     return {{pose.position, 1}, {right * pose.scale.x, 0}, {-up * pose.scale.y, 0}};
   }
@@ -87,7 +87,7 @@ class QuadBuilder {
 
   void add(const Interpolated<Sprite>& interpolated) {
     const Sprite& sprite = interpolated.component;
-    const transform::Pose pose = pose_between(interpolated.from, interpolated.to, scene_);
+    const transform::Pose pose = interpolate_pose(interpolated.from, interpolated.to, scene_);
     if (!uniforms_.is_in_frustum(pose.position, glm::length(glm::vec2(pose.scale)) / 2)) return;
     std::optional<Atlas::Cell>& cell = cells_[interpolated.string];
     if (!cell) cell = atlas_.picture(context_, scene_.strings[interpolated.string]);
@@ -106,18 +106,20 @@ class QuadBuilder {
 
   void add(const Interpolated<Text>& interpolated) {
     const Text& text = interpolated.component;
-    const std::string& words = scene_.strings[interpolated.string];
-    transform::Pose pose = pose_between(interpolated.from, interpolated.to, scene_);
+    const std::string& characters = scene_.strings[interpolated.string];
+    transform::Pose pose = interpolate_pose(interpolated.from, interpolated.to, scene_);
     pose.scale *= text.size;
-    if (!uniforms_.is_in_frustum(pose.position, glm::length(glm::vec2(pose.scale)) * words.size()))
+    if (!uniforms_.is_in_frustum(pose.position,
+                                 glm::length(glm::vec2(pose.scale)) * characters.size()))
       return;
     pose.scale /= kWorldGlyphSize;
-    const Fonts::TextLayout layout = fonts_.lay_out(words, kWorldGlyphSize, 0, text.bold, 0.5F);
+    const Fonts::TextLayout layout =
+        fonts_.lay_out(characters, kWorldGlyphSize, 0, text.bold, 0.5F);
     const QuadPlane plane = plane_at(pose, text.billboard);
-    for (const auto& [glyph, place] : layout.glyphs) {
+    for (const auto& [glyph, position] : layout.glyphs) {
       const Atlas::Cell cell = atlas_.glyph(context_, glyph, kWorldGlyphSize);
-      quads_.push_back(plane.quad(place + cell.offset - glm::vec2(0, layout.height / 2), cell.size,
-                                  texels_of(cell), premultiplied(text.color)));
+      quads_.push_back(plane.quad(position + cell.offset - glm::vec2(0, layout.height / 2),
+                                  cell.size, texels_of(cell), premultiplied(text.color)));
     }
     add_sort_key(text.layer, pose.position);
   }
@@ -139,14 +141,14 @@ class QuadBuilder {
     }
     const float size = draw.size * scale;
     if (std::isnan(size) || size < 1) return;
-    const int drawn = static_cast<int>(std::lround(std::min(size, kMaxGlyph)));
+    const int raster_size = static_cast<int>(std::lround(std::min(size, kMaxGlyph)));
     const float stretch = std::max(size / kMaxGlyph, 1.0F);
     const glm::vec2 start = corner + glm::vec2(draw.align * draw.width * scale, 0);
-    for (const auto& [glyph, place] :
+    for (const auto& [glyph, position] :
          fonts_.lay_out(item.text, draw.size, draw.width, draw.bold, draw.align).glyphs) {
-      const glm::vec2 pen = start + place * scale;
+      const glm::vec2 pen = start + position * scale;
       if (pen.y > uniforms_.pixels.y + size) break;
-      const Atlas::Cell cell = atlas_.glyph(context_, glyph, drawn);
+      const Atlas::Cell cell = atlas_.glyph(context_, glyph, raster_size);
       quads_.push_back(screen.quad(glm::vec2(pen.x, std::round(pen.y)) + cell.offset * stretch,
                                    cell.size * stretch, texels_of(cell), color));
     }

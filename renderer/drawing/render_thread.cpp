@@ -104,7 +104,7 @@ void RenderThread::run(const gpu::Device* device, const Options& options) {
       device_name_ = device->name();
       ++statistics_.pictures;
       statistics_.meshes = request->scene.meshes.count;
-      statistics_.take_ms = request->scene.take_ms;
+      statistics_.take_ms = request->scene.extract_ms;
       statistics_.draw_ms = std::chrono::duration<float, std::milli>(Clock::now() - begun).count();
       lock.unlock();
       if (request->path) picture.write(*request->path);

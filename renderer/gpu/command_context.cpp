@@ -30,18 +30,18 @@ void CommandContext::begin() {
   barrier(commands_);
 }
 
-void CommandContext::finish(VkSemaphore awaited, VkSemaphore signalled) {
+void CommandContext::finish(VkSemaphore wait_semaphore, VkSemaphore signal_semaphore) {
   barrier(commands_);
   check(vkEndCommandBuffer(commands_), "recording a picture");
   const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
   const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                          .waitSemaphoreCount = awaited != VK_NULL_HANDLE ? 1U : 0U,
-                          .pWaitSemaphores = &awaited,
+                          .waitSemaphoreCount = wait_semaphore != VK_NULL_HANDLE ? 1U : 0U,
+                          .pWaitSemaphores = &wait_semaphore,
                           .pWaitDstStageMask = &stage,
                           .commandBufferCount = 1,
                           .pCommandBuffers = &commands_,
-                          .signalSemaphoreCount = signalled != VK_NULL_HANDLE ? 1U : 0U,
-                          .pSignalSemaphores = &signalled};
+                          .signalSemaphoreCount = signal_semaphore != VK_NULL_HANDLE ? 1U : 0U,
+                          .pSignalSemaphores = &signal_semaphore};
   check(vkQueueSubmit(device.queue, 1, &info, done_), "drawing");
   check(vkWaitForFences(device, 1, &done_, VK_TRUE, UINT64_MAX), "drawing");
   vkResetFences(device, 1, &done_);

@@ -23,7 +23,8 @@ class CommandContext {
 
   void begin();
   /// Runs the commands, and returns when they are done. Either semaphore may be null.
-  void finish(VkSemaphore awaited = VK_NULL_HANDLE, VkSemaphore signalled = VK_NULL_HANDLE);
+  void finish(VkSemaphore wait_semaphore = VK_NULL_HANDLE,
+              VkSemaphore signal_semaphore = VK_NULL_HANDLE);
 
   operator VkCommandBuffer() const { return commands_; }
 

@@ -19,21 +19,21 @@ namespace {
 
 VkBool32 print_validation_message(VkDebugUtilsMessageSeverityFlagBitsEXT,
                                   VkDebugUtilsMessageTypeFlagsEXT,
-                                  const VkDebugUtilsMessengerCallbackDataEXT* finding, void*) {
-  std::printf("validation: %s\n", finding->pMessage);
+                                  const VkDebugUtilsMessengerCallbackDataEXT* message, void*) {
+  std::printf("validation: %s\n", message->pMessage);
   return VK_FALSE;
 }
 
 bool has_extension(VkPhysicalDevice physical, std::string_view name) {
   return std::ranges::any_of(
-      all<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, physical, nullptr),
+      enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, physical, nullptr),
       [&](const VkExtensionProperties& each) { return each.extensionName == name; });
 }
 
 std::optional<std::uint32_t> family_for(VkPhysicalDevice physical, VkSurfaceKHR surface) {
   constexpr VkQueueFlags kWanted = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
   const auto families =
-      all<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, physical);
+      enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, physical);
   for (std::uint32_t family = 0; family < families.size(); ++family) {
     VkBool32 presents = VK_TRUE;
     if (surface != VK_NULL_HANDLE) {
@@ -61,7 +61,7 @@ void check(VkResult result, const char* what) {
 void Device::require_driver() {
   // The loader itself has no surfaces; each driver brings them.
   const auto extensions =
-      all<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr);
+      enumerate<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr);
   const auto is_surface = [](const VkExtensionProperties& each) {
     return each.extensionName == std::string_view(VK_KHR_SURFACE_EXTENSION_NAME);
   };
@@ -83,10 +83,10 @@ void Device::make_instance(std::vector<const char*> extensions, bool validate) {
                                       .pEngineName = "Holm",
                                       .apiVersion = VK_API_VERSION_1_3};
   const char* layer = "VK_LAYER_KHRONOS_validation";
-  const auto hazards = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+  const auto synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
   const VkValidationFeaturesEXT features{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
                                          .enabledValidationFeatureCount = 1,
-                                         .pEnabledValidationFeatures = &hazards};
+                                         .pEnabledValidationFeatures = &synchronisation};
   if (validate) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
   const VkInstanceCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
@@ -105,17 +105,17 @@ void Device::make_instance(std::vector<const char*> extensions, bool validate) {
   cleanup_.add([this] { vkDestroyInstance(instance_, nullptr); });
   if (!validate) return;
 
-  const VkDebugUtilsMessengerCreateInfoEXT listening{
+  const VkDebugUtilsMessengerCreateInfoEXT messenger_info{
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
       .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
                          VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
       .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
       .pfnUserCallback = print_validation_message};
   VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;
-  check(
-      reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(vkGetInstanceProcAddr(
-          instance_, "vkCreateDebugUtilsMessengerEXT"))(instance_, &listening, nullptr, &messenger),
-      "listening to the validation layer");
+  check(reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(
+            vkGetInstanceProcAddr(instance_, "vkCreateDebugUtilsMessengerEXT"))(
+            instance_, &messenger_info, nullptr, &messenger),
+        "listening to the validation layer");
   cleanup_.add([this, messenger] {
     reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(vkGetInstanceProcAddr(
         instance_, "vkDestroyDebugUtilsMessengerEXT"))(instance_, messenger, nullptr);
@@ -128,33 +128,33 @@ void Device::choose_physical() {
                                    VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
                                    VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU};
   std::ptrdiff_t best = -1;
-  for (VkPhysicalDevice each : all<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance_)) {
-    VkPhysicalDeviceProperties its{};
-    vkGetPhysicalDeviceProperties(each, &its);
+  for (VkPhysicalDevice each : enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance_)) {
+    VkPhysicalDeviceProperties candidate{};
+    vkGetPhysicalDeviceProperties(each, &candidate);
     const std::ptrdiff_t rank =
-        std::ranges::find(kWorstFirst, its.deviceType) - kWorstFirst.begin();
-    const std::optional<std::uint32_t> its_family = family_for(each, surface);
-    if (rank <= best || !its_family || its.apiVersion < VK_API_VERSION_1_3 ||
+        std::ranges::find(kWorstFirst, candidate.deviceType) - kWorstFirst.begin();
+    const std::optional<std::uint32_t> candidate_family = family_for(each, surface);
+    if (rank <= best || !candidate_family || candidate.apiVersion < VK_API_VERSION_1_3 ||
         !has_extension(each, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME)) {
       continue;
     }
     best = rank;
     physical = each;
-    properties = its;
-    family = *its_family;
+    properties = candidate;
+    family = *candidate_family;
   }
   if (best < 0) throw_no_driver();
   vkGetPhysicalDeviceMemoryProperties(physical, &memory);
 }
 
 void Device::make_logical() {
-  VkPhysicalDeviceFeatures offered{};
-  vkGetPhysicalDeviceFeatures(physical, &offered);
+  VkPhysicalDeviceFeatures supported{};
+  vkGetPhysicalDeviceFeatures(physical, &supported);
   // On a processor it costs far more than it gives.
-  has_anisotropy =
-      offered.samplerAnisotropy == VK_TRUE && properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
-  const VkPhysicalDeviceFeatures features{.samplerAnisotropy = offered.samplerAnisotropy};
-  const VkPhysicalDeviceVulkan13Features modern{
+  has_anisotropy = supported.samplerAnisotropy == VK_TRUE &&
+                   properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
+  const VkPhysicalDeviceFeatures features{.samplerAnisotropy = supported.samplerAnisotropy};
+  const VkPhysicalDeviceVulkan13Features features_1_3{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = VK_TRUE};
   const float priority = 1;
   const VkDeviceQueueCreateInfo queues{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -164,7 +164,7 @@ void Device::make_logical() {
   const std::array extensions{VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME,
                               VK_KHR_SWAPCHAIN_EXTENSION_NAME};
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                .pNext = &modern,
+                                .pNext = &features_1_3,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queues,
                                 .enabledExtensionCount = surface != VK_NULL_HANDLE ? 2U : 1U,

@@ -14,7 +14,7 @@ void check(VkResult result, const char* what);
 
 /// Calls list(arguments..., &count, items) twice, as Vulkan wants.
 template <class Item, class List, class... Arguments>
-std::vector<Item> all(List list, Arguments... arguments) {
+std::vector<Item> enumerate(List list, Arguments... arguments) {
   std::uint32_t count = 0;
   list(arguments..., &count, nullptr);
   std::vector<Item> items(count);

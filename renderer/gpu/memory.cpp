@@ -8,17 +8,17 @@ namespace {
 constexpr VkAccessFlags kAnyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
 
 /// Takes the first of `preferences` that can be met.
-VkDeviceMemory allocate(const Device& device, const VkMemoryRequirements& needs,
+VkDeviceMemory allocate(const Device& device, const VkMemoryRequirements& requirements,
                         std::initializer_list<VkMemoryPropertyFlags> preferences,
                         DeletionQueue& cleanup) {
   for (const VkMemoryPropertyFlags preference : preferences) {
     for (std::uint32_t type = 0; type < device.memory.memoryTypeCount; ++type) {
-      const bool fits = (needs.memoryTypeBits >> type & 1U) != 0;
+      const bool fits = (requirements.memoryTypeBits >> type & 1U) != 0;
       if (!fits || (device.memory.memoryTypes[type].propertyFlags & preference) != preference)
         continue;
       return cleanup.make(device, vkAllocateMemory, vkFreeMemory,
                           {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                           .allocationSize = needs.size,
+                           .allocationSize = requirements.size,
                            .memoryTypeIndex = type});
     }
   }
@@ -36,15 +36,15 @@ Buffer::Buffer(const Device& device, std::size_t size, Location location) : size
                 VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                 VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
                 VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT});
-  VkMemoryRequirements needs{};
-  vkGetBufferMemoryRequirements(device, buffer_, &needs);
+  VkMemoryRequirements requirements{};
+  vkGetBufferMemoryRequirements(device, buffer_, &requirements);
   constexpr VkMemoryPropertyFlags kShared =
       VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   VkDeviceMemory memory =
       location == Location::kHost
-          ? allocate(device, needs, {kShared | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, kShared},
+          ? allocate(device, requirements, {kShared | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, kShared},
                      cleanup_)
-          : allocate(device, needs, {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0}, cleanup_);
+          : allocate(device, requirements, {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0}, cleanup_);
   check(vkBindBufferMemory(device, buffer_, memory, 0), "binding a buffer");
   if (location == Location::kHost)
     check(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &data_), "mapping");
@@ -69,10 +69,10 @@ Image::Image(const Device& device, const Description& description)
                           .arrayLayers = 1,
                           .samples = description.samples,
                           .usage = description.usage});
-  VkMemoryRequirements needs{};
-  vkGetImageMemoryRequirements(device, image_, &needs);
+  VkMemoryRequirements requirements{};
+  vkGetImageMemoryRequirements(device, image_, &requirements);
   VkDeviceMemory memory =
-      allocate(device, needs, {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0}, cleanup_);
+      allocate(device, requirements, {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0}, cleanup_);
   check(vkBindImageMemory(device, image_, memory, 0), "binding an image");
   view_ = cleanup_.make(device, vkCreateImageView, vkDestroyImageView,
                         {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
@@ -82,7 +82,7 @@ Image::Image(const Device& device, const Description& description)
                          .subresourceRange = {aspect_, 0, description.levels, 0, 1}});
 }
 
-void Image::prepare(VkCommandBuffer commands, VkImageLayout layout) {
+void Image::transition(VkCommandBuffer commands, VkImageLayout layout) {
   change_layout(commands, image_, aspect_, layout_, layout);
   layout_ = layout;
 }

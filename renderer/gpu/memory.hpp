@@ -11,7 +11,7 @@ class Buffer {
  public:
   enum class Location { kHost, kDevice };
 
-  /// It can serve any purpose.
+  /// It has every usage flag.
   Buffer(const Device& device, std::size_t size, Location location);
 
   [[nodiscard]] VkBuffer handle() const { return buffer_; }
@@ -43,7 +43,7 @@ class Image {
   [[nodiscard]] VkExtent2D size() const { return size_; }
 
   /// Waits for all earlier commands, and changes the layout.
-  void prepare(VkCommandBuffer commands, VkImageLayout layout);
+  void transition(VkCommandBuffer commands, VkImageLayout layout);
 
  private:
   VkExtent2D size_;

@@ -78,9 +78,9 @@ struct VertexInput {
 
 Pipelines::Pipelines(const Device& device, std::uint32_t wanted_samples) : device_(device) {
   const VkPhysicalDeviceLimits& limits = device.properties.limits;
-  const VkSampleCountFlags offered =
+  const VkSampleCountFlags supported =
       limits.framebufferColorSampleCounts & limits.framebufferDepthSampleCounts;
-  while ((offered & wanted_samples) == 0) wanted_samples /= 2;
+  while ((supported & wanted_samples) == 0) wanted_samples /= 2;
   samples_ = static_cast<VkSampleCountFlagBits>(wanted_samples);
 
   std::array<VkDescriptorSetLayoutBinding, kBindings> bindings{};
@@ -166,13 +166,13 @@ VkPipeline Pipelines::make(const Variant& variant) {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
       .attachmentCount = attachments,
       .pAttachments = &over};
-  const std::array changing{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
-                            VK_DYNAMIC_STATE_CULL_MODE, VK_DYNAMIC_STATE_FRONT_FACE,
-                            VK_DYNAMIC_STATE_DEPTH_TEST_ENABLE};
+  const std::array dynamic_states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
+                                  VK_DYNAMIC_STATE_CULL_MODE, VK_DYNAMIC_STATE_FRONT_FACE,
+                                  VK_DYNAMIC_STATE_DEPTH_TEST_ENABLE};
   const VkPipelineDynamicStateCreateInfo dynamic{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-      .dynamicStateCount = changing.size(),
-      .pDynamicStates = changing.data()};
+      .dynamicStateCount = dynamic_states.size(),
+      .pDynamicStates = dynamic_states.data()};
   const VkPipelineRenderingCreateInfo formats{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
       .colorAttachmentCount = attachments,
@@ -227,23 +227,24 @@ void Pipelines::push(const CommandContext& context, std::span<const std::byte> c
 }
 
 VkSampler Pipelines::sampler(const Sampling& sampling) {
-  VkSampler& made = samplers_[sampling];
-  if (made != VK_NULL_HANDLE) return made;
-  const bool is_sharp = sampling.filter == VK_FILTER_NEAREST;
-  const bool repeats = sampling.across != VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
-  return made = cleanup_.make(device_, vkCreateSampler, vkDestroySampler,
-                              {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                               .magFilter = sampling.filter,
-                               .minFilter = VK_FILTER_LINEAR,
-                               .mipmapMode = sampling.compares ? VK_SAMPLER_MIPMAP_MODE_NEAREST
-                                                               : VK_SAMPLER_MIPMAP_MODE_LINEAR,
-                               .addressModeU = sampling.across,
-                               .addressModeV = sampling.down,
-                               .anisotropyEnable = device_.has_anisotropy && repeats && !is_sharp,
-                               .maxAnisotropy = 8,
-                               .compareEnable = sampling.compares,
-                               .compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL,
-                               .maxLod = sampling.compares ? 0 : VK_LOD_CLAMP_NONE});
+  VkSampler& cached = samplers_[sampling];
+  if (cached != VK_NULL_HANDLE) return cached;
+  const bool is_nearest = sampling.filter == VK_FILTER_NEAREST;
+  const bool repeats = sampling.wrap_u != VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+  return cached =
+             cleanup_.make(device_, vkCreateSampler, vkDestroySampler,
+                           {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                            .magFilter = sampling.filter,
+                            .minFilter = VK_FILTER_LINEAR,
+                            .mipmapMode = sampling.compares ? VK_SAMPLER_MIPMAP_MODE_NEAREST
+                                                            : VK_SAMPLER_MIPMAP_MODE_LINEAR,
+                            .addressModeU = sampling.wrap_u,
+                            .addressModeV = sampling.wrap_v,
+                            .anisotropyEnable = device_.has_anisotropy && repeats && !is_nearest,
+                            .maxAnisotropy = 8,
+                            .compareEnable = sampling.compares,
+                            .compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL,
+                            .maxLod = sampling.compares ? 0 : VK_LOD_CLAMP_NONE});
 }
 
 }  // namespace gpu

@@ -19,8 +19,8 @@ enum Binding : std::uint32_t {
   kInstances,
   kEarlierInstances,
   kBatches,
-  kSeen,
-  kCasting,
+  kVisible,
+  kShadowCasters,
   kShadowMap,
   kAtlas,
   kFirstMap,
@@ -42,13 +42,13 @@ struct Descriptor {
 
 struct Sampling {
   VkFilter filter = VK_FILTER_LINEAR;
-  VkSamplerAddressMode across = VK_SAMPLER_ADDRESS_MODE_REPEAT;
-  VkSamplerAddressMode down = VK_SAMPLER_ADDRESS_MODE_REPEAT;
+  VkSamplerAddressMode wrap_u = VK_SAMPLER_ADDRESS_MODE_REPEAT;
+  VkSamplerAddressMode wrap_v = VK_SAMPLER_ADDRESS_MODE_REPEAT;
   bool compares = false;
   auto operator<=>(const Sampling&) const = default;
 };
 
-/// A processor that draws pays for every branch of a shader, so each case has its own.
+/// A software rasteriser pays for every branch of a shader, so each case has its own.
 struct Variant {
   enum class Program { kMesh, kShadow, kSky, kQuad };
 

@@ -9,20 +9,20 @@ namespace gpu {
 namespace {
 
 VkSurfaceFormatKHR choose_format(const Device& device) {
-  const auto offered = all<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR,
-                                               device.physical, device.surface);
+  const auto supported = enumerate<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR,
+                                                       device.physical, device.surface);
   for (const VkFormat format : {kColorFormat, VK_FORMAT_R8G8B8A8_SRGB}) {
-    const auto found = std::ranges::find(offered, format, &VkSurfaceFormatKHR::format);
-    if (found != offered.end()) return *found;
+    const auto found = std::ranges::find(supported, format, &VkSurfaceFormatKHR::format);
+    if (found != supported.end()) return *found;
   }
   throw std::runtime_error("the display takes no sRGB pictures");
 }
 
 VkPresentModeKHR choose_mode(const Device& device, bool vsync) {
-  const auto offered = all<VkPresentModeKHR>(vkGetPhysicalDeviceSurfacePresentModesKHR,
-                                             device.physical, device.surface);
+  const auto supported = enumerate<VkPresentModeKHR>(vkGetPhysicalDeviceSurfacePresentModesKHR,
+                                                     device.physical, device.surface);
   for (const VkPresentModeKHR mode : {VK_PRESENT_MODE_IMMEDIATE_KHR, VK_PRESENT_MODE_MAILBOX_KHR}) {
-    if (!vsync && std::ranges::count(offered, mode) > 0) return mode;
+    if (!vsync && std::ranges::count(supported, mode) > 0) return mode;
   }
   return VK_PRESENT_MODE_FIFO_KHR;
 }
@@ -67,7 +67,7 @@ void Swapchain::rebuild(VkExtent2D wanted) {
            capabilities.supportedCompositeAlpha & -capabilities.supportedCompositeAlpha),
        .presentMode = mode,
        .clipped = VK_TRUE});
-  images_ = all<VkImage>(vkGetSwapchainImagesKHR, static_cast<VkDevice>(device_), chain_);
+  images_ = enumerate<VkImage>(vkGetSwapchainImagesKHR, static_cast<VkDevice>(device_), chain_);
   const auto semaphore = [&] {
     return cleanup_->make(device_, vkCreateSemaphore, vkDestroySemaphore,
                           {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO});
@@ -95,7 +95,7 @@ void Swapchain::present(CommandContext& context, Image& picture) {
   constexpr VkImageLayout kFrom = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
   constexpr VkImageLayout kTo = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
   constexpr VkImageSubresourceLayers kWhole{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
-  picture.prepare(context, kFrom);
+  picture.transition(context, kFrom);
   change_layout(context, images_[index], VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_LAYOUT_UNDEFINED, kTo);
   if (format_ == kColorFormat && are_equal(size_, picture.size())) {
     const VkImageCopy copy{kWhole, {}, kWhole, {}, {size_.width, size_.height, 1}};

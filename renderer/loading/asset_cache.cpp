@@ -1,39 +1,10 @@
 #include "loading/asset_cache.hpp"
 
-#include <bit>
+#include "loading/gltf.hpp"
+#include "loading/shapes.hpp"
+#include "loading/texture.hpp"
 
 namespace {
-
-bool holds_color(int role) { return role == Part::kColor || role == Part::kEmissive; }
-
-std::unique_ptr<gpu::Image> make_texture(gpu::CommandContext& context, const Picture& picture,
-                                         bool is_srgb) {
-  const glm::uvec2 size(picture.width, picture.height);
-  const auto levels = static_cast<std::uint32_t>(std::bit_width(std::max(size.x, size.y)));
-  auto image = std::make_unique<gpu::Image>(
-      context.device,
-      gpu::Image::Description{{size.x, size.y},
-                              is_srgb ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM,
-                              VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-                              levels});
-  upload_levels(context, picture, is_srgb, *image, levels);
-  image->prepare(context, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
-  return image;
-}
-
-glm::vec4 sphere_around(const std::vector<Vertex>& vertices) {
-  glm::vec3 low = vertices[0].position;
-  glm::vec3 high = low;
-  for (const Vertex& vertex : vertices) {
-    low = glm::min(low, vertex.position);
-    high = glm::max(high, vertex.position);
-  }
-  glm::vec4 sphere((low + high) / 2.0F, 0);
-  for (const Vertex& vertex : vertices) {
-    sphere.w = std::max(sphere.w, glm::distance(glm::vec3(sphere), vertex.position));
-  }
-  return sphere;
-}
 
 Model placeholder_model() {
   Model model = make_shape(Shape::cube);
@@ -44,48 +15,6 @@ Model placeholder_model() {
 }
 
 }  // namespace
-
-void upload_levels(gpu::CommandContext& context, Picture picture, bool is_srgb, gpu::Image& image,
-                   int levels, glm::ivec2 corner) {
-  constexpr VkImageLayout kLayout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-  image.prepare(context, kLayout);
-  for (int level = 0; level < levels; ++level) {
-    if (level > 0) picture = picture.halved(is_srgb);
-    const gpu::CommandContext::Slice slice =
-        context.stage(std::as_bytes(std::span(picture.pixels)));
-    const VkBufferImageCopy copy{
-        .bufferOffset = slice.offset,
-        .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, static_cast<std::uint32_t>(level), 0, 1},
-        .imageOffset = {corner.x >> level, corner.y >> level, 0},
-        .imageExtent = {static_cast<std::uint32_t>(picture.width),
-                        static_cast<std::uint32_t>(picture.height), 1}};
-    vkCmdCopyBufferToImage(context, slice.buffer, image.handle(), kLayout, 1, &copy);
-  }
-}
-
-LoadedModel::LoadedModel(gpu::CommandContext& context, const Model& model)
-    : vertices(context.device, std::span(model.vertices).size_bytes(),
-               gpu::Buffer::Location::kDevice),
-      indices(context.device, std::span(model.indices).size_bytes(),
-              gpu::Buffer::Location::kDevice),
-      sphere(sphere_around(model.vertices)),
-      parts(model.parts) {
-  context.upload(std::as_bytes(std::span(model.vertices)), vertices);
-  context.upload(std::as_bytes(std::span(model.indices)), indices);
-  for (const Part& part : parts) {
-    for (int role = 0; role < Part::kRoles; ++role) {
-      const int picture = part.maps[role].picture;
-      if (picture < 0 || image(part, role) != nullptr) continue;
-      images[{picture, holds_color(role)}] =
-          make_texture(context, model.pictures[picture], holds_color(role));
-    }
-  }
-}
-
-const gpu::Image* LoadedModel::image(const Part& part, int role) const {
-  const auto found = images.find({part.maps[role].picture, holds_color(role)});
-  return found == images.end() ? nullptr : found->second.get();
-}
 
 const LoadedModel& AssetCache::shape(gpu::CommandContext& context, Shape shape) {
   const auto found = shapes_.find(shape);
@@ -99,10 +28,11 @@ const LoadedModel& AssetCache::model(gpu::CommandContext& context, const std::st
   entry.idle_refreshes = 0;
   if (entry.asset) return *entry.asset;
   const Clock::time_point begun = Clock::now();
-  std::vector<std::string> needed;
+  std::vector<std::string> dependencies;
   const Model model = entry.sources.load(
-      "model", name, [&](const auto& path) { return read_gltf(path, needed); }, placeholder_model);
-  for (const std::string& other : needed) {
+      "model", name, [&](const auto& path) { return read_gltf(path, dependencies); },
+      placeholder_model);
+  for (const std::string& other : dependencies) {
     entry.sources.add(std::filesystem::path(name).replace_filename(other));
   }
   // A file that does not parse cannot say which others it needs, so it is tried now and then.

@@ -6,25 +6,8 @@
 #include <memory>
 
 #include "gpu/command_context.hpp"
-#include "loading/model.hpp"
+#include "loading/loaded_model.hpp"
 #include "loading/source_files.hpp"
-
-/// Copies a picture and its halves to as many levels of `image`, at `corner` in the first.
-void upload_levels(gpu::CommandContext& context, Picture picture, bool is_srgb, gpu::Image& image,
-                   int levels, glm::ivec2 corner = {0, 0});
-
-struct LoadedModel {
-  LoadedModel(gpu::CommandContext& context, const Model& model);
-
-  gpu::Buffer vertices;
-  gpu::Buffer indices;
-  glm::vec4 sphere;  ///< The centre and radius of one that holds it.
-  std::vector<Part> parts;
-  std::map<std::pair<int, bool>, std::unique_ptr<gpu::Image>> images;
-
-  /// Null if the part has no such map.
-  [[nodiscard]] const gpu::Image* image(const Part& part, int role) const;
-};
 
 class AssetCache {
  public:

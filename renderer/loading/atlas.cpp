@@ -1,6 +1,6 @@
 #include "loading/atlas.hpp"
 
-#include "loading/asset_cache.hpp"
+#include "loading/texture.hpp"
 
 namespace {
 
@@ -42,23 +42,23 @@ void Atlas::begin(gpu::CommandContext& context) {
 
 Atlas::Cell Atlas::put(gpu::CommandContext& context, Picture picture) {
   picture.premultiply();
-  while (std::max(picture.width, picture.height) > kMaxCell) picture = picture.halved(true);
-  stbrp_rect room{};
-  room.w = (picture.width + 2 * kBlock - 1) / kBlock;
-  room.h = (picture.height + 2 * kBlock - 1) / kBlock;
-  if (stbrp_pack_rects(&packer_, &room, 1) == 0) {
+  while (std::max(picture.width, picture.height) > kMaxCell) picture = picture.downsampled(true);
+  stbrp_rect rect{};
+  rect.w = (picture.width + 2 * kBlock - 1) / kBlock;
+  rect.h = (picture.height + 2 * kBlock - 1) / kBlock;
+  if (stbrp_pack_rects(&packer_, &rect, 1) == 0) {
     has_overflowed_ = true;
     return *placeholder_;
   }
-  Picture padded{room.w * kBlock, room.h * kBlock};
+  Picture padded{rect.w * kBlock, rect.h * kBlock};
   padded.pixels.reserve(padded.width * padded.height);
   for (int y = 0; y < padded.height; ++y) {
     for (int x = 0; x < padded.width; ++x) {
       padded.pixels.push_back(picture.at(x - kBlock / 2, y - kBlock / 2));
     }
   }
-  const glm::ivec2 corner = glm::ivec2(room.x, room.y) * kBlock;
-  upload_levels(context, std::move(padded), true, image, kAtlasLevels, corner);
+  const glm::ivec2 corner = glm::ivec2(rect.x, rect.y) * kBlock;
+  upload_mipmaps(context, std::move(padded), true, image, kAtlasLevels, corner);
   return {corner + kBlock / 2, {picture.width, picture.height}};
 }
 
@@ -69,7 +69,7 @@ Atlas::Cell Atlas::picture(gpu::CommandContext& context, const std::string& name
   if (!entry.cell) {
     Picture picture = entry.sources.load("image", name, Picture::read, Picture::placeholder);
     if (std::max(picture.width, picture.height) > kMaxCell &&
-        !std::exchange(entry.is_named, true)) {
+        !std::exchange(entry.is_reported, true)) {
       std::printf(
           "the image \"%s\" has more than %d pixels on a side, and is drawn less sharply; split "
           "it\n",

@@ -38,7 +38,7 @@ class Atlas {
   struct Entry {
     std::optional<Cell> cell;
     SourceFiles sources;
-    bool is_named = false;  ///< As too large.
+    bool is_reported = false;  ///< As too large.
   };
 
   void begin(gpu::CommandContext& context);

@@ -1,16 +1,12 @@
 #include "loading/fonts.hpp"
 
-#include FT_ADVANCES_H
-
 #include <cstdio>
 #include <memory>
 #include <utility>
 
-namespace {
+#include "loading/line_breaker.hpp"
 
-// As parts of the size.
-constexpr float kLineHeight = 1.25F;
-constexpr float kBaseline = 0.97F;
+namespace {
 
 char32_t take_character(std::string_view& text) {
   FcChar32 character = 0;
@@ -18,21 +14,6 @@ char32_t take_character(std::string_view& text) {
                                   static_cast<int>(std::min<std::size_t>(text.size(), 4)));
   text.remove_prefix(std::max(length, 1));
   return length > 0 ? character : U'\uFFFD';
-}
-
-/// In ems, and unhinted, so that a text is equally long at every resolution.
-float advance_of(Fonts::Glyph glyph) {
-  FT_Fixed advance = 0;
-  FT_Get_Advance(glyph.face, glyph.index, FT_LOAD_NO_SCALE, &advance);
-  return static_cast<float>(advance) / glyph.face->units_per_EM;
-}
-
-float kerning_of(Fonts::Glyph left, Fonts::Glyph right) {
-  FT_Vector kerning{};
-  if (left.face == right.face) {
-    FT_Get_Kerning(right.face, left.index, right.index, FT_KERNING_UNSCALED, &kerning);
-  }
-  return static_cast<float>(kerning.x) / right.face->units_per_EM;
 }
 
 /// Null if there are none.
@@ -49,60 +30,6 @@ std::shared_ptr<FcFontSet> rank_system_fonts(const std::string& family, bool bol
   return ranked == nullptr ? nullptr : std::shared_ptr<FcFontSet>(ranked, FcFontSetDestroy);
 }
 
-/// Takes glyphs, and breaks them into lines.
-class LineBreaker {
- public:
-  LineBreaker(float size, float width, float align) : size_(size), width_(width), align_(align) {}
-
-  void add(Fonts::Glyph glyph, bool is_space) {
-    constexpr float kRounding = 0.01F;
-    const float advance = advance_of(glyph) * size_;
-    pen_ += kerning_of(std::exchange(previous_, glyph), glyph) * size_;
-    if (is_space) {
-      pen_ += advance;
-      gap_ = {layout_.glyphs.size(), ink_, pen_};
-      return;
-    }
-    if (width_ > 0 && pen_ + advance > width_ + kRounding && layout_.glyphs.size() > line_start_) {
-      wrap(gap_.position > line_start_ ? gap_ : Gap{layout_.glyphs.size(), ink_, pen_});
-    }
-    layout_.glyphs.emplace_back(glyph, glm::vec2(pen_, 0));
-    ink_ = pen_ += advance;
-  }
-
-  void end_line() { wrap({layout_.glyphs.size(), ink_, pen_}); }
-  Fonts::TextLayout finish() && {
-    end_line();
-    return std::move(layout_);
-  }
-
- private:
-  struct Gap {
-    std::size_t position = 0;  ///< Of the glyph after it.
-    float begin = 0;
-    float end = 0;
-  };
-
-  void wrap(Gap gap) {
-    const glm::vec2 shift(-align_ * gap.begin, layout_.height + kBaseline * size_);
-    for (std::size_t i = line_start_; i < layout_.glyphs.size(); ++i) {
-      layout_.glyphs[i].second += i < gap.position ? shift : glm::vec2(-gap.end, 0);
-    }
-    layout_.width = std::max(layout_.width, gap.begin);
-    layout_.height += kLineHeight * size_;
-    line_start_ = gap.position;
-    ink_ = pen_ -= gap.end;
-  }
-
-  float size_, width_, align_;
-  Fonts::TextLayout layout_;
-  Fonts::Glyph previous_;
-  std::size_t line_start_ = 0;
-  Gap gap_;
-  float pen_ = 0;
-  float ink_ = 0;  ///< Where the last glyph that is no space ends.
-};
-
 }  // namespace
 
 Fonts::Fonts(std::string name, Errors errors) : name_(std::move(name)), errors_(errors) {
@@ -117,7 +44,7 @@ bool Fonts::refresh() {
   asset_.emplace(name_);
   for (const auto& [file, face] : faces_) FT_Done_Face(face);
   faces_.clear();
-  first_choices_.clear();
+  primary_faces_.clear();
   glyphs_.clear();
   return true;
 }
@@ -149,8 +76,8 @@ FT_Face Fonts::system_face(const std::string& family, bool bold, char32_t needed
   return nullptr;
 }
 
-FT_Face Fonts::first_choice(bool bold) {
-  const auto [known, is_new] = first_choices_.try_emplace(bold);
+FT_Face Fonts::primary_face(bool bold) {
+  const auto [known, is_new] = primary_faces_.try_emplace(bold);
   FT_Face& face = known->second;
   if (!is_new) return face;
   const bool reports = errors_ == Errors::kReported;
@@ -173,7 +100,7 @@ Fonts::Glyph Fonts::glyph_for(char32_t character, bool bold) {
   const auto [known, is_new] = glyphs_.try_emplace({character, bold});
   Glyph& glyph = known->second;
   if (!is_new) return glyph;
-  FT_Face first = first_choice(bold);
+  FT_Face first = primary_face(bold);
   if (first == nullptr) return glyph;
   glyph = {first, FT_Get_Char_Index(first, character)};
   if (glyph.index != 0) return glyph;

@@ -25,7 +25,7 @@ class Fonts {
     FT_UInt index = 0;
     auto operator<=>(const Glyph&) const = default;
   };
-  /// From the top left, and downwards. A glyph's place is on its baseline.
+  /// From the top left, and downwards. A glyph's origin is on its baseline.
   struct TextLayout {
     std::vector<std::pair<Glyph, glm::vec2>> glyphs;
     float width = 0;
@@ -34,7 +34,7 @@ class Fonts {
   /// White, with the coverage as its alpha.
   struct Raster {
     Picture picture;
-    glm::ivec2 offset{0};  ///< From the glyph's place to the picture's top left.
+    glm::ivec2 offset{0};  ///< From the glyph's origin to the picture's top left.
   };
 
   /// `name` is a family, or an asset that ends in .ttf or .otf.
@@ -56,7 +56,7 @@ class Fonts {
  private:
   FT_Face open(const std::string& file, int index);
   FT_Face system_face(const std::string& family, bool bold, char32_t needed);
-  FT_Face first_choice(bool bold);
+  FT_Face primary_face(bool bold);
   Glyph glyph_for(char32_t character, bool bold);
 
   std::string name_;
@@ -66,6 +66,6 @@ class Fonts {
   std::map<std::pair<std::string, int>, FT_Face> faces_;
   /// The system's fonts for a family and a weight, the best first.
   std::map<std::pair<std::string, bool>, std::shared_ptr<FcFontSet>> rankings_;
-  std::map<bool, FT_Face> first_choices_;
+  std::map<bool, FT_Face> primary_faces_;
   std::map<std::pair<char32_t, bool>, Glyph> glyphs_;
 };

@@ -1,3 +1,5 @@
+#include "loading/gltf.hpp"
+
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
@@ -6,7 +8,6 @@
 #include <set>
 
 #include "loading/gltf_accessor.hpp"
-#include "loading/model.hpp"
 
 namespace {
 
@@ -20,9 +21,9 @@ glm::vec<Length, float> vector_or(const std::vector<double>& numbers,
 
 glm::mat4 matrix_of(const tinygltf::Node& node) {
   if (node.matrix.size() == 16) return glm::make_mat4(node.matrix.data());
-  const glm::vec4 turn = vector_or(node.rotation, glm::vec4(0, 0, 0, 1));
+  const glm::vec4 rotation = vector_or(node.rotation, glm::vec4(0, 0, 0, 1));
   return glm::scale(glm::translate(glm::mat4(1), vector_or(node.translation, glm::vec3(0))) *
-                        glm::mat4_cast(glm::quat(turn.w, turn.x, turn.y, turn.z)),
+                        glm::mat4_cast(glm::quat(rotation.w, rotation.x, rotation.y, rotation.z)),
                     vector_or(node.scale, glm::vec3(1)));
 }
 
@@ -32,9 +33,10 @@ VkSamplerAddressMode address_mode(int wrap) {
                                                        : VK_SAMPLER_ADDRESS_MODE_REPEAT;
 }
 
-/// Three corners for each triangle; none for points and lines.
-std::vector<std::uint32_t> corners_of(const tinygltf::Model& file,
-                                      const tinygltf::Primitive& primitive, std::size_t vertices) {
+/// Three for each triangle; none for points and lines.
+std::vector<std::uint32_t> triangle_indices(const tinygltf::Model& file,
+                                            const tinygltf::Primitive& primitive,
+                                            std::size_t vertices) {
   std::vector<std::uint32_t> order(primitive.indices < 0 ? vertices : 0);
   std::iota(order.begin(), order.end(), 0);
   if (primitive.indices >= 0) {
@@ -44,29 +46,30 @@ std::vector<std::uint32_t> corners_of(const tinygltf::Model& file,
       order.push_back(index.x);
     }
   }
-  std::vector<std::uint32_t> corners;
+  std::vector<std::uint32_t> indices;
   for (std::size_t i = 2; i < order.size(); ++i) {
     if (primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP) {
-      corners.insert(corners.end(), {order[i - 2 + i % 2], order[i - 1 - i % 2], order[i]});
+      indices.insert(indices.end(), {order[i - 2 + i % 2], order[i - 1 - i % 2], order[i]});
     } else if (primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN) {
-      corners.insert(corners.end(), {order[0], order[i - 1], order[i]});
+      indices.insert(indices.end(), {order[0], order[i - 1], order[i]});
     } else if (primitive.mode == TINYGLTF_MODE_TRIANGLES && i % 3 == 2) {
-      corners.insert(corners.end(), {order[i - 2], order[i - 1], order[i]});
+      indices.insert(indices.end(), {order[i - 2], order[i - 1], order[i]});
     }
   }
-  return corners;
+  return indices;
 }
 
 /// Gives each triangle vertices of its own, which face as it does.
-void make_flat(std::vector<Vertex>& vertices, std::vector<std::uint32_t>& corners) {
+void add_flat_normals(std::vector<Vertex>& vertices, std::vector<std::uint32_t>& indices) {
   std::vector<Vertex> flat;
-  for (std::size_t i = 0; i < corners.size(); i += 3) {
-    const auto place = [&](int k) { return vertices[corners[i + k]].position; };
-    const glm::vec3 normal = glm::normalize(glm::cross(place(1) - place(0), place(2) - place(0)));
-    for (int k = 0; k < 3; ++k) flat.emplace_back(vertices[corners[i + k]]).normal = normal;
+  for (std::size_t i = 0; i < indices.size(); i += 3) {
+    const auto position_at = [&](int k) { return vertices[indices[i + k]].position; };
+    const glm::vec3 normal = glm::normalize(
+        glm::cross(position_at(1) - position_at(0), position_at(2) - position_at(0)));
+    for (int k = 0; k < 3; ++k) flat.emplace_back(vertices[indices[i + k]]).normal = normal;
   }
   vertices = std::move(flat);
-  std::iota(corners.begin(), corners.end(), 0);
+  std::iota(indices.begin(), indices.end(), 0);
 }
 
 class GltfReader {
@@ -74,27 +77,27 @@ class GltfReader {
   explicit GltfReader(const tinygltf::Model& file) : file_(file) {}
 
   Model read() && {
-    std::vector<std::pair<int, glm::mat4>> waiting;
+    std::vector<std::pair<int, glm::mat4>> pending;
     for (const int root : gltf_item(file_.scenes, std::max(file_.defaultScene, 0), "scene").nodes) {
-      waiting.emplace_back(root, glm::mat4(1));
+      pending.emplace_back(root, glm::mat4(1));
     }
-    for (std::set<int> seen; !waiting.empty();) {
-      const auto [index, above] = waiting.back();
-      waiting.pop_back();
-      if (!seen.insert(index).second) throw std::runtime_error("its nodes are not a tree");
+    for (std::set<int> visited; !pending.empty();) {
+      const auto [index, parent_matrix] = pending.back();
+      pending.pop_back();
+      if (!visited.insert(index).second) throw std::runtime_error("its nodes are not a tree");
       const tinygltf::Node& node = gltf_item(file_.nodes, index, "node");
-      const glm::mat4 matrix = above * matrix_of(node);
-      for (const int child : node.children) waiting.emplace_back(child, matrix);
+      const glm::mat4 matrix = parent_matrix * matrix_of(node);
+      for (const int child : node.children) pending.emplace_back(child, matrix);
       if (node.mesh < 0) continue;
       for (const auto& primitive : gltf_item(file_.meshes, node.mesh, "mesh").primitives) {
         add(primitive, node.skin < 0 ? matrix : glm::mat4(1));
       }
     }
-    for (const auto& [material, corners] : corners_) {
+    for (const auto& [material, indices] : indices_) {
       Part part = part_for(material);
       part.first_index = model_.indices.size();
-      part.index_count = corners.size();
-      model_.indices.insert(model_.indices.end(), corners.begin(), corners.end());
+      part.index_count = indices.size();
+      model_.indices.insert(model_.indices.end(), indices.begin(), indices.end());
       model_.parts.push_back(part);
     }
     if (model_.indices.empty()) throw std::runtime_error("its scene has no triangles");
@@ -114,23 +117,24 @@ class GltfReader {
       for (std::size_t i = 0; i < values.size(); ++i) set(vertices[i], values[i]);
       return true;
     };
-    const glm::mat3 for_normals = glm::transpose(glm::inverse(glm::mat3(matrix)));
+    const glm::mat3 normal_matrix = glm::transpose(glm::inverse(glm::mat3(matrix)));
     if (!fill("POSITION", [&](Vertex& to, glm::vec4 from) { to.position = matrix * from; })) return;
     fill("COLOR_0", [](Vertex& to, glm::vec4 from) { to.color = from; });
     fill("TEXCOORD_0",
          [](Vertex& to, glm::vec4 from) { std::tie(to.u, to.v) = std::pair(from.x, from.y); });
     const bool has_normals = fill("NORMAL", [&](Vertex& to, glm::vec4 from) {
-      to.normal = glm::normalize(for_normals * glm::vec3(from));
+      to.normal = glm::normalize(normal_matrix * glm::vec3(from));
     });
-    std::vector<std::uint32_t> corners = corners_of(file_, primitive, vertices.size());
-    if (corners.empty()) return;
-    if (glm::determinant(matrix) < 0) std::ranges::reverse(corners);
-    if (!has_normals) make_flat(vertices, corners);
+    std::vector<std::uint32_t> indices = triangle_indices(file_, primitive, vertices.size());
+    if (indices.empty()) return;
+    if (glm::determinant(matrix) < 0) std::ranges::reverse(indices);
+    if (!has_normals) add_flat_normals(vertices, indices);
     if (model_.vertices.size() + vertices.size() > kMaxVertices) {
       throw std::runtime_error("it has more than 8,388,608 vertices");
     }
-    std::vector<std::uint32_t>& all = corners_[primitive.material];
-    for (const std::uint32_t corner : corners) all.push_back(model_.vertices.size() + corner);
+    std::vector<std::uint32_t>& all = indices_[primitive.material];
+    for (const std::uint32_t vertex_index : indices)
+      all.push_back(model_.vertices.size() + vertex_index);
     model_.vertices.insert(model_.vertices.end(), vertices.begin(), vertices.end());
   }
 
@@ -147,7 +151,7 @@ class GltfReader {
         .cutoff = static_cast<float>(material.alphaMode == "MASK" ? material.alphaCutoff : 0),
         .metallic = static_cast<float>(std::max(pbr.metallicFactor, 0.0)),
         .roughness = static_cast<float>(pbr.roughnessFactor),
-        .bumpiness =
+        .normal_scale =
             static_cast<float>(material.normalTexture.index < 0 ? 0 : material.normalTexture.scale),
         .opaque = part.is_blended ? 0.0F : 1.0F};
     part.maps = {map_for(pbr.baseColorTexture.index), map_for(pbr.metallicRoughnessTexture.index),
@@ -164,9 +168,9 @@ class GltfReader {
       model_.pictures.push_back(picture_of(gltf_item(file_.images, texture.source, "image")));
     if (texture.sampler < 0) return {known->second};
     const tinygltf::Sampler& sampler = gltf_item(file_.samplers, texture.sampler, "sampler");
-    const bool is_sharp = sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST;
+    const bool is_nearest = sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST;
     return {known->second,
-            {is_sharp ? VK_FILTER_NEAREST : VK_FILTER_LINEAR, address_mode(sampler.wrapS),
+            {is_nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR, address_mode(sampler.wrapS),
              address_mode(sampler.wrapT)}};
   }
 
@@ -184,7 +188,7 @@ class GltfReader {
 
   const tinygltf::Model& file_;
   Model model_;
-  std::map<int, std::vector<std::uint32_t>> corners_;  ///< By material.
+  std::map<int, std::vector<std::uint32_t>> indices_;  ///< By material.
   std::map<int, int> pictures_;                        ///< By image.
 };
 
@@ -195,7 +199,7 @@ bool keep_encoded(tinygltf::Image* image, int, std::string*, std::string*, int, 
 }
 
 /// "a%20b" is "a b".
-std::string file_named_by(std::string uri) {
+std::string decode_uri(std::string uri) {
   for (std::size_t at = uri.find('%'); at != std::string::npos; at = uri.find('%', at + 1)) {
     uri.replace(at, 3, 1,
                 static_cast<char>(std::strtol(uri.substr(at + 1, 2).c_str(), nullptr, 16)));
@@ -205,7 +209,7 @@ std::string file_named_by(std::string uri) {
 
 }  // namespace
 
-Model read_gltf(const std::filesystem::path& path, std::vector<std::string>& needed) {
+Model read_gltf(const std::filesystem::path& path, std::vector<std::string>& dependencies) {
   tinygltf::TinyGLTF parser;
   parser.SetImageLoader(keep_encoded, nullptr);
   tinygltf::Model file;
@@ -219,7 +223,7 @@ Model read_gltf(const std::filesystem::path& path, std::vector<std::string>& nee
                              error.substr(0, std::min<std::size_t>(error.find('\n'), 200)) + ")");
   }
   const auto note = [&](const std::string& uri) {
-    if (!uri.empty() && !uri.starts_with("data:")) needed.push_back(file_named_by(uri));
+    if (!uri.empty() && !uri.starts_with("data:")) dependencies.push_back(decode_uri(uri));
   };
   for (const tinygltf::Buffer& buffer : file.buffers) note(buffer.uri);
   for (const tinygltf::Image& image : file.images) note(image.uri);

@@ -87,13 +87,13 @@ std::vector<glm::vec4> read_accessor(const tinygltf::Model& file, int index) {
   wanted.offset = sparse.values.byteOffset;
   wanted.count = sparse.count;
   const std::vector<glm::vec4> changes = read_elements(file, wanted);
-  const std::vector<glm::vec4> places = read_elements(
+  const std::vector<glm::vec4> indices = read_elements(
       file, {sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset),
              wanted.count, sparse.indices.componentType, 1, false});
   for (std::size_t i = 0; i < changes.size(); ++i) {
-    const bool is_inside = places[i].x >= 0 && places[i].x < values.size();
+    const bool is_inside = indices[i].x >= 0 && indices[i].x < values.size();
     if (!is_inside) throw std::runtime_error("a sparse accessor has an index past its end");
-    values[static_cast<std::size_t>(places[i].x)] = changes[i];
+    values[static_cast<std::size_t>(indices[i].x)] = changes[i];
   }
   return values;
 }

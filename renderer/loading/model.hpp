@@ -2,9 +2,7 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <glm/glm.hpp>
-#include <string>
 #include <vector>
 
 #include "gpu/pipelines.hpp"
@@ -26,7 +24,7 @@ struct Surface {
   float cutoff = 0;
   float metallic = -1;
   float roughness = 1;
-  float bumpiness = 0;
+  float normal_scale = 0;
   float opaque = 1;
 };
 
@@ -53,9 +51,3 @@ struct Model {
   std::vector<Part> parts;
   std::vector<Picture> pictures;
 };
-
-Model make_shape(Shape shape);
-
-/// The default scene of a .gltf or .glb, with each node where its tree puts it. `needed` gets the
-/// other files that it names, from its folder. Throws std::runtime_error.
-Model read_gltf(const std::filesystem::path& path, std::vector<std::string>& needed);

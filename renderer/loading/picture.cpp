@@ -14,40 +14,40 @@
 
 namespace {
 
-/// Between bytes and linear light, by tables.
-class Gamma {
+/// Converts between sRGB bytes and linear colour.
+class SrgbTables {
  public:
-  Gamma() {
-    for (int byte = 0; byte < 256; ++byte) light_[byte] = linear_from(byte / 255.0F);
+  SrgbTables() {
+    for (int byte = 0; byte < 256; ++byte) linear_[byte] = srgb_to_linear(byte / 255.0F);
     int byte = 0;
     for (std::size_t step = 0; step <= kSteps; ++step) {
-      while (byte < 255 && (light_[byte] + light_[byte + 1]) * kSteps < 2 * step) ++byte;
+      while (byte < 255 && (linear_[byte] + linear_[byte + 1]) * kSteps < 2 * step) ++byte;
       bytes_[step] = byte;
     }
   }
 
-  [[nodiscard]] glm::vec4 light(glm::u8vec4 pixel) const {
-    return {light_[pixel.r], light_[pixel.g], light_[pixel.b], pixel.a / 255.0F};
+  [[nodiscard]] glm::vec4 linear(glm::u8vec4 pixel) const {
+    return {linear_[pixel.r], linear_[pixel.g], linear_[pixel.b], pixel.a / 255.0F};
   }
-  [[nodiscard]] glm::u8vec4 pixel(glm::vec4 light) const {
-    const glm::ivec4 steps(light * glm::vec4(kSteps, kSteps, kSteps, 255) + 0.5F);
+  [[nodiscard]] glm::u8vec4 pixel(glm::vec4 linear) const {
+    const glm::ivec4 steps(linear * glm::vec4(kSteps, kSteps, kSteps, 255) + 0.5F);
     return {bytes_[steps.r], bytes_[steps.g], bytes_[steps.b], steps.a};
   }
 
  private:
   static constexpr std::size_t kSteps = 8192;
-  std::array<float, 256> light_;
+  std::array<float, 256> linear_;
   std::array<std::uint8_t, kSteps + 1> bytes_;
 };
 
-const Gamma& gamma_tables() {
-  static const Gamma tables;
+const SrgbTables& srgb_tables() {
+  static const SrgbTables tables;
   return tables;
 }
 
 }  // namespace
 
-float linear_from(float srgb) {
+float srgb_to_linear(float srgb) {
   return srgb <= 0.04045F ? srgb / 12.92F : std::pow((srgb + 0.055F) / 1.055F, 2.4F);
 }
 
@@ -103,18 +103,18 @@ void Picture::require_writable(const std::filesystem::path& path) {
 }
 
 void Picture::write(const std::filesystem::path& path) const {
-  const std::string draft = path.string() + ".part";
+  const std::string temporary = path.string() + ".part";
   // stbi_write_png() does not notice a full disk.
-  std::ofstream file(draft, std::ios::binary);
+  std::ofstream file(temporary, std::ios::binary);
   const auto put = [](void* to, void* bytes, int size) {
     static_cast<std::ofstream*>(to)->write(static_cast<const char*>(bytes), size);
   };
   const bool is_encoded =
       stbi_write_png_to_func(put, &file, width, height, 4, pixels.data(), 0) != 0;
   file.close();
-  if (!is_encoded || !file || std::rename(draft.c_str(), path.c_str()) != 0) {
+  if (!is_encoded || !file || std::rename(temporary.c_str(), path.c_str()) != 0) {
     const std::string cause = std::strerror(errno);
-    std::remove(draft.c_str());
+    std::remove(temporary.c_str());
     throw std::runtime_error(cause);
   }
 }
@@ -123,8 +123,8 @@ glm::u8vec4 Picture::at(int x, int y) const {
   return pixels[std::clamp(y, 0, height - 1) * width + std::clamp(x, 0, width - 1)];
 }
 
-Picture Picture::halved(bool is_srgb) const {
-  const Gamma& tables = gamma_tables();
+Picture Picture::downsampled(bool is_srgb) const {
+  const SrgbTables& tables = srgb_tables();
   Picture half{std::max(width / 2, 1), std::max(height / 2, 1)};
   half.pixels.reserve(half.width * half.height);
   for (int y = 0; y < half.height; ++y) {
@@ -132,7 +132,7 @@ Picture Picture::halved(bool is_srgb) const {
       glm::vec4 sum(0);
       for (int i = 0; i < 4; ++i) {
         const glm::u8vec4 pixel = at(2 * x + i % 2, 2 * y + i / 2);
-        sum += is_srgb ? tables.light(pixel) : glm::vec4(pixel);
+        sum += is_srgb ? tables.linear(pixel) : glm::vec4(pixel);
       }
       half.pixels.push_back(is_srgb ? tables.pixel(sum / 4.0F) : glm::u8vec4(sum / 4.0F + 0.5F));
     }
@@ -141,9 +141,9 @@ Picture Picture::halved(bool is_srgb) const {
 }
 
 void Picture::premultiply() {
-  const Gamma& tables = gamma_tables();
+  const SrgbTables& tables = srgb_tables();
   for (glm::u8vec4& pixel : pixels) {
-    const glm::vec4 light = tables.light(pixel);
-    if (pixel.a < 255) pixel = tables.pixel({glm::vec3(light) * light.a, light.a});
+    const glm::vec4 linear = tables.linear(pixel);
+    if (pixel.a < 255) pixel = tables.pixel({glm::vec3(linear) * linear.a, linear.a});
   }
 }

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-float linear_from(float srgb);
+float srgb_to_linear(float srgb);
 
 struct Picture {
   static constexpr int kMaxSide = 16384;
@@ -30,6 +30,6 @@ struct Picture {
 
   /// Beyond an edge, it gives the edge's.
   [[nodiscard]] glm::u8vec4 at(int x, int y) const;
-  [[nodiscard]] Picture halved(bool is_srgb) const;
+  [[nodiscard]] Picture downsampled(bool is_srgb) const;
   void premultiply();
 };

@@ -1,7 +1,6 @@
-// The built-in shapes. All but the capsule, which is twice as high, fit a cube with sides of 1.
-#include <numbers>
+#include "loading/shapes.hpp"
 
-#include "loading/model.hpp"
+#include <numbers>
 
 namespace {
 

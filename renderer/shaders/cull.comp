@@ -1,5 +1,5 @@
-// Places each mesh between two ticks, and adds it to its batch's list for the camera, for the sun,
-// for both or for neither.
+// Interpolates each mesh between two ticks, and adds it to its batch's list for the camera, for the
+// sun, for both or for neither.
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "frame.glsl"
@@ -23,12 +23,12 @@ struct Batch {
   vec4 sphere;
   uint first;
   uint casts_shadow;
-  uint seen;
-  uint casting;
+  uint visible;
+  uint shadow_casters;
 };
 
 // As mesh.vert takes it.
-struct Placed {
+struct DrawInstance {
   vec4 position_tiling;
   vec4 rotation;
   vec4 scale;
@@ -39,14 +39,16 @@ struct Placed {
 layout(binding = 1) readonly buffer Instances { Instance instances[]; };
 layout(binding = 2) readonly buffer Earlier { Instance earlier[]; };
 layout(binding = 3) buffer Batches { Batch batches[]; };
-layout(binding = 4) writeonly buffer Seen { Placed seen[]; };
-layout(binding = 5) writeonly buffer Casting { Placed casting[]; };
+layout(binding = 4) writeonly buffer Visible { DrawInstance visible[]; };
+layout(binding = 5) writeonly buffer ShadowCasters { DrawInstance shadow_casters[]; };
 
-vec3 scale_of(Instance of) { return vec3(of.yaw_roll_scale.zw, of.scale_color.x); }
+vec3 scale_of(Instance instance) {
+  return vec3(instance.yaw_roll_scale.zw, instance.scale_color.x);
+}
 
 // Roll, then pitch, then yaw.
-vec4 rotation_of(Instance of) {
-  vec3 halves = radians(mod(vec3(of.position_pitch.w, of.yaw_roll_scale.xy), 360)) / 2;
+vec4 rotation_of(Instance instance) {
+  vec3 halves = radians(mod(vec3(instance.position_pitch.w, instance.yaw_roll_scale.xy), 360)) / 2;
   vec3 s = sin(halves);
   vec3 c = cos(halves);
   return vec4(s.x * c.y * c.z + c.x * s.y * s.z, c.x * s.y * c.z - s.x * c.y * s.z,
@@ -65,30 +67,32 @@ void main() {
   vec4 rotation = rotation_of(now);
   vec3 scale = scale_of(now);
   if (now.earlier < frame.earlier_instances) {
-    Instance then = earlier[now.earlier];
-    if (then.key == now.key && distance(then.position_pitch.xyz, position) <= frame.teleport_distance) {
-      vec4 before = rotation_of(then);
+    Instance previous = earlier[now.earlier];
+    if (previous.key == now.key &&
+        distance(previous.position_pitch.xyz, position) <= frame.teleport_distance) {
+      vec4 before = rotation_of(previous);
       if (dot(before, rotation) < 0) before = -before;
       rotation = normalize(mix(before, rotation, frame.blend));
-      position = mix(then.position_pitch.xyz, position, frame.blend);
-      scale = mix(scale_of(then), scale, frame.blend);
+      position = mix(previous.position_pitch.xyz, position, frame.blend);
+      scale = mix(scale_of(previous), scale, frame.blend);
     }
   }
 
   vec4 sphere = batches[now.batch].sphere;
-  vec4 centre = vec4(position + turned(rotation, scale * sphere.xyz), 1);
+  vec4 centre = vec4(position + rotate(rotation, scale * sphere.xyz), 1);
   float radius = sphere.w * max(abs(scale.x), max(abs(scale.y), abs(scale.z)));
-  bool is_seen = true;
+  bool is_visible = true;
   bool casts = batches[now.batch].casts_shadow != 0;
   for (int i = 0; i < 6; ++i) {
-    is_seen = is_seen && dot(frame.planes[i], centre) >= -radius;
+    is_visible = is_visible && dot(frame.planes[i], centre) >= -radius;
     casts = casts && dot(frame.shadow_planes[i], centre) >= -radius;
   }
 
-  Placed placed = Placed(vec4(position, now.tiling), rotation, vec4(scale, 0),
-                         vec4(linear(now.scale_color.yzw), clamp(now.alpha_surface.x, 0, 1)),
-                         vec4(now.alpha_surface.yzw, 0));
+  DrawInstance result =
+      DrawInstance(vec4(position, now.tiling), rotation, vec4(scale, 0),
+                   vec4(linear(now.scale_color.yzw), clamp(now.alpha_surface.x, 0, 1)),
+                   vec4(now.alpha_surface.yzw, 0));
   uint first = batches[now.batch].first;
-  if (is_seen) seen[first + atomicAdd(batches[now.batch].seen, 1)] = placed;
-  if (casts) casting[first + atomicAdd(batches[now.batch].casting, 1)] = placed;
+  if (is_visible) visible[first + atomicAdd(batches[now.batch].visible, 1)] = result;
+  if (casts) shadow_casters[first + atomicAdd(batches[now.batch].shadow_casters, 1)] = result;
 }

@@ -1,13 +1,13 @@
-// What all shaders know of a picture. FrameUniforms in drawing/frame_uniforms.hpp has the same layout.
+// The uniforms of one picture. FrameUniforms in drawing/frame_uniforms.hpp has the same layout.
 
 struct Light {
-  vec4 place;  // w is its range.
+  vec4 position;  // w is its range.
   vec4 color;
 };
 
 layout(binding = 0) uniform Frame {
-  mat4 to_screen;
-  mat4 to_shadow;
+  mat4 view_projection;
+  mat4 shadow_view_projection;
   vec4 planes[6];
   vec4 shadow_planes[6];
   vec4 eye;      // w is 1 for a perspective camera.
@@ -30,7 +30,7 @@ layout(binding = 0) uniform Frame {
 }
 frame;
 
-vec3 turned(vec4 rotation, vec3 point) {
+vec3 rotate(vec4 rotation, vec3 point) {
   return point + 2 * cross(rotation.xyz, cross(rotation.xyz, point) + rotation.w * point);
 }
 

@@ -12,20 +12,21 @@ layout(location = 5) in vec4 scale;
 layout(location = 6) in vec4 instance_color;
 layout(location = 7) in vec4 instance_surface;
 
-layout(location = 0) out vec4 place_u;
-layout(location = 1) out vec4 facing_v;
+layout(location = 0) out vec4 world_position_u;
+layout(location = 1) out vec4 world_normal_v;
 layout(location = 2) out vec4 color;
 layout(location = 3) flat out vec4 surface;  // Metallic, roughness, emission, the instance's alpha.
 
 void main() {
-  vec3 place = origin_tiling.xyz + turned(rotation, scale.xyz * position_u.xyz);
+  vec3 position = origin_tiling.xyz + rotate(rotation, scale.xyz * position_u.xyz);
   // This is the normal over the scale, but holds also where that is 0.
   vec3 stretch = scale.yzx * scale.zxy * (scale.x * scale.y * scale.z < 0 ? -1 : 1);
   vec2 uv = vec2(position_u.w, normal_v.w) * origin_tiling.w;
-  place_u = vec4(place, uv.x);
-  facing_v = vec4(normalize(turned(rotation, normal_v.xyz * stretch)), uv.y);
+  world_position_u = vec4(position, uv.x);
+  world_normal_v = vec4(normalize(rotate(rotation, normal_v.xyz * stretch)), uv.y);
   color = vertex_color * part.color * vec4(instance_color.rgb, 1);
   surface = vec4(part.metallic < 0 ? instance_surface.xy : vec2(part.metallic, part.roughness),
                  instance_surface.z, instance_color.a);
-  gl_Position = (kShadow ? frame.to_shadow : frame.to_screen) * vec4(place, 1);
+  gl_Position =
+      (kShadow ? frame.shadow_view_projection : frame.view_projection) * vec4(position, 1);
 }

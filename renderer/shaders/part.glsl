@@ -11,7 +11,7 @@ layout(push_constant) uniform Part {
   float cutoff;
   float metallic;  // Below 0, this and the roughness are the instance's.
   float roughness;
-  float bumpiness;
+  float normal_scale;
   float opaque;  // 1 if the alpha of its colours means nothing.
 }
 part;

@@ -1,6 +1,6 @@
 #version 450
 
-layout(location = 0) in vec2 share;
+layout(location = 0) in vec2 uv;
 layout(location = 1) flat in vec4 texels;
 layout(location = 2) flat in vec4 color;
 layout(location = 3) flat in vec4 style;
@@ -12,7 +12,7 @@ layout(binding = 7) uniform sampler2D atlas;
 const float kAtlasSide = 4096;
 
 void main() {
-  vec2 exact = mix(texels.xy, texels.zw, share);
+  vec2 exact = mix(texels.xy, texels.zw, uv);
   // Staying half a texel inside keeps a sheet's other cells out.
   vec2 middle = (texels.xy + texels.zw) / 2;
   vec2 reach = max(abs(texels.zw - texels.xy) / 2 - 0.5, 0);
@@ -20,6 +20,6 @@ void main() {
   float level = log2(max(max(length(dFdx(exact)), length(dFdy(exact))), 1));
   result = color * textureLod(atlas, at / kAtlasSide, level);
 
-  vec2 past = max(abs(share - 0.5) * style.xy - style.xy / 2 + style.z, 0);
+  vec2 past = max(abs(uv - 0.5) * style.xy - style.xy / 2 + style.z, 0);
   if (style.z > 0) result *= clamp(style.z + 0.5 - length(past), 0, 1);
 }

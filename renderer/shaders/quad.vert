@@ -10,17 +10,17 @@ layout(location = 3) in vec4 quad_texels;
 layout(location = 4) in vec4 quad_color;
 layout(location = 5) in vec4 quad_style;
 
-layout(location = 0) out vec2 share;
+layout(location = 0) out vec2 uv;
 layout(location = 1) flat out vec4 texels;
 layout(location = 2) flat out vec4 color;
 layout(location = 3) flat out vec4 style;
 
 void main() {
-  share = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
+  uv = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
   texels = quad_texels;
   color = quad_color;
   style = quad_style;
-  vec3 place = corner.xyz + share.x * across.xyz + share.y * down.xyz;
-  gl_Position = corner.w == 1 ? frame.to_screen * vec4(place, 1)
-                              : vec4(place.xy / frame.pixels * 2 - 1, 1, 1);
+  vec3 position = corner.xyz + uv.x * across.xyz + uv.y * down.xyz;
+  gl_Position = corner.w == 1 ? frame.view_projection * vec4(position, 1)
+                              : vec4(position.xy / frame.pixels * 2 - 1, 1, 1);
 }

@@ -11,16 +11,17 @@ using deps::input::SignalKind;
 
 Control control_for(SDL_Scancode key) {
   using enum Control;
-  struct Run {
+  struct KeyRange {
     SDL_Scancode first, last;
     Control control;
   };
-  static constexpr Run kRuns[] = {{SDL_SCANCODE_A, SDL_SCANCODE_Z, key_a},
-                                  {SDL_SCANCODE_1, SDL_SCANCODE_9, key_1},
-                                  {SDL_SCANCODE_F1, SDL_SCANCODE_F12, key_f1},
-                                  {SDL_SCANCODE_KP_1, SDL_SCANCODE_KP_9, key_numpad_1},
-                                  {SDL_SCANCODE_MINUS, SDL_SCANCODE_BACKSLASH, key_minus},
-                                  {SDL_SCANCODE_SEMICOLON, SDL_SCANCODE_CAPSLOCK, key_semicolon}};
+  static constexpr KeyRange kRanges[] = {
+      {SDL_SCANCODE_A, SDL_SCANCODE_Z, key_a},
+      {SDL_SCANCODE_1, SDL_SCANCODE_9, key_1},
+      {SDL_SCANCODE_F1, SDL_SCANCODE_F12, key_f1},
+      {SDL_SCANCODE_KP_1, SDL_SCANCODE_KP_9, key_numpad_1},
+      {SDL_SCANCODE_MINUS, SDL_SCANCODE_BACKSLASH, key_minus},
+      {SDL_SCANCODE_SEMICOLON, SDL_SCANCODE_CAPSLOCK, key_semicolon}};
   // clang-format off
   static const std::map<SDL_Scancode, Control> kSingles{
       {SDL_SCANCODE_0, key_0}, {SDL_SCANCODE_UP, key_up}, {SDL_SCANCODE_DOWN, key_down},
@@ -41,9 +42,9 @@ Control control_for(SDL_Scancode key) {
       {SDL_SCANCODE_KP_MULTIPLY, key_numpad_multiply}, {SDL_SCANCODE_KP_DIVIDE, key_numpad_divide},
       {SDL_SCANCODE_KP_PERIOD, key_numpad_period}, {SDL_SCANCODE_KP_ENTER, key_numpad_enter}};
   // clang-format on
-  for (const Run& run : kRuns) {
-    if (key < run.first || key > run.last) continue;
-    return static_cast<Control>(static_cast<int>(run.control) + key - run.first);
+  for (const KeyRange& range : kRanges) {
+    if (key < range.first || key > range.last) continue;
+    return static_cast<Control>(static_cast<int>(range.control) + key - range.first);
   }
   const auto found = kSingles.find(key);
   return found == kSingles.end() ? none : found->second;

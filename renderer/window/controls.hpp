@@ -5,7 +5,7 @@
 
 #include <array>
 #include <deps/input.hpp>
-#include <holm/posts.hpp>
+#include <holm/holm.hpp>
 
 class Controls {
  public:

@@ -25,10 +25,11 @@ void SdlWindow::require_display() {
   if (SDL_Init(SDL_INIT_VIDEO) != 0) fail_in_sdl("the display cannot be opened");
 }
 
-SdlWindow::SdlWindow(const Options& options, const Screen& former) : controls_(options.player) {
-  const Screen wanted = former.has_window ? former
-                                          : Screen{options.width, options.height, true,
-                                                   SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED};
+SdlWindow::SdlWindow(const Options& options, const Screen& previous) : controls_(options.player) {
+  const Screen wanted = previous.has_window
+                            ? previous
+                            : Screen{options.width, options.height, true, SDL_WINDOWPOS_CENTERED,
+                                     SDL_WINDOWPOS_CENTERED};
   window_ = SDL_CreateWindow(folder_name().c_str(), wanted.x, wanted.y, wanted.width, wanted.height,
                              SDL_WINDOW_VULKAN | SDL_WINDOW_RESIZABLE);
   if (window_ == nullptr) fail_in_sdl("the window cannot be opened");

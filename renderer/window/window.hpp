@@ -13,7 +13,7 @@ class SdlWindow final : public gpu::Display {
  public:
   /// Both throw std::runtime_error.
   static void require_display();
-  SdlWindow(const Options& options, const Screen& former);
+  SdlWindow(const Options& options, const Screen& previous);
   SdlWindow(const SdlWindow&) = delete;
   SdlWindow& operator=(const SdlWindow&) = delete;
   ~SdlWindow() override;
