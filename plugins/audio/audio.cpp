@@ -65,19 +65,19 @@ AudioFrame frame_for(std::span<const Play> plays, Sounds sounds, Listeners liste
   });
   sounds.each(
       [&](holm::Entity entity, const Sound& sound, const Transform* own, const Global* global) {
-        const Transform place = transform::placed(own != nullptr ? *own : Transform(), global);
-        const Voice voice{entity, sound.file.str(), sound.volume, transform::vec(place.position),
-                          sound.range};
+        const Transform transform = transform::placed(own != nullptr ? *own : Transform(), global);
+        const Voice voice{entity, sound.file.str(), sound.volume,
+                          transform::vec(transform.position), sound.range};
         if (!voice.file.empty() && frame.listener.is_audible(voice)) frame.loops[entity] = voice;
       });
 
   // A hundred hits in one frame would only be louder, and take every channel.
   constexpr std::size_t kMaxSameSound = 3;
-  std::multiset<std::string_view> begun;
+  std::multiset<std::string_view> started;
   for (const Play& play : plays) {
     const Voice voice{{}, play.file.str(), play.volume, transform::vec(play.position), play.range};
-    if (!frame.listener.is_audible(voice) || begun.count(play.file) == kMaxSameSound) continue;
-    begun.insert(play.file);
+    if (!frame.listener.is_audible(voice) || started.count(play.file) == kMaxSameSound) continue;
+    started.insert(play.file);
     frame.plays.push_back(voice);
   }
   return frame;

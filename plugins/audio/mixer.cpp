@@ -21,8 +21,8 @@ Data* load_audio(const assets::File& file, Data* (*read)(const char*)) try {
   return nullptr;
 }
 
-int steps_of(float share, int most) {
-  return share > 0 ? static_cast<int>(std::lround(std::min(share, 1.0F) * most)) : 0;
+int quantise(float fraction, int steps) {
+  return fraction > 0 ? static_cast<int>(std::lround(std::min(fraction, 1.0F) * steps)) : 0;
 }
 
 }  // namespace
@@ -73,12 +73,12 @@ std::optional<int> Mixer::play(const std::string& name, bool loops, Gains gains)
 }
 
 void Mixer::set_gains(int channel, Gains gains) {
-  Mix_SetPanning(channel, steps_of(gains.left, 255), steps_of(gains.right, 255));
+  Mix_SetPanning(channel, quantise(gains.left, 255), quantise(gains.right, 255));
 }
 
 void Mixer::set_music(const std::string& name, float volume) {
   constexpr int kFadeMilliseconds = 300;
-  Mix_VolumeMusic(steps_of(volume, MIX_MAX_VOLUME));
+  Mix_VolumeMusic(quantise(volume, MIX_MAX_VOLUME));
   if (name == (music_ ? music_->file.name() : "")) return;
   Mix_HaltMusic();
   music_.reset();

@@ -8,11 +8,11 @@ Mixer::Gains ListenerState::gains(const Voice& voice) const {
   const float loudness = volume * voice.volume;
   if (voice.range <= 0) return {loudness, loudness};
   const glm::vec3 offset = voice.position - pose.position;
-  const float nearness = std::max(1 - glm::length(offset) / voice.range, 0.0F);
-  // What is very near has no side, and the far side is never silent.
-  const float side = 0.8F * glm::dot(offset, pose.right()) / std::max(glm::length(offset), 1.0F);
-  const float heard = loudness * nearness * nearness;
-  return {heard * std::min(1 - side, 1.0F), heard * std::min(1 + side, 1.0F)};
+  const float attenuation = std::max(1 - glm::length(offset) / voice.range, 0.0F);
+  // A very near sound is centred, and the far speaker is never silent.
+  const float pan = 0.8F * glm::dot(offset, pose.right()) / std::max(glm::length(offset), 1.0F);
+  const float gain = loudness * attenuation * attenuation;
+  return {gain * std::min(1 - pan, 1.0F), gain * std::min(1 + pan, 1.0F)};
 }
 
 bool ListenerState::is_audible(const Voice& voice) const {
@@ -29,8 +29,9 @@ void Playback::submit(AudioFrame frame) {
   if (waiting_) {
     // A sound that came again and again during a wait would begin all at once.
     for (Voice& late : waiting_->plays) {
-      const auto is_alike = [&](const Voice& other) { return other.file == late.file; };
-      if (frame.plays.size() <= Mixer::kChannels && std::ranges::none_of(frame.plays, is_alike)) {
+      const auto is_same_file = [&](const Voice& other) { return other.file == late.file; };
+      if (frame.plays.size() <= Mixer::kChannels &&
+          std::ranges::none_of(frame.plays, is_same_file)) {
         frame.plays.push_back(std::move(late));
       }
     }
@@ -70,7 +71,7 @@ void Playback::play(AudioFrame frame) {
   for (const Voice& voice : frame.plays) start_voice(frame.listener, voice);
 }
 
-// Takes the channel's own out of the loops.
+// Removes the channel's voice from `frame.loops`, which leaves those that are yet to start.
 void Playback::update_channel(int channel, AudioFrame& frame) {
   Voice& voice = voices_[channel];
   if (voice.entity) {

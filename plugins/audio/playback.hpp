@@ -3,7 +3,7 @@
 #pragma once
 
 #include <condition_variable>
-#include <holm/entity.hpp>
+#include <holm/holm.hpp>
 #include <mutex>
 #include <transform/pose.hpp>
 #include <vector>

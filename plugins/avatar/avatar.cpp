@@ -64,7 +64,7 @@ using deps::transform::Transform;
 using SpawnPoints = holm::Query<const Transform, holm::With<SpawnPoint>, holm::Without<Player>>;
 
 /// Players take the points in turn. Those who share one stand side by side.
-Transform start_for(const Player& player, SpawnPoints points) {
+Transform spawn_transform(const Player& player, SpawnPoints points) {
   std::vector<Transform> all;
   points.each([&](const Transform& point) { all.push_back(point); });
   if (all.empty()) all.emplace_back();
@@ -89,32 +89,34 @@ float level_of(const Input& input, Control control) {
 void turn_gaze(const Options& options, const Input& input, float dt, Gaze& gaze) {
   constexpr float kStickDegrees = 180;
   if (options.view == View::top_down) return;
-  const bool is_inside = options.view == View::first_person;
+  const bool is_first_person = options.view == View::first_person;
   const float pointer =
-      is_inside || level_of(input, Control::mouse_right) > 0 ? options.sensitivity : 0;
+      is_first_person || level_of(input, Control::mouse_right) > 0 ? options.sensitivity : 0;
   const auto turn = [&](const char* action, Control motion) {
     return action_of(input, action).value * kStickDegrees * dt + level_of(input, motion) * pointer;
   };
   gaze.yaw = std::remainder(gaze.yaw - turn("look_x", Control::mouse_dx), 360.0F);
-  gaze.pitch =
-      std::clamp(gaze.pitch + turn("look_y", Control::mouse_dy), -85.0F, is_inside ? 85.0F : 40.0F);
+  gaze.pitch = std::clamp(gaze.pitch + turn("look_y", Control::mouse_dy), -85.0F,
+                          is_first_person ? 85.0F : 40.0F);
 }
 
 void move_character(const Options& options, const Input& input, const Gait& gait, const Gaze& gaze,
-                    float dt, Character& character, Transform& place) {
+                    float dt, Character& character, Transform& transform) {
   constexpr float kTurnDegrees = 720;
-  glm::vec3 push(action_of(input, "move_x").value, 0, -action_of(input, "move_y").value);
-  push = transform::turn({0, gaze.yaw, 0}) * (push / std::max(glm::length(push), 1.0F));
+  glm::vec3 direction(action_of(input, "move_x").value, 0, -action_of(input, "move_y").value);
+  direction =
+      transform::turn({0, gaze.yaw, 0}) * (direction / std::max(glm::length(direction), 1.0F));
   const glm::vec3 velocity =
-      push * gait.speed * (action_of(input, "sprint").held ? gait.sprint : 1);
+      direction * gait.speed * (action_of(input, "sprint").held ? gait.sprint : 1);
   const bool jumps = character.ground && action_of(input, "jump").pressed > 0;
   character.velocity = {velocity.x, jumps ? gait.jump_speed : character.velocity[1], velocity.z};
 
-  float& yaw = place.rotation[1];
+  float& yaw = transform.rotation[1];
   if (options.view == View::first_person) {
     yaw = gaze.yaw;
-  } else if (glm::length(push) > 0) {
-    const float wanted = std::remainder(glm::degrees(std::atan2(-push.x, -push.z)) - yaw, 360.0F);
+  } else if (glm::length(direction) > 0) {
+    const float wanted =
+        std::remainder(glm::degrees(std::atan2(-direction.x, -direction.z)) - yaw, 360.0F);
     yaw = std::remainder(yaw + std::clamp(wanted, -kTurnDegrees * dt, kTurnDegrees * dt), 360.0F);
   }
 }
@@ -148,7 +150,7 @@ HOLM_PLUGIN(plugin) {
                 holm::Query<holm::With<Gaze>> gazes, holm::Commands& commands) {
         const holm::Entity entity = joined.entity;
         const Player player{joined.number};
-        const Transform start = start_for(player, points);
+        const Transform start = spawn_transform(player, points);
         add_camera(commands, entity, player);
         if (gazes.contains(entity)) return;
         commands.add(entity, Gaze{start.rotation[1], options.pitch, options.distance});
@@ -166,11 +168,11 @@ HOLM_PLUGIN(plugin) {
           holm::Context& ctx, SpawnPoints points,
           holm::Query<const Player, const Input, const Gait, Gaze, Character, Transform> players) {
         players.each([&](const Player& player, const Input& input, const Gait& gait, Gaze& gaze,
-                         Character& character, Transform& place) {
+                         Character& character, Transform& transform) {
           turn_gaze(options, input, ctx.dt(), gaze);
-          move_character(options, input, gait, gaze, ctx.dt(), character, place);
-          if (place.position[1] >= options.lowest) return;
-          place.position = start_for(player, points).position;
+          move_character(options, input, gait, gaze, ctx.dt(), character, transform);
+          if (transform.position[1] >= options.lowest) return;
+          transform.position = spawn_transform(player, points).position;
           character.velocity = {};
         });
       });
@@ -184,18 +186,18 @@ HOLM_PLUGIN(plugin) {
         cameras.each([&](const Follower& follower, Transform& camera) {
           const auto player = players.get(follower.player);
           if (!player) return;
-          const auto [place, character, gaze] = *player;
+          const auto [transform, character, gaze] = *player;
           camera.rotation = {gaze.pitch, gaze.yaw, 0};
-          const glm::vec3 eyes =
-              transform::vec(place.position) + glm::vec3(0, character.height * 0.9F, 0);
+          const glm::vec3 eye_position =
+              transform::vec(transform.position) + glm::vec3(0, character.height * 0.9F, 0);
           const glm::vec3 back = -transform::Pose::of(camera).forward();
           float distance = options.view == View::first_person ? 0 : gaze.distance;
           if (options.view == View::third_person) {
-            const auto hit = cast({transform::triple(eyes), transform::triple(back), distance,
-                                   0.25F, character.mask, follower.player});
+            const auto hit = cast({transform::triple(eye_position), transform::triple(back),
+                                   distance, 0.25F, character.mask, follower.player});
             if (hit && hit->entity) distance = hit->distance;
           }
-          camera.position = transform::triple(eyes + back * distance);
+          camera.position = transform::triple(eye_position + back * distance);
         });
       });
 

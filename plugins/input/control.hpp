@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <holm/declare.hpp>
+#include <holm/holm.hpp>
 
 // clang-format off
 enum class Control : std::uint16_t {
   none,
-  // Keys go by their place on a US keyboard, whatever is printed on them.
+  // Keys go by their position on a US keyboard, whatever is printed on them.
   key_a = 0x100, key_b, key_c, key_d, key_e, key_f, key_g, key_h, key_i, key_j, key_k, key_l, key_m,
   key_n, key_o, key_p, key_q, key_r, key_s, key_t, key_u, key_v, key_w, key_x, key_y, key_z, key_0,
   key_1, key_2, key_3, key_4, key_5, key_6, key_7, key_8, key_9, key_f1, key_f2, key_f3, key_f4,

@@ -35,9 +35,9 @@ void check(const Options& options) {
 }
 
 void report_unknown(const std::string& action, const std::vector<Action>& actions) {
-  constexpr std::size_t kMaxNamed = 1000;
-  static std::set<std::string> named;
-  if (named.size() == kMaxNamed || !named.insert(action).second) return;
+  constexpr std::size_t kMaxReported = 1000;
+  static std::set<std::string> reported;
+  if (reported.size() == kMaxReported || !reported.insert(action).second) return;
   std::vector<std::string> known;
   known.reserve(actions.size());
   for (const Action& each : actions) known.push_back(each.name.str());
@@ -46,7 +46,7 @@ void report_unknown(const std::string& action, const std::vector<Action>& action
               hint.empty() ? "; add it to the bindings of [options.input]" : hint.c_str());
 }
 
-/// What one run has to go on. A `Tap` is the event by which the run tells the next one which of the
+/// The parameters of one run. A `Tap` is the event by which the run tells the next one which of the
 /// listed controls are at rest. As an event, it is saved and rolled back with the world.
 template <class Tap>
 struct StepInputs {
@@ -62,16 +62,16 @@ struct StepInputs {
     for (const Tap& tap : last_taps) {
       if (tap.entity == player.entity) tapped.push_back(tap.control);
     }
-    std::vector<Signal> theirs;
+    std::vector<Signal> own_signals;
     for (const Signal& signal : signals) {
-      const bool is_theirs = joined_as != 0 ? player.number == joined_as && signal.player <= 1
-                                            : signal.player == 0 || signal.player == player.number;
-      if (is_theirs) theirs.push_back(signal);
+      const bool is_own = joined_as != 0 ? player.number == joined_as && signal.player <= 1
+                                         : signal.player == 0 || signal.player == player.number;
+      if (is_own) own_signals.push_back(signal);
     }
 
     const std::vector<Action> actions = bound_actions(options, rebound, player.number);
     InputStep step(last, tapped, actions, options.dead_zone);
-    for (const Signal& signal : without_discarded_presses(theirs)) {
+    for (const Signal& signal : without_discarded_presses(own_signals)) {
       // A frame may see a signal before the call that binds its action.
       if (!step.apply(signal) && std::is_same_v<Tap, Tapped>)
         report_unknown(signal.action.str(), actions);
@@ -82,10 +82,10 @@ struct StepInputs {
 };
 
 void update_ticks(const StepInputs<Tapped>& sources, const Roster& roster,
-                  std::span<const Left> leavers, holm::Query<Input> inputs,
+                  std::span<const Left> left_events, holm::Query<Input> inputs,
                   holm::Commands& commands, holm::Writer<Pressed> pressed,
                   holm::Writer<Released> released) {
-  for (const Left& left : leavers) {
+  for (const Left& left : left_events) {
     Input* input = inputs.get(left.entity);
     if (input == nullptr) continue;
     for (const Action& action : std::exchange(*input, {}).actions) {
@@ -138,11 +138,11 @@ HOLM_PLUGIN(plugin) {
 
   plugin.system("tick", {.stage = "input", .after = {"player.roster"}},
                 [options](holm::Resource<const Rebound> rebound, holm::Reader<Signal> signals,
-                          holm::Resource<const Roster> roster, holm::Reader<Left> leavers,
+                          holm::Resource<const Roster> roster, holm::Reader<Left> left_events,
                           holm::Query<Input> inputs, holm::Commands& commands,
                           holm::Writer<Pressed> pressed, holm::Writer<Released> released,
                           holm::Reader<Tapped> last_taps, holm::Writer<Tapped> taps) {
-                  update_ticks({options, *rebound, signals, last_taps, taps}, *roster, leavers,
+                  update_ticks({options, *rebound, signals, last_taps, taps}, *roster, left_events,
                                inputs, commands, pressed, released);
                 });
 

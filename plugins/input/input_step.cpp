@@ -6,7 +6,7 @@
 
 namespace {
 
-// The gap between them keeps a trembling stick or trigger from pressing again and again.
+// The hysteresis keeps a jittering stick or trigger from pressing again and again.
 constexpr float kPressAt = 0.5F;
 constexpr float kReleaseBelow = 0.4F;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <holm/declare.hpp>
+#include <holm/holm.hpp>
 
 #include "control.hpp"
 

@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(net CXX)
+include("${HOLM_LIBS}/text/imported.cmake")
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(wire REQUIRED IMPORTED_TARGET grpc++ protobuf libcrypto re2 absl_strings)
 find_program(PROTOC protoc REQUIRED)
@@ -17,7 +18,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp client/*.cpp protocol/*.cpp server/*.c
 add_executable(net ${sources} ${generated})
 target_include_directories(net PRIVATE .)
 target_include_directories(net SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(net PRIVATE holm::sdk PkgConfig::wire)
+target_link_libraries(net PRIVATE holm::sdk holm::text PkgConfig::wire)
 target_compile_options(net PRIVATE -O1 -g1)
 # One unit parses the headers once.
 set_target_properties(net PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -20,7 +20,7 @@ HOLM_PLUGIN(plugin) {
     throw std::invalid_argument(
         "grace and patience must be 0 or more, and delay from 0 to 1; change [options.net]");
   }
-  // Anybody could fill the log with failed handshakes. What matters is reported in our words.
+  // Anybody could fill the log with failed handshakes. The package reports what matters itself.
   gpr_set_log_function([](gpr_log_func_args*) {});
 
   const Settings settings = read_settings();

@@ -3,7 +3,6 @@
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
-#include <absl/strings/strip.h>
 #include <fcntl.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
@@ -15,6 +14,8 @@
 #include <filesystem>
 #include <fstream>
 #include <stdexcept>
+
+#include "libs/text/encoding.hpp"
 
 namespace {
 
@@ -43,12 +44,12 @@ fs::path secret_file() {
 std::string secret_in(const fs::path& file) {
   std::string line;
   std::getline(std::ifstream(file), line);
-  return std::string(absl::StripAsciiWhitespace(absl::StripPrefix(line, "\xEF\xBB\xBF")));
+  return std::string(absl::StripAsciiWhitespace(holm::text::without_byte_order_mark(line)));
 }
 
 }  // namespace
 
-std::string secret_of_user() {
+std::string load_or_create_secret() {
   const fs::path path = secret_file();
   if (std::string secret = secret_in(path); !secret.empty()) return secret;
 
@@ -74,7 +75,7 @@ std::string secret_of_user() {
   return in_hex(bits);
 }
 
-std::string owner_for(const std::string& secret) {
+std::string hash_secret(const std::string& secret) {
   if (secret.empty()) return "";
   Bits hash{};
   SHA256(reinterpret_cast<const unsigned char*>(secret.data()), secret.size(), hash.data());

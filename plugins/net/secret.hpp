@@ -4,8 +4,8 @@
 
 #include <string>
 
-/// Makes one if the user has none yet. Throws if it cannot be kept.
-std::string secret_of_user();
+/// Throws if a new one cannot be stored.
+std::string load_or_create_secret();
 
-/// The hash. It is empty for no secret, and nothing belongs to that.
-std::string owner_for(const std::string& secret);
+/// The owner that claims hold. It is empty for no secret, and nothing belongs to that.
+std::string hash_secret(const std::string& secret);

@@ -1,7 +1,6 @@
 #include "settings.hpp"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/strip.h>
 #include <openssl/pem.h>
 
 #include <cstdlib>
@@ -10,6 +9,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "libs/text/encoding.hpp"
 #include "secret.hpp"
 
 namespace {
@@ -25,7 +25,7 @@ std::string text_of(const char* name) {
   if (path.empty()) return "";
   std::ostringstream bytes;
   bytes << std::ifstream(path).rdbuf();
-  std::string text(absl::StripAsciiWhitespace(absl::StripPrefix(bytes.str(), "\xEF\xBB\xBF")));
+  std::string text(absl::StripAsciiWhitespace(holm::text::without_byte_order_mark(bytes.str())));
   if (text.empty()) throw std::runtime_error(path + " is empty, or cannot be read");
   if (text.find('\0') != std::string::npos)
     throw std::runtime_error(path + " is not UTF-8 text; save it as that");
@@ -63,7 +63,7 @@ Settings read_settings() {
   settings.any_name = settings.name.empty();
   if (settings.any_name) settings.name = variable("USER").substr(0, 28);
   if (settings.name.empty()) settings.name = "Guest";
-  if (!settings.join.empty()) settings.secret = secret_of_user();
+  if (!settings.join.empty()) settings.secret = load_or_create_secret();
   settings.token = text_of("HOLM_NET_TOKEN_FILE");
   settings.certificate = text_of("HOLM_NET_TLS_CERT");
   settings.key = text_of("HOLM_NET_TLS_KEY");

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <holm/declare.hpp>
+#include <holm/holm.hpp>
 
 /// All in seconds.
 struct Options {
@@ -33,7 +33,7 @@ struct Credential {
 };
 HOLM_STRUCT(Credential, visit, owner);
 
-/// Who the visitors have shown themselves to be. It comes with the lobby.
+/// The hash of each visitor's secret. It comes with the lobby.
 struct NetCredentials {
   holm::List<Credential> visits = {};
 };
@@ -85,12 +85,13 @@ struct NetServer {
 HOLM_RESOURCE(NetServer, port, clients, flushes);
 HOLM_TRANSIENT(NetServer);
 
-/// Each content that the server has had in this run. A client may join with any of them.
-struct NetEditions {
+/// Each version of the content that the server has had in this run. A client may join with any of
+/// them.
+struct NetContentVersions {
   holm::List<holm::String> digests = {};
 };
-HOLM_RESOURCE(NetEditions, digests);
-HOLM_TRANSIENT(NetEditions);
+HOLM_RESOURCE(NetContentVersions, digests);
+HOLM_TRANSIENT(NetContentVersions);
 
 // On a client.
 

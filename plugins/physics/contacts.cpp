@@ -28,14 +28,14 @@ class ContactCollector {
     return {std::min(a.entity, b.entity), std::max(a.entity, b.entity)};
   }
 
-  void add(const PhysicsObject& object, const QueryHit& touch) {
-    const Contact pair = pair_of(object, *touch.object);
-    found_.try_emplace(
-        pair, Touched{pair.a, pair.b, pair.trigger, from_bullet(touch.point),
-                      from_bullet(pair.a == object.entity ? touch.normal : -touch.normal)});
+  void add(const PhysicsObject& object, const QueryHit& hit) {
+    const Contact pair = pair_of(object, *hit.object);
+    found_.try_emplace(pair,
+                       Touched{pair.a, pair.b, pair.trigger, from_bullet(hit.point),
+                               from_bullet(pair.a == object.entity ? hit.normal : -hit.normal)});
   }
 
-  // Objects that touch stay so for as long as Bullet keeps a point, so trembling makes no events.
+  // Objects that touch stay so for as long as Bullet keeps a point, so jitter makes no events.
   void add(const btPersistentManifold& manifold) {
     const PhysicsObject& a = PhysicsObject::of(manifold.getBody0());
     const PhysicsObject& b = PhysicsObject::of(manifold.getBody1());
@@ -52,8 +52,8 @@ class ContactCollector {
       return other.kind != PhysicsObject::Kind::kFixed && !other.collider.trigger &&
              trigger.collides_with(other);
     };
-    for (const QueryHit& touch : overlaps(world_, *trigger.shape, trigger.centre(), moves))
-      add(trigger, touch);
+    for (const QueryHit& hit : overlaps(world_, *trigger.shape, trigger.centre(), moves))
+      add(trigger, hit);
   }
 
   void add_character(const PhysicsObject& character) {
@@ -62,8 +62,8 @@ class ContactCollector {
     const ObjectFilter solid = [&](const PhysicsObject& other) {
       return !other.collider.trigger && character.collides_with(other);
     };
-    for (const QueryHit& touch : overlaps(world_, reach, character.centre(), solid))
-      add(character, touch);
+    for (const QueryHit& hit : overlaps(world_, reach, character.centre(), solid))
+      add(character, hit);
   }
 
   PhysicsWorld& world_;

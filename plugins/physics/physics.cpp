@@ -20,50 +20,52 @@ using Reading = Queries<std::add_const_t>;
 void sync_world(PhysicsWorld& world, auto solids, auto characters) {
   solids.each([&](holm::Entity entity, const Transform& own, const Global* global,
                   const Collider& collider, const Body* body) {
-    const Transform place = transform::placed(own, global);
-    if (!has_usable_numbers(entity, place, collider, body)) return;
-    world.sync(entity, place, collider, body, global != nullptr);
+    const Transform transform = transform::placed(own, global);
+    if (!has_usable_numbers(entity, transform, collider, body)) return;
+    world.sync(entity, transform, collider, body, global != nullptr);
   });
-  characters.each([&](holm::Entity entity, const Transform& place, const Character& character) {
-    if (has_usable_numbers(entity, place, character)) world.sync(entity, place, character);
+  characters.each([&](holm::Entity entity, const Transform& transform, const Character& character) {
+    if (has_usable_numbers(entity, transform, character)) world.sync(entity, transform, character);
   });
   world.finish_sync();
 }
 
-void move_kinematic(PhysicsWorld& world, PhysicsObject& object, Transform& place, float dt) {
+void move_kinematic(PhysicsWorld& world, PhysicsObject& object, Transform& transform, float dt) {
   const glm::vec3 spin = glm::radians(transform::vec(object.body.spin)) * dt;
-  place.position = from_bullet(to_bullet(place.position) + to_bullet(object.body.velocity) * dt);
+  transform.position =
+      from_bullet(to_bullet(transform.position) + to_bullet(object.body.velocity) * dt);
   if (const float angle = glm::length(spin); angle > 0) {
-    place.rotation =
-        transform::degrees(glm::angleAxis(angle, spin / angle) * transform::turn(place.rotation));
+    transform.rotation = transform::degrees(glm::angleAxis(angle, spin / angle) *
+                                            transform::turn(transform.rotation));
   }
-  world.move(object, place);
+  world.move(object, transform);
 }
 
 void advance(PhysicsWorld& world, Writing::Solids solids, Writing::Characters characters,
              float dt) {
   const auto each_body = [&](PhysicsObject::Kind kind, auto visit) {
-    solids.each([&](holm::Entity entity, Transform& place, const Global* global, const Collider&,
-                    Body* body) {
+    solids.each([&](holm::Entity entity, Transform& transform, const Global* global,
+                    const Collider&, Body* body) {
       PhysicsObject* object = body != nullptr && global == nullptr ? world.find(entity) : nullptr;
-      if (object != nullptr && object->kind == kind) visit(*object, place, *body);
+      if (object != nullptr && object->kind == kind) visit(*object, transform, *body);
     });
   };
-  each_body(PhysicsObject::Kind::kKinematic, [&](PhysicsObject& object, Transform& place, Body&) {
-    move_kinematic(world, object, place, dt);
-  });
-  characters.each([&](holm::Entity entity, Transform& place, Character& character) {
+  each_body(PhysicsObject::Kind::kKinematic,
+            [&](PhysicsObject& object, Transform& transform, Body&) {
+              move_kinematic(world, object, transform, dt);
+            });
+  characters.each([&](holm::Entity entity, Transform& transform, Character& character) {
     if (PhysicsObject* object = world.find(entity))
-      move_character(world, *object, character, place, dt);
+      move_character(world, *object, character, transform, dt);
   });
   world.bullet().stepSimulation(dt, 0);
   each_body(PhysicsObject::Kind::kDynamic,
-            [&](PhysicsObject& object, Transform& place, Body& body) {
+            [&](PhysicsObject& object, Transform& transform, Body& body) {
               body.velocity = from_bullet(object.rigid->getLinearVelocity());
               body.spin = from_bullet(object.rigid->getAngularVelocity() * SIMD_DEGS_PER_RAD);
               object.body = body;
               if (!object.rigid->isActive()) return;
-              place = object.place = object.simulated_place();
+              transform = object.transform = object.simulated_transform();
               world.bullet().updateSingleAabb(object.rigid.get());
             });
 }
@@ -73,16 +75,15 @@ Hit cast_ray(PhysicsWorld& world, const Ray& ray) {
   const btVector3 displacement =
       to_bullet(ray.direction).normalized() * std::clamp(ray.length, 0.0F, 1e5F);
   if (!std::isfinite(origin.length2() + displacement.length2() + ray.radius)) return {};
-  const btSphereShape ball(ray.radius);
-  const std::optional<QueryHit> touch = sweep(world, ray.radius > 0 ? &ball : nullptr, origin,
-                                              displacement, [&](const PhysicsObject& object) {
-                                                return object.entity != ray.ignore &&
-                                                       (object.collider.layers & ray.mask) != 0 &&
-                                                       (ray.triggers || !object.collider.trigger);
-                                              });
-  if (!touch) return {};
-  return {touch->object->entity, from_bullet(touch->point), from_bullet(touch->normal),
-          touch->distance};
+  const btSphereShape sphere(ray.radius);
+  const std::optional<QueryHit> hit = sweep(world, ray.radius > 0 ? &sphere : nullptr, origin,
+                                            displacement, [&](const PhysicsObject& object) {
+                                              return object.entity != ray.ignore &&
+                                                     (object.collider.layers & ray.mask) != 0 &&
+                                                     (ray.triggers || !object.collider.trigger);
+                                            });
+  if (!hit) return {};
+  return {hit->object->entity, from_bullet(hit->point), from_bullet(hit->normal), hit->distance};
 }
 
 }  // namespace

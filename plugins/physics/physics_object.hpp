@@ -27,7 +27,7 @@ struct PhysicsObject {
   holm::Entity entity;
   Kind kind = Kind::kFixed;
   /// What it was made from, or last gave back.
-  Transform place;
+  Transform transform;
   Collider collider;
   Body body;
 
@@ -43,9 +43,9 @@ struct PhysicsObject {
            (collider.mask & other.collider.layers) != 0;
   }
   [[nodiscard]] btVector3 centre_offset() const {
-    return to_bullet(collider.offset) * to_bullet(place.scale);
+    return to_bullet(collider.offset) * to_bullet(transform.scale);
   }
   [[nodiscard]] btTransform centre() const;
   /// Where Bullet has it now.
-  [[nodiscard]] Transform simulated_place() const;
+  [[nodiscard]] Transform simulated_transform() const;
 };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <holm/random.hpp>
+#include <holm/holm.hpp>
 
 namespace {
 
@@ -47,14 +47,14 @@ void set_motion(const PhysicsObject& object) {
   object.rigid->setAngularVelocity(to_bullet(object.body.spin) * SIMD_RADS_PER_DEG);
 }
 
-bool are_alike(Body one, const Body& other) {
+bool is_same_but_for_velocity(Body one, const Body& other) {
   one.velocity = other.velocity;
   one.spin = other.spin;
   return one == other;
 }
 
 // Bullet multiplies the two, and then nothing would bounce off a floor that does not.
-btScalar greater_bounce(const btCollisionObject* one, const btCollisionObject* other) {
+btScalar max_restitution(const btCollisionObject* one, const btCollisionObject* other) {
   return std::max(one->getRestitution(), other->getRestitution());
 }
 
@@ -62,7 +62,7 @@ btScalar greater_bounce(const btCollisionObject* one, const btCollisionObject* o
 
 PhysicsWorld::PhysicsWorld(const Options& options)
     : dispatcher_(&configuration_), bullet_(&dispatcher_, &broadphase_, &solver_, &configuration_) {
-  gCalculateCombinedRestitutionCallback = greater_bounce;
+  gCalculateCombinedRestitutionCallback = max_restitution;
   bullet_.setGravity(to_bullet(options.gravity));
   bullet_.setForceUpdateAllAabbs(false);
   bullet_.getPairCache()->setOverlapFilterCallback(&filter_);
@@ -91,7 +91,7 @@ bool PhysicsWorld::Filter::needBroadphaseCollision(btBroadphaseProxy* one,
 
 void PhysicsWorld::add(PhysicsObject& object) {
   object.shape = shape_for(object.collider.shape,
-                           to_bullet(object.collider.size) * to_bullet(object.place.scale));
+                           to_bullet(object.collider.size) * to_bullet(object.transform.scale));
   object.rigid = std::make_unique<btRigidBody>(description_of(object));
   btRigidBody& rigid = *object.rigid;
   rigid.setUserPointer(&object);
@@ -124,48 +124,51 @@ void PhysicsWorld::wake_around(const PhysicsObject& object) {
   if (!object.collider.trigger) broadphase_.aabbTest(proxy.m_aabbMin, proxy.m_aabbMax, waker);
 }
 
-void PhysicsWorld::move(PhysicsObject& object, const Transform& place) {
-  if (place.position == object.place.position && place.rotation == object.place.rotation) return;
+void PhysicsWorld::move(PhysicsObject& object, const Transform& transform) {
+  if (transform.position == object.transform.position &&
+      transform.rotation == object.transform.rotation)
+    return;
   wake_around(object);
-  object.place.position = place.position;
-  object.place.rotation = place.rotation;
+  object.transform.position = transform.position;
+  object.transform.rotation = transform.rotation;
   object.rigid->setCenterOfMassTransform(object.centre());
   bullet_.updateSingleAabb(object.rigid.get());
   wake_around(object);
 }
 
-void PhysicsWorld::sync(holm::Entity entity, Kind kind, const Transform& place,
+void PhysicsWorld::sync(holm::Entity entity, Kind kind, const Transform& transform,
                         const Collider& collider, const Body& body) {
   PhysicsObject& object = objects[entity];
   object.sync_number = sync_number_;
   if (object.rigid && object.kind == kind && object.collider == collider &&
-      object.place.scale == place.scale && are_alike(object.body, body)) {
-    move(object, place);
+      object.transform.scale == transform.scale && is_same_but_for_velocity(object.body, body)) {
+    move(object, transform);
     if (std::exchange(object.body, body) == body) return;
     set_motion(object);
     return object.rigid->activate();
   }
   if (object.rigid) remove(object);
-  object = {entity, kind, place, collider, body, nullptr, nullptr, sync_number_};
+  object = {entity, kind, transform, collider, body, nullptr, nullptr, sync_number_};
   if (++added_ > kBulkInsertSize) return deferred_.push_back(&object);
   add(object);
 }
 
-void PhysicsWorld::sync(holm::Entity entity, const Transform& place, const Collider& collider,
+void PhysicsWorld::sync(holm::Entity entity, const Transform& transform, const Collider& collider,
                         const Body* body, bool is_child) {
-  if (body == nullptr) return sync(entity, Kind::kFixed, place, collider, {});
+  if (body == nullptr) return sync(entity, Kind::kFixed, transform, collider, {});
   const bool is_kinematic = body->kinematic || is_child || body->mass <= 0;
-  sync(entity, is_kinematic ? Kind::kKinematic : Kind::kDynamic, place, collider, *body);
+  sync(entity, is_kinematic ? Kind::kKinematic : Kind::kDynamic, transform, collider, *body);
 }
 
-void PhysicsWorld::sync(holm::Entity entity, const Transform& place, const Character& character) {
+void PhysicsWorld::sync(holm::Entity entity, const Transform& transform,
+                        const Character& character) {
   const float across = 2 * std::max(character.radius - kSkin, kSkin);
   const Collider capsule{.shape = Shape::capsule,
                          .size = {across, character.height / 2 - kSkin, across},
                          .offset = {0, character.height / 2, 0},
                          .layers = character.layers,
                          .mask = character.mask};
-  sync(entity, Kind::kCharacter, {place.position}, capsule, {});
+  sync(entity, Kind::kCharacter, {transform.position}, capsule, {});
 }
 
 void PhysicsWorld::finish_sync() {

@@ -18,12 +18,12 @@ class PhysicsWorld {
   ~PhysicsWorld();
 
   /// Call these for all that has usable numbers, and then finish_sync().
-  void sync(holm::Entity entity, const Transform& place, const Collider& collider, const Body* body,
-            bool is_child);
-  void sync(holm::Entity entity, const Transform& place, const Character& character);
+  void sync(holm::Entity entity, const Transform& transform, const Collider& collider,
+            const Body* body, bool is_child);
+  void sync(holm::Entity entity, const Transform& transform, const Character& character);
   void finish_sync();
 
-  void move(PhysicsObject& object, const Transform& place);
+  void move(PhysicsObject& object, const Transform& transform);
   /// Null if it is not there, as with a size that is no number.
   PhysicsObject* find(holm::Entity entity);
 
@@ -35,7 +35,7 @@ class PhysicsWorld {
     bool needBroadphaseCollision(btBroadphaseProxy* one, btBroadphaseProxy* other) const override;
   };
 
-  void sync(holm::Entity entity, PhysicsObject::Kind kind, const Transform& place,
+  void sync(holm::Entity entity, PhysicsObject::Kind kind, const Transform& transform,
             const Collider& collider, const Body& body);
   void add(PhysicsObject& object);
   void remove(PhysicsObject& object);

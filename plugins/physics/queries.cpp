@@ -22,13 +22,13 @@ struct NearestHit {
   /// Returns 1, so that Bullet goes on to offer all others.
   float consider(const btCollisionObject* object, const btVector3& point, const btVector3& normal,
                  float fraction) {
-    const QueryHit touch{&PhysicsObject::of(object), point, normal.normalized(),
-                         fraction * displacement.length()};
+    const QueryHit candidate{&PhysicsObject::of(object), point, normal.normalized(),
+                             fraction * displacement.length()};
     const auto rank = [](const QueryHit& each) {
       return std::pair(each.distance, each.object->entity);
     };
-    const bool is_in_the_way = touch.normal.dot(displacement.normalized()) < -1e-3F;
-    if (is_in_the_way && (!best || rank(touch) < rank(*best))) best = touch;
+    const bool is_in_the_way = candidate.normal.dot(displacement.normalized()) < -1e-3F;
+    if (is_in_the_way && (!best || rank(candidate) < rank(*best))) best = candidate;
     return 1;
   }
 };

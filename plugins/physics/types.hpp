@@ -3,7 +3,7 @@
 
 #include <array>
 #include <cstdint>
-#include <holm/declare.hpp>
+#include <holm/holm.hpp>
 
 using Triple = std::array<float, 3>;
 

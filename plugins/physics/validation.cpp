@@ -8,10 +8,10 @@
 namespace {
 
 void report_number(holm::Entity entity, const char* field, float number) {
-  constexpr std::size_t kMaxNamed = 20;
-  static std::set<holm::Entity> named;
-  if (named.size() > kMaxNamed || !named.insert(entity).second) return;
-  if (named.size() > kMaxNamed) {
+  constexpr std::size_t kMaxReported = 20;
+  static std::set<holm::Entity> reported;
+  if (reported.size() > kMaxReported || !reported.insert(entity).second) return;
+  if (reported.size() > kMaxReported) {
     std::puts("more entities are left out of physics, and are not named");
     return;
   }
@@ -37,25 +37,30 @@ struct RangeCheck {
 
 }  // namespace
 
-bool has_usable_numbers(holm::Entity entity, const Transform& place, const Collider& collider,
+bool has_usable_numbers(holm::Entity entity, const Transform& transform, const Collider& collider,
                         const Body* body) {
-  const RangeCheck fits{entity};
-  return fits("Transform.position", place.position) && fits("Transform.rotation", place.rotation) &&
-         fits("Transform.scale", place.scale) && fits("Collider.size", collider.size) &&
-         fits("Collider.offset", collider.offset) && fits("Collider.friction", collider.friction) &&
-         fits("Collider.bounce", collider.bounce) &&
+  const RangeCheck in_range{entity};
+  return in_range("Transform.position", transform.position) &&
+         in_range("Transform.rotation", transform.rotation) &&
+         in_range("Transform.scale", transform.scale) && in_range("Collider.size", collider.size) &&
+         in_range("Collider.offset", collider.offset) &&
+         in_range("Collider.friction", collider.friction) &&
+         in_range("Collider.bounce", collider.bounce) &&
          (body == nullptr ||
-          (fits("Body.velocity", body->velocity) && fits("Body.spin", body->spin) &&
-           fits("Body.mass", body->mass) && fits("Body.gravity_scale", body->gravity_scale) &&
-           fits("Body.damping", body->damping)));
+          (in_range("Body.velocity", body->velocity) && in_range("Body.spin", body->spin) &&
+           in_range("Body.mass", body->mass) &&
+           in_range("Body.gravity_scale", body->gravity_scale) &&
+           in_range("Body.damping", body->damping)));
 }
 
-bool has_usable_numbers(holm::Entity entity, const Transform& place, const Character& character) {
-  const RangeCheck fits{entity};
-  return fits("Transform.position", place.position) &&
-         fits("Character.velocity", character.velocity) &&
-         fits("Character.radius", character.radius) && fits("Character.height", character.height) &&
-         fits("Character.step_height", character.step_height) &&
-         fits("Character.steepest", character.steepest) &&
-         fits("Character.gravity_scale", character.gravity_scale);
+bool has_usable_numbers(holm::Entity entity, const Transform& transform,
+                        const Character& character) {
+  const RangeCheck in_range{entity};
+  return in_range("Transform.position", transform.position) &&
+         in_range("Character.velocity", character.velocity) &&
+         in_range("Character.radius", character.radius) &&
+         in_range("Character.height", character.height) &&
+         in_range("Character.step_height", character.step_height) &&
+         in_range("Character.steepest", character.steepest) &&
+         in_range("Character.gravity_scale", character.gravity_scale);
 }

@@ -4,6 +4,7 @@
 
 #include "physics_object.hpp"
 
-bool has_usable_numbers(holm::Entity entity, const Transform& place, const Collider& collider,
+bool has_usable_numbers(holm::Entity entity, const Transform& transform, const Collider& collider,
                         const Body* body);
-bool has_usable_numbers(holm::Entity entity, const Transform& place, const Character& character);
+bool has_usable_numbers(holm::Entity entity, const Transform& transform,
+                        const Character& character);

@@ -64,7 +64,7 @@ HOLM_PLUGIN(plugin) {
         update.finish();
       });
 
-  // Until then, whoever hears that a player left can still read the character.
+  // Until then, a system that receives Left can still read the character.
   plugin.on<Left>("despawn", {.stage = "cleanup"}, [](const Left& left, holm::Commands& commands) {
     if (left.despawning) commands.despawn(left.entity);
   });

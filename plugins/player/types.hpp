@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <holm/declare.hpp>
+#include <holm/holm.hpp>
 
 struct Options {
   std::uint32_t local_players = 1;

@@ -4,10 +4,10 @@
 #include <charconv>
 #include <cmath>
 #include <fstream>
+#include <holm/suggestion.hpp>
 #include <iterator>
 #include <stdexcept>
 
-#include "holm/suggestion.hpp"
 #include "report_once.hpp"
 
 namespace {
@@ -92,35 +92,35 @@ BindingTable::BindingTable(const holm::Plugin& plugin,
         std::ranges::count(taken, name) > 0) {
       continue;
     }
-    const Place place{is_resource, is_resource ? options.resources.size() : terms.all().size(),
-                      name};
+    const Location location{is_resource,
+                            is_resource ? options.resources.size() : terms.all().size(), name};
     if (is_resource) options.resources.push_back({name});
     if (!is_resource) terms.add({.type = name, .optional = name != "player.Player"});
-    places[name] = place;
-    const auto [known, is_new] = places.try_emplace(name.substr(name.find('.') + 1), place);
+    locations[name] = location;
+    const auto [known, is_new] = locations.try_emplace(name.substr(name.find('.') + 1), location);
     if (is_new) continue;
     if (is_own(name) == is_own(known->second.type)) {
       known->second.ambiguous_with = name;
     } else if (is_own(name)) {
-      known->second = place;
+      known->second = location;
     }
   }
 }
 
 holm::Value Bindings::root_value(std::string_view& path) {
-  const auto& places = table_.places;
+  const auto& locations = table_.locations;
   const std::string_view whole = path;
   const std::string_view first = take_name(path);
-  auto found = places.find(first);
-  if (found == places.end() && path.starts_with('.')) {
+  auto found = locations.find(first);
+  if (found == locations.end() && path.starts_with('.')) {
     path.remove_prefix(1);
     take_name(path);
-    found = places.find(whole.substr(0, whole.size() - path.size()));
+    found = locations.find(whole.substr(0, whole.size() - path.size()));
   }
-  if (found == places.end()) {
+  if (found == locations.end()) {
     std::vector<std::string> known;
-    known.reserve(places.size());
-    for (const auto& [name, place] : places) known.push_back(name);
+    known.reserve(locations.size());
+    for (const auto& [name, location] : locations) known.push_back(name);
     const std::string hint = holm::suggestion(whole.substr(0, whole.size() - path.size()), known);
     throw std::invalid_argument("no such component or resource" +
                                 (hint.empty() ? holm::suggestion(first, known) : hint));

@@ -10,7 +10,7 @@
 /// the system reads every type.
 class BindingTable {
  public:
-  struct Place {
+  struct Location {
     bool is_resource = false;
     std::size_t position = 0;
     std::string type;
@@ -21,7 +21,7 @@ class BindingTable {
   BindingTable(const holm::Plugin& plugin, std::initializer_list<std::string_view> taken,
                holm::SystemOptions& options);
 
-  std::map<std::string, Place, std::less<>> places;  ///< By full name, and by short name.
+  std::map<std::string, Location, std::less<>> locations;  ///< By full name, and by short name.
 };
 
 /// For one run. A path that is wrong is reported, and gives nothing.

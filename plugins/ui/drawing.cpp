@@ -11,11 +11,12 @@ struct BoxRenderer {
   holm::Writer<Draw> draws;
   const Box* highlighted;
 
-  void fill(const Box& box, float grown, float share, const Rgba& color, float radius) const {
-    draws.send({.x = box.x - grown,
-                .y = box.y - grown,
-                .width = (box.width + 2 * grown) * share,
-                .height = box.height + 2 * grown,
+  void fill(const Box& box, float outset, float fill_fraction, const Rgba& color,
+            float radius) const {
+    draws.send({.x = box.x - outset,
+                .y = box.y - outset,
+                .width = (box.width + 2 * outset) * fill_fraction,
+                .height = box.height + 2 * outset,
                 .color = color,
                 .radius = radius,
                 .image = box.image,
@@ -42,26 +43,26 @@ struct BoxRenderer {
     draws.send(text);
   }
 
-  void draw_box(const Box& box, bool is_backed) const {
+  void draw_box(const Box& box, bool has_background) const {
     switch (box.kind) {
       case Box::Kind::kText:
-        return draw_text(box, box.color, !is_backed);
+        return draw_text(box, box.color, !has_background);
       case Box::Kind::kImage:
         return fill(box, 0, 1, box.color, 0);
       case Box::Kind::kBar:
         fill(box, 2, 1, {0.04F, 0.05F, 0.08F, 0.92F}, 7);
-        if (box.share > 0) fill(box, 0, box.share, box.color, 5);
+        if (box.fill_fraction > 0) fill(box, 0, box.fill_fraction, box.color, 5);
         return draw_text(box, {1, 1, 1, 1}, true);
       case Box::Kind::kButton:
         if (&box == highlighted) fill(box, 2, 1, {1, 0.8F, 0.35F, 1}, 9);
-        // The ring would shine through a dimmed button.
+        // The highlight would show through a disabled button, which is translucent.
         if (&box == highlighted && !box.is_enabled) fill(box, 0, 1, {0.04F, 0.05F, 0.08F, 1}, 7);
         fill(box, 0, 1,
              {box.color[0], box.color[1], box.color[2], box.is_enabled ? box.color[3] : 0.35F}, 7);
         return draw_text(box, {1, 1, 1, box.is_enabled ? 1 : 0.25F}, false);
       case Box::Kind::kPanel:
         if (box.color[3] > 0) fill(box, 0, 1, box.color, box.height < kScreenHeight ? 10 : 0);
-        for (const Box& child : box.children) draw_box(child, is_backed || box.color[3] > 0);
+        for (const Box& child : box.children) draw_box(child, has_background || box.color[3] > 0);
     }
   }
 };

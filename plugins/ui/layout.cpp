@@ -13,79 +13,79 @@ constexpr float kMargin = 16;
 class TextMeasurer {
  public:
   Extent operator()(const Box& box, float width) {
-    const auto [found, is_new] = known_.try_emplace({box.text, box.size, width, box.bold});
-    if (is_new) wanted_.push_back(found);
+    const auto [found, is_new] = cache_.try_emplace({box.text, box.size, width, box.bold});
+    if (is_new) pending_.push_back(found);
     return found->second;
   }
 
   /// False if there was nothing to ask.
   bool ask(holm::Ask<deps::renderer::measure> measure) {
-    if (wanted_.empty()) return false;
+    if (pending_.empty()) return false;
     std::vector<deps::renderer::Passage> passages;
-    for (const auto& each : wanted_) {
+    for (const auto& each : pending_) {
       const auto& [text, size, width, bold] = each->first;
       passages.push_back({text, size, width, bold});
     }
     const auto extents = measure(passages);
-    for (std::size_t i = 0; extents && i < wanted_.size(); ++i) wanted_[i]->second = (*extents)[i];
-    wanted_.clear();
+    for (std::size_t i = 0; extents && i < pending_.size(); ++i)
+      pending_[i]->second = (*extents)[i];
+    pending_.clear();
     return true;
   }
 
-  /// Texts come and go, and the font may change.
+  /// Bounds the cache, and follows a change of font.
   void expire() {
-    if (++frames_ % 120 == 0) known_.clear();
+    if (++frames_ % 120 == 0) cache_.clear();
   }
 
  private:
-  using Known = std::map<std::tuple<std::string, float, float, bool>, Extent>;
-  Known known_;
-  std::vector<Known::iterator> wanted_;
+  using Cache = std::map<std::tuple<std::string, float, float, bool>, Extent>;
+  Cache cache_;
+  std::vector<Cache::iterator> pending_;
   unsigned frames_ = 0;
 };
 
-/// `room` is the most that it can take across.
-void size_box(Box& box, float room, TextMeasurer& measurer) {
-  const auto settle = [&](float width, float height) {
+void size_box(Box& box, float max_width, TextMeasurer& measurer) {
+  const auto set_default_size = [&](float width, float height) {
     if (box.width <= 0) box.width = width;
     if (box.height <= 0) box.height = height;
   };
-  if (box.width > 0) room = box.width;
+  if (box.width > 0) max_width = box.width;
   if (box.kind == Box::Kind::kImage) {
     box.stretches = false;
-    return settle(box.height > 0 ? box.height : 64, box.width > 0 ? box.width : 64);
+    return set_default_size(box.height > 0 ? box.height : 64, box.width > 0 ? box.width : 64);
   }
   if (box.kind != Box::Kind::kPanel) {
     const float margin = box.kind == Box::Kind::kButton ? 2 * kButtonMargin : 0;
-    const Extent text = measurer(box, std::max(room - margin, 1.0F));
+    const Extent text = measurer(box, std::max(max_width - margin, 1.0F));
     box.text_height = text.height;
     if (box.kind == Box::Kind::kBar)
-      return settle(std::min(200.0F, room), box.text.empty() ? 14 : text.height + 6);
-    return settle(text.width + margin + 0.1F, text.height + margin * 0.7F);
+      return set_default_size(std::min(200.0F, max_width), box.text.empty() ? 14 : text.height + 6);
+    return set_default_size(text.width + margin + 0.1F, text.height + margin * 0.7F);
   }
-  float along = box.children.empty() ? 0 : -box.gap;
-  float across = 0;
+  float main_axis = box.children.empty() ? 0 : -box.gap;
+  float cross_axis = 0;
   for (Box& child : box.children) {
-    size_box(child, room - 2 * box.padding, measurer);
-    along += (box.is_row ? child.width : child.height) + box.gap;
-    across = std::max(across, box.is_row ? child.height : child.width);
+    size_box(child, max_width - 2 * box.padding, measurer);
+    main_axis += (box.is_row ? child.width : child.height) + box.gap;
+    cross_axis = std::max(cross_axis, box.is_row ? child.height : child.width);
   }
-  settle((box.is_row ? along : across) + 2 * box.padding,
-         (box.is_row ? across : along) + 2 * box.padding);
+  set_default_size((box.is_row ? main_axis : cross_axis) + 2 * box.padding,
+                   (box.is_row ? cross_axis : main_axis) + 2 * box.padding);
 }
 
 void place_box(Box& box, float x, float y) {
   box.x = x;
   box.y = y;
-  float along = box.padding;
+  float main_axis = box.padding;
   for (Box& child : box.children) {
     if (box.is_row) {
-      place_box(child, x + along, y + (box.height - child.height) / 2);
+      place_box(child, x + main_axis, y + (box.height - child.height) / 2);
     } else {
       if (child.stretches) child.width = std::max(child.width, box.width - 2 * box.padding);
-      place_box(child, x + box.padding, y + along);
+      place_box(child, x + box.padding, y + main_axis);
     }
-    along += (box.is_row ? child.width : child.height) + box.gap;
+    main_axis += (box.is_row ? child.width : child.height) + box.gap;
   }
 }
 

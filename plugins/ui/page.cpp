@@ -8,7 +8,7 @@
 namespace {
 
 constexpr Rgba kWhite{1, 1, 1, 1};
-constexpr Rgba kFaint{0.6F, 0.65F, 0.73F, 1};
+constexpr Rgba kHeadingColor{0.6F, 0.65F, 0.73F, 1};
 constexpr Rgba kBarColor{0.3F, 0.62F, 0.95F, 1};
 constexpr Rgba kButtonColor{0.2F, 0.24F, 0.33F, 1};
 constexpr Rgba kSidebarColor{0.06F, 0.08F, 0.11F, 0.95F};
@@ -27,50 +27,50 @@ Rgba color_or(std::string_view text, const Rgba& fallback) {
   return {part(24), part(16), part(8), part(0)};
 }
 
-float or_else(float given, float fallback) { return given > 0 ? given : fallback; }
+float positive_or(float given, float fallback) { return given > 0 ? given : fallback; }
 
-/// Answers what it has been told, and notes the rest, to ask for in one batch.
+/// Gives the answers that it has, and queues the other questions, to ask in one batch.
 template <class Answer>
 struct AskCache {
-  std::map<std::string, Answer, std::less<>> known;
-  std::vector<holm::String> wanted;
+  std::map<std::string, Answer, std::less<>> cache;
+  std::vector<holm::String> pending;
 
   Answer operator[](const holm::String& question) {
-    const auto [found, is_new] = known.try_emplace(question.str());
-    if (is_new) wanted.push_back(question);
+    const auto [found, is_new] = cache.try_emplace(question.str());
+    if (is_new) pending.push_back(question);
     return found->second;
   }
 
   /// False if there was nothing to ask.
   template <class Argument>
   bool ask(holm::Entity player, const auto& system) {
-    if (wanted.empty()) return false;
+    if (pending.empty()) return false;
     std::vector<Argument> arguments;
-    arguments.reserve(wanted.size());
-    for (const holm::String& question : wanted) arguments.push_back({player, question});
+    arguments.reserve(pending.size());
+    for (const holm::String& question : pending) arguments.push_back({player, question});
     const auto answers = system(arguments);
-    for (std::size_t i = 0; answers && i < wanted.size(); ++i)
-      known[wanted[i].str()] = (*answers)[i];
-    wanted.clear();
+    for (std::size_t i = 0; answers && i < pending.size(); ++i)
+      cache[pending[i].str()] = (*answers)[i];
+    pending.clear();
     return true;
   }
 };
 
 class PageBuilder {
  public:
-  explicit PageBuilder(const PageSources& sources) : from_(sources) {}
+  explicit PageBuilder(const PageSources& sources) : sources_(sources) {}
 
-  // Each round shows what the last one's answers have uncovered.
+  // An answer can make more widgets visible, so the page is rebuilt until nothing is left to ask.
   Page make(std::string_view view, std::string_view sidebar) && {
     for (bool has_asked = true; has_asked;) {
       page_ = {};
       shown_.clear();
-      if (const ViewDefinition* found = sidebar.empty() ? nullptr : from_.views.find(sidebar))
+      if (const ViewDefinition* found = sidebar.empty() ? nullptr : sources_.views.find(sidebar))
         add_root(*found, true);
-      if (const ViewDefinition* found = view.empty() ? nullptr : from_.views.find(view))
+      if (const ViewDefinition* found = view.empty() ? nullptr : sources_.views.find(view))
         add_root(*found, false);
-      has_asked = verdicts_.ask<deps::content::Question>(from_.player, from_.test);
-      has_asked |= offers_.ask<deps::content::Group>(from_.player, from_.offers);
+      has_asked = verdicts_.ask<deps::content::Question>(sources_.player, sources_.test);
+      has_asked |= offers_.ask<deps::content::Group>(sources_.player, sources_.offers);
     }
     std::ranges::stable_partition(page_.roots, [](const RootPanel& root) { return !root.pauses; });
     return std::move(page_);
@@ -87,12 +87,12 @@ class PageBuilder {
     return verdict.holds;
   }
 
-  // A view is shown once at most, which also ends a circle of them.
+  // A view is shown once at most, which also ends a cycle of them.
   bool is_shown(const View& view) {
     if (!shown_.insert(view.id).second || !holds(view.condition)) return false;
     if (view.key.empty()) return true;
-    const bool was_open = std::ranges::count(from_.desk.open, view.id) > 0;
-    if (was_open == from_.presses.toggles(view.key)) return false;
+    const bool was_open = std::ranges::count(sources_.state.open, view.id) > 0;
+    if (was_open == sources_.presses.toggles(view.key)) return false;
     page_.open.push_back(view.id.str());
     return true;
   }
@@ -107,7 +107,7 @@ class PageBuilder {
     page_.roots.push_back(
         {view.id.str(), anchor, is_sidebar, view.menu || view.pauses, view.pauses});
     Box box = panel_for(definition, is_sidebar ? kSidebarColor : Rgba(), view.id.str());
-    if (is_sidebar) box.width = or_else(box.width, 280);
+    if (is_sidebar) box.width = positive_or(box.width, 280);
     page_.roots[position].box = std::move(box);
   }
 
@@ -136,11 +136,11 @@ class PageBuilder {
       if (definition.record != nullptr) on_press.effects = definition.record->widgets[i].effects;
       if (widget.kind != WidgetKind::panel) {
         add_widget(widget, on_press, panel.children);
-      } else if (const ViewDefinition* inner = from_.views.find(widget.view)) {
+      } else if (const ViewDefinition* inner = sources_.views.find(widget.view)) {
         include(*inner, closable, panel);
       }
     }
-    for (const ViewDefinition* inner : from_.views.contributions_to(view.id))
+    for (const ViewDefinition* inner : sources_.views.contributions_to(view.id))
       include(*inner, closable, panel);
     return panel;
   }
@@ -149,7 +149,7 @@ class PageBuilder {
     return {.kind = kind,
             .text = std::move(text),
             .color = color_or(widget.color, color),
-            .size = or_else(widget.size, kind == Box::Kind::kBar ? 15 : 20),
+            .size = positive_or(widget.size, kind == Box::Kind::kBar ? 15 : 20),
             .bold = widget.bold,
             .align = kind == Box::Kind::kText ? static_cast<int>(widget.align) / 2.0F : 0.5F,
             .width = widget.width,
@@ -159,16 +159,17 @@ class PageBuilder {
 
   void add_widget(const Widget& widget, const Box::ButtonAction& on_press,
                   std::vector<Box>& boxes) {
-    Bindings& bindings = from_.bindings;
+    Bindings& bindings = sources_.bindings;
     const auto add = [&](Box::Kind kind, const Rgba& color) -> Box& {
       return boxes.emplace_back(box_for(widget, kind, bindings.text(widget.text), color));
     };
     if (widget.kind == WidgetKind::text) {
       add(Box::Kind::kText, kWhite);
     } else if (widget.kind == WidgetKind::bar) {
-      const double share =
+      const double fill_fraction =
           bindings.number(widget.value) / (widget.max.empty() ? 1 : bindings.number(widget.max));
-      add(Box::Kind::kBar, kBarColor).share = share > 0 ? std::min(share, 1.0) : 0;
+      add(Box::Kind::kBar, kBarColor).fill_fraction =
+          fill_fraction > 0 ? std::min(fill_fraction, 1.0) : 0;
     } else if (widget.kind == WidgetKind::image) {
       add(Box::Kind::kImage, kWhite).image = widget.image;
     } else if (widget.kind == WidgetKind::button) {
@@ -192,7 +193,7 @@ class PageBuilder {
       row.remove_prefix(std::min(cell.size() + 1, row.size()));
       return cell;
     };
-    const holm::Value list = from_.bindings.value(widget.value);
+    const holm::Value list = sources_.bindings.value(widget.value);
     const bool is_list =
         list && list.shape().element != nullptr && list.shape().kind != holm::Kind::kEnum;
     if (list && !is_list)
@@ -212,16 +213,16 @@ class PageBuilder {
             column.children.emplace_back(box_for(widget, Box::Kind::kText, std::move(text), color));
         if (is_first) cell.align = 0;
       };
-      if (!widget.heading.empty()) add(from_.bindings.text(take_cell(heading)), kFaint);
+      if (!widget.heading.empty()) add(sources_.bindings.text(take_cell(heading)), kHeadingColor);
       const std::string_view pattern = take_cell(row);
       for (std::size_t i = 0; is_list && i < std::min(list.size(), kMaxRows); ++i) {
-        add(from_.bindings.text(pattern, list.at(i)), kWhite);
+        add(sources_.bindings.text(pattern, list.at(i)), kWhite);
       }
     }
     return table;
   }
 
-  const PageSources& from_;
+  const PageSources& sources_;
   AskCache<deps::content::Verdict> verdicts_;
   AskCache<deps::content::Offers> offers_;
   Page page_;

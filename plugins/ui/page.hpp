@@ -23,7 +23,7 @@ struct Box {
   float size = 0;
   bool bold = false;
   float align = 0;
-  float share = 0;  ///< Of a bar.
+  float fill_fraction = 0;  ///< Of a bar, from 0 to 1.
   holm::String image = {};
   bool is_enabled = true;
   ButtonAction on_press = {};
@@ -58,7 +58,7 @@ struct PageSources {
   const ViewRegistry& views;
   Bindings& bindings;
   const Presses& presses;
-  const Desk& desk;
+  const UiState& state;
   holm::Entity player;
   holm::Ask<deps::content::test> test;
   holm::Ask<deps::content::offers> offers;

@@ -1,8 +1,8 @@
 #include "presses.hpp"
 
 #include <algorithm>
+#include <holm/suggestion.hpp>
 
-#include "holm/suggestion.hpp"
 #include "report_once.hpp"
 
 bool is_control_of(std::uint32_t player, const deps::input::Signal& signal) {
@@ -24,7 +24,7 @@ std::optional<int> button_chosen_by(deps::input::Control control, int focus, int
 
 Presses::Presses(std::span<const deps::input::Signal> signals,
                  const deps::input::PlayerInput& input, std::span<const holm::Enumerator> names,
-                 Desk& desk)
+                 UiState& state)
     : input_(input), names_(names) {
   for (const deps::input::Signal& signal : signals) {
     if (!is_control_of(input.player, signal)) continue;
@@ -33,8 +33,8 @@ Presses::Presses(std::span<const deps::input::Signal> signals,
     if (is_press(signal)) controls.push_back(signal.control);
     // A click counts where it was made, though the pointer moves on in the same frame.
     if (!is_pointer || std::ranges::count(controls, Control::mouse_left) > 0) continue;
-    desk.pointer[signal.control == Control::mouse_x ? 0 : 1] = signal.value;
-    has_pointed = true;
+    state.pointer[signal.control == Control::mouse_x ? 0 : 1] = signal.value;
+    has_pointer_moved = true;
   }
 }
 

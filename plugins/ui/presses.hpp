@@ -18,13 +18,13 @@ class Presses {
  public:
   using Control = deps::input::Control;
 
-  /// `names` are those of the controls. It moves Desk::pointer.
+  /// `names` are those of the controls. It moves UiState::pointer.
   Presses(std::span<const deps::input::Signal> signals, const deps::input::PlayerInput& input,
-          std::span<const holm::Enumerator> names, Desk& desk);
+          std::span<const holm::Enumerator> names, UiState& state);
 
   /// In order.
   std::vector<Control> controls;
-  bool has_pointed = false;
+  bool has_pointer_moved = false;
 
   /// Whether an action or a control was pressed an odd number of times.
   [[nodiscard]] bool toggles(std::string_view name) const;

@@ -3,7 +3,7 @@
 
 #include <array>
 #include <cstdint>
-#include <holm/declare.hpp>
+#include <holm/holm.hpp>
 
 struct Options {
   holm::String view = "hud";
@@ -92,7 +92,7 @@ struct PluginRow {
 };
 HOLM_STRUCT(PluginRow, name, language, state, restarts, ms_per_tick);
 
-/// Kept up while a view shows it.
+/// Updated while a view shows it.
 struct Plugins {
   holm::List<PluginRow> all = {};
   std::uint64_t entities = 0;
@@ -101,16 +101,16 @@ HOLM_RESOURCE(Plugins, all, entities);
 HOLM_TRANSIENT(Plugins);
 
 /// What is on the screen here. It is in the world so that it outlasts a crash.
-struct Desk {
-  holm::List<holm::String> open = {};  ///< Those views with a key that are.
+struct UiState {
+  holm::List<holm::String> open = {};  ///< The views with a key that are open.
   std::array<float, 2> pointer = {-2, -2};
   holm::String menu = {};
   std::int32_t focus = 0;  ///< Among the menu's buttons.
   bool has_paused = false;
   bool shows_plugins = false;
 };
-HOLM_RESOURCE(Desk, open, pointer, menu, focus, has_paused, shows_plugins);
-HOLM_TRANSIENT(Desk);
+HOLM_RESOURCE(UiState, open, pointer, menu, focus, has_paused, shows_plugins);
+HOLM_TRANSIENT(UiState);
 
 /// The buttons that the last frame showed.
 struct Buttons {

@@ -6,11 +6,11 @@
 #include "buttons.hpp"
 #include "drawing.hpp"
 #include "input_capture.hpp"
-#include "plugin_watch.hpp"
+#include "plugin_status.hpp"
 
 namespace {
 
-using Forget = holm::Call<"forget-input">;
+using DiscardInput = holm::Call<"forget-input">;
 
 /// With `requests`, a server decides on actions.
 void perform(const Box::ButtonAction& on_press, holm::Entity player, Page& page,
@@ -26,18 +26,18 @@ void perform(const Box::ButtonAction& on_press, holm::Entity player, Page& page,
 }
 
 // It resumes only a game that it has paused. If another does, the menu closes.
-void follow_pause(Page& page, Desk& desk, holm::Context& ctx, holm::Commands& commands) {
-  if (desk.has_paused && !ctx.paused()) {
+void sync_pause(Page& page, UiState& state, holm::Context& ctx, holm::Commands& commands) {
+  if (state.has_paused && !ctx.paused()) {
     std::erase_if(page.roots, [&](const RootPanel& root) {
       return root.pauses && std::erase(page.open, root.id) > 0;
     });
   }
   const bool is_wanted = std::ranges::any_of(page.roots, &RootPanel::pauses);
   if (is_wanted && !ctx.paused()) {
-    desk.has_paused = true;
+    state.has_paused = true;
     ctx.pause();
-  } else if (!is_wanted && std::exchange(desk.has_paused, false)) {
-    commands.transact(Forget());
+  } else if (!is_wanted && std::exchange(state.has_paused, false)) {
+    commands.transact(DiscardInput());
     ctx.resume();
   }
 }
@@ -50,16 +50,16 @@ void declare_frame(holm::Plugin& plugin) {
       .tick = holm::Frame(), .stage = "render", .before = {"renderer.draw"}};
   static const BindingTable binding_table(
       plugin,
-      {"ui.Desk", "ui.Buttons", "content.Views", "input.FrameInput", "renderer.Screen",
+      {"ui.UiState", "ui.Buttons", "content.Views", "input.FrameInput", "renderer.Screen",
        "player.JoinedAs"},
       declared);
 
   plugin.system(
       "frame", declared,
       [options, controls](
-          holm::Context& ctx, holm::Resource<Desk> desk, holm::Resource<Buttons> buttons,
+          holm::Context& ctx, holm::Resource<UiState> state, holm::Resource<Buttons> buttons,
           holm::Commands& commands, holm::Resource<const deps::content::Views> records,
-          holm::Query<const View> coded, holm::Query<const Showing> showing,
+          holm::Query<const View> view_entities, holm::Query<const Showing> showing,
           holm::Resource<const deps::input::FrameInput> inputs,
           holm::Reader<deps::input::Signal> signals,
           holm::Resource<const deps::renderer::Screen> screen, holm::UntypedQuery players,
@@ -75,43 +75,44 @@ void declare_frame(holm::Plugin& plugin) {
             input = each;
         }
         input.player = options.player;
-        const ViewRegistry views(*records, coded);
+        const ViewRegistry views(*records, view_entities);
         Bindings bindings(binding_table, players.get(input.entity), resources);
-        const Presses presses(signals, input, controls, *desk);
+        const Presses presses(signals, input, controls, *state);
         const Showing* chosen = showing.get(input.entity);
         Page page = make_page(
             chosen != nullptr && !chosen->view.empty() ? chosen->view : options.view,
-            options.sidebar, {views, bindings, presses, *desk, input.entity, test, offers});
+            options.sidebar, {views, bindings, presses, *state, input.entity, test, offers});
         const float width = kScreenHeight * screen->width / screen->height;
         lay_out(page, width, measure);
 
-        const auto [highlighted, pressed] = pick_button(page, presses, width, *desk);
+        const auto [highlighted, pressed] = pick_button(page, presses, width, *state);
         draw_page(page, highlighted, width, draws);
         record_buttons(page, width, *buttons);
         if (pressed != nullptr && pressed->is_enabled)
           perform(pressed->on_press, input.entity, page, commands,
                   joined_as->number != 0 ? &requests : nullptr);
-        follow_pause(page, *desk, ctx, commands);
-        if (!std::ranges::equal(desk->open, page.open, {}, &holm::String::view))
-          desk->open = page.open;
-        desk->shows_plugins = bindings.has_read_plugins;
+        sync_pause(page, *state, ctx, commands);
+        if (!std::ranges::equal(state->open, page.open, {}, &holm::String::view))
+          state->open = page.open;
+        state->shows_plugins = bindings.has_read_plugins;
       });
 }
 
 }  // namespace
 
 HOLM_PLUGIN(plugin) {
-  plugin.system(
-      "watch",
-      {.tick = holm::Frame(), .stage = "effects", .when = {holm::Is(&Desk::shows_plugins, true)}},
-      [](holm::Resource<Plugins> plugins) { watch_plugins(*plugins); });
+  plugin.system("watch",
+                {.tick = holm::Frame(),
+                 .stage = "effects",
+                 .when = {holm::Is(&UiState::shows_plugins, true)}},
+                [](holm::Resource<Plugins> plugins) { poll_plugin_status(*plugins); });
   declare_input_capture(plugin);
   declare_frame(plugin);
 
   // What was pressed in a menu must not reach the tick that follows it.
   const holm::SystemOptions local{.tick = holm::Manual(), .attributes = {{"local"}}};
-  plugin.manual<Forget>(local, [player = plugin.options<Options>().player](
-                                   holm::Writer<deps::input::Signal> signals) {
+  plugin.manual<DiscardInput>(local, [player = plugin.options<Options>().player](
+                                         holm::Writer<deps::input::Signal> signals) {
     signals.send({.player = player, .kind = deps::input::SignalKind::discard});
   });
   plugin.system("show_view", local,

@@ -1,8 +1,8 @@
 #include "views.hpp"
 
 #include <algorithm>
+#include <holm/suggestion.hpp>
 
-#include "holm/suggestion.hpp"
 #include "report_once.hpp"
 
 namespace {
@@ -39,13 +39,14 @@ std::vector<Widget> ViewDefinition::widgets() const {
   return all;
 }
 
-ViewRegistry::ViewRegistry(const deps::content::Views& records, holm::Query<const View> coded) {
+ViewRegistry::ViewRegistry(const deps::content::Views& records,
+                           holm::Query<const View> view_entities) {
   const auto put = [&](const ViewDefinition& definition) {
     const auto [position, is_new] = positions_.try_emplace(definition.view.id.view(), all_.size());
     (is_new ? all_.emplace_back() : all_[position->second]) = definition;
   };
   for (const auto& record : records.records) put({view_from(record), &record});
-  coded.each([&](const View& view) { put({view}); });
+  view_entities.each([&](const View& view) { put({view}); });
 }
 
 const ViewDefinition* ViewRegistry::find(std::string_view id) const {

@@ -17,7 +17,7 @@ struct ViewDefinition {
 
 class ViewRegistry {
  public:
-  ViewRegistry(const deps::content::Views& records, holm::Query<const View> coded);
+  ViewRegistry(const deps::content::Views& records, holm::Query<const View> view_entities);
 
   /// Null, with an error message, if there is none.
   [[nodiscard]] const ViewDefinition* find(std::string_view id) const;

@@ -33,8 +33,8 @@ struct Client {
                deps::player::JoinedAs& joined_as) {
     wire::Update update;
     if (!parse(packet.update, update)) return resynchronise();
-    if (!update.has_seat() && !is_in_sync) return;
-    if ((!update.has_seat() && state.packets != packets) || !replica.apply(update, world))
+    if (!update.has_player_slot() && !is_in_sync) return;
+    if ((!update.has_player_slot() && state.packets != packets) || !replica.apply(update, world))
       return resynchronise();
     is_in_sync = true;
     state.packets = ++packets;
@@ -43,12 +43,12 @@ struct Client {
       adopt_content(update.content(), *collection_texts, world.commands);
       servers_content = as_collections(update.content().digests());
     }
-    if (!update.has_seat()) return;
-    state.name = update.seat().name();
-    joined_as.number = update.seat().number();
+    if (!update.has_player_slot()) return;
+    state.name = update.player_slot().name();
+    joined_as.number = update.player_slot().number();
   }
 
-  void describe(SharedManifest manifest) {
+  void set_manifest(SharedManifest manifest) {
     own_content = as_collections(manifest->collections());
     link.set_manifest(std::move(manifest));
   }
@@ -120,7 +120,7 @@ void declare_client(holm::Plugin& plugin, const Settings& settings) {
   static auto* const client = new Client(plugin, settings, plugin.options<Options>());
 
   declare_manifest(plugin, client->types, [](SharedManifest now, const Collections&) {
-    client->describe(std::move(now));
+    client->set_manifest(std::move(now));
   });
   declare_tick(plugin, client);
 

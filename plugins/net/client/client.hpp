@@ -1,7 +1,7 @@
 // A client's systems. Each update from the server is a posted call of `receive`.
 #pragma once
 
-#include <holm/plugin.hpp>
+#include <holm/holm.hpp>
 
 #include "settings.hpp"
 

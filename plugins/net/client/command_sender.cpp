@@ -49,9 +49,9 @@ void CommandSender::add_requests(holm::UntypedEvents events, holm::Query<const N
     const NetId* net = ids.get(entity);
     return holm::Entity(net != nullptr ? net->id : 0);
   };
-  for (std::size_t type = 0, place = 0; type < types_.size(); ++type) {
+  for (std::size_t type = 0, request_index = 0; type < types_.size(); ++type) {
     if (types_[type].route != Route::kRequest) continue;
-    const holm::Values requests = events.received(place++);
+    const holm::Values requests = events.received(request_index++);
     for (std::size_t i = 0; i < requests.size(); ++i) {
       wire::ClientCommand command;
       command.set_type(type);

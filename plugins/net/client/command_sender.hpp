@@ -18,7 +18,7 @@ class CommandSender {
   void add_signals(std::span<const deps::input::Signal> signals);
   /// `events` receives each type of request, in order.
   void add_requests(holm::UntypedEvents events, holm::Query<const NetId> ids);
-  /// A client's pause stops no tick of the server's, so its player lets go of everything.
+  /// A client's pause stops no tick of the server's, so its player releases every control.
   /// `held` is sent again whenever the server may have forgotten it.
   void flush(bool is_paused, const deps::input::PlayerInput& held);
 

@@ -58,7 +58,7 @@ void Interpolator::add_sample(const ReplicatedType& type, holm::Entity entity,
     track.push_back({previous_, track.empty() ? shown : track.back().pose});
   if (track.back().tick >= latest_) track.pop_back();
   track.push_back({latest_, pose_of(type, component)});
-  // A client that is paused takes none away.
+  // A paused client never calls advance(), so the track is bounded here.
   while (track.size() > 2 && track[1].tick < latest_ - delay_ - kMaxDrift) track.pop_front();
   write_pose(type, component, shown);
 }

@@ -18,7 +18,7 @@ class Interpolator {
  public:
   explicit Interpolator(double delay_ticks) : delay_(delay_ticks) {}
 
-  /// Begins an update. After a snapshot nothing is under way.
+  /// Begins an update. A snapshot ends all interpolation.
   void begin_update(std::uint64_t tick, bool is_snapshot);
   /// The component has just been given the server's value. It goes back to the pose that it had,
   /// and moves from there.

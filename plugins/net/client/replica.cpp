@@ -37,12 +37,12 @@ holm::SystemOptions Replica::writing_options() const {
 bool Replica::apply(const wire::Update& update, const WriteAccess& world) {
   wire::Changes changes;
   if (!changes.ParseFromString(update.changes())) return false;
-  if (update.has_seat()) reset_for_snapshot(world);
+  if (update.has_player_slot()) reset_for_snapshot(world);
   if (!std::ranges::all_of(changes.batches(), [&](const auto& batch) { return read_batch(batch); }))
     return false;
-  interpolator_.begin_update(update.tick(), update.has_seat());
+  interpolator_.begin_update(update.tick(), update.has_player_slot());
 
-  const std::vector<holm::Entity> gone = sync_entities(world.commands);
+  const std::vector<holm::Entity> despawned = sync_entities(world.commands);
   // An event may name an entity that goes in this very update.
   const EntityMap before_despawns = [&](holm::Entity remote) {
     const auto found = entities_.find(remote.id());
@@ -62,7 +62,8 @@ bool Replica::apply(const wire::Update& update, const WriteAccess& world) {
     if (is_parent(each)) {
       write_parents(cache, world.commands);
     } else if (each.is(holm::Role::kComponent)) {
-      for (const Id id : cache.dirty) write_component(each, cache, id, world, !update.has_seat());
+      for (const Id id : cache.dirty)
+        write_component(each, cache, id, world, !update.has_player_slot());
     } else if (each.is(holm::Role::kResource) && !cache.dirty.empty()) {
       // One that has passed to another owner goes back to its default.
       const auto found = cache.values.find(0);
@@ -72,7 +73,7 @@ bool Replica::apply(const wire::Update& update, const WriteAccess& world) {
     if (!each.is(holm::Role::kMessage)) cache.dirty.clear();
   }
 
-  for (const holm::Entity entity : gone) world.commands.despawn(entity);
+  for (const holm::Entity entity : despawned) world.commands.despawn(entity);
   for (const Id id : std::exchange(recounted_, {})) {
     if (entities_.at(id).components == 0) entities_.erase(id);
   }
@@ -122,12 +123,12 @@ bool Replica::read_batch(const wire::Batch& batch) {
     return false;
 
   TypeCache& cache = caches_[batch.type()];
-  const auto fits = [&](const std::string& bytes) {
+  const auto is_valid = [&](const std::string& bytes) {
     return is_well_formed(*each.type->shape, bytes, Trust::kServer);
   };
-  const auto count = [&](Id id, int more) {
+  const auto count = [&](Id id, int change) {
     if (!each.is(holm::Role::kComponent)) return;
-    entities_[id].components += more;
+    entities_[id].components += change;
     recounted_.insert(id);
   };
   for (const Id id : batch.removed()) {
@@ -136,45 +137,47 @@ bool Replica::read_batch(const wire::Batch& batch) {
     cache.dirty.insert(id);
   }
   for (int i = 0; i < batch.set_size(); ++i) {
-    if (!fits(batch.values(i))) return false;
+    if (!is_valid(batch.values(i))) return false;
     if (cache.values.insert_or_assign(batch.set(i), batch.values(i)).second) count(batch.set(i), 1);
     cache.dirty.insert(batch.set(i));
   }
   for (int i = 0; i < batch.patched_size(); ++i) {
     const auto found = cache.values.find(batch.patched(i));
     if (found == cache.values.end() || !apply_patch(batch.patches(i), found->second) ||
-        !fits(found->second))
+        !is_valid(found->second))
       return false;
     cache.dirty.insert(batch.patched(i));
   }
-  return std::ranges::all_of(batch.events(), fits);
+  return std::ranges::all_of(batch.events(), is_valid);
 }
 
 std::vector<holm::Entity> Replica::sync_entities(holm::Commands& commands) {
-  std::vector<holm::Entity> gone;
-  std::unordered_set<Id> moved;
+  std::vector<holm::Entity> despawned;
+  std::unordered_set<Id> changed;
   for (const Id id : recounted_) {
     LocalEntity& entry = entities_.at(id);
     if ((entry.components > 0) == static_cast<bool>(entry.entity)) continue;
-    moved.insert(id);
+    changed.insert(id);
     if (entry.entity) {
-      gone.push_back(entry.entity);
+      despawned.push_back(entry.entity);
     } else {
       entry.entity = commands.spawn(NetId{id});
     }
   }
-  if (!moved.empty()) relink(moved);
-  return gone;
+  if (!changed.empty()) relink(changed);
+  return despawned;
 }
 
 // A value that has not changed may name an entity that has come or gone.
-void Replica::relink(const std::unordered_set<Id>& moved) {
-  const std::function has_moved = [&](holm::Entity entity) { return moved.contains(entity.id()); };
+void Replica::relink(const std::unordered_set<Id>& changed) {
+  const std::function has_changed = [&](holm::Entity entity) {
+    return changed.contains(entity.id());
+  };
   for (std::size_t type = 0; type < types_.size(); ++type) {
     TypeCache& cache = caches_[type];
     if (!cache.has_entities) continue;
     for (const auto& [id, bytes] : cache.values) {
-      if (mentions(*types_[type].type->shape, bytes, has_moved)) cache.dirty.insert(id);
+      if (mentions(*types_[type].type->shape, bytes, has_changed)) cache.dirty.insert(id);
     }
   }
 }

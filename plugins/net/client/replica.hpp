@@ -54,7 +54,7 @@ class Replica {
   bool read_batch(const wire::Batch& batch);
   /// Spawns those that are new, and gives those that are gone.
   std::vector<holm::Entity> sync_entities(holm::Commands& commands);
-  void relink(const std::unordered_set<Id>& moved);
+  void relink(const std::unordered_set<Id>& changed);
   void write_parents(const TypeCache& cache, holm::Commands& commands) const;
   void write_component(const ReplicatedType& type, const TypeCache& cache, Id id,
                        const WriteAccess& world, bool interpolates);

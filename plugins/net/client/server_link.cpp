@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "net.grpc.pb.h"
+#include "protocol/manifest_diff.hpp"
 
 namespace {
 
@@ -49,8 +50,8 @@ void ServerLink::set_manifest(SharedManifest manifest) {
   manifest_ = std::move(manifest);
 }
 
-void ServerLink::start(const std::string& former_name) {
-  player_name_ = former_name;
+void ServerLink::start(const std::string& previous_name) {
+  player_name_ = previous_name;
   std::thread([this] { run(); }).detach();
 }
 
@@ -106,9 +107,9 @@ ServerLink::Attempt ServerLink::attempt() {
 
   Attempt result;
   for (wire::FromServer message; stream->Read(&message);) {
-    if (message.has_farewell()) {
-      handle_farewell(message.farewell());
-      result.failure = "the server says of this client: " + message.farewell().reason();
+    if (message.has_disconnect()) {
+      handle_disconnect(message.disconnect());
+      result.failure = "the server says of this client: " + message.disconnect().reason();
       context.TryCancel();
     } else if (message.has_probe()) {
       wire::FromClient answer;
@@ -149,25 +150,26 @@ wire::FromClient ServerLink::hello() {
 }
 
 void ServerLink::handle_update(const wire::Update& update) {
-  if (update.has_seat()) {
-    player_name_ = update.seat().name();
-    std::printf("playing as %s, player %u\n", player_name_.c_str(), update.seat().number());
+  if (update.has_player_slot()) {
+    player_name_ = update.player_slot().name();
+    std::printf("playing as %s, player %u\n", player_name_.c_str(), update.player_slot().number());
   }
   const std::lock_guard lock(mutex_);
-  if (!update.paused() && (update.has_seat() || !state_.accepts_commands)) ++state_.resumptions;
+  if (!update.paused() && (update.has_player_slot() || !state_.accepts_commands))
+    ++state_.resumptions;
   state_.has_joined = true;
   state_.accepts_commands = !update.paused();
 }
 
-void ServerLink::handle_farewell(const wire::Farewell& farewell) {
-  if (farewell.kind() == wire::Farewell::KIND_GAME_ENDED) {
-    std::printf("%s\n", farewell.reason().c_str());
+void ServerLink::handle_disconnect(const wire::Disconnect& disconnect) {
+  if (disconnect.kind() == wire::Disconnect::KIND_GAME_ENDED) {
+    std::printf("%s\n", disconnect.reason().c_str());
     stop("");
-  } else if (farewell.kind() == wire::Farewell::KIND_REFUSED) {
+  } else if (disconnect.kind() == wire::Disconnect::KIND_REFUSED) {
     const std::lock_guard lock(mutex_);
     state_.exit_reason =
-        "the server refuses this client: " + farewell.reason() +
-        (farewell.has_manifest() ? differences(*manifest_, farewell.manifest()) : "");
+        "the server refuses this client: " + disconnect.reason() +
+        (disconnect.has_manifest() ? describe_differences(*manifest_, disconnect.manifest()) : "");
   }
 }
 

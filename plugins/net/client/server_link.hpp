@@ -31,7 +31,7 @@ class ServerLink {
 
   void set_manifest(SharedManifest manifest);
   /// It needs a manifest first. `former_name` is empty unless this run has joined before.
-  void start(const std::string& former_name);
+  void start(const std::string& previous_name);
   /// Never waits. Without a connection the commands are lost.
   void send(wire::ClientCommands commands);
   /// Drops the connection, to get a snapshot.
@@ -48,7 +48,7 @@ class ServerLink {
   Attempt attempt();
   [[nodiscard]] wire::FromClient hello();
   void handle_update(const wire::Update& update);
-  void handle_farewell(const wire::Farewell& farewell);
+  void handle_disconnect(const wire::Disconnect& disconnect);
   void stop(std::string error);
 
   const Settings settings_;

@@ -69,12 +69,13 @@ void read(std::string_view& bytes, holm::Value value, const EntityMap& map) {
   }
 }
 
-/// Calls is_good(shape, bytes) for each number, entity and string, until it or the bytes give out.
+/// Whether is_valid(shape, bytes) holds for each number, entity and string. False if the bytes end
+/// early.
 template <class Test>
-bool all_leaves(const holm::Shape& shape, std::string_view& bytes, const Test& is_good) {
+bool all_scalars(const holm::Shape& shape, std::string_view& bytes, const Test& is_valid) {
   if (shape.kind == Kind::kStruct) {
     return std::ranges::all_of(shape.fields, [&](const holm::Field& field) {
-      return all_leaves(*field.shape, bytes, is_good);
+      return all_scalars(*field.shape, bytes, is_valid);
     });
   }
   std::size_t count = shape.kind == Kind::kArray ? shape.count : shape.size;
@@ -83,10 +84,10 @@ bool all_leaves(const holm::Shape& shape, std::string_view& bytes, const Test& i
     count = number_in<std::uint32_t>(take_bytes(bytes, kWord));
   }
   if (shape.kind != Kind::kArray && shape.kind != Kind::kList)
-    return count <= bytes.size() && is_good(shape, take_bytes(bytes, count));
+    return count <= bytes.size() && is_valid(shape, take_bytes(bytes, count));
   if (shape.element->size == 0) return count <= kMaxEmptyElements;
   for (; count > 0; --count) {
-    if (!all_leaves(*shape.element, bytes, is_good)) return false;
+    if (!all_scalars(*shape.element, bytes, is_valid)) return false;
   }
   return true;
 }
@@ -101,8 +102,8 @@ bool is_valid_from_client(const holm::Shape& shape, std::string_view bytes) {
       return google::protobuf::internal::IsStructurallyValidUTF8(bytes.data(),
                                                                  static_cast<int>(bytes.size()));
     case Kind::kEnum:
-      return std::ranges::any_of(shape.enumerators, [&](const holm::Enumerator& named) {
-        return std::memcmp(&named.value, bytes.data(), bytes.size()) == 0;
+      return std::ranges::any_of(shape.enumerators, [&](const holm::Enumerator& enumerator) {
+        return std::memcmp(&enumerator.value, bytes.data(), bytes.size()) == 0;
       });
     default:
       return true;
@@ -121,11 +122,11 @@ std::string encode(holm::Value value, const EntityMap& map) {
 }
 
 bool is_well_formed(const holm::Shape& shape, std::string_view bytes, Trust trust) {
-  const auto is_good = [trust](const holm::Shape& leaf, std::string_view its) {
-    if (leaf.kind == Kind::kBool) return number_in<std::uint8_t>(its) <= 1;
-    return trust == Trust::kServer || is_valid_from_client(leaf, its);
+  const auto is_valid = [trust](const holm::Shape& scalar, std::string_view scalar_bytes) {
+    if (scalar.kind == Kind::kBool) return number_in<std::uint8_t>(scalar_bytes) <= 1;
+    return trust == Trust::kServer || is_valid_from_client(scalar, scalar_bytes);
   };
-  return all_leaves(shape, bytes, is_good) && bytes.empty();
+  return all_scalars(shape, bytes, is_valid) && bytes.empty();
 }
 
 void decode(std::string_view bytes, holm::Value value, const EntityMap& map) {
@@ -134,8 +135,9 @@ void decode(std::string_view bytes, holm::Value value, const EntityMap& map) {
 
 bool mentions(const holm::Shape& shape, std::string_view bytes,
               const std::function<bool(holm::Entity)>& is_wanted) {
-  return !all_leaves(shape, bytes, [&](const holm::Shape& leaf, std::string_view its) {
-    return leaf.kind != Kind::kEntity || !is_wanted(holm::Entity(number_in<std::uint64_t>(its)));
+  return !all_scalars(shape, bytes, [&](const holm::Shape& scalar, std::string_view scalar_bytes) {
+    return scalar.kind != Kind::kEntity ||
+           !is_wanted(holm::Entity(number_in<std::uint64_t>(scalar_bytes)));
   });
 }
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include <functional>
-#include <holm/value.hpp>
+#include <holm/holm.hpp>
 #include <string>
 #include <string_view>
 

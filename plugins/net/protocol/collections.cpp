@@ -16,7 +16,7 @@ void ContentFeed::set(Collections texts, const wire::Manifest& manifest) {
 }
 
 void ContentFeed::add_to(wire::Update& update, Collections& has) const {
-  if (digests_.empty() || (has == digests_ && !update.has_seat())) return;
+  if (digests_.empty() || (has == digests_ && !update.has_player_slot())) return;
   wire::Content& content = *update.mutable_content();
   for (const auto& [name, sum] : digests_) {
     (*content.mutable_digests())[name] = sum;

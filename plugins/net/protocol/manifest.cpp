@@ -17,7 +17,6 @@ using Entries = google::protobuf::Map<std::string, std::string>;
 
 // A larger collection is compared as a whole, which keeps the manifest small.
 constexpr std::size_t kMaxNamedRecords = 10'000;
-constexpr std::size_t kMaxDifferences = 8;
 
 std::string digest(std::string_view bytes) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> sum{};
@@ -76,32 +75,10 @@ void add_collection(const holm::Type& type, holm::Value records, Entries& conten
   content["the sequence of " + collection] += digest(ids);
 }
 
-struct Differences {
-  std::vector<std::string> missing;
-  std::vector<std::string> unequal;
-
-  void find(const Entries& ours, const Entries& servers, bool quotes) {
-    for (const auto& [name, theirs] : servers) {
-      if (!ours.contains(name)) {
-        missing.push_back("only the server has " + name);
-      } else if (ours.at(name) != theirs) {
-        unequal.push_back(
-            quotes ? absl::StrCat(name, " is ", ours.at(name), " here, and ", theirs, " there")
-                   : name + " differs");
-      }
-    }
-    for (const auto& entry : ours) {
-      if (!servers.contains(entry.first)) missing.push_back("the server lacks " + entry.first);
-    }
-    std::ranges::sort(missing);
-    std::ranges::sort(unequal);
-  }
-};
-
 }  // namespace
 
 void declare_manifest(holm::Plugin& plugin, const ReplicatedTypes& types,
-                      const std::function<void(SharedManifest, Collections)>& adopt) {
+                      const std::function<void(SharedManifest, Collections)>& on_update) {
   wire::Manifest of_types;
   Entries& entries = *of_types.mutable_types();
   for (const ReplicatedType& each : types) entries["the type " + each.name()] = signature(each);
@@ -135,19 +112,6 @@ void declare_manifest(holm::Plugin& plugin, const ReplicatedTypes& types,
                   manifest->set_content_digest(digest(manifest->content()));
                   for (const auto& [name, text] : texts)
                     (*manifest->mutable_collections())[name] = digest(text);
-                  adopt(std::move(manifest), std::move(texts));
+                  on_update(std::move(manifest), std::move(texts));
                 });
-}
-
-std::string differences(const wire::Manifest& ours, const wire::Manifest& servers) {
-  Differences found;
-  found.find(ours.types(), servers.types(), true);
-  found.find(ours.content(), servers.content(), false);
-  std::vector<std::string> all = std::move(found.missing);
-  all.insert(all.end(), found.unequal.begin(), found.unequal.end());
-  std::string text;
-  for (std::size_t i = 0; i < std::min(all.size(), kMaxDifferences); ++i) text += "\n  " + all[i];
-  if (all.size() > kMaxDifferences)
-    text += "\n  and " + std::to_string(all.size() - kMaxDifferences) + " more";
-  return text;
 }

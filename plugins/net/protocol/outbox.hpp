@@ -15,13 +15,13 @@ class Outbox {
   /// False if the reader is too far behind. The largest message does not count, since it may be a
   /// snapshot.
   bool push(Message message) {
-    const std::size_t weight = message.ByteSizeLong() + kOverhead;
+    const std::size_t size = message.ByteSizeLong() + kOverhead;
     const std::lock_guard lock(mutex_);
     if (is_closed_) return true;
-    largest_ = waiting_.empty() ? weight : std::max(largest_, weight);
-    if (weight_ + weight > largest_ + kMaxBytes) return false;
-    weight_ += weight;
-    waiting_.emplace_back(std::move(message), weight);
+    largest_ = waiting_.empty() ? size : std::max(largest_, size);
+    if (total_size_ + size > largest_ + kMaxBytes) return false;
+    total_size_ += size;
+    waiting_.emplace_back(std::move(message), size);
     changed_.notify_one();
     return true;
   }
@@ -31,7 +31,7 @@ class Outbox {
     const std::lock_guard lock(mutex_);
     if (std::exchange(is_closed_, true)) return false;
     waiting_.clear();
-    weight_ = 0;
+    total_size_ = 0;
     if (last) waiting_.emplace_back(std::move(*last), 0);
     changed_.notify_one();
     return true;
@@ -52,16 +52,16 @@ class Outbox {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return is_closed_ || !waiting_.empty(); });
     if (waiting_.empty()) return {};
-    auto [message, weight] = std::move(waiting_.front());
+    auto [message, size] = std::move(waiting_.front());
     waiting_.pop_front();
-    weight_ -= weight;
+    total_size_ -= size;
     return std::move(message);
   }
 
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<std::pair<Message, std::size_t>> waiting_;
-  std::size_t weight_ = 0;
+  std::size_t total_size_ = 0;
   std::size_t largest_ = 0;  ///< Since it was last empty.
   bool is_closed_ = false;
 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <holm/plugin.hpp>
+#include <holm/holm.hpp>
 #include <string>
 #include <vector>
 
@@ -23,8 +23,8 @@ struct InterpolatedField {
 struct ReplicatedType {
   const holm::Type* type = nullptr;
   Route route = Route::kEveryone;
-  const holm::Field* owner =
-      nullptr;  ///< If null, a component belongs to the player that it is on.
+  /// If null, a component belongs to the player that it is on.
+  const holm::Field* owner = nullptr;
   std::vector<InterpolatedField> interpolated = {};
   std::string give = {};  ///< Of a message: the hooks for private state.
   std::string take = {};
@@ -35,7 +35,7 @@ struct ReplicatedType {
   [[nodiscard]] bool goes_to_server() const { return route >= Route::kRequest; }
 };
 
-/// In order of name. A type's place here is its number on the wire.
+/// In order of name. A type's index here is its number on the wire.
 using ReplicatedTypes = std::vector<ReplicatedType>;
 
 /// Throws if a type's attributes are invalid.

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <holm/list.hpp>
+#include <holm/holm.hpp>
 #include <span>
 #include <string>
 

@@ -84,7 +84,7 @@ struct Admission {
     const NetClaim* claim = claims.get(guest.character);
     if (guest.visit == 0 || claim == nullptr || !guest.refusal.empty()) return;
     if (claim->owner != owner_of_visit(credentials, guest.visit))
-      guest.refusal = refusal_of_claimed(guest.name);
+      guest.refusal = claimed_name_error(guest.name);
   }
 
   void join(Guest& guest) {
@@ -120,12 +120,12 @@ void declare_admission(holm::Plugin& plugin, const ReplicatedTypes& types) {
 
   plugin.system(
       "admit", options,
-      [=](holm::Context& ctx, holm::Resource<const NetLobby> lobby, holm::Resource<NetGuests> known,
-          holm::Resource<const NetCredentials> credentials, holm::Query<const NetClaim> claims,
-          holm::Resource<const Roster> roster, holm::Reader<JoinRefused> refusals,
-          holm::Reader<NetDeeds> posted, holm::Writer<Join> joins, holm::Writer<Leave> leaves,
-          holm::Writer<Signal> signals, holm::Query<const deps::input::Input> inputs,
-          holm::UntypedEvents requests) {
+      [=](holm::Context& ctx, holm::Resource<const NetLobby> lobby,
+          holm::Resource<NetGuests> guest_list, holm::Resource<const NetCredentials> credentials,
+          holm::Query<const NetClaim> claims, holm::Resource<const Roster> roster,
+          holm::Reader<JoinRefused> refusals, holm::Reader<NetDeeds> posted,
+          holm::Writer<Join> joins, holm::Writer<Leave> leaves, holm::Writer<Signal> signals,
+          holm::Query<const deps::input::Input> inputs, holm::UntypedEvents requests) {
         Admission admission{ctx,
                             *lobby,
                             *credentials,
@@ -136,9 +136,10 @@ void declare_admission(holm::Plugin& plugin, const ReplicatedTypes& types) {
                             leaves,
                             signals,
                             grace_ticks,
-                            known->guests.to_vector()};
+                            guest_list->guests.to_vector()};
         admission.update();
-        if (!std::ranges::equal(admission.guests, known->guests)) known->guests = admission.guests;
+        if (!std::ranges::equal(admission.guests, guest_list->guests))
+          guest_list->guests = admission.guests;
 
         const RequestDispatcher dispatcher{types, ctx, inputs, signals, requests};
         for (const NetDeeds& each : posted) {

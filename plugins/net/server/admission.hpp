@@ -2,7 +2,7 @@
 // the world, so a recording of the server replays.
 #pragma once
 
-#include <holm/plugin.hpp>
+#include <holm/holm.hpp>
 
 #include "protocol/replicated_type.hpp"
 

@@ -18,7 +18,7 @@ class ChangeReader {
   }
 
  private:
-  [[nodiscard]] Audience player_above(holm::Entity entity) const {
+  [[nodiscard]] Audience owning_player(holm::Entity entity) const {
     while (!world_.players.contains(entity)) {
       const holm::Parent* parent = world_.parents.get(entity);
       if (parent == nullptr) return kNobody;
@@ -33,18 +33,17 @@ class ChangeReader {
     if (each.owner != nullptr) {
       if (const holm::Entity named = value[*each.owner].as_entity()) audience = named;
     } else if (each.route == Route::kOwner) {
-      audience = player_above(on);
+      audience = owning_player(on);
     }
     return {audience, audience == kNobody ? "" : encode(value)};
   }
 
   [[nodiscard]] TypeChanges components(const ReplicatedType& each, std::size_t nth) const {
     const bool follows_parents = each.route == Route::kOwner && each.owner == nullptr;
-    TypeChanges changes{.is_whole =
-                            scope_.everything || (follows_parents && scope_.owners_changed)};
+    TypeChanges changes{.is_full = scope_.everything || (follows_parents && scope_.owners_changed)};
     for (const holm::Entity entity : world_.events.removed(nth))
       changes.removed.push_back(entity.id());
-    world_.queries[2 * nth + (changes.is_whole ? 0 : 1)].each([&](holm::Row row) {
+    world_.queries[2 * nth + (changes.is_full ? 0 : 1)].each([&](holm::Row row) {
       const holm::Values tag =
           each.type->shape->size == 0 ? holm::Values(*each.type) : holm::Values();
       changes.values.emplace_back(row.entity().id(),
@@ -66,7 +65,7 @@ class ChangeReader {
     const bool is_personal = each.route == Route::kOwner;
     const std::vector<Audience> audiences =
         is_personal ? scope_.characters : std::vector{kEveryone};
-    if (!scope_.asks_hooks || audiences.empty()) return {};
+    if (!scope_.reads_private_state || audiences.empty()) return {};
     holm::Values addressees;
     if (is_personal) {
       addressees = holm::Values(*each.addressee, audiences.size());
@@ -75,7 +74,7 @@ class ChangeReader {
     }
     const holm::Answer<holm::Values> answers = give(addressees);
     if (!answers) return {};
-    TypeChanges changes{.is_whole = true};
+    TypeChanges changes{.is_full = true};
     for (std::size_t i = 0; i < audiences.size(); ++i)
       changes.values.emplace_back(audiences[i].id(),
                                   EncodedValue{audiences[i], encode((*answers)[i])});

@@ -22,8 +22,8 @@ struct ReadAccess {
 struct ReadScope {
   bool everything = false;  ///< And not only what has changed.
   bool owners_changed = false;
-  bool asks_hooks = false;
-  std::vector<holm::Entity> characters = {};  ///< For whom hooks are asked.
+  bool reads_private_state = false;
+  std::vector<holm::Entity> characters = {};  ///< Whose private state is read.
 };
 
 holm::SystemOptions reading_options(const ReplicatedTypes& types);

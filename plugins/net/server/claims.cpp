@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <cstdio>
 #include <holm/holm.hpp>
+#include <holm/suggestion.hpp>
 #include <vector>
-
-#include "holm/suggestion.hpp"
 
 namespace {
 
-void release(const Release& request, holm::Context& ctx, holm::Resource<NetGuests> known,
+void release(const Release& request, holm::Context& ctx, holm::Resource<NetGuests> guest_list,
              holm::Commands& commands) {
-  std::vector<Guest> guests = known->guests.to_vector();
+  std::vector<Guest> guests = guest_list->guests.to_vector();
   const auto guest = std::ranges::find(guests, request.name, &Guest::name);
   if (guest == guests.end()) {
     std::vector<std::string> names;
@@ -23,21 +22,21 @@ void release(const Release& request, holm::Context& ctx, holm::Resource<NetGuest
   }
   // Whoever plays it now would claim it again at once.
   if (guest->visit != 0) guest->refusal = "the host has released " + request.name.str();
-  known->guests = guests;
+  guest_list->guests = guests;
   if (ctx.alive(guest->character)) commands.remove<NetClaim>(guest->character);
   std::printf("%s goes to the next client that joins by that name\n", request.name.str().c_str());
 }
 
 }  // namespace
 
-void declare_claims(holm::Plugin& plugin, const std::function<void(Owners)>& adopt) {
+void declare_claims(holm::Plugin& plugin, const std::function<void(Owners)>& on_update) {
   plugin.manual<holm::Call<"release", Release>>(release);
   plugin.system("claim", {.tick = holm::Frame(), .stage = "net", .before = {"flush"}},
-                [adopt](holm::Context& ctx, holm::Resource<const NetGuests> known,
-                        holm::Resource<const NetCredentials> credentials,
-                        holm::Query<const NetClaim> claims, holm::Commands& commands) {
+                [on_update](holm::Context& ctx, holm::Resource<const NetGuests> guest_list,
+                            holm::Resource<const NetCredentials> credentials,
+                            holm::Query<const NetClaim> claims, holm::Commands& commands) {
                   Owners owners;
-                  for (const Guest& guest : known->guests) {
+                  for (const Guest& guest : guest_list->guests) {
                     if (const NetClaim* claim = claims.get(guest.character)) {
                       owners[guest.name.str()] = claim->owner.str();
                       continue;
@@ -48,7 +47,7 @@ void declare_claims(holm::Plugin& plugin, const std::function<void(Owners)>& ado
                     commands.add(guest.character, NetClaim{owner});
                     owners[guest.name.str()] = owner.str();
                   }
-                  adopt(std::move(owners));
+                  on_update(std::move(owners));
                 });
 }
 
@@ -57,7 +56,7 @@ holm::String owner_of_visit(const NetCredentials& credentials, std::uint64_t vis
   return found != credentials.visits.end() ? found->owner : holm::String();
 }
 
-std::string refusal_of_claimed(std::string_view name) {
+std::string claimed_name_error(std::string_view name) {
   return std::string(name) +
          " belongs to another player; choose another --name, or ask the host to release it";
 }

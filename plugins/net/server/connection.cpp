@@ -3,14 +3,14 @@
 #include <cstdio>
 #include <random>
 
-#include "protocol/codec.hpp"
+#include "protocol/client_command.hpp"
 
 namespace {
 
 constexpr std::chrono::seconds kHelloTimeout{5};
 constexpr std::chrono::seconds kCloseTimeout{1};
 
-// What a client sends costs credit, which comes back with time.
+// The rate limit is a token bucket: what a client sends costs credit, which refills with time.
 constexpr double kCreditPerSecond = 4000;
 constexpr double kMaxCredit = 8000;
 constexpr double kMessageCost = 8;
@@ -31,7 +31,7 @@ Connection::Connection()
 void Connection::send(wire::Update update) {
   if (update.ByteSizeLong() > kMaxUpdateBytes) {
     return close(
-        wire::Farewell::KIND_REFUSED,
+        wire::Disconnect::KIND_REFUSED,
         update.content().texts().empty()
             ? "the replicated state is over 15 MiB; the game must replicate less"
             : "its update is over 15 MiB with the edited content; get the server's data files");
@@ -39,20 +39,20 @@ void Connection::send(wire::Update update) {
   wire::FromServer message;
   *message.mutable_update() = std::move(update);
   if (!outbox_.push(std::move(message)))
-    close(wire::Farewell::KIND_DROPPED, "it has fallen too far behind");
+    close(wire::Disconnect::KIND_DROPPED, "it has fallen too far behind");
 }
 
-void Connection::close(wire::Farewell::Kind kind, const std::string& reason,
+void Connection::close(wire::Disconnect::Kind kind, const std::string& reason,
                        const wire::Manifest* manifest) {
   wire::FromServer message;
-  wire::Farewell& farewell = *message.mutable_farewell();
-  farewell.set_kind(kind);
-  farewell.set_reason(reason);
-  if (manifest != nullptr) *farewell.mutable_manifest() = *manifest;
+  wire::Disconnect& disconnect = *message.mutable_disconnect();
+  disconnect.set_kind(kind);
+  disconnect.set_reason(reason);
+  if (manifest != nullptr) *disconnect.mutable_manifest() = *manifest;
   if (!outbox_.close(std::move(message))) return;
   is_closed_ = true;
   deadline_ = Clock::now() + kCloseTimeout;
-  if (was_admitted_ && kind != wire::Farewell::KIND_GAME_ENDED)
+  if (was_admitted_ && kind != wire::Disconnect::KIND_GAME_ENDED)
     std::printf("%s is disconnected: %s\n", name_.c_str(), reason.c_str());
 }
 
@@ -82,9 +82,4 @@ std::string Connection::check_commands(const wire::ClientCommands& commands,
     credit_ -= types[command.type()].route == Route::kSignal ? kSignalCost : kRequestCost;
   }
   return credit_ < 0 ? "it has sent too much, too fast" : "";
-}
-
-bool is_valid_command(const wire::ClientCommand& command, const ReplicatedTypes& types) {
-  return command.type() < types.size() && types[command.type()].goes_to_server() &&
-         is_well_formed(*types[command.type()].type->shape, command.value(), Trust::kClient);
 }

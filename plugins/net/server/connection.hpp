@@ -20,12 +20,12 @@ class Connection {
 
   /// Never waits. It closes a connection that cannot take the update.
   void send(wire::Update update);
-  /// Only the first farewell counts.
-  void close(wire::Farewell::Kind kind, const std::string& reason,
+  /// Only the first call counts.
+  void close(wire::Disconnect::Kind kind, const std::string& reason,
              const wire::Manifest* manifest = nullptr);
-  /// The listener lets the client in. Call it at most once, before other threads read the name.
+  /// Ends the handshake. Call it at most once, before other threads read the name.
   void admit(std::string name, std::string owner, const wire::Hello& hello);
-  /// It has said hello, and the listener may take its time to answer.
+  /// Its Hello has come, and the handshake may take longer than the deadline.
   void clear_deadline() { deadline_ = Clock::time_point::max(); }
   /// Asks for an answer, which raises messages().
   void probe();
@@ -34,7 +34,7 @@ class Connection {
   std::string check_commands(const wire::ClientCommands& commands, const ReplicatedTypes& types);
 
   [[nodiscard]] bool is_admitted() const { return was_admitted_ && !is_closed_; }
-  /// Whether it has taken too long to say hello, or to go.
+  /// Whether it has taken too long to send its Hello, or to close.
   [[nodiscard]] bool is_overdue() const { return Clock::now() > deadline_.load(); }
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::string& owner() const { return owner_; }
@@ -59,6 +59,3 @@ class Connection {
   double credit_;
   Clock::time_point credited_ = Clock::now();
 };
-
-/// Whether a client may send this.
-bool is_valid_command(const wire::ClientCommand& command, const ReplicatedTypes& types);

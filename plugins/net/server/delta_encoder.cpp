@@ -16,7 +16,7 @@ void add_value(wire::Batch& batch, std::uint64_t id, const std::string& bytes) {
 
 void add_removals(const TypeChanges& changes, Baseline& baseline, Batches& batches) {
   std::vector<std::uint64_t> gone = changes.removed;
-  if (changes.is_whole) {
+  if (changes.is_full) {
     for (const auto& entry : baseline) gone.push_back(entry.first);
   }
   if (gone.empty()) return;

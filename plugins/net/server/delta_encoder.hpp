@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cstdint>
-#include <holm/entity.hpp>
+#include <holm/holm.hpp>
 #include <map>
 #include <string>
 #include <unordered_map>
@@ -24,7 +24,7 @@ struct EncodedValue {
 /// What has changed in one type since the last frame.
 struct TypeChanges {
   /// The values are all that there are, so whatever else the baseline has is gone.
-  bool is_whole = false;
+  bool is_full = false;
   std::vector<std::uint64_t> removed = {};  ///< These come first.
   std::vector<std::pair<std::uint64_t, EncodedValue>> values = {};
   std::vector<EncodedValue> events = {};

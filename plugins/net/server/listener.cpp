@@ -6,7 +6,7 @@
 #include <holm/holm.hpp>
 #include <thread>
 
-#include "naming.hpp"
+#include "character_names.hpp"
 #include "libs/text/player_name.hpp"
 #include "secret.hpp"
 #include "types.hpp"
@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t kMaxConnections = 256;
 constexpr std::size_t kMaxBufferedBytes = 256 << 20;
 constexpr std::chrono::milliseconds kMonitorPeriod{20};
-constexpr int kPeriodsForFarewells = 25;
+constexpr int kPeriodsToDisconnect = 25;
 constexpr std::chrono::milliseconds kProbeTimeout{kKeepaliveMilliseconds};
 
 std::shared_ptr<grpc::ServerCredentials> server_credentials(const Settings& settings) {
@@ -59,12 +59,12 @@ int Listener::listen(const std::string& address) {
 }
 
 void Listener::end_game() {
-  for (int period = 0; period < kPeriodsForFarewells; ++period) {
+  for (int period = 0; period < kPeriodsToDisconnect; ++period) {
     {
       const std::lock_guard lock(mutex_);
       if (connections_.empty()) return;
       for (const auto& entry : connections_)
-        entry.second->close(wire::Farewell::KIND_GAME_ENDED, "the server has ended the game");
+        entry.second->close(wire::Disconnect::KIND_GAME_ENDED, "the server has ended the game");
     }
     std::this_thread::sleep_for(kMonitorPeriod);
   }
@@ -75,9 +75,9 @@ void Listener::set_manifest(SharedManifest manifest) {
   manifest_ = std::move(manifest);
 }
 
-void Listener::set_editions(std::set<std::string> editions) {
+void Listener::set_content_versions(std::set<std::string> content_versions) {
   const std::lock_guard lock(mutex_);
-  editions_ = std::move(editions);
+  content_versions_ = std::move(content_versions);
 }
 
 void Listener::set_owners(Owners owners) {
@@ -117,29 +117,29 @@ void Listener::read_messages(Connection& client, Stream& stream) {
     const std::string error = message.has_commands()
                                   ? client.check_commands(message.commands(), types_)
                                   : "it has sent a malformed message";
-    if (!error.empty()) return client.close(wire::Farewell::KIND_DROPPED, error);
+    if (!error.empty()) return client.close(wire::Disconnect::KIND_DROPPED, error);
     if (!is_paused_ && !message.commands().commands().empty())
       holm::post(NetDeeds{client.visit(), as_list(message.commands())});
   }
   // gRPC does not tell these apart.
-  client.close(wire::Farewell::KIND_DROPPED, "it has gone, or has sent what cannot be read");
+  client.close(wire::Disconnect::KIND_DROPPED, "it has gone, or has sent what cannot be read");
 }
 
 void Listener::handshake(Connection& client, const wire::Hello& hello) {
   const auto refuse = [&](const std::string& why, const wire::Manifest* manifest = nullptr) {
-    client.close(wire::Farewell::KIND_REFUSED, why, manifest);
+    client.close(wire::Disconnect::KIND_REFUSED, why, manifest);
   };
   if (!is_same_secret(hello.token(), settings_.token))
     return refuse("the join token is wrong; give --token-file the same text as the server");
-  if (!is_player_name(hello.name())) return refuse(kNameRule);
+  if (!holm::text::is_player_name(hello.name())) return refuse(holm::text::kPlayerNameRule);
 
   std::unique_lock lock(mutex_);
   if (hello.types() != manifest_->types_digest() ||
-      (!hello.returning() && !editions_.contains(hello.content())))
+      (!hello.returning() && !content_versions_.contains(hello.content())))
     return refuse("it has another version of the game", manifest_.get());
   lock.unlock();
 
-  const std::string owner = owner_for(hello.secret());
+  const std::string owner = hash_secret(hello.secret());
   client.clear_deadline();
   close_superseded(hello, owner);
 
@@ -149,9 +149,9 @@ void Listener::handshake(Connection& client, const wire::Hello& hello) {
     if (other->is_admitted()) in_use.insert(other->name());
   }
   const std::string name =
-      hello.any_name() ? name_for(hello.name(), owner, owners_, in_use) : hello.name();
+      hello.any_name() ? choose_name(hello.name(), owner, owners_, in_use) : hello.name();
   if (in_use.contains(name)) return refuse(name + " is playing already; choose another --name");
-  if (owners_.contains(name) && owners_.at(name) != owner) return refuse(refusal_of_claimed(name));
+  if (owners_.contains(name) && owners_.at(name) != owner) return refuse(claimed_name_error(name));
   std::printf("%s is connected\n", name.c_str());
   client.admit(name, owner, hello);
 }
@@ -164,12 +164,12 @@ void Listener::close_superseded(const wire::Hello& hello, const std::string& own
   for (const auto& other : admitted()) {
     if (other->owner() != owner) continue;
     const bool is_wanted =
-        !owner.empty() && (hello.any_name() ? is_name_for(hello.name(), other->name())
+        !owner.empty() && (hello.any_name() ? is_login_name(hello.name(), other->name())
                                             : hello.name() == other->name());
     if (other->session() == hello.session()) {
-      other->close(wire::Farewell::KIND_DROPPED, "it has connected again");
+      other->close(wire::Disconnect::KIND_DROPPED, "it has connected again");
     } else if (is_wanted && !hello.any_name() && !hello.returning()) {
-      other->close(wire::Farewell::KIND_REFUSED, "its player has joined again in another run");
+      other->close(wire::Disconnect::KIND_REFUSED, "its player has joined again in another run");
     } else if (is_wanted) {
       silent[other] = other->messages();
       other->probe();
@@ -182,7 +182,7 @@ void Listener::close_superseded(const wire::Hello& hello, const std::string& own
     });
   }
   for (const auto& entry : silent)
-    entry.first->close(wire::Farewell::KIND_DROPPED, "it does not answer");
+    entry.first->close(wire::Disconnect::KIND_DROPPED, "it does not answer");
 }
 
 // One thread posts the lobby, so an older one cannot overtake a newer.

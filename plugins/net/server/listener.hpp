@@ -23,15 +23,15 @@ class Listener final : public wire::Session::Service {
   Listener(Settings settings, ReplicatedTypes types)
       : settings_(std::move(settings)), types_(std::move(types)) {}
 
-  /// Gives the port, or 0 if it cannot listen there. It needs a manifest, editions and owners
-  /// first.
+  /// Gives the port, or 0 if it cannot listen there. It needs a manifest, content versions and
+  /// owners first.
   int listen(const std::string& address);
-  /// Tells every client, and gives the farewell a moment to leave.
+  /// Tells every client, and waits a moment for the messages to be sent.
   void end_game();
 
   void set_manifest(SharedManifest manifest);
   /// The digests of the content that a client may join with.
-  void set_editions(std::set<std::string> editions);
+  void set_content_versions(std::set<std::string> content_versions);
   void set_owners(Owners owners);
   /// While it is, commands are dropped, since no tick would take them.
   void set_paused(bool is_paused) { is_paused_ = is_paused; }
@@ -58,7 +58,7 @@ class Listener final : public wire::Session::Service {
 
   std::mutex mutex_;  ///< Guards the rest.
   SharedManifest manifest_;
-  std::set<std::string> editions_;
+  std::set<std::string> content_versions_;
   Owners owners_;
   std::map<grpc::ServerContext*, std::shared_ptr<Connection>> connections_;
 };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "connection.hpp"
+#include "protocol/client_command.hpp"
 #include "protocol/codec.hpp"
 
 void RequestDispatcher::dispatch(const Guest& guest, const wire::ClientCommand& command) const {

@@ -2,7 +2,7 @@
 // what it found, so nothing leaves from a run that is undone.
 #pragma once
 
-#include <holm/plugin.hpp>
+#include <holm/holm.hpp>
 
 #include "settings.hpp"
 

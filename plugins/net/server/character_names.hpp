@@ -7,8 +7,8 @@
 
 #include "claims.hpp"
 
-bool is_name_for(const std::string& login, const std::string& name);
+bool is_login_name(const std::string& login, const std::string& name);
 
 /// The first of the owner's own that is not in use, or else the first that is nobody's.
-std::string name_for(const std::string& login, const std::string& owner, const Owners& owners,
-                     const std::set<std::string>& in_use);
+std::string choose_name(const std::string& login, const std::string& owner, const Owners& owners,
+                        const std::set<std::string>& in_use);

@@ -3,4 +3,4 @@
 #include "types.hpp"
 
 /// Gives `plugins` the latest status, and has a thread fetch another now and then.
-void watch_plugins(Plugins& plugins);
+void poll_plugin_status(Plugins& plugins);

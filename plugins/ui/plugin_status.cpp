@@ -1,8 +1,8 @@
-#include "plugin_watch.hpp"
+#include "plugin_status.hpp"
 
 #include <chrono>
 #include <future>
-#include <holm/status.hpp>
+#include <holm/holm.hpp>
 #include <thread>
 
 namespace {
@@ -26,7 +26,7 @@ Plugins plugins_from(const holm::GameStatus& now, const holm::GameStatus& before
 
 }  // namespace
 
-void watch_plugins(Plugins& plugins) {
+void poll_plugin_status(Plugins& plugins) {
   using Clock = std::chrono::steady_clock;
   static std::future<Fetched> pending;
   static holm::GameStatus before;
