@@ -7,8 +7,8 @@ import images
 import models
 import numpy as np
 import sounds
+from mesh_builder import Model
 from PIL import Image
-from sculpt import Model
 
 EXAMPLES = Path(__file__).resolve().parents[2]
 

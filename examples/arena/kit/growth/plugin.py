@@ -58,9 +58,9 @@ def drop(ctx: holm.Context, died: Died) -> None:
 def gather(ctx: holm.Context) -> None:
     experience = ctx.resource(Experience)
     for bodies in ctx.query(players):
-        for hand in bodies["position"] + np.array([0, 0.7, 0], np.float32):
+        for collector in bodies["position"] + np.array([0, 0.7, 0], np.float32):
             for entities, gem, place in ctx.query(gems):
-                way = hand - place["position"]
+                way = collector - place["position"]
                 distance = np.maximum(np.linalg.norm(way, axis=1), 1e-3)
                 gem["speed"] += (
                     ((distance < experience["reach"]) | (gem["speed"] > 0)) * 30 * ctx.dt

@@ -31,9 +31,9 @@ using deps::transform::Transform;
 using Triple = std::array<float, 3>;
 
 /// Of the hits and deaths in one tick, only so many show.
-constexpr std::size_t kMostShown = 12;
+constexpr std::size_t kMaxShown = 12;
 
-void glow(holm::Commands& commands, Triple at, float size, Triple color, const Spark& spark) {
+void spawn_glow(holm::Commands& commands, Triple at, float size, Triple color, const Spark& spark) {
   commands.spawn(spark, Transform{at, {}, {size, size, size}},
                  Sprite{.image = "images/glow.png",
                         .color = {color[0], color[1], color[2], 1},
@@ -43,7 +43,7 @@ void glow(holm::Commands& commands, Triple at, float size, Triple color, const S
 
 void count_out(holm::Reader<deps::horde::Hit> hits, holm::Context& ctx, holm::Writer<Play> sounds,
                holm::Commands& commands) {
-  for (std::size_t n = 0; n < std::min(hits.size(), kMostShown); ++n) {
+  for (std::size_t n = 0; n < std::min(hits.size(), kMaxShown); ++n) {
     const deps::horde::Hit& hit = hits[n];
     const bool is_heavy = hit.damage >= 25;
     commands.spawn(Spark{{ctx.rng().between(-1.0F, 1.0F), 5, 0}, 10, 0.55F},
@@ -59,13 +59,13 @@ void count_out(holm::Reader<deps::horde::Hit> hits, holm::Context& ctx, holm::Wr
 
 void burst(holm::Reader<deps::horde::Died> deaths, holm::Context& ctx, holm::Writer<Play> sounds,
            holm::Commands& commands) {
-  for (std::size_t n = 0; n < std::min(deaths.size(), kMostShown); ++n) {
+  for (std::size_t n = 0; n < std::min(deaths.size(), kMaxShown); ++n) {
     const deps::horde::Died& died = deaths[n];
     const Triple at = {died.at[0], 0.4F + died.radius, died.at[1]};
     const auto spread = [&] { return ctx.rng().between(-6.0F, 6.0F) * std::sqrt(died.radius); };
-    glow(commands, at, 6 * died.radius, died.color, {.life = 0.2F});
+    spawn_glow(commands, at, 6 * died.radius, died.color, {.life = 0.2F});
     for (int left = static_cast<int>(20 * died.radius); left > 0; --left) {
-      glow(commands, at, 0.55F, died.color, {{spread(), 4 + spread() / 2, spread()}, 16});
+      spawn_glow(commands, at, 0.55F, died.color, {{spread(), 4 + spread() / 2, spread()}, 16});
     }
   }
   sounds.send({"sounds/pop.wav", 0.45F});
@@ -74,12 +74,12 @@ void burst(holm::Reader<deps::horde::Died> deaths, holm::Context& ctx, holm::Wri
 void trail(
     holm::Query<const deps::weapons::Shot, const Transform, const deps::renderer::Material> shots,
     holm::Commands& commands) {
-  shots.each([&](const deps::weapons::Shot& shot, const Transform& place,
+  shots.each([&](const deps::weapons::Shot& shot, const Transform& transform,
                  const deps::renderer::Material& material) {
     if (shot.orbit == 0 && shot.velocity == std::array<float, 2>{}) return;
     const auto [red, green, blue, alpha] = material.color;
-    glow(commands, place.position, 2.6F * shot.radius, {red * alpha, green * alpha, blue * alpha},
-         {.life = 0.2F});
+    spawn_glow(commands, transform.position, 2.6F * shot.radius,
+               {red * alpha, green * alpha, blue * alpha}, {.life = 0.2F});
   });
 }
 
@@ -88,15 +88,16 @@ void drift(holm::Context& ctx,
            holm::Resource<Pain> pain, holm::Commands& commands) {
   const float dt = ctx.dt();
   pain->strength = std::max(pain->strength - 2 * dt, 0.0F);
-  sparks.each([&](holm::Entity entity, Spark& spark, Transform& place, Sprite* sprite, Text* text) {
-    spark.life -= dt;
-    spark.velocity[1] -= spark.gravity * dt;
-    for (int axis = 0; axis < 3; ++axis) place.position[axis] += spark.velocity[axis] * dt;
-    const float alpha = std::clamp(spark.life * 4, 0.0F, 1.0F);
-    if (sprite != nullptr) sprite->color[3] = alpha;
-    if (text != nullptr) text->color[3] = alpha;
-    if (spark.life <= 0) commands.despawn(entity);
-  });
+  sparks.each(
+      [&](holm::Entity entity, Spark& spark, Transform& transform, Sprite* sprite, Text* text) {
+        spark.life -= dt;
+        spark.velocity[1] -= spark.gravity * dt;
+        for (int axis = 0; axis < 3; ++axis) transform.position[axis] += spark.velocity[axis] * dt;
+        const float alpha = std::clamp(spark.life * 4, 0.0F, 1.0F);
+        if (sprite != nullptr) sprite->color[3] = alpha;
+        if (text != nullptr) text->color[3] = alpha;
+        if (spark.life <= 0) commands.despawn(entity);
+      });
 }
 
 void wince(const deps::horde::Bitten& bitten, holm::Resource<Pain> pain,

@@ -16,7 +16,7 @@ std::vector<Launch> bolt(const Aim& aim) {
     const int step = (n + 1) / 2 * (n % 2 == 0 ? 1 : -1);
     const GroundPoint velocity = std::polar(aim.speed, ahead + 0.17F * step);
     all.push_back(
-        {aim.from, {.velocity = pair(velocity), .radius = aim.size, .hits = aim.pierce + 1}});
+        {aim.from, {.velocity = to_xz(velocity), .radius = aim.size, .hits = aim.pierce + 1}});
   }
   return all;
 }
@@ -28,7 +28,7 @@ std::vector<Launch> orbit(const Aim& aim) {
   for (int n = 0; n < aim.count; ++n) {
     const GroundPoint arm = std::polar(kArm, kTurn * n / aim.count);
     all.push_back({aim.from + arm,
-                   {.orbit = aim.speed / kArm, .arm = pair(arm), .radius = aim.size, .life = 3}});
+                   {.orbit = aim.speed / kArm, .arm = to_xz(arm), .radius = aim.size, .life = 3}});
   }
   return all;
 }

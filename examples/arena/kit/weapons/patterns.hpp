@@ -10,13 +10,13 @@
 /// A place on the ground: X is the real part, and Z the imaginary. To multiply is to turn.
 using GroundPoint = std::complex<float>;
 
-inline std::array<float, 2> pair(GroundPoint spot) { return {spot.real(), spot.imag()}; }
-inline GroundPoint spot(std::array<float, 2> pair) { return {pair[0], pair[1]}; }
+inline std::array<float, 2> to_xz(GroundPoint point) { return {point.real(), point.imag()}; }
+inline GroundPoint to_point(std::array<float, 2> xz) { return {xz[0], xz[1]}; }
 
 struct Aim {
   GroundPoint from;
-  std::span<const GroundPoint>
-      enemies;  ///< Those in sight, the nearest first. There is at least one.
+  /// Those in range, the nearest first. There is at least one.
+  std::span<const GroundPoint> enemies;
   int count;
   float speed;
   float size;

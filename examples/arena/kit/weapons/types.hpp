@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cstdint>
-#include <holm/declare.hpp>
+#include <holm/holm.hpp>
 
 struct Weapon {
   holm::String id = {};

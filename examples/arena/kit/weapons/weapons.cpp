@@ -21,25 +21,28 @@ using deps::renderer::Material;
 using deps::transform::Transform;
 using Enemies = holm::Query<const Enemy, const Transform, holm::Without<Shot>>;
 
-constexpr float kSight = 12;
+constexpr float kRange = 12;
 
-GroundPoint ground(const Transform& place) { return {place.position[0], place.position[2]}; }
+GroundPoint ground(const Transform& transform) {
+  return {transform.position[0], transform.position[2]};
+}
 
-Transform place_of(GroundPoint at, const Shot& shot) {
-  const GroundPoint way =
-      shot.orbit != 0 ? spot(shot.arm) * GroundPoint(0, 1) : spot(shot.velocity);
-  const float yaw = std::atan2(-way.real(), -way.imag()) * 180 / std::numbers::pi_v<float>;
+Transform transform_of(GroundPoint at, const Shot& shot) {
+  const GroundPoint direction =
+      shot.orbit != 0 ? to_point(shot.arm) * GroundPoint(0, 1) : to_point(shot.velocity);
+  const float yaw =
+      std::atan2(-direction.real(), -direction.imag()) * 180 / std::numbers::pi_v<float>;
   const float size = 2 * shot.radius;
   return {{at.real(), 0.7F, at.imag()}, {0, yaw, 0}, {size, size, size}};
 }
 
-std::vector<GroundPoint> in_sight(GroundPoint from, Enemies enemies) {
-  std::vector<GroundPoint> seen;
-  enemies.each([&](const Enemy&, const Transform& place) {
-    if (std::norm(ground(place) - from) < kSight * kSight) seen.push_back(ground(place));
+std::vector<GroundPoint> enemies_in_range(GroundPoint from, Enemies enemies) {
+  std::vector<GroundPoint> targets;
+  enemies.each([&](const Enemy&, const Transform& transform) {
+    if (std::norm(ground(transform) - from) < kRange * kRange) targets.push_back(ground(transform));
   });
-  std::ranges::stable_sort(seen, {}, [&](GroundPoint at) { return std::norm(at - from); });
-  return seen;
+  std::ranges::stable_sort(targets, {}, [&](GroundPoint at) { return std::norm(at - from); });
+  return targets;
 }
 
 void launch(holm::Commands& commands, const WeaponsRecord& record, const Launch& each) {
@@ -47,7 +50,7 @@ void launch(holm::Commands& commands, const WeaponsRecord& record, const Launch&
                                       static_cast<float>(record.color[1]),
                                       static_cast<float>(record.color[2])};
   const holm::Entity entity =
-      commands.spawn(each.shot, place_of(each.at, each.shot),
+      commands.spawn(each.shot, transform_of(each.at, each.shot),
                      deps::renderer::Mesh{.casts_shadow = false, .model = record.model},
                      Material{.color = {color[0], color[1], color[2], 1}, .unlit = true});
   if (record.light == 0) return;
@@ -57,20 +60,20 @@ void launch(holm::Commands& commands, const WeaponsRecord& record, const Launch&
 void fire(holm::Context& ctx, holm::Resource<const Weapons> content,
           holm::Query<Arsenal, const Transform> players, Enemies enemies,
           holm::Writer<deps::audio::Play> sounds, holm::Commands& commands) {
-  players.each([&](holm::Entity player, Arsenal& arsenal, const Transform& place) {
+  players.each([&](holm::Entity player, Arsenal& arsenal, const Transform& transform) {
     arsenal.clock += ctx.dt() * arsenal.haste;
     const auto is_ready = [&](const Weapon& weapon) { return weapon.ready_at <= arsenal.clock; };
     if (std::ranges::none_of(arsenal.weapons, is_ready)) return;
-    const std::vector<GroundPoint> seen = in_sight(ground(place), enemies);
-    if (seen.empty()) return;
+    const std::vector<GroundPoint> targets = enemies_in_range(ground(transform), enemies);
+    if (targets.empty()) return;
 
     std::vector<Weapon> weapons = arsenal.weapons.to_vector();
     for (Weapon& weapon : weapons) {
       const auto* record = std::ranges::find(content->records, weapon.id, &WeaponsRecord::id);
       if (!is_ready(weapon) || record == content->records.end()) continue;
       weapon.ready_at = arsenal.clock + record->cooldown;
-      const Aim aim{ground(place),
-                    seen,
+      const Aim aim{ground(transform),
+                    targets,
                     static_cast<int>(record->count + weapon.level - 1),
                     static_cast<float>(record->speed),
                     static_cast<float>(record->size),
@@ -86,15 +89,15 @@ void fire(holm::Context& ctx, holm::Resource<const Weapons> content,
   });
 }
 
-void hurt(Shot& shot, GroundPoint at, Enemies enemies, holm::Writer<deps::horde::Hit> hits) {
+void hit_enemies(Shot& shot, GroundPoint at, Enemies enemies, holm::Writer<deps::horde::Hit> hits) {
   std::vector<holm::Entity> struck;
-  enemies.each([&](holm::Entity entity, const Enemy& enemy, const Transform& place) {
-    const GroundPoint way = ground(place) - at;
-    const float touch = shot.radius + enemy.radius;
-    if (std::norm(way) > touch * touch || shot.hits == 0) return;
+  enemies.each([&](holm::Entity entity, const Enemy& enemy, const Transform& transform) {
+    const GroundPoint direction = ground(transform) - at;
+    const float hit_distance = shot.radius + enemy.radius;
+    if (std::norm(direction) > hit_distance * hit_distance || shot.hits == 0) return;
     if (std::ranges::binary_search(shot.struck, entity)) return;
-    hits.send(
-        {entity, pair(ground(place)), shot.damage, pair(std::polar(shot.push, std::arg(way)))});
+    hits.send({entity, to_xz(ground(transform)), shot.damage,
+               to_xz(std::polar(shot.push, std::arg(direction)))});
     struck.push_back(entity);
     --shot.hits;
   });
@@ -108,17 +111,17 @@ void fly(holm::Context& ctx, holm::Query<Shot, Transform, Material> shots,
          holm::Query<const Transform, holm::With<Arsenal>, holm::Without<Shot>> owners,
          Enemies enemies, holm::Writer<deps::horde::Hit> hits, holm::Commands& commands) {
   const float dt = ctx.dt();
-  shots.each([&](holm::Entity entity, Shot& shot, Transform& place, Material& material) {
-    GroundPoint at = ground(place) + spot(shot.velocity) * dt;
+  shots.each([&](holm::Entity entity, Shot& shot, Transform& transform, Material& material) {
+    GroundPoint at = ground(transform) + to_point(shot.velocity) * dt;
     if (const Transform* owner = owners.get(shot.owner); owner != nullptr && shot.orbit != 0) {
-      shot.arm = pair(spot(shot.arm) * std::polar(1.0F, shot.orbit * dt));
-      at = ground(*owner) + spot(shot.arm);
+      shot.arm = to_xz(to_point(shot.arm) * std::polar(1.0F, shot.orbit * dt));
+      at = ground(*owner) + to_point(shot.arm);
     }
     shot.radius += shot.growth * dt;
     shot.life -= dt;
-    place = place_of(at, shot);
+    transform = transform_of(at, shot);
     material.color[3] = std::clamp(shot.life * 6, 0.0F, 1.0F);
-    hurt(shot, at, enemies, hits);
+    hit_enemies(shot, at, enemies, hits);
     if (shot.life <= 0 || shot.hits == 0) commands.despawn(entity);
   });
 }

@@ -38,9 +38,9 @@ void kill_one(const Options& options) {
            std::ranges::find(options.spare, plugin.name) != options.spare.end();
   });
   if (plugins.empty()) return;
-  const auto& victim = plugins[std::random_device()() % plugins.size()];
-  std::printf("kill -9 %d, which is %s\n", victim.pid, victim.name.c_str());
-  if (kill(victim.pid, SIGKILL) == 0) holm::post(Killed{victim.name, victim.language});
+  const auto& target = plugins[std::random_device()() % plugins.size()];
+  std::printf("kill -9 %d, which is %s\n", target.pid, target.name.c_str());
+  if (kill(target.pid, SIGKILL) == 0) holm::post(Killed{target.name, target.language});
 }
 
 void announce(holm::Context& ctx, holm::Reader<Killed> killed, holm::Resource<Obituaries> news) {

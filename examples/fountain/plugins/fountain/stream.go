@@ -37,7 +37,7 @@ func serve() error {
 	if err != nil {
 		return err
 	}
-	game, err := shakeHands(stream)
+	game, err := handshake(stream)
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func serve() error {
 	}
 }
 
-func shakeHands(stream pb.Plugins_AttachClient) (*world, error) {
+func handshake(stream pb.Plugins_AttachClient) (*world, error) {
 	hello := &pb.Hello{
 		Versions: []uint32{1}, Token: os.Getenv("HOLM_TOKEN"), Pid: uint32(os.Getpid()),
 		Language: "Go", Types: types,

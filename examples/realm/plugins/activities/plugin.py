@@ -42,12 +42,12 @@ def announce(ctx: holm.Context, text: str) -> None:
 def begin_trial(ctx: holm.Context, effect: content.BeginTrialEffect) -> None:
     trial, record = ctx.resource(Trial), ctx.resource(content.Trials)["records"][effect.trial.index]
     dens = ctx.query(Den).entities()
-    lairs = dens[[mob == record.boss.id for mob in ctx.get(Den, dens)["mob"]]]
-    if trial["running"] or len(lairs) == 0:
+    boss_dens = dens[[mob == record.boss.id for mob in ctx.get(Den, dens)["mob"]]]
+    if trial["running"] or len(boss_dens) == 0:
         ctx.refuse("Nothing answers.")
     trial["running"], trial["id"], trial["name"] = True, record.id, record.name
-    trial["seconds"], trial["den"] = record.seconds, lairs[0]
-    ctx.send(Summon(lairs[0]))
+    trial["seconds"], trial["den"] = record.seconds, boss_dens[0]
+    ctx.send(Summon(boss_dens[0]))
     announce(ctx, f"{record.name} wakes!")
 
 

@@ -49,7 +49,7 @@ HOLM_COMPONENT(Scatter, prefab, count, from, to);
 namespace {
 
 constexpr float kReach = 3;
-constexpr std::size_t kMostNotices = 6;
+constexpr std::size_t kMaxNotices = 6;
 constexpr std::uint32_t kNoticeSeconds = 3;
 
 void scatter(holm::Context& ctx, holm::Query<const Scatter, const Transform> rings,
@@ -102,18 +102,18 @@ void locate(holm::Query<Whereabouts, const Transform> players,
   });
 }
 
-void show(const Tell& tell, holm::Query<Notices> boards) {
-  Notices* board = boards.get(tell.player);
-  if (board == nullptr) return;
-  std::vector<holm::String> lines = board->lines.to_vector();
+void show(const Tell& tell, holm::Query<Notices> players) {
+  Notices* notices = players.get(tell.player);
+  if (notices == nullptr) return;
+  std::vector<holm::String> lines = notices->lines.to_vector();
   lines.push_back(tell.text);
-  *board = {std::span(lines).last(std::min(lines.size(), kMostNotices))};
+  *notices = {std::span(lines).last(std::min(lines.size(), kMaxNotices))};
 }
 
-void fade(holm::Query<Notices> boards) {
-  boards.each([](Notices& board) {
-    if (!board.lines.empty() && ++board.age > kNoticeSeconds)
-      board = {board.lines.view().subspan(1), kNoticeSeconds - 1};
+void fade(holm::Query<Notices> players) {
+  players.each([](Notices& notices) {
+    if (!notices.lines.empty() && ++notices.age > kNoticeSeconds)
+      notices = {notices.lines.view().subspan(1), kNoticeSeconds - 1};
   });
 }
 

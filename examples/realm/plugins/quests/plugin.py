@@ -78,7 +78,7 @@ def quest(ctx: holm.Context, word: content.QuestWord) -> content.StringAnswer:
 
 @holm.on(Slain, reads=[content.Quests, Transform, Player], writes=[Journal])
 def credit(ctx: holm.Context, slain: Slain) -> None:
-    """Every player nearby shares the deed."""
+    """The kill counts for every player nearby."""
     quests = ctx.resource(content.Quests)["records"]
 
     def counted(errand: Errand) -> Errand:

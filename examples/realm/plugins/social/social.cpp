@@ -84,25 +84,26 @@ void buy_offer(const content::BuyOfferEffect& effect, holm::Context& ctx, Citize
 std::vector<Provision> mail_for(holm::Entity player, const economy::Bag& bag, const Mailbox& box,
                                 Citizens citizens, const Items& items) {
   const std::string here = "place == 'postbox'";
-  std::vector<Provision> post;
+  std::vector<Provision> actions;
   if (const auto* item =
           box.letters.empty() ? nullptr : items.records.find_id(box.letters[0].item)) {
-    post.push_back({"open-parcel",
-                    "Open: " + item->name.str() + " from " + box.letters[0].from.str(),
-                    here,
-                    {{"open_letter", {{"item", item->id}}}, {"give_item", {{"item", item->id}}}}});
+    actions.push_back(
+        {"open-parcel",
+         "Open: " + item->name.str() + " from " + box.letters[0].from.str(),
+         here,
+         {{"open_letter", {{"item", item->id}}}, {"give_item", {{"item", item->id}}}}});
   }
   citizens.each([&](holm::Entity other, const Citizen& to) {
     if (other == player) return;
     for (const economy::Stack& stack : bag.stacks) {
-      post.push_back(
+      actions.push_back(
           {"mail-" + stack.id.str() + "-" + to.name.str(),
            "Mail " + stack.name.str() + " to " + to.name.str(),
            here,
            {{"take_item", {{"item", stack.id}}}, {"mail", {{"to", to.name}, {"item", stack.id}}}}});
     }
   });
-  return post;
+  return actions;
 }
 
 std::vector<Provision> trades_for(holm::Entity player, const economy::Bag& bag, Citizens citizens,
@@ -138,9 +139,9 @@ void list(holm::Context& ctx, Citizens citizens, holm::Resource<const Items> ite
   const auto player = players.get(ctx.player());
   if (!player) return;
   const auto [whereabouts, bag, box] = *player;
-  std::vector<Provision> post;
-  if (whereabouts.place == "postbox") post = mail_for(ctx.player(), bag, box, citizens, *items);
-  provide.send({ctx.player(), "post", "here", post, 300});
+  std::vector<Provision> actions;
+  if (whereabouts.place == "postbox") actions = mail_for(ctx.player(), bag, box, citizens, *items);
+  provide.send({ctx.player(), "post", "here", actions, 300});
   provide.send({ctx.player(), "trade", "trade", trades_for(ctx.player(), bag, citizens, *items)});
 }
 

@@ -1,8 +1,8 @@
 //! Enemies live on the ground, so a place is its X and Z.
 
-mod crowd;
-mod life;
+mod lifecycle;
 mod motion;
+mod separation;
 
 use holm::prelude::*;
 

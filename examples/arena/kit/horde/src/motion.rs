@@ -8,7 +8,7 @@ use deps::renderer::Material;
 use deps::transform::Transform;
 use holm::prelude::*;
 
-use crate::crowd::{self, Disc};
+use crate::separation::{self, Disc};
 use crate::{Enemy, Heading, Pen};
 
 pub const PLAYER_RADIUS: f32 = 0.4;
@@ -28,10 +28,10 @@ fn chase(
     players: Query<&Transform, Players>,
     mut enemies: Query<(&Enemy, &Transform, &mut Heading)>,
 ) {
-    let prey: Vec<_> = players.iter().map(ground).collect();
+    let targets: Vec<_> = players.iter().map(ground).collect();
     for (enemy, place, heading) in &mut enemies {
         let at = ground(place);
-        let nearest = prey
+        let nearest = targets
             .iter()
             .min_by(|a, b| distance(at, **a).total_cmp(&distance(at, **b)));
         let Some(goal) = nearest else { continue };
@@ -61,7 +61,7 @@ fn march(
         at: ground(place),
         radius,
     };
-    let prey: Vec<_> = players
+    let targets: Vec<_> = players
         .iter()
         .map(|place| disc(place, PLAYER_RADIUS))
         .collect();
@@ -69,12 +69,12 @@ fn march(
         .iter_mut()
         .map(|(enemy, _, place, _)| disc(place, enemy.radius))
         .collect();
-    let pushes = crowd::pushes(&discs);
+    let pushes = separation::pushes(&discs);
     for (n, (enemy, heading, place, material)) in enemies.iter_mut().enumerate() {
         for (axis, push) in pushes[n].into_iter().enumerate() {
-            let held: f32 = prey
+            let held: f32 = targets
                 .iter()
-                .map(|&player| crowd::escape(discs[n], player)[axis])
+                .map(|&player| separation::push_out(discs[n], player)[axis])
                 .sum();
             let step = (heading.velocity[axis] + enemy.recoil[axis]) * dt;
             let moved = discs[n].at[axis] + step + (push + held) * 0.3;

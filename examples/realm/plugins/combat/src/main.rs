@@ -1,5 +1,5 @@
-mod blows;
-mod show;
+mod damage;
+mod feedback;
 
 use holm::prelude::*;
 

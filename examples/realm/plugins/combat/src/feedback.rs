@@ -15,9 +15,14 @@ struct Rising {
 
 /// How red the screen is.
 #[derive(Default)]
-struct Flush(f32);
+struct DamageFlash(f32);
 
-pub fn pop_up(commands: &mut Commands, [x, y, z]: [f32; 3], number: f32, color: [f32; 4]) {
+pub fn spawn_damage_number(
+    commands: &mut Commands,
+    [x, y, z]: [f32; 3],
+    number: f32,
+    color: [f32; 4],
+) {
     let text = renderer::Text {
         text: format!("{number:.0}").into(),
         color,
@@ -69,7 +74,7 @@ fn flash(
     players: Query<&Player>,
     joined_as: Res<JoinedAs>,
     screen: Res<Screen>,
-    mut flush: Private<Flush>,
+    mut alpha: Private<DamageFlash>,
     mut draws: Writer<Draw>,
 ) {
     let is_mine = |hurt: &Hurt| {
@@ -77,17 +82,17 @@ fn flash(
             .get(hurt.player)
             .is_some_and(|player| player.number == joined_as.number.max(1))
     };
-    flush.0 = if wounds.iter().any(is_mine) {
+    alpha.0 = if wounds.iter().any(is_mine) {
         0.18
     } else {
-        flush.0 - ctx.dt() / 2.0
+        alpha.0 - ctx.dt() / 2.0
     };
-    if flush.0 > 0.0 && screen.height > 0 {
+    if alpha.0 > 0.0 && screen.height > 0 {
         let width = 720.0 * screen.width as f32 / screen.height as f32;
         draws.send(Draw {
             width,
             height: 720.0,
-            color: [0.8, 0.0, 0.0, flush.0],
+            color: [0.8, 0.0, 0.0, alpha.0],
             ..Default::default()
         });
     }

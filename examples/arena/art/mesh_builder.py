@@ -1,4 +1,4 @@
-"""Builds flat-shaded models from turned shapes, and writes them as binary glTF."""
+"""Builds flat-shaded models from lathed shapes, and writes them as binary glTF."""
 
 import json
 import struct
@@ -11,14 +11,14 @@ import numpy as np
 Triple = tuple[float, float, float]
 Profile = Sequence[tuple[float, float]]  # Radius and height, from the bottom up.
 
-BALL: Profile = [(np.sin(a) / 2, -np.cos(a) / 2) for a in np.linspace(0, np.pi, 6)]
+SPHERE: Profile = [(np.sin(a) / 2, -np.cos(a) / 2) for a in np.linspace(0, np.pi, 6)]
 CONE: Profile = [(0, 0), (0.5, 0), (0, 1)]
-DRUM: Profile = [(0, 0), (0.5, 0), (0.5, 1), (0, 1)]
+CYLINDER: Profile = [(0, 0), (0.5, 0), (0.5, 1), (0, 1)]
 BLOCK: Profile = [(0, 0), (0.7, 0), (0.7, 0.9), (0.6, 1), (0, 1)]  # With four sides.
 DIAMOND: Profile = [(0, -0.5), (0.5, 0), (0, 0.5)]
 
 
-def turning(degrees: Triple) -> np.ndarray:
+def rotation_matrix(degrees: Triple) -> np.ndarray:
     (cx, cy, cz), (sx, sy, sz) = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     pitch = np.array([[1, 0, 0], [0, cx, -sx], [0, sx, cx]])
     yaw = np.array([[cy, 0, sy], [0, 1, 0], [-sy, 0, cy]])
@@ -43,7 +43,7 @@ def lathe(profile: Profile, sides: int) -> np.ndarray:
 
 class Model:
     def __init__(self) -> None:
-        self.chance = np.random.default_rng(1)
+        self.rng = np.random.default_rng(1)
         self.parts: dict[bool, list[np.ndarray]] = {}
 
     def add(
@@ -52,22 +52,22 @@ class Model:
         color: str,
         size: Triple | float,
         at: Triple = (0, 0, 0),
-        turn: Triple = (0, 0, 0),
+        rotation: Triple = (0, 0, 0),
         *,
         sides: int = 7,
-        glows: bool = False,
-        twin: bool = False,
+        unlit: bool = False,
+        mirror: bool = False,
     ) -> None:
-        """With `twin`, it also adds the shape's mirror image across X."""
-        points = (lathe(profile, sides) * size) @ turning(turn).T + at
-        if twin:
+        """With `mirror`, it also adds the shape's mirror image across X."""
+        points = (lathe(profile, sides) * size) @ rotation_matrix(rotation).T + at
+        if mirror:
             points = np.concatenate([points, points[:, ::-1] * (-1, 1, 1)])
         normals = np.cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0])
         normals /= np.linalg.norm(normals, axis=1, keepdims=True)
         linear = (np.array(list(bytes.fromhex(color))) / 255) ** 2.2
-        colors = linear * self.chance.uniform(0.88, 1, (len(points), 1))
+        colors = linear * self.rng.uniform(0.88, 1, (len(points), 1))
         faces = np.hstack([normals, colors])[:, None].repeat(3, axis=1)
-        self.parts.setdefault(glows, []).append(np.dstack([points, faces]).reshape(-1, 9))
+        self.parts.setdefault(unlit, []).append(np.dstack([points, faces]).reshape(-1, 9))
 
     def write(self, path: Path) -> None:
         file: dict[str, Any] = {
@@ -85,7 +85,7 @@ class Model:
             "bufferViews": [],
         }
         data = b""
-        for glows, parts in self.parts.items():
+        for unlit, parts in self.parts.items():
             columns = np.hsplit(np.concatenate(parts).astype("<f4"), 3)
             attributes = {}
             for name, column in zip(["POSITION", "NORMAL", "COLOR_0"], columns, strict=True):
@@ -98,7 +98,7 @@ class Model:
                 view = {"buffer": 0, "byteOffset": len(data), "byteLength": column.nbytes}
                 file["bufferViews"].append(view)
                 data += column.tobytes()
-            primitive = {"attributes": attributes, "material": int(glows)}
+            primitive = {"attributes": attributes, "material": int(unlit)}
             file["meshes"][0]["primitives"].append(primitive)
         file["buffers"] = [{"byteLength": len(data)}]
         text = json.dumps(file).encode()

@@ -1,4 +1,4 @@
-//! Who strikes whom, and what comes of it.
+//! Attacks, damage and healing.
 
 use deps::avatar::SpawnPoint;
 use deps::content::{HealEffect, ItemsCombat};
@@ -9,12 +9,12 @@ use deps::player::{Health, Joined};
 use deps::transform::Transform;
 use holm::prelude::*;
 
-use crate::show::pop_up;
+use crate::feedback::spawn_damage_number;
 use crate::{Fighter, Foe, Hurt, Slain};
 
 const REACH: f32 = 1.8;
-const BARE_DAMAGE: f64 = 4.0;
-const SECONDS_BETWEEN_BLOWS: f32 = 0.6;
+const UNARMED_DAMAGE: f64 = 4.0;
+const SECONDS_BETWEEN_ATTACKS: f32 = 0.6;
 const SECONDS_TO_REST: f32 = 5.0;
 
 fn tick_after(ctx: &Context, seconds: f32) -> u64 {
@@ -64,10 +64,10 @@ fn strike(
         .filter_map(|stack| weapons.records.find_id(stack.id));
     let damage = carried
         .map(|weapon| weapon.damage)
-        .fold(BARE_DAMAGE, f64::max) as f32;
-    fighter.ready = tick_after(ctx, SECONDS_BETWEEN_BLOWS);
+        .fold(UNARMED_DAMAGE, f64::max) as f32;
+    fighter.ready = tick_after(ctx, SECONDS_BETWEEN_ATTACKS);
     foe.health -= damage;
-    pop_up(&mut commands, at, damage, [1.0, 0.9, 0.4, 1.0]);
+    spawn_damage_number(&mut commands, at, damage, [1.0, 0.9, 0.4, 1.0]);
     if foe.health <= 0.0 {
         slain.send(Slain {
             kind: foe.kind,
@@ -92,7 +92,7 @@ fn suffer(
     };
     health.current -= hurt.damage;
     fighter.rested = tick_after(ctx, SECONDS_TO_REST);
-    pop_up(
+    spawn_damage_number(
         &mut commands,
         place.position,
         hurt.damage,
