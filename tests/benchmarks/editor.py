@@ -5,12 +5,12 @@ import sys
 import time
 from statistics import median
 
-from editors import Editor, chromium, enter, field
 from holm import control
 from shipped import report
-from test_editor_inspector import fill_hive
 
-from games import scratch_game
+from fixtures.editors import Editor, chromium, enter, field
+from fixtures.games import scratch_game
+from fixtures.hive_game import fill_hive
 
 
 def milliseconds(page, act, text):

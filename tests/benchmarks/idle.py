@@ -6,7 +6,7 @@ from pathlib import Path
 
 from shipped import report
 
-from games import scratch_game
+from fixtures.games import scratch_game
 
 SECONDS = 20
 

@@ -5,10 +5,10 @@ import threading
 import time
 from pathlib import Path
 
-from networks import Caller, Server, wire
 from shipped import report
 
-from games import scratch_game
+from fixtures.games import scratch_game
+from fixtures.networks import RawClient, Server, wire
 
 ENTITIES, CHANGING, CLIENTS, SECONDS = 10_000, 100, 16, 20
 CHANGED_BYTES = CHANGING * (12 + 8)
@@ -37,21 +37,21 @@ def loopback_bytes():
     return int(line.split(":")[1].split()[0])
 
 
-def listen(caller, until, heard):
+def listen(raw, until, heard):
     while time.monotonic() < until:
-        heard.append(next(caller.stream))
+        heard.append(next(raw.stream))
 
 
 def measure(game):
     game.configure(plugins=["plugins/*"], faults="")
     game.add_package("stir", {"stir.cpp": PLUGIN})
     server = Server(game)
-    callers, heard, threads = [], [], []
+    raw_clients, heard, threads = [], [], []
     until = time.monotonic() + SECONDS + 10
     for n in range(CLIENTS):
-        callers.append(Caller.joined(server.port, f"client {n}"))
+        raw_clients.append(RawClient.joined(server.port, f"client {n}"))
         heard.append([])
-        threads.append(threading.Thread(target=listen, args=(callers[-1], until, heard[-1])))
+        threads.append(threading.Thread(target=listen, args=(raw_clients[-1], until, heard[-1])))
         threads[-1].start()
 
     began, first, sent = time.monotonic(), server.game.status().tick, loopback_bytes()
@@ -73,7 +73,7 @@ def measure(game):
             report("network: ticks in a second", f"{rate:.1f}", "60", rate >= 59.5),
             report("  bytes for a client and tick, with all headers", f"{each:.0f}"),
             report("  against the changed values and their ids", f"{ratio:.2f}", "2", ratio <= 2),
-            report("  a snapshot", f"{callers[0].snapshot.ByteSize()} bytes"),
+            report("  a snapshot", f"{raw_clients[0].snapshot.ByteSize()} bytes"),
         ]
     )
 

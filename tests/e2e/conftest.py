@@ -1,4 +1,6 @@
-"""Fixtures for tests that use Holm as its users do. games.py has what they return.
+"""Fixtures for tests that use Holm as its users do. fixtures/ has what they return.
+
+The folders mirror the source, apart from games/, which has the games and packages that tests play.
 
 Shipped packages, Rust's target folder and Python's environments lie in the engine's build folder,
 so all tests share them. A game's own C++ goes through ccache.
@@ -10,32 +12,31 @@ import shutil
 
 import pytest
 
-pytest.register_assert_rewrite("accidents", "editors", "games", "networks", "scenes", "soaking")
+pytest.register_assert_rewrite("fixtures")
 
-from editors import PAGE_PATIENCE, Editor, chromium  # noqa: E402
-from scenes import Stage  # noqa: E402
-
-from games import ROOT, Game  # noqa: E402
+from fixtures.editors import PAGE_TIMEOUT, Editor, chromium  # noqa: E402
+from fixtures.games import ROOT, Game  # noqa: E402
+from fixtures.scenes import SceneRunner  # noqa: E402
 
 
 @pytest.fixture(scope="session")
-def common_folder(tmp_path_factory):
+def shared_folder(tmp_path_factory):
     """A temporary folder that all of pytest's workers share."""
     own = tmp_path_factory.getbasetemp()
     return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
 
 
 @pytest.fixture(scope="session")
-def environment(common_folder):
+def environment(shared_folder):
     # No test opens a window or makes a sound where a person is.
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         os.environ.pop(name, None)
     return os.environ | {
         "SDL_AUDIODRIVER": "dummy",
         "CXX": "ccache " + os.environ.get("CXX", "c++"),
-        "CCACHE_BASEDIR": str(common_folder),
+        "CCACHE_BASEDIR": str(shared_folder),
         "CCACHE_NOHASHDIR": "1",
-        "XDG_DATA_HOME": str(common_folder / "data"),
+        "XDG_DATA_HOME": str(shared_folder / "data"),
     }
 
 
@@ -66,11 +67,11 @@ def game(make_game):
 
 
 @pytest.fixture
-def stage(game):
+def runner(game):
     """The game, for scenes of the shipped packages. Vulkan's validation layer must find nothing."""
-    stage = Stage(game)
-    yield stage
-    stage.close()
+    runner = SceneRunner(game)
+    yield runner
+    runner.close()
 
 
 @pytest.fixture(scope="module")
@@ -83,7 +84,7 @@ def browser():
 def page(browser):
     """A tab, in which no script may throw."""
     page = browser.new_page(viewport={"width": 1280, "height": 760})
-    page.set_default_timeout(PAGE_PATIENCE)
+    page.set_default_timeout(PAGE_TIMEOUT)
     thrown = []
     page.on("pageerror", lambda error: thrown.append(error.message))
     yield page
@@ -98,7 +99,7 @@ def village_editor(game):
 
 
 @pytest.fixture
-def built_game(make_game, common_folder, environment):
+def built_game(make_game, shared_folder, environment):
     """Gives a test its own copy of a game that is built once for all tests.
 
     built_game("examples/shop") takes a folder of the repository. built_game(KEY, fill) has
@@ -106,7 +107,7 @@ def built_game(make_game, common_folder, environment):
     """
 
     def copy(key, fill=None):
-        original = common_folder / "built" / key
+        original = shared_folder / "built" / key
         original.mkdir(parents=True, exist_ok=True)
         with original.with_name(original.name + ".lock").open("a+") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)

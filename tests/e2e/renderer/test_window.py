@@ -1,0 +1,206 @@
+"""The window, under an X server of the test's own, with real key and mouse events."""
+
+import numpy as np
+import pytest
+from PIL import ImageGrab
+from pytest import approx
+
+from fixtures.networks import Client
+from fixtures.scenes import BLUE, DARK, FLAT_CAMERA, GREEN, RED, at, flat, mask_of, pixels_of
+
+
+class Desktop:
+    def __init__(self, runner):
+        self.runner = runner
+        server = runner.game.launch(
+            "Xvfb", "-displayfd", 1, "-screen", 0, "640x480x24", "-nolisten", "tcp", "-noreset"
+        )
+        self.server = server
+        self.display = (
+            ":" + server.wait_until(lambda: server.output.endswith("\n") and server.output).strip()
+        )
+
+    def start(self, *flags):
+        client = self.runner.start("--seed", 0, *flags, env={"DISPLAY": self.display})
+        self.focus()
+        return client
+
+    def focus(self):
+        self.runner.running.wait_until(
+            lambda: self.runner.client.resource("Statistics")["pictures"]
+        )
+        self.window = self.do("search", "--sync", "--onlyvisible", "--name", "^game$").split()[-1]
+        self.do("windowfocus", "--sync", self.window)
+
+    def do(self, *words):
+        return (
+            self.runner.game.launch("xdotool", *words, env={"DISPLAY": self.display}).wait().output
+        )
+
+    def where(self, color):
+        """The rows and the columns of the screen's pixels that have it."""
+        return np.nonzero(mask_of(pixels_of(ImageGrab.grab(xdisplay=self.display)), color))
+
+    def controls(self):
+        [input] = self.runner.values("Input")
+        return {each["control"]: each["value"] for each in input["controls"]}
+
+
+@pytest.fixture
+def desktop(runner):
+    desktop = Desktop(runner)
+    yield desktop
+    runner.close()
+    desktop.server.process.terminate()
+    desktop.server.wait(None)
+
+
+def test_keys_and_the_mouse_become_input(runner, desktop):
+    runner.set([FLAT_CAMERA])
+    client = desktop.start()
+    keys = {
+        "w": "w",
+        "1": "1",
+        "0": "0",
+        "F5": "f5",
+        "Left": "left",
+        "Shift_L": "left_shift",
+        "bracketright": "right_bracket",
+        "slash": "slash",
+        "grave": "grave",
+        "KP_Add": "numpad_plus",
+    }
+    desktop.do("mousemove", "--window", desktop.window, 240, 50, "mousedown", 3)
+    desktop.do("keydown", *keys)
+    held = {"mouse_right", "mouse_x", "mouse_y", *(f"key_{name}" for name in keys.values())}
+    runner.wait_until(lambda: desktop.controls().keys() == held, explain=desktop.controls)
+    assert [desktop.controls()[name] for name in ("mouse_x", "mouse_y")] == approx(
+        [0.5, 0.5], abs=0.01
+    )
+    desktop.do("keyup", *keys)
+    desktop.do("mouseup", 3)
+    runner.wait_until(lambda: len(desktop.controls()) == 2)
+
+    client.events("Pressed")
+    desktop.do("key", "--delay", 0, "space", "e")
+    desktop.do("click", 1)
+    pressed = []
+    runner.wait_until(
+        lambda: pressed.extend(client.events("Pressed")["action"]) or len(pressed) >= 3
+    )
+    assert pressed == ["jump", "interact", "attack"]
+
+
+def test_the_window_follows_resizes_and_comes_back_from_a_kill_with_no_key_stuck(runner, desktop):
+    runner.set(
+        [FLAT_CAMERA, at(scale=5) | flat(RED), at(rotation=[-40, 30, 0]) | {"Sun": {}}],
+        resources=DARK,
+    )
+    client = desktop.start()
+
+    def shows_square(side):
+        return len(desktop.where(RED)[0]) == side**2
+
+    runner.wait_until(lambda: shows_square(100))
+    desktop.do("windowmove", "--sync", desktop.window, 20, 30)
+    for width, height in [(500, 400), (41, 40), (400, 320)]:
+        desktop.do("windowsize", "--sync", desktop.window, width, height)
+        runner.wait_until(lambda: client.resource("Screen")["width"] == width)  # noqa: B023
+        runner.wait_until(lambda: len(desktop.where(RED)[0]) == approx((height / 2) ** 2, rel=0.06))  # noqa: B023
+
+    desktop.do("keydown", "w")
+    runner.wait_until(lambda: "key_w" in desktop.controls())
+    screen, tick = client.resource("Screen"), client.status().tick
+    runner.kill("renderer")
+    desktop.do("keyup", "w")
+    runner.wait_until(lambda: "key_w" not in desktop.controls() and client.status().tick > tick)
+    runner.wait_until(lambda: shows_square(160))
+    assert client.resource("Screen") == screen
+    desktop.focus()
+    desktop.do("keydown", "s")
+    runner.wait_until(lambda: "key_s" in desktop.controls())
+
+
+def test_what_moves_is_shown_between_ticks_unless_it_snaps(runner, desktop):
+    moving = {"Collider": {}, "Body": {"kinematic": True, "velocity": [2, 0, 0]}}
+    things = [
+        at(0, 2) | flat(RED) | moving,
+        at(0, 0) | {"Sprite": {"color": [*GREEN, 1]}} | moving,
+        at(0, -2) | flat(BLUE) | moving | {"Snap": {}},
+    ]
+    runner.set([FLAT_CAMERA, *things], ["renderer", "physics"], "tick_rate = 1", DARK)
+    client = desktop.start("--paused")
+    client.step()
+
+    def lags():
+        """How many pixels the first two are behind the third."""
+        seen = pixels_of(ImageGrab.grab(xdisplay=desktop.display))
+        edges = [np.argmax(mask_of(seen, color).any(axis=0)) for color in (RED, GREEN, BLUE)]
+        return edges[2] - edges[0], edges[2] - edges[1]
+
+    runner.wait_until(lambda: len(desktop.where(BLUE)[0]) and lags() == (0, 0))
+    # So slowly that no second tick comes.
+    client.resume(speed=0.001)
+    runner.wait_until(lambda: lags()[0] > 35)
+    client.resume(speed=0.25)
+
+    def is_midway():
+        mesh, sprite = lags()
+        return 10 < mesh < 30 and abs(mesh - sprite) <= 1
+
+    runner.wait_until(is_midway)
+
+
+def test_a_click_chooses_a_button_and_a_recording_repeats_it(runner, desktop):
+    game = runner.game
+    button = {"kind": "button", "text": "Leave", "color": "#0000ff", "effects": [{"kind": "quit"}]}
+    game.write(
+        "data/views.json",
+        str([{"id": "main", "anchor": "bottom_right", "widgets": [button]}]).replace("'", '"'),
+    )
+    runner.set([FLAT_CAMERA], settings='ui = "main"', resources=DARK)
+    client = desktop.start("--record", game.path / "a.rec", "--report", game.path / "first.json")
+    desktop.do("windowmove", "--sync", desktop.window, 0, 0)
+    desktop.do("windowsize", "--sync", desktop.window, 500, 400)
+    runner.wait_until(
+        lambda: (
+            len(desktop.where(BLUE)[1])
+            and 450 < desktop.where(BLUE)[1].max() < 500
+            and desktop.where(BLUE)[0].max() > 380
+        )
+    )
+    rows, columns = desktop.where(BLUE)
+    desktop.do("mousemove", int(columns.mean()), int(rows.mean()), "click", 1)
+    running, runner.running = runner.running, None
+    client.close()
+    assert "validation:" not in running.wait().output
+
+    game.holm(
+        "run",
+        "--input",
+        game.path / "a.rec",
+        "--ticks",
+        100_000,
+        "--headless",
+        "--report",
+        game.path / "second.json",
+    )
+    assert game.read("second.json").split("\n")[1:3] == game.read("first.json").split("\n")[1:3]
+
+
+def test_a_host_plays_with_its_own_keys_and_a_guest_gets_its_scene(runner, desktop):
+    runner.set([FLAT_CAMERA, at(2, 1) | flat(RED)], plugins=["renderer", "net"])
+    host = desktop.start("--serve", 0)
+    port = runner.wait_until(lambda: host.resource("NetServer")["port"])
+    guest = Client(runner.game, port, "Bea")
+    desktop.do("keydown", "w")
+
+    def holders():
+        rows = runner.running.query("Player", "Input")
+        held = {each["player.Player"]["number"]: each["input.Input"]["controls"] for each in rows}
+        return {number: "key_w" in str(controls) for number, controls in held.items()}
+
+    runner.wait_until(lambda: holders() == {1: True, 2: False})
+    [place] = guest.until(lambda: list(guest.game.query("Transform", "Mesh")["Transform"]))
+    assert list(place["position"][:2]) == [2, 1]
+    assert len(desktop.where(RED)[0]) > 0
