@@ -20,6 +20,35 @@ choose() {
   done < <(git ls-files -z --cached --others --exclude-standard -- "$@")
 }
 
+# Prints the commit since which a change counts as this one, and fails if there is none.
+lint_base() {
+  local base
+  if [[ ${HOLM_LINT_BASE:-} ]]; then
+    git rev-parse --verify "$HOLM_LINT_BASE^{commit}"
+  elif base=$(git merge-base HEAD '@{upstream}' 2>/dev/null) && [[ $base != $(git rev-parse HEAD) ]]; then
+    echo "$base"
+  else
+    git rev-parse --verify --quiet 'HEAD^'
+  fi
+}
+
+# Those of `chosen` that clang-tidy is to see. It takes longer than all other linters together.
+chosen_for_tidy=()
+
+choose_for_lint() {
+  local base
+  if [[ $* == --all ]]; then choose; else choose "$@"; fi
+  chosen_for_tidy=("${chosen[@]}")
+  if (($# == 0)) && base=$(lint_base) && git diff --quiet "$base" -- .clang-tidy; then
+    echo "dev: clang-tidy gets what has changed since ${base:0:12}"
+    # A file that has only moved is left out.
+    readarray -d '' chosen_for_tidy < <(
+      git diff -z --name-only --find-renames=100% --diff-filter=AM "$base"
+      git ls-files -z --others --exclude-standard
+    )
+  fi
+}
+
 # Leaves in `files` the chosen ones that match a regular expression, and fails if there is none.
 pick() {
   local path
@@ -173,20 +202,36 @@ units_with() {
 # Pairs of a folder with a compile_commands.json, and a source that it lists.
 tidy_jobs=()
 
+# Prints the source through which a file is linted: itself, a header's own, or one that includes the
+# header, directly or not.
+source_for() {
+  local folder=${1%/*} name=${1##*/} kind includer
+  [[ -f ${1%.?pp}.cpp ]] && echo "${1%.?pp}.cpp" && return
+  for kind in cpp hpp; do
+    # Only a file in the same folder leaves out the folder's name.
+    includer=$(
+      grep -slF "#include \"$name\"" "$folder"/*."$kind" || true
+      git grep --untracked -lE "^#include [<\"](.*/)?${folder##*/}/$name" -- "*.$kind"
+    ) || true
+    [[ $includer ]] && source_for "${includer%%$'\n'*}" && return
+  done
+  return 0
+}
+
 plan_tidy() {
+  local chosen=("${chosen_for_tidy[@]}")
   pick '\.[ch]pp$' || return 0
   need clang-tidy-22
   build_with_tests holm_proto_headers
   local file game package tree unit
   local -A built=() seen=()
   for file in "${files[@]}"; do
-    # A header is linted through the sources that include it, of which its own is one.
-    file=${file%.?pp}.cpp
+    file=$(source_for "$file")
     [[ -f $file && ! -v seen[$file] ]] || continue
     seen[$file]=yes
     tree=build
     package=$(folder_with manifest.toml "$file") || package=
-    if [[ $file =~ ^(plugins|renderer)/ && $file != libs/content/* ]]; then
+    if [[ $file =~ ^(plugins|renderer)/ ]]; then
       [[ -v built[shipped] ]] || { ninja -C build && build_shipped; }
       built[shipped]=yes
       tree=build/every-package/build

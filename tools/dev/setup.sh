@@ -50,7 +50,7 @@ at_least() {
 need_cpp() {
   local packages
   readarray -t packages < <(grep -v '^#' tools/install/packages.txt)
-  packages+=(ccache)
+  packages+=(ccache mold)
   # Any version will do, and two cannot be installed together.
   [[ -e /usr/include/boost/version.hpp ]] || packages+=(libboost-dev)
   need "${packages[@]}" "$@"
@@ -79,6 +79,10 @@ need_rust() {
 # With the folder and the profile of Rust packages, so that their dependencies are compiled once.
 workspace_cargo() {
   CARGO_TARGET_DIR=$PWD/build/shipped/cargo cargo "$1" --release --locked --workspace "${@:2}"
+}
+
+fetch_crates() {
+  cargo fetch --quiet --locked --target "$(rustc -vV | sed -n 's/^host: //p')"
 }
 
 peers_cargo() {
@@ -112,9 +116,9 @@ need_python_tools() {
   cmp -s "$pins" "$venv/requirements.txt" && "$venv/bin/pip" --version &>/dev/null && return
   need_python
   echo "dev: installing $pins in build/venv"
-  python3 -m venv --clear "$venv"
-  "$venv/bin/pip" install --quiet --disable-pip-version-check --no-compile -r "$pins"
-  cp "$pins" "$venv/requirements.txt"
+  python3 -m venv --clear "$venv" &&
+    "$venv/bin/pip" install --quiet --disable-pip-version-check --no-compile -r "$pins" &&
+    cp "$pins" "$venv/requirements.txt"
 }
 
 need_node() {

@@ -1,26 +1,26 @@
 # `cmake --install` and CPack. All of Holm goes under lib/holm, laid out as in a build folder. Its
-# source/ has what games are built from: the SDKs, the shipped packages and the templates.
+# source/ has what games are built from: the SDKs, libs/, the shipped packages and the templates.
 set(home lib/holm)
 set(source "${home}/source")
 set(root "${PROJECT_SOURCE_DIR}")
 
 set_target_properties(holm holm-kernel holm_ecs holm_proto holm_sdk
                       PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
-install(TARGETS holm holm-kernel holm_content holm_ecs holm_proto holm_sdk
+install(TARGETS holm holm-kernel holm_content holm_ecs holm_proto holm_sdk holm_text
         RUNTIME DESTINATION "${home}/bin"
         LIBRARY DESTINATION "${home}/lib"
         ARCHIVE DESTINATION "${home}/lib")
 file(CREATE_LINK "../${home}/bin/holm" "${CMAKE_CURRENT_BINARY_DIR}/holm" SYMBOLIC)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/holm" DESTINATION bin)
 
-set(no_litter REGEX "/(__pycache__|\\.cargo)$" EXCLUDE)
-install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/python" DESTINATION "${home}/lib" ${no_litter})
+set(no_caches REGEX "/(__pycache__|\\.cargo)$" EXCLUDE)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/python" DESTINATION "${home}/lib" ${no_caches})
 install(DIRECTORY "${PROJECT_BINARY_DIR}/share/holm" DESTINATION "${home}/share" OPTIONAL)
-foreach(folder bridges/rust plugin-sdk/include plugins proto renderer tools/scaffold/templates)
-  install(DIRECTORY "${root}/${folder}/" DESTINATION "${source}/${folder}" ${no_litter})
+foreach(folder bridges/rust libs plugin-sdk/include plugins proto renderer tools/scaffold/templates)
+  install(DIRECTORY "${root}/${folder}/" DESTINATION "${source}/${folder}" ${no_caches})
 endforeach()
-install(DIRECTORY "${root}/kernel/schedule" "${root}/kernel/world" DESTINATION "${source}/kernel"
-        FILES_MATCHING PATTERN *.hpp)
+install(DIRECTORY "${root}/kernel/os" "${root}/kernel/schedule" "${root}/kernel/world"
+        DESTINATION "${source}/kernel" FILES_MATCHING PATTERN *.hpp)
 install(FILES "${root}/Cargo.lock" "${root}/Cargo.toml" DESTINATION "${source}")
 install(FILES "${root}/LICENSE" "${root}/README.md" DESTINATION share/doc/holm)
 install(DIRECTORY "${root}/docs" DESTINATION share/doc/holm)
