@@ -5,18 +5,14 @@
 #include <functional>
 #include <memory>
 
-#include "absl/status/statusor.h"
 #include "holm/v1/control.pb.h"
+#include "kernel/transport/reply.hpp"
 
 namespace grpc {
 class Service;
 }
 
 namespace holm::kernel {
-
-/// Answers a request, at most once, from any thread. Dropping it says that the game has ended.
-template <typename Message>
-using Reply = std::function<void(absl::StatusOr<Message>)>;
 
 /// What the service asks of a game. control.proto describes the requests.
 class Controlled {

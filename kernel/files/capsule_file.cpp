@@ -63,7 +63,7 @@ bool files_stay_inside(const v1::Capsule& capsule) {
 
 }  // namespace
 
-absl::StatusOr<std::string> leave_capsule(const std::string& folder, const std::string& name,
+absl::StatusOr<std::string> write_capsule(const std::string& folder, const std::string& name,
                                           v1::Capsule capsule) try {
   add_build(capsule);
   if (capsule.ByteSizeLong() > INT_MAX)

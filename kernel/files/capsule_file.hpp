@@ -13,7 +13,7 @@ inline constexpr std::size_t kCapsulesKept = 10;
 
 /// Adds the files of the plugin's build, writes `name`.capsule in the folder, and removes the
 /// oldest ones there. Returns its path.
-absl::StatusOr<std::string> leave_capsule(const std::string& folder, const std::string& name,
+absl::StatusOr<std::string> write_capsule(const std::string& folder, const std::string& name,
                                           v1::Capsule capsule);
 
 /// The capsule has at least one call, and the path of each of its files stays inside its folder.

@@ -5,7 +5,8 @@
 #include <climits>
 
 #include "absl/strings/str_cat.h"
-#include "kernel/files/atomic_file.hpp"
+#include "kernel/os/atomic_file.hpp"
+#include "kernel/os/io.hpp"
 #include "zstd.h"
 
 namespace holm::kernel {
@@ -27,7 +28,7 @@ absl::Status write_packed(const std::string& path, const Signature& signature,
   ZSTD_CCtx_setParameter(zstd.get(), ZSTD_c_checksumFlag, 1);
   ZSTD_CCtx_setPledgedSrcSize(zstd.get(), size);
 
-  AtomicFile file(path);
+  os::AtomicFile file(path);
   absl::Status status = file.open();
   if (status.ok()) status = file.write(signature.bytes());
   std::string block(kPackedBlock, '\0');
@@ -51,7 +52,7 @@ PackedReader::PackedReader(std::string path, const Signature& signature)
     : path_(std::move(path)),
       file_(path_, std::ios::binary),
       zstd_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
-  if (!file_.is_open()) status_ = file_error("load", path_);
+  if (!file_.is_open()) status_ = os::file_error("load", path_);
   if (!status_.ok() || (!refill() && !status_.ok())) return;
   const absl::StatusOr<std::uint32_t> version = signature.check(block_);
   if (!version.ok()) {
@@ -75,7 +76,7 @@ bool PackedReader::refill() {
   block_.resize(kPackedBlock);
   block_.resize(file_.read(block_.data(), kPackedBlock).gcount());
   used_ = 0;
-  if (file_.bad()) status_.Update(file_error("load", path_));
+  if (file_.bad()) status_.Update(os::file_error("load", path_));
   return !block_.empty();
 }
 

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "kernel/files/signature.hpp"
+#include "kernel/os/io.hpp"
 
 namespace holm::kernel {
 namespace {
@@ -37,14 +38,14 @@ absl::Status Recorder::write(const google::protobuf::MessageLite& frame) {
   const std::string bytes = frame.SerializeAsString();
   const Prefix prefix{static_cast<std::uint32_t>(bytes.size()), checksum_of(bytes)};
   file_.write(reinterpret_cast<const char*>(&prefix), sizeof prefix) << bytes << std::flush;
-  return file_ ? absl::OkStatus() : file_error("write", path_);
+  return file_ ? absl::OkStatus() : os::file_error("write", path_);
 }
 
 absl::StatusOr<Replay> Replay::open(const std::string& path) {
   Replay replay;
   replay.path_ = path;
   replay.file_.open(path, std::ios::binary);
-  if (!replay.file_) return file_error("play", path);
+  if (!replay.file_) return os::file_error("play", path);
   std::error_code unknown;
   replay.size_ = std::min<std::uint64_t>(std::filesystem::file_size(path, unknown), INT_MAX);
   std::string start(Signature::kSize, '\0');

@@ -26,10 +26,4 @@ absl::StatusOr<std::uint32_t> Signature::check(std::string_view start) const {
                                                version));
 }
 
-absl::Status file_error(const char* verb, const std::string& path) {
-  const std::string cause = std::generic_category().message(errno);
-  // Not UNAVAILABLE, which tells a tool that the game has ended.
-  return absl::FailedPreconditionError(absl::StrCat("cannot ", verb, " ", path, ": ", cause));
-}
-
 }  // namespace holm::kernel

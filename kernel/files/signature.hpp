@@ -22,7 +22,4 @@ struct Signature {
   [[nodiscard]] absl::StatusOr<std::uint32_t> check(std::string_view start) const;
 };
 
-/// "cannot write PATH: No space left on device", from errno.
-absl::Status file_error(const char* verb, const std::string& path);
-
 }  // namespace holm::kernel

@@ -1,7 +1,7 @@
 #include "kernel/files/trace.hpp"
 
 #include "absl/strings/str_format.h"
-#include "kernel/files/signature.hpp"
+#include "kernel/os/io.hpp"
 
 namespace holm::kernel {
 
@@ -10,14 +10,14 @@ absl::Status Trace::open(const std::string& path) {
   file_.open(path);
   file_ << R"({"traceEvents":[)" << '\n'
         << R"({"ph":"M","pid":1,"name":"process_name","args":{"name":"game"}})";
-  return file_ ? absl::OkStatus() : file_error("write", path);
+  return file_ ? absl::OkStatus() : os::file_error("write", path);
 }
 
 absl::Status Trace::close() {
   if (!file_.is_open()) return absl::OkStatus();
   file_ << "\n]}\n";
   file_.close();
-  return file_ ? absl::OkStatus() : file_error("write", path_);
+  return file_ ? absl::OkStatus() : os::file_error("write", path_);
 }
 
 void Trace::write(const std::string& track, const std::string& name, Instant start,

@@ -1,8 +1,5 @@
 #include "kernel/host/console.hpp"
 
-#include <poll.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <utility>
@@ -10,24 +7,6 @@
 #include "absl/strings/str_cat.h"
 
 namespace holm::kernel {
-namespace {
-
-// Gives up on an error: a closed terminal is no reason to end a game.
-void write_all(int descriptor, std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = ::write(descriptor, text.data(), text.size());
-    if (written >= 0) {
-      text.remove_prefix(static_cast<std::size_t>(written));
-    } else if (errno == EAGAIN || errno == EINTR) {
-      pollfd writable{descriptor, POLLOUT, 0};
-      ::poll(&writable, 1, -1);
-    } else {
-      return;
-    }
-  }
-}
-
-}  // namespace
 
 Console::Console() : writer_([this] { write_until_closed(); }) {}
 
@@ -41,32 +20,52 @@ Console::~Console() {
 }
 
 void Console::report(const std::string& message, const std::string& plugin) {
-  logbook_.add(plugin, Logbook::Line::KIND_REPORT, message);
+  log_.add(plugin, PluginLog::Line::KIND_REPORT, message);
   print(message);
 }
 
 void Console::report_fault(const std::string& message, const std::string& plugin) {
-  logbook_.add(plugin, Logbook::Line::KIND_FAULT, message);
+  log_.add(plugin, PluginLog::Line::KIND_FAULT, message);
   print(message);
 }
 
 void Console::print(const std::string& report) {
   const std::scoped_lock lock(mutex_);
-  push(STDERR_FILENO, absl::StrCat("holm: ", report, "\n"));
+  push(os::StandardStream::kErrors, absl::StrCat("holm: ", report, "\n"));
 }
 
-void Console::forward(int descriptor, std::string lines) {
+void Console::report_once(const std::string& message) {
+  std::unique_lock lock(mutex_);
+  if (!reported_.insert(message).second) return;
+  lock.unlock();
+  report(message);
+}
+
+void Console::report_error(const absl::Status& status) {
+  if (status.ok()) return;
+  has_errors_ = true;
+  report(std::string(status.message()));
+}
+
+void Console::forward(const std::string& plugin, os::StandardStream stream,
+                      std::span<const std::string_view> lines) {
+  const bool is_output = stream == os::StandardStream::kOutput;
+  std::string text;
+  for (const std::string_view line : lines) {
+    text.append("[").append(plugin).append("] ").append(line).push_back('\n');
+    log_.add(plugin, is_output ? PluginLog::Line::KIND_OUTPUT : PluginLog::Line::KIND_ERRORS, line);
+  }
   const std::scoped_lock lock(mutex_);
   if (waiting_ < kMaxWaiting) {
-    push(descriptor, std::move(lines));
+    push(stream, std::move(text));
   } else {
-    dropped_lines_ += static_cast<std::uint64_t>(std::ranges::count(lines, '\n'));
+    dropped_lines_ += lines.size();
   }
 }
 
-void Console::push(int descriptor, std::string text) {
+void Console::push(os::StandardStream stream, std::string text) {
   waiting_ += text.size();
-  pieces_.push_back({descriptor, std::move(text)});
+  pieces_.push_back({stream, std::move(text)});
   changed_.notify_one();
 }
 
@@ -77,12 +76,12 @@ void Console::write_until_closed() {
     if (pieces_.empty()) return;
     for (const Piece& piece : std::exchange(pieces_, {})) {
       lock.unlock();
-      write_all(piece.descriptor, piece.text);
+      os::write_all(piece.stream, piece.text);
       lock.lock();
       waiting_ -= piece.text.size();
     }
     if (const std::uint64_t dropped = std::exchange(dropped_lines_, 0); dropped > 0) {
-      push(STDERR_FILENO,
+      push(os::StandardStream::kErrors,
            absl::StrCat("holm: dropped ", dropped,
                         " lines, which plugins printed faster than they were read\n"));
     }

@@ -1,15 +1,18 @@
 // The kernel's standard output and standard error. A thread of its own does the writing, so a
-// reader that stalls holds up neither the game nor a plugin.
+// reader that stalls holds up neither the game nor a plugin. Any thread may use it.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstdint>
 #include <mutex>
+#include <set>
 #include <string>
 #include <thread>
 #include <vector>
 
-#include "kernel/host/logbook.hpp"
+#include "kernel/host/plugin_log.hpp"
+#include "kernel/os/io.hpp"
 
 namespace holm::kernel {
 
@@ -26,23 +29,31 @@ class Console {
   void report(const std::string& message, const std::string& plugin = "");
   void report_fault(const std::string& message, const std::string& plugin);
 
-  /// Whole lines from a plugin. Any thread may call it.
-  void forward(int descriptor, std::string lines);
+  void report_once(const std::string& message);
+  /// Reports a status that is not OK, which makes the kernel's exit status 1.
+  void report_error(const absl::Status& status);
+  /// What a plugin has printed.
+  void forward(const std::string& plugin, os::StandardStream stream,
+               std::span<const std::string_view> lines);
 
-  [[nodiscard]] Logbook& logbook() { return logbook_; }
+  [[nodiscard]] bool has_errors() const { return has_errors_; }
+
+  [[nodiscard]] PluginLog& log() { return log_; }
 
  private:
   struct Piece {
-    int descriptor;
+    os::StandardStream stream;
     std::string text;
   };
 
   void print(const std::string& report);
-  void push(int descriptor, std::string text);
+  void push(os::StandardStream stream, std::string text);
   void write_until_closed();
 
-  Logbook logbook_;
+  PluginLog log_;
+  std::atomic<bool> has_errors_ = false;
   std::mutex mutex_;
+  std::set<std::string> reported_;
   std::condition_variable changed_;
   std::vector<Piece> pieces_;
   std::size_t waiting_ = 0;

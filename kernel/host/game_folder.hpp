@@ -5,7 +5,7 @@
 #include <string>
 
 #include "holm/v1/spec.pb.h"
-#include "kernel/world/descriptor.hpp"
+#include "kernel/os/folder.hpp"
 
 namespace holm::kernel {
 
@@ -19,11 +19,17 @@ class GameFolder {
   /// With the folder's present path wherever `text` has one that the folder had earlier.
   std::string follow(const std::string& text);
   v1::PluginSpec follow(v1::PluginSpec plugin);
+  /// A path that the game's spec has, as it can be opened now.
+  std::string locate(const std::string& path) { return resolve(follow(path)); }
+  /// Nobody prunes the build while the lock is held.
+  os::FolderLock lock_build(const v1::PluginSpec& plugin) {
+    return os::FolderLock(follow(plugin.build()));
+  }
   /// Notes the present path, which the specs of a swap have.
-  void look();
+  void refresh();
 
  private:
-  ecs::Descriptor folder_;
+  os::OpenFolder folder_;
   std::string path_;
   std::set<std::string> former_paths_;
 };

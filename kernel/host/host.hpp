@@ -1,15 +1,16 @@
-// What the plugins of one game share: the console, the warden, the server and the limits.
+// What the plugins of one game share: the console, the reaper, the server and the limits.
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 
 #include "holm/v1/spec.pb.h"
 #include "kernel/host/console.hpp"
 #include "kernel/host/game_folder.hpp"
-#include "kernel/host/memory_watch.hpp"
-#include "kernel/host/server.hpp"
-#include "kernel/host/warden.hpp"
+#include "kernel/os/memory_watch.hpp"
+#include "kernel/os/reaper.hpp"
+#include "kernel/transport/server.hpp"
 
 namespace holm::kernel {
 
@@ -38,16 +39,23 @@ struct Host {
       : limits(spec.faults()),
         folder(spec.directory()),
         memory(limits.memory),
-        server(warden.folder() / "socket", control) {}
+        server(reaper.folder() / "socket", control) {}
 
+  /// Any thread may call it.
+  void request_stop() {
+    is_stopping = true;
+    server.wake();
+  }
+
+  std::atomic<bool> is_stopping = false;
   Limits limits;
-  /// The plugins are started only to hear their declarations, so one that gives up by itself has a
-  /// mistake that another start would only print again.
+  /// The plugins are started only to hear their declarations, so one that gives up by itself has an
+  /// error that another start would only print again.
   bool is_trying_builds = false;
   GameFolder folder;
-  MemoryWatch memory;
+  os::MemoryWatch memory;
   Console console;
-  Warden warden;
+  os::Reaper reaper;
   Server server;
 };
 

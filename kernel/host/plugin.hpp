@@ -1,11 +1,10 @@
 // One plugin, through all the processes that it takes in a game.
 //
-// It starts and greets its processes, carries their messages, and ends a process that fails. It
-// knows nothing of runs or the world: whoever gets a Fault from it does the rolling back.
+// It starts its processes, shakes hands with them, carries their messages, and ends a process that
+// fails. It knows nothing of runs or the world: whoever gets a Fault from it does the rolling back.
 //
 // In place of a process of its own it can have a *guest*, which someone else has started. The
-// kernel never signals a guest: it only ends its stream. plugin_handshake.cpp has the starting of
-// both.
+// kernel never signals a guest: it only ends its stream.
 #pragma once
 
 #include <algorithm>
@@ -16,15 +15,14 @@
 
 #include "holm/v1/control.pb.h"
 #include "holm/v1/game.pb.h"
-#include "kernel/host/active_time.hpp"
+#include "kernel/host/deadline.hpp"
 #include "kernel/host/grants.hpp"
+#include "kernel/host/handshake.hpp"
 #include "kernel/host/host.hpp"
-#include "kernel/host/process.hpp"
-#include "kernel/host/shortcut.hpp"
+#include "kernel/os/process_group.hpp"
+#include "kernel/transport/pipe_stream.hpp"
 
 namespace holm::kernel {
-
-inline constexpr std::uint32_t kProtocolVersion = 1;
 
 /// Why a process that had shaken hands is gone. Unless it was a guest, all its group is dead by the
 /// time anyone sees this.
@@ -33,7 +31,7 @@ struct Fault {
   bool missed_deadline = false;
   bool had_segments = false;
   /// It may have written to any segment.
-  bool overreached = false;
+  bool mapped_too_much = false;
 };
 
 /// "2 s".
@@ -42,15 +40,10 @@ std::string in_seconds(std::chrono::nanoseconds duration);
 /// What a message that the kernel did not expect says of its sender: "failed: ...".
 std::string unexpected(const v1::FromPlugin& message);
 
-/// Nobody prunes the build while this is open.
-ecs::Descriptor pin_build(const v1::PluginSpec& spec, Host& host);
-
 class Plugin {
  public:
   /// After this many processes in a row that did not shake hands, the plugin is quarantined.
   static constexpr int kStartBudget = 5;
-  /// How often a process that owes an answer is looked at, for a debugger and for its use of time.
-  static constexpr std::chrono::milliseconds kTimeBetweenLooks{100};
 
   enum class State { kDown, kStarting, kReady, kQuarantined };
 
@@ -63,18 +56,8 @@ class Plugin {
     bool is_prepared = false;  ///< Its `create` and `load` hooks have run.
     bool has_worked = false;   ///< It has been sent a run since then.
     bool owes_frame = false;
-    bool has_shortcut = false;
+    bool has_pipes = false;
     bool keeps_matches = false;
-  };
-
-  /// The time that a call may take, and what is left of it.
-  struct Allowance {
-    explicit Allowance(std::chrono::nanoseconds time = {}) : whole(time), left(time) {}
-
-    std::chrono::nanoseconds whole;
-    std::chrono::nanoseconds left;
-    /// Has passed since the last look, which is yet to tell how much of it counts.
-    std::chrono::nanoseconds unseen{};
   };
 
   Plugin(v1::PluginSpec spec, Host& host);
@@ -83,57 +66,58 @@ class Plugin {
   /// From kDown. The handshake goes on in poll().
   void start();
   /// The handshake waits for this after Hello.
-  void set_welcome(v1::Welcome welcome);
-  [[nodiscard]] const v1::Welcome& welcome() const { return welcome_.welcome(); }
+  void set_welcome(v1::Welcome welcome) { handshake_.set_welcome(std::move(welcome)); }
+  [[nodiscard]] const v1::Welcome& welcome() const { return handshake_.welcome(); }
 
   /// Acts on whatever has happened to the process and its stream. A plugin that is down starts
-  /// again by itself, after a pause if its last process died young, before it had any work.
+  /// again by itself, after a pause if its last process died early, before it had any work.
   Event poll(Instant now);
   /// When poll() must be called even if nothing happens.
-  [[nodiscard]] Instant next_deadline() const { return std::min(next_start_, next_look_); }
+  [[nodiscard]] Instant next_deadline() const {
+    return std::min(next_start_, deadline_.next_check());
+  }
 
-  /// These two are for kReady. The process fails if poll() finds that it has passed the deadline,
-  /// which moves on for as long as a debugger is there, or the process is kept from running.
+  /// These are for kReady. The process fails if poll() finds that it has passed the deadline.
   void send(const v1::ToPlugin& message) { stream_->send(message); }
-  void set_deadline(Instant now, Allowance allowance);
-  void clear_deadline();
+  void set_deadline(Instant now, TimeBudget budget) { deadline_.set(now, budget); }
+  void clear_deadline() { deadline_.clear(); }
   /// For set_deadline(), once a call that now waits for another goes on.
-  Allowance time_left(Instant now);
+  TimeBudget time_left(Instant now);
   /// Ends the process for a cause that only the caller could see.
   Fault fail(std::string cause);
 
-  /// Ends any process; none starts until pardon().
+  /// Ends any process; none starts until restart().
   void quarantine();
   /// Ends any process, and starts afresh.
-  void pardon();
+  void restart();
 
   /// The spec to start a guest with. Its token is good for as long as this object lives.
   v1::PluginSpec invite();
-  /// Whether an invited guest is waiting for admit_visitor().
-  [[nodiscard]] bool has_visitor() const;
-  /// Ends any process, and greets the guest in its place.
-  void admit_visitor();
+  /// Whether an invited guest is waiting for switch_to_guest().
+  [[nodiscard]] bool has_waiting_guest() const;
+  /// Ends any process, and shakes hands with the guest in its place.
+  void switch_to_guest();
   /// Whether it has no processes but guests.
   [[nodiscard]] bool is_external() const { return !spec_.guest_token().empty(); }
   [[nodiscard]] bool awaits_guest() const { return is_external() && state_ == State::kStarting; }
   /// Whether its process is a guest, or has a debugger attached.
   [[nodiscard]] bool is_debugged() const;
   /// Whether an answer is overdue, and only a debugger or the want of a guest excuses that.
-  [[nodiscard]] bool is_held() const { return is_held_ || awaits_guest(); }
+  [[nodiscard]] bool is_held() const { return deadline_.is_held() || awaits_guest(); }
 
   /// Ends the stream, which tells the process to exit. One that has no stream yet is killed.
-  void dismiss();
+  void request_exit();
   [[nodiscard]] bool has_live_process() const { return process_ && !process_->has_exited(); }
 
   [[nodiscard]] const std::string& name() const { return spec_.name(); }
   [[nodiscard]] State state() const { return state_; }
   [[nodiscard]] v1::PluginStatus status() const;
   /// What its first process said, once it has. Later ones must agree.
-  [[nodiscard]] const std::optional<v1::Hello>& hello() const { return hello_; }
-  [[nodiscard]] const std::optional<v1::Declare>& declared() const { return declared_; }
+  [[nodiscard]] const std::optional<v1::Hello>& hello() const { return handshake_.hello(); }
+  [[nodiscard]] const std::optional<v1::Declare>& declared() const { return handshake_.declared(); }
   [[nodiscard]] const v1::PluginSpec& spec() const { return spec_; }
   /// Whether the folder of its build has been deleted, so that no new process can start.
-  [[nodiscard]] bool has_lost_build() const;
+  [[nodiscard]] bool has_lost_build() const { return build_lock_.was_deleted(); }
   /// "motion cannot start: ...", if it has ever been quarantined for that.
   [[nodiscard]] const std::string& start_failure() const { return start_failure_; }
 
@@ -141,13 +125,11 @@ class Plugin {
   Grants grants;
 
  private:
-  enum class Step { kAwaitingHello, kAwaitingWelcome, kAwaitingDeclare };
-
   void begin_handshake();
   [[nodiscard]] std::vector<std::string> environment_with(const std::string& token) const;
-  [[nodiscard]] bool is_late(Instant now);
+  bool is_late(Instant now);
   void poll_handshake(Instant now);
-  std::optional<std::string> check_hello(const v1::Hello& hello);
+  std::optional<std::string> accept_hello(const v1::Hello& hello);
   void become_ready(Instant now);
   void fail_start(const std::string& cause, bool worth_retrying);
   Event poll_running(Instant now);
@@ -157,28 +139,21 @@ class Plugin {
 
   v1::PluginSpec spec_;
   Host& host_;
-  ecs::Descriptor build_lock_;
-  v1::ToPlugin welcome_;
+  os::FolderLock build_lock_;
+  Handshake handshake_;
   std::string guest_token_;
-  std::optional<v1::Hello> hello_;
-  std::optional<v1::Declare> declared_;
 
   State state_ = State::kDown;
-  Step step_ = Step::kAwaitingHello;
   std::string token_;
-  std::unique_ptr<Process> process_;
+  std::unique_ptr<os::ProcessGroup> process_;
   std::unique_ptr<Stream> stream_;
-  std::unique_ptr<Shortcut> shortcut_;  // Until it becomes the stream.
+  std::unique_ptr<PipeStream> pipes_;  // Until it becomes the stream.
   Instant started_;
-  pid_t speaker_ = 0;
+  pid_t client_ = 0;
   bool is_guest_ = false;
   bool has_own_debugger_ = false;
   Instant next_start_ = Instant::max();
-  Allowance allowance_;
-  ActiveTime active_time_;
-  Instant last_look_;
-  Instant next_look_ = Instant::max();
-  bool is_held_ = false;
+  Deadline deadline_;
   std::uint64_t launches_ = 0;
   int failed_starts_ = 0;
   bool was_late_to_start_ = false;

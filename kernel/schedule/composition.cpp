@@ -30,7 +30,7 @@ class Composer {
       if (const auto id = declared_as(members_, change.system)) {
         members_[*id].disabled |= change.disabled;
       } else {
-        complain(change.origin + ": ", change.system, "");
+        require_system(change.origin + ": ", change.system, "");
       }
     }
   }
@@ -41,7 +41,7 @@ class Composer {
       if (member.system.replaces.empty() || member.disabled) continue;
       const auto original = declared_as(members_, member.system.replaces);
       if (!original) {
-        complain(member.system.name + ": ", member.system.replaces, " to replace");
+        require_system(member.system.name + ": ", member.system.replaces, " to replace");
       } else if (const auto reason = why_not_replace(member.system, members_[*original])) {
         faults_.push_back(absl::StrCat(member.system.name, " cannot replace ",
                                        member.system.replaces, ": ", *reason));
@@ -98,9 +98,9 @@ class Composer {
   }
 
  private:
-  void complain(const std::string& prefix, const std::string& name, const char* purpose) {
-    if (const auto complaint = composition_.complain_about(name, purpose, rules_))
-      faults_.push_back(prefix + *complaint);
+  void require_system(const std::string& prefix, const std::string& name, const char* purpose) {
+    if (const auto error = composition_.check_name(name, purpose, rules_))
+      faults_.push_back(prefix + *error);
   }
 
   std::optional<std::string> why_not_replace(const System& system, const Member& original) const {
@@ -133,7 +133,7 @@ class Composer {
   std::optional<std::size_t> find_callee(const Member& caller, const std::string& name) {
     const std::optional<std::size_t> callee = composition_.find(name);
     if (!callee) {
-      complain(caller.system.name + ": ", name, " to ask");
+      require_system(caller.system.name + ": ", name, " to ask");
       return std::nullopt;
     }
     const System& system = members_[*callee].system;
@@ -180,8 +180,8 @@ std::optional<std::size_t> Composition::find(const std::string& name) const {
   return id && members[*id].replaced_by ? members[*id].replaced_by : id;
 }
 
-std::optional<std::string> Composition::complain_about(const std::string& name, const char* purpose,
-                                                       const PlanRules& rules) const {
+std::optional<std::string> Composition::check_name(const std::string& name, const char* purpose,
+                                                   const PlanRules& rules) const {
   if (std::ranges::count(rules.absent_packages, package_of(name)) > 0) return std::nullopt;
   std::vector<std::string> names;
   names.reserve(members.size());

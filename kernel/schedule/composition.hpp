@@ -61,9 +61,8 @@ struct Composition {
   [[nodiscard]] std::optional<std::size_t> find(const std::string& name) const;
 
   /// `no system "a.b"`, the purpose and a suggestion; nothing if its package is absent.
-  [[nodiscard]] std::optional<std::string> complain_about(const std::string& name,
-                                                          const char* purpose,
-                                                          const PlanRules& rules) const;
+  [[nodiscard]] std::optional<std::string> check_name(const std::string& name, const char* purpose,
+                                                      const PlanRules& rules) const;
 
   std::vector<Member> members;
   /// Those that are not replaced, each replacement standing where its original did.

@@ -108,9 +108,8 @@ class Planner {
       const auto found = std::ranges::find(ids_, *id);
       if (found != ids_.end()) return found - ids_.begin();
       fault(prefix, name, " runs in no stage, so nothing can be before or after it");
-    } else if (const auto complaint =
-                   composition.complain_about(name, " to run before or after", rules_)) {
-      fault(prefix, *complaint);
+    } else if (const auto error = composition.check_name(name, " to run before or after", rules_)) {
+      fault(prefix, *error);
     }
     return std::nullopt;
   }

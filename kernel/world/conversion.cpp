@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "absl/strings/str_cat.h"
-#include "kernel/world/huge_pages.hpp"
+#include "kernel/os/huge_pages.hpp"
 
 namespace holm::ecs {
 namespace {
@@ -183,7 +183,7 @@ std::string Conversion::apply(Bytes values, std::uint64_t rows, Bytes fallback, 
 std::string Conversion::apply(Bytes values, std::uint64_t rows, Bytes fallback, Heap& heap,
                               ListsByStep& lists) const {
   std::string converted;
-  reserve_huge_pages(converted, rows * to_size_);
+  os::reserve_huge_pages(converted, rows * to_size_);
   converted.resize(rows * to_size_);
   for (std::uint64_t row = 0; to_size_ > 0 && row < rows; ++row) {
     const std::byte* const from = values.data() + (row * from_size_);

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "kernel/world/heap.hpp"
 #include "kernel/world/schema.hpp"
+#include "kernel/world/storage/heap.hpp"
 
 namespace holm::ecs {
 

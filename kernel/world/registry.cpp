@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "holm/suggestion.hpp"
-#include "kernel/world/heap.hpp"
+#include "kernel/world/storage/heap.hpp"
 
 namespace holm::ecs {
 

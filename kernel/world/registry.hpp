@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "holm/layout/handle.hpp"
 #include "kernel/world/schema.hpp"
-#include "kernel/world/value_layout.hpp"
+#include "kernel/world/storage/value_layout.hpp"
 
 namespace holm::ecs {
 

@@ -126,7 +126,7 @@ absl::Status Scene::add_to(World& world) const {
     return absl::ResourceExhaustedError("the world has no room for it");
   }
   absl::Status status = place(world, renaming(world.index().claim({&count, 1}).front()), true);
-  world.tidy();
+  world.clean_up();
   return status;
 }
 

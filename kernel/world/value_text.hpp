@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "kernel/world/heap.hpp"
+#include "kernel/world/storage/heap.hpp"
 
 namespace holm::ecs {
 

@@ -48,7 +48,7 @@ void World::drop_entities() {
   storage_.index.clear();
   hierarchy_ = {};
   feeds_.advance_all();
-  tidy();
+  clean_up();
 }
 
 void World::clear() {
@@ -72,7 +72,7 @@ void World::commit(ColumnRef column) {
   if (feeds_.tracks_changes(column.type())) {
     mark_changes(column);
   } else if (column.table->store(column.column)->has_copy()) {
-    unsettled_.push_back(column);
+    stale_columns_.push_back(column);
   }
 }
 
@@ -98,13 +98,13 @@ void World::mark_changes(ColumnRef ref) {
   }
 }
 
-void World::settle(Beside beside) {
-  for (const ColumnRef column : unsettled_) refresh_copy(column, beside == Beside::kNothing);
-  unsettled_.clear();
+void World::sync_copies(Beside beside) {
+  for (const ColumnRef column : stale_columns_) refresh_copy(column, beside == Beside::kNothing);
+  stale_columns_.clear();
 }
 
-void World::settle(std::span<const TypeId> types) {
-  std::erase_if(unsettled_, [&](ColumnRef column) {
+void World::sync_copies(std::span<const TypeId> types) {
+  std::erase_if(stale_columns_, [&](ColumnRef column) {
     const bool due = std::ranges::binary_search(types, column.type());
     if (due) refresh_copy(column, true);
     return due;
@@ -112,7 +112,7 @@ void World::settle(std::span<const TypeId> types) {
 }
 
 void World::roll_back(TypeId type) {
-  settle({&type, 1});
+  sync_copies({&type, 1});
   for (const ColumnRef ref : columns_of(type)) roll_back(ref);
 }
 
@@ -123,14 +123,14 @@ void World::roll_back(ColumnRef column) {
 
 Cursor& World::watch(const std::string& reader, TypeId type, Topic topic) {
   if (topic == Topic::kChanged) {
-    settle({&type, 1});
+    sync_copies({&type, 1});
     keep_copy(type);
   }
   return feeds_.open(reader, type, topic);
 }
 
 void World::collect_garbage() {
-  settle();
+  sync_copies();
   for (TypeId type = 0; type < registry_.size(); ++type) {
     const ValueLayout& layout = registry_.layout(type);
     if (!layout.has_handles) continue;

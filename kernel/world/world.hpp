@@ -13,11 +13,11 @@
 #include <utility>
 #include <vector>
 
-#include "kernel/world/feeds.hpp"
-#include "kernel/world/heap.hpp"
-#include "kernel/world/hierarchy.hpp"
 #include "kernel/world/registry.hpp"
-#include "kernel/world/table.hpp"
+#include "kernel/world/storage/feeds.hpp"
+#include "kernel/world/storage/heap.hpp"
+#include "kernel/world/storage/hierarchy.hpp"
+#include "kernel/world/storage/table.hpp"
 
 namespace holm::ecs {
 
@@ -57,7 +57,7 @@ class World {
   World(const World&) = delete;
   World& operator=(const World&) = delete;
 
-  // Structure. No run may be in progress. Call tidy() before the next one.
+  // Structure. No run may be in progress. Call clean_up() before the next one.
 
   /// `entities` were claimed from the index. A holm.Parent among `components` takes effect with
   /// link(), so that parents can be spawned after their children.
@@ -76,7 +76,7 @@ class World {
   /// Back to no entities, no unread events and default resources, in the same segments.
   void clear();
   /// Drops empty tables, and now and then the strings and lists that nothing refers to.
-  void tidy();
+  void clean_up();
   /// Gives memory back to the system. Until then it is kept, since taking it again is slow.
   void trim();
   /// Frees the strings and lists that nothing refers to.
@@ -106,22 +106,22 @@ class World {
   void overwrite(TypeId type, Bytes values);
   /// Makes overwrite() quicker after retype(). It may run beside work on the heap.
   void populate(TypeId type) const;
-  /// Its handles are good until the next tidy().
+  /// Its handles are good until the next clean_up().
   std::string default_of(TypeId id);
 
   // Writes in place.
 
   /// Keeps what a run wrote. Unless changes to the type are tracked, the private copy catches up
-  /// only in settle(), which must come before anything can write to that type again.
+  /// only in sync_copies(), which must come before anything can write to that type again.
   void commit(ColumnRef column);
   enum class Beside : std::uint8_t { kNothing, kRuns };
   /// With nothing beside it, it may use a second core.
-  void settle(Beside beside = Beside::kNothing);
+  void sync_copies(Beside beside = Beside::kNothing);
   /// Only for `types`, which is sorted.
-  void settle(std::span<const TypeId> types);
+  void sync_copies(std::span<const TypeId> types);
   /// Undoes every write to the type that was not committed.
   void roll_back(TypeId type);
-  /// The same for one column, which is settled.
+  /// The same for one column, whose copy is up to date.
   static void roll_back(ColumnRef column);
   [[nodiscard]] bool can_roll_back(TypeId type) const {
     return storage_.stores[type] != nullptr && storage_.stores[type]->has_copy();
@@ -181,10 +181,10 @@ class World {
 
   // These are in world_bulk.cpp.
   /// How many at the start are different entities of the table. It leaves their rows in rows_.
-  std::size_t stretch_of(std::span<const EntityId> entities, const Table& table);
-  void move_stretch(std::span<const EntityId> entities, Table& from, Table& to,
-                    std::span<const Values> added, std::size_t nth);
-  void destroy_stretch(std::span<const EntityId> entities, Table& table);
+  std::size_t batch_of(std::span<const EntityId> entities, const Table& table);
+  void move_batch(std::span<const EntityId> entities, Table& from, Table& to,
+                  std::span<const Values> added, std::size_t nth);
+  void destroy_batch(std::span<const EntityId> entities, Table& table);
 
   Registry registry_;
   bool rollback_;
@@ -198,7 +198,7 @@ class World {
   std::map<TypeId, std::unique_ptr<Table>> resources_;
   std::uint64_t tables_version_ = 1;
   bool has_empty_tables_ = false;
-  std::vector<ColumnRef> unsettled_;
+  std::vector<ColumnRef> stale_columns_;
   Dropped dropped_;
   std::vector<std::uint32_t> rows_;
 };

@@ -1,4 +1,4 @@
-// Long stretches of a command whose entities share a table, done column by column. Every row ends
+// Long batches of a command whose entities share a table, done column by column. Every row ends
 // where it would if they were done one at a time.
 #include <algorithm>
 
@@ -7,7 +7,7 @@
 
 namespace holm::ecs {
 
-std::size_t World::stretch_of(std::span<const EntityId> entities, const Table& table) {
+std::size_t World::batch_of(std::span<const EntityId> entities, const Table& table) {
   // The first row of each. A mark in the slot shows an entity that comes a second time.
   constexpr std::uint32_t kSeen = 1U << 31U;
   rows_.clear();
@@ -24,8 +24,8 @@ std::size_t World::stretch_of(std::span<const EntityId> entities, const Table& t
   return rows_.size();
 }
 
-void World::move_stretch(std::span<const EntityId> entities, Table& from, Table& to,
-                         std::span<const Values> added, std::size_t nth) {
+void World::move_batch(std::span<const EntityId> entities, Table& from, Table& to,
+                       std::span<const Values> added, std::size_t nth) {
   const std::vector<EntityId> tail = from.vacate(entities);
   absl::InlinedVector<const std::byte*, 16> values(to.types().size());
   for (std::size_t first = 0, end = 0; first < entities.size(); first = end) {
@@ -46,7 +46,7 @@ void World::move_stretch(std::span<const EntityId> entities, Table& from, Table&
   from.close_up(entities.size(), tail);
 }
 
-void World::destroy_stretch(std::span<const EntityId> entities, Table& table) {
+void World::destroy_batch(std::span<const EntityId> entities, Table& table) {
   for (const TypeId type : table.types()) feeds_.on_removed(type, entities);
   const std::vector<EntityId> tail = table.vacate(entities);
   for (const EntityId entity : entities) storage_.index.release(entity);

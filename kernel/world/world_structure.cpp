@@ -9,8 +9,8 @@
 namespace holm::ecs {
 namespace {
 
-constexpr std::size_t kShortestStretch = 8;
-// A parent cuts a stretch of despawns short, so what is looked at beyond it may be wasted.
+constexpr std::size_t kShortestBatch = 8;
+// A parent cuts a batch of despawns short, so what is looked at beyond it may be wasted.
 constexpr std::size_t kLongestLook = 64;
 
 using Pointers = absl::InlinedVector<const std::byte*, 16>;
@@ -45,15 +45,15 @@ class World::Mover {
     for (const TypeId type : lost_) world_.feeds_.on_removed(type, {&entity, 1});
   }
 
-  /// Moves a stretch that begins with the `nth` entity, and gives its length; 0 if it is short.
+  /// Moves a batch that begins with the `nth` entity, and gives its length; 0 if it is short.
   std::size_t move_many(std::span<const EntityId> entities, Table& from, std::size_t nth) {
-    if (nth < single_until_ || entities.size() - nth < kShortestStretch) return 0;
+    if (nth < single_until_ || entities.size() - nth < kShortestBatch) return 0;
     if (&from != from_) find_route(from);
     if (to_ == from_ || gained_.size() < added_.size()) return 0;
-    entities = entities.subspan(nth, world_.stretch_of(entities.subspan(nth), from));
+    entities = entities.subspan(nth, world_.batch_of(entities.subspan(nth), from));
     single_until_ = nth + entities.size();
-    if (entities.size() < kShortestStretch) return 0;
-    world_.move_stretch(entities, from, *to_, added_, nth);
+    if (entities.size() < kShortestBatch) return 0;
+    world_.move_batch(entities, from, *to_, added_, nth);
     world_.has_empty_tables_ |= from.rows() == 0;
     for (const TypeId type : gained_) world_.feeds_.on_added(type, entities);
     for (const TypeId type : lost_) world_.feeds_.on_removed(type, entities);
@@ -183,18 +183,18 @@ void World::despawn(std::span<const EntityId> entities) {
       ++dropped_.dead;
       continue;
     }
-    if (entities.size() - nth >= kShortestStretch && !at->table->column_of(kParent) &&
+    if (entities.size() - nth >= kShortestBatch && !at->table->column_of(kParent) &&
         !hierarchy_.has_children(entity)) {
-      auto stretch = entities.subspan(nth);
+      auto batch = entities.subspan(nth);
       if (hierarchy_.size() > 0)
-        stretch = stretch.first(std::min<std::size_t>(stretch.size(), kLongestLook));
-      stretch = stretch.first(stretch_of(stretch, *at->table));
-      const auto parent = std::ranges::find_if(
-          stretch, [&](EntityId each) { return hierarchy_.has_children(each); });
-      stretch = stretch.first(parent - stretch.begin());
-      if (stretch.size() >= kShortestStretch) {
-        destroy_stretch(stretch, *at->table);
-        nth += stretch.size() - 1;
+        batch = batch.first(std::min<std::size_t>(batch.size(), kLongestLook));
+      batch = batch.first(batch_of(batch, *at->table));
+      const auto parent =
+          std::ranges::find_if(batch, [&](EntityId each) { return hierarchy_.has_children(each); });
+      batch = batch.first(parent - batch.begin());
+      if (batch.size() >= kShortestBatch) {
+        destroy_batch(batch, *at->table);
+        nth += batch.size() - 1;
         continue;
       }
     }
@@ -284,9 +284,9 @@ void World::trim() {
   CommandList::trim();
 }
 
-void World::tidy() {
+void World::clean_up() {
   if (std::exchange(has_empty_tables_, false)) {
-    std::erase_if(unsettled_, [](ColumnRef column) { return column.table->rows() == 0; });
+    std::erase_if(stale_columns_, [](ColumnRef column) { return column.table->rows() == 0; });
     tables_version_ += std::erase_if(tables_, [&](const std::unique_ptr<Table>& table) {
       return table->rows() == 0 && tables_by_types_[table->unsaved()].erase(table->types()) > 0;
     });

@@ -1,7 +1,7 @@
 // Giving a world other types, and taking them back.
 #include <algorithm>
 
-#include "kernel/world/huge_pages.hpp"
+#include "kernel/os/huge_pages.hpp"
 #include "kernel/world/world.hpp"
 
 namespace holm::ecs {
@@ -12,7 +12,8 @@ void World::make_store(TypeId id) {
   if (type.role > Role::kResource || layout.size == 0) return;
   const bool sealed = id == kParent;
   storage_.stores[id] = std::make_unique<ColumnStore>(
-      type.name, layout.size, sealed ? Segment::Sharing::kSealed : Segment::Sharing::kWritable);
+      type.name, layout.size,
+      sealed ? os::Segment::Sharing::kSealed : os::Segment::Sharing::kWritable);
   // A failed run's local handles mean nothing once its outbox is gone, so they must be undone.
   if (!sealed && (rollback_ || layout.has_handles)) keep_copy(id);
 }
@@ -57,7 +58,7 @@ std::uint64_t World::count(TypeId type) const {
 
 std::string World::values_of(TypeId type) const {
   std::string values;
-  reserve_huge_pages(values, count(type) * registry_.layout(type).size);
+  os::reserve_huge_pages(values, count(type) * registry_.layout(type).size);
   const auto append = [&](Bytes bytes) {
     if (!bytes.empty()) values.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   };
@@ -97,7 +98,7 @@ void World::overwrite(TypeId type, Bytes values) {
 }
 
 World::FormerTypes World::retype(Registry registry) {
-  settle();
+  sync_copies();
   ++tables_version_;
   FormerTypes former{std::exchange(registry_, std::move(registry)), {}};
   storage_.stores.resize(registry_.size());
@@ -125,7 +126,7 @@ World::FormerTypes World::retype(Registry registry) {
 
 void World::drop_everything() {
   feeds_.close_if([](const Cursor&) { return true; });
-  settle();
+  sync_copies();
   for (const auto& [type, table] : std::exchange(resources_, {})) table->clear();
   drop_entities();
   ++tables_version_;

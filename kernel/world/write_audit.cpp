@@ -40,7 +40,7 @@ std::vector<TypeId> WriteAudit::undo_stray_writes(std::span<const TypeId> types,
                                                   std::vector<ColumnRef> given) {
   const auto address = [](ColumnRef ref) { return std::pair(ref.table, ref.column); };
   std::ranges::sort(given, {}, address);
-  world_.settle(types);
+  world_.sync_copies(types);
 
   std::vector<Unwritten> unwritten;
   for (const TypeId type : types) {

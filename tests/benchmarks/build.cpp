@@ -5,7 +5,7 @@
 #include "tests/benchmarks/trials.hpp"
 #include "tests/harness/game_spec.hpp"
 #include "tests/harness/kernel.hpp"
-#include "tools/packages/toolchain.hpp"
+#include "tools/building/recipe/toolchain.hpp"
 
 namespace holm::benchmarks {
 

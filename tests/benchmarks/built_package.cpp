@@ -3,7 +3,7 @@
 #include <map>
 
 #include "tests/harness/temporary_folder.hpp"
-#include "tools/packages/ready_game.hpp"
+#include "tools/prepare/ready_game.hpp"
 
 namespace holm::benchmarks {
 namespace {

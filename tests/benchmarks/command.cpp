@@ -12,7 +12,7 @@ std::string holm_program() {
 
 std::string holm(const harness::TemporaryFolder& game, std::vector<std::string> words) {
   words.insert(words.begin(), holm_program());
-  const tools::Transcript transcript;
+  const tools::CapturedOutput transcript;
   tools::Process process(
       {.command = words, .directory = game.path(), .output = transcript.descriptor()});
   const bool ok = process.wait().ok();

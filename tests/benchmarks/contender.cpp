@@ -63,9 +63,9 @@ class Peer final : public Contender {
  public:
   Peer(const std::string& engine, const Workload& workload) {
     std::array<int, 2> ends{};
-    ecs::checked(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
-    line_ = ecs::Descriptor(ends[0]);
-    const ecs::Descriptor theirs(ends[1]);
+    os::checked(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
+    line_ = os::Descriptor(ends[0]);
+    const os::Descriptor theirs(ends[1]);
     const auto build = tools::Installation::of_this_program().kernel.parent_path().parent_path();
     process_.emplace(tools::Launch{
         .command = {build / "peers/release/peers", engine, workload.name,
@@ -89,7 +89,7 @@ class Peer final : public Contender {
     throw std::runtime_error("a peer has ended: " + answer);
   }
 
-  ecs::Descriptor line_;
+  os::Descriptor line_;
   std::optional<tools::Process> process_;
 };
 

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "kernel/host/wire.hpp"
+#include "kernel/transport/wire.hpp"
 #include "kernel/world/snapshot.hpp"
 #include "tests/harness/snapshot.hpp"
 
@@ -32,7 +32,7 @@ void require_positions(const kernel::Game& game, const std::string& type,
 }
 
 Silence::Silence() : errors_(::fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)) {
-  ::dup2(ecs::Descriptor(::open("/dev/null", O_WRONLY | O_CLOEXEC)).get(), STDERR_FILENO);
+  ::dup2(os::Descriptor(::open("/dev/null", O_WRONLY | O_CLOEXEC)).get(), STDERR_FILENO);
 }
 
 Silence::~Silence() { ::dup2(errors_.get(), STDERR_FILENO); }

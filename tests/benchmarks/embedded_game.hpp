@@ -8,8 +8,8 @@
 #include <string>
 #include <utility>
 
-#include "kernel/runtime/game.hpp"
-#include "kernel/world/descriptor.hpp"
+#include "kernel/game/game.hpp"
+#include "kernel/os/descriptor.hpp"
 #include "tests/benchmarks/measurement.hpp"
 #include "tests/benchmarks/plain_loop.hpp"
 
@@ -34,7 +34,7 @@ class Silence {
   Silence& operator=(const Silence&) = delete;
 
  private:
-  ecs::Descriptor errors_;
+  os::Descriptor errors_;
 };
 
 }  // namespace holm::benchmarks

@@ -11,10 +11,10 @@ add_executable(
   worlds.cpp
   ../kernel/world/audit.cpp
   ../kernel/world/sample_world.cpp
-  "${PROJECT_SOURCE_DIR}/plugins/net/codec.cpp")
+  "${PROJECT_SOURCE_DIR}/plugins/net/protocol/codec.cpp")
 set_source_files_properties(
   ../kernel/world/audit.cpp ../kernel/world/sample_world.cpp
-  "${PROJECT_SOURCE_DIR}/plugins/net/codec.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  "${PROJECT_SOURCE_DIR}/plugins/net/protocol/codec.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(holm_fuzz PRIVATE HOLM_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(holm_fuzz PRIVATE holm_content holm_kernel holm::sdk PkgConfig::zstd)
 target_link_options(holm_fuzz PRIVATE -fsanitize=fuzzer)

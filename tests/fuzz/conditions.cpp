@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "plugins/content/library/conditions/condition.hpp"
+#include "libs/content/conditions/condition.hpp"
 #include "tests/fuzz/readers.hpp"
 
 namespace holm::fuzz {

@@ -6,8 +6,8 @@
 
 #include "kernel/files/capsule_file.hpp"
 #include "kernel/files/save_file.hpp"
-#include "kernel/host/wire.hpp"
-#include "kernel/runtime/declarations.hpp"
+#include "kernel/transport/wire.hpp"
+#include "kernel/swap/declarations.hpp"
 #include "tests/fuzz/readers.hpp"
 #include "tests/fuzz/worlds.hpp"
 #include "zstd.h"
@@ -42,7 +42,7 @@ void read_save(std::string_view input) {
   if (!types.ok()) return;
   ecs::World world(*std::move(types));
   if (!ecs::restore(world, kernel::from_wire(save->world())).ok()) return;
-  world.tidy();
+  world.clean_up();
   insist_on_soundness(world);
 }
 
@@ -51,7 +51,7 @@ Seeds save_seeds() {
   world.watch("reader", ecs::kLabel, ecs::Topic::kChanged);
   world.watch("reader", ecs::kLabel, ecs::Topic::kRemoved);
   populate(world);
-  world.tidy();
+  world.clean_up();
   v1::Save save;
   *save.mutable_world() = kernel::to_wire(ecs::take_snapshot(world));
   return {

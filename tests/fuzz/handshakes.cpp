@@ -2,8 +2,8 @@
 #include <google/protobuf/text_format.h>
 
 #include "holm/v1/game.pb.h"
-#include "kernel/host/wire.hpp"
-#include "kernel/runtime/declarations.hpp"
+#include "kernel/transport/wire.hpp"
+#include "kernel/swap/declarations.hpp"
 #include "tests/fuzz/readers.hpp"
 #include "tests/fuzz/worlds.hpp"
 
@@ -17,7 +17,7 @@ void insist_on_usable_types(const ecs::Registry& registry) {
     const std::string value = world.default_of(id);
     ecs::spawn(world, {{id, ecs::bytes(value.data())}});
   }
-  world.tidy();
+  world.clean_up();
   insist_on_soundness(world);
 }
 

@@ -1,6 +1,6 @@
 // What plugins and tools post, and what a recording holds: frames, played by a game of no plugins.
-#include "kernel/host/wire.hpp"
-#include "kernel/runtime/game.hpp"
+#include "kernel/transport/wire.hpp"
+#include "kernel/game/game.hpp"
 #include "tests/fuzz/readers.hpp"
 #include "tests/fuzz/worlds.hpp"
 
@@ -10,7 +10,7 @@ namespace {
 v1::Snapshot sample_scene() {
   ecs::World world(ecs::sample_registry());
   populate(world);
-  world.tidy();
+  world.clean_up();
   return kernel::to_wire(ecs::select(world, {}));
 }
 
@@ -39,10 +39,10 @@ void read_posts(std::string_view input) {
   frame.set_ticks(1);
   frame.add_posts()->mutable_reset()->set_seed(0);
   for (const v1::Post& post : given.posts()) {
-    if (game.check(post).ok()) *frame.add_posts() = post;
+    if (game.posts().check(post).ok()) *frame.add_posts() = post;
   }
   game.play(frame);
-  insist(!game.has_complained(), "a post that was taken cannot be played");
+  insist(!game.has_errors(), "a post that was taken cannot be played");
   insist_on_soundness(game.world());
 }
 

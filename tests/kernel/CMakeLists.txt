@@ -1,6 +1,5 @@
 # These tests run on a second build of holm::ecs, under AddressSanitizer and UBSan.
 get_target_property(sources holm_ecs SOURCES)
-list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/kernel/")
 set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all)
 
 add_library(holm_ecs_sanitized STATIC ${sources})
@@ -13,12 +12,12 @@ target_link_options(holm_ecs_sanitized PUBLIC ${sanitize} -no-pie)
 
 holm_test(
   ecs_test
-  SOURCES schedule/event_search_test.cpp
+  SOURCES os/byte_queue_test.cpp
+          schedule/event_search_test.cpp
           schedule/plan_test.cpp
           schedule/system_test.cpp
           world/audit.cpp
           world/browsing_test.cpp
-          world/byte_queue_test.cpp
           world/commands_test.cpp
           world/conversion_test.cpp
           world/model_test.cpp

@@ -120,7 +120,7 @@ TEST_F(Capsule, IsRefusedIfAFileWouldLandOutsideItsFolder) {
     v1::Capsule capsule;
     capsule.add_calls();
     for (const std::string& each : paths) capsule.add_files()->set_path(each);
-    ASSERT_TRUE(kernel::leave_capsule(game_.folder.path("capsules"), "bad", capsule).ok());
+    ASSERT_TRUE(kernel::write_capsule(game_.folder.path("capsules"), "bad", capsule).ok());
     EXPECT_THAT(kernel::read_capsule(path("bad")).status().ToString(), HasSubstr("damaged"));
   }
 }

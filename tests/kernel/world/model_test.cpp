@@ -80,7 +80,7 @@ class Trial {
     if (choice == 9) pass_through_snapshot();
     compare();
     if (below(3) == 0) {
-      world_->settle();
+      world_->sync_copies();
       RC_ASSERT(audit(*world_).empty());
     }
   }

@@ -58,12 +58,12 @@ EntityId spawn(World& world, std::vector<Values> components) {
 
 void add(World& world, EntityId entity, Values component) {
   world.add({&entity, 1}, {&component, 1});
-  world.tidy();
+  world.clean_up();
 }
 
 void despawn(World& world, EntityId entity) {
   world.despawn({&entity, 1});
-  world.tidy();
+  world.clean_up();
 }
 
 void set_parent(World& world, EntityId child, EntityId parent) {
@@ -107,7 +107,7 @@ std::vector<std::vector<EntityId>> apply_wave(World& world, const std::vector<Co
   for (const CommandList& list : lists) spawns.push_back(list.spawns());
   auto claimed = world.index().claim(spawns);
   for (std::size_t lane = 0; lane < lists.size(); ++lane) lists[lane].apply(world, claimed[lane]);
-  world.tidy();
+  world.clean_up();
   return claimed;
 }
 

@@ -66,7 +66,7 @@ T get(const World& world, EntityId entity, TypeId type) {
 /// Writes in place as a plugin would, and returns the column to commit.
 template <typename T>
 ColumnRef scribble(World& world, EntityId entity, TypeId type, const T& value) {
-  world.settle({&type, 1});
+  world.sync_copies({&type, 1});
   store(const_cast<std::byte*>(world.find(entity, type)), value);
   const Table* table = world.locate(entity)->table;
   return {table, *table->column_of(type)};

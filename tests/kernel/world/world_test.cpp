@@ -16,8 +16,8 @@ namespace {
 class WorldTest : public testing::Test {
  protected:
   void TearDown() override {
-    world.tidy();
-    world.settle();
+    world.clean_up();
+    world.sync_copies();
     EXPECT_EQ(audit(world), "");
   }
 
@@ -87,7 +87,7 @@ TEST(BulkCommands, LeaveEveryRowWhereSingleOnesWould) {
       known.resize(1000);
     }
   }
-  bulk.tidy();
+  bulk.clean_up();
   EXPECT_EQ(audit(bulk), "");
 }
 
@@ -204,7 +204,7 @@ TEST(WorldMemory, ThousandsOfEmptiedTablesLeaveNothingBehind) {
   EXPECT_GT(store.resident(), 2'000'000);
 
   world.despawn(entities);
-  world.tidy();
+  world.clean_up();
   EXPECT_TRUE(world.tables().empty());
   world.trim();
   EXPECT_EQ(store.resident(), 0);

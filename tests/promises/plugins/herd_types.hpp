@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #ifdef BUILD
-#include <holm/string.hpp>
+#include <holm/data/string.hpp>
 #else
 #include "holm/layout/handle.hpp"
 #endif

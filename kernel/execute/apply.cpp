@@ -1,0 +1,65 @@
+#include "kernel/execute/apply.hpp"
+
+#include <set>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+
+namespace holm::kernel {
+namespace {
+
+// A command on a dead entity is an ordinary race, and is only counted.
+void report_ignored_commands(const Job& job, const ecs::Dropped& before, const GameState& state,
+                             Console& console) {
+  const ecs::World& world = state.world;
+  const std::string& name = job.system->name();
+  if (world.dropped().cycles > before.cycles)
+    console.report_once(name + " made an entity its own ancestor; the link is refused");
+  if (world.dropped().not_replaced > before.not_replaced) {
+    console.report_once(name +
+                        " added a component that the entity has already; the old value stays, "
+                        "unless the system declares that it writes the type");
+  }
+  for (const ecs::Scene* scene : job.output.commands.scenes()) {
+    std::set<std::string> resources;
+    for (const ecs::TypeId type : scene->resources())
+      resources.insert(world.registry().type(type).name);
+    if (resources.empty()) continue;
+    console.report_once(absl::StrCat(
+        name, " spawned the scene \"", state.scene_names[scene - state.scenes.data()],
+        "\" without its resources ", absl::StrJoin(resources, ", "),
+        "; a spawn sets none, so set them in the system, or remove them from the scene"));
+  }
+}
+
+}  // namespace
+
+std::vector<QueuedTransaction> apply_outputs(std::span<Job> jobs, GameState& state,
+                                             Console& console) {
+  std::vector<QueuedTransaction> queued;
+  if (jobs.empty()) return queued;
+  ecs::World& world = state.world;
+  std::vector<std::uint64_t> spawns(jobs.front().lane.count);
+  for (const Job& job : jobs) {
+    if (job.output.commands.spawns() > 0) spawns[job.lane.index] = job.output.commands.spawns();
+  }
+  const std::vector<std::vector<ecs::EntityId>> claimed = world.index().claim(spawns);
+
+  for (Job& job : jobs) {
+    std::span<const ecs::EntityId> ids;
+    if (job.output.commands.spawns() > 0) ids = claimed[job.lane.index];
+    const ecs::Dropped before = world.dropped();
+    job.output.commands.apply(world, ids);
+
+    report_ignored_commands(job, before, state, console);
+    for (v1::Transaction& transaction : job.output.transactions)
+      queued.push_back({std::move(transaction), job.system->name()});
+    if (job.state != Job::State::kCommitted) continue;
+    if (!job.asked.posts().empty()) state.steering.push_back(job.asked);
+    if (job.output.steering) state.steering.push_back(*std::move(job.output.steering));
+  }
+  world.clean_up();
+  return queued;
+}
+
+}  // namespace holm::kernel

@@ -1,0 +1,241 @@
+#include "kernel/execute/bound_plan.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "absl/strings/str_cat.h"
+
+namespace holm::kernel {
+namespace {
+
+void add_slots(const BoundSystem& system, std::set<const BoundSystem*>& seen,
+               std::vector<PluginSlot*>& slots) {
+  if (!seen.insert(&system).second) return;
+  if (std::ranges::count(slots, &system.slot()) == 0) slots.push_back(&system.slot());
+  for (const BoundSystem* callee : system.callees) {
+    if (callee != nullptr) add_slots(*callee, seen, slots);
+  }
+}
+
+// From each former name of a package that the game does not have, the oldest last.
+void for_each_rename(const PluginSlots& slots,
+                     absl::FunctionRef<void(const std::string&, const std::string&)> rename) {
+  for (const PluginSlot& slot : slots) {
+    for (const std::string& former : slot.plugin->spec().former_names()) {
+      if (find_slot(slots, former) == nullptr) rename(former, slot.plugin->name());
+    }
+  }
+}
+
+}  // namespace
+
+BoundPlan::BoundPlan(const ecs::Plan& plan, Runner& runner)
+    : state_(runner.context().state),
+      slots_(runner.context().slots),
+      console_(runner.context().host.console),
+      runner_(runner) {
+  for_each_rename(slots_, [&](const std::string& from, const std::string& to) {
+    state_.world.feeds().rename_package(from, to);
+  });
+
+  std::vector<BoundSystem*> bound;
+  std::set<const ecs::Cursor*> cursors;
+  for (PluginSlot& slot : slots_) {
+    for (int id = 0; id < slot.plugin->declared()->systems_size(); ++id) {
+      const auto& member = plan.composition.members[bound.size()];
+      bound.push_back(member.runs() ? &systems_.emplace_back(member, id, slot, state_) : nullptr);
+      if (member.runs())
+        cursors.insert(bound.back()->cursors().begin(), bound.back()->cursors().end());
+    }
+    slot.grant(state_.world);
+  }
+  // A save or a swap may have left the cursors of systems that this game lacks.
+  state_.world.feeds().close_if([&](const ecs::Cursor& cursor) {
+    return !cursors.contains(&cursor) && cursor.reader != kToolReader;
+  });
+  bind_asks(plan, bound);
+
+  const auto bind = [&](const std::vector<ecs::Wave>& waves, std::vector<Wave>& to) {
+    for (const ecs::Wave& wave : waves) {
+      to.emplace_back();
+      for (const std::size_t system : wave.systems) to.back().push_back(bound[system]);
+    }
+  };
+  for (const ecs::Wave& wave : plan.start) {
+    const ecs::System& hook = plan.composition.members[wave.systems.front()].system;
+    StartHook& added = start_.emplace_back(
+        StartHook{bound[wave.systems.front()], {ecs::start_key(plan.composition, hook)}});
+    for (const ecs::Composition::Member& member : plan.composition.members) {
+      if (member.system.name == hook.replaces)
+        added.keys.push_back(ecs::start_key(plan.composition, member.system));
+    }
+  }
+  bind(plan.tick, tick_);
+  bind(plan.frame, frame_);
+}
+
+void BoundPlan::bind_asks(const ecs::Plan& plan, const std::vector<BoundSystem*>& bound) {
+  for (std::size_t id = 0; id < bound.size(); ++id) {
+    const auto& member = plan.composition.members[id];
+    BoundSystem* const in_place = bound[member.replaced_by.value_or(id)];
+    if (in_place != nullptr && member.system.trigger == ecs::Trigger::kManual) {
+      state_.manual_systems[member.system.name] = in_place;
+    }
+    if (bound[id] == nullptr) continue;
+    for (const auto callee : member.callees)
+      bound[id]->callees.push_back(callee ? bound[*callee] : nullptr);
+  }
+  for (BoundSystem& system : systems_) {
+    std::set<const BoundSystem*> seen;
+    add_slots(system, seen, system.slots);
+  }
+}
+
+absl::Status BoundPlan::run_start_hooks() {
+  const auto has_run = [&](const std::string& key) { return loaded_runs_.contains(key); };
+  for (const auto& [system, keys] : start_) {
+    if (std::ranges::any_of(keys, has_run)) continue;
+    const std::vector<Job> jobs = run(Wave{system});
+    if (jobs.front().state != Job::State::kCommitted)
+      return absl::AbortedError(jobs.front().reason);
+    loaded_runs_[keys.front()] = 1;
+  }
+  state_.world.sync_copies();
+  return absl::OkStatus();
+}
+
+void BoundPlan::run_hooks(PluginSlot& slot, ecs::Trigger trigger) {
+  std::vector<BoundSystem*> hooks = slot.hooks(trigger);
+  if (trigger == ecs::Trigger::kDispose) std::ranges::reverse(hooks);
+  for (BoundSystem* hook : hooks) run(Wave{hook});
+}
+
+bool BoundPlan::has_failed_trial() const {
+  return std::ranges::any_of(slots_,
+                             [](const PluginSlot& slot) { return !slot.trial_status().ok(); });
+}
+
+bool BoundPlan::run(Part part, std::set<std::string>& done) {
+  const std::span<const Wave> waves = part == Part::kTick ? tick_ : frame_;
+  std::vector<Job> jobs;
+  std::size_t played = 0;
+  for (; played < waves.size() && !has_failed_trial(); ++played) jobs = run(waves[played], done);
+  state_.world.sync_copies();
+  if (!has_failed_trial()) return true;
+
+  for (const Wave& wave : waves.first(played)) {
+    for (const BoundSystem* system : wave)
+      done.insert({system->name(), system->declaration().replaces});
+  }
+  for (const Job& job : jobs) {
+    if (job.state != Job::State::kSkipped || !job.system->slot().is_on_trial) continue;
+    done.erase(job.system->name());
+    done.erase(job.system->declaration().replaces);
+  }
+  return false;
+}
+
+std::vector<Job> BoundPlan::run(const Wave& wave, const std::set<std::string>& done) {
+  // Every system that may spawn has a lane, whether or not it runs.
+  const auto lanes = static_cast<std::uint32_t>(std::ranges::count_if(
+      wave, [](const BoundSystem* system) { return system->declaration().commands; }));
+  std::uint32_t lane = 0;
+  std::vector<Job> jobs;
+  for (BoundSystem* system : wave) {
+    if (const std::uint64_t lost = system->take_overflow(); lost > 0) {
+      runner_.policy().losses.events += lost;
+      console_.report_once(system->name() + " is losing events: their backlog is full");
+    }
+    if (system->is_due() && !done.contains(system->name()))
+      jobs.push_back({system, {lane, lanes}, system->random()});
+    lane += system->declaration().commands ? 1 : 0;
+  }
+  runner_.run_wave(jobs);
+  for (const auto& [transaction, caller] : apply_outputs(jobs, state_, console_))
+    TransactionRunner(runner_).run(transaction, caller);
+  return jobs;
+}
+
+absl::Status BoundPlan::run_save_hook(PluginSlot& slot) {
+  const Wave hooks = slot.hooks(ecs::Trigger::kSave);
+  if (hooks.empty()) return absl::OkStatus();
+  const std::string& name = slot.plugin->name();
+  if (slot.plugin->awaits_guest())
+    return absl::AbortedError(name + " has private state, and no process to give it");
+  if (slot.is_quarantined()) {
+    return absl::AbortedError(absl::StrCat(
+        name, " has private state, and is quarantined; `holm restart ", name, "` lets it save"));
+  }
+  std::vector<Job> jobs = run(hooks);
+  if (jobs.front().state != Job::State::kCommitted) return absl::AbortedError(jobs.front().reason);
+  slot.saved_state = std::move(jobs.front().output.bytes);
+  return absl::OkStatus();
+}
+
+void BoundPlan::save_to(v1::Save& save) const {
+  std::map<std::string, std::string> states = loaded_states_;
+  for (const PluginSlot& slot : slots_) {
+    if (slot.saved_state) states[slot.plugin->name()] = *slot.saved_state;
+  }
+  for (auto& [package, state] : states) {
+    v1::Save::PrivateState& out = *save.add_states();
+    out.set_package(package);
+    out.set_state(std::move(state));
+  }
+
+  std::map<std::string, std::uint64_t> runs = loaded_runs_;
+  for (const BoundSystem& system : systems_) {
+    if (!ecs::is_hook(system.declaration().trigger)) runs[system.name()] = system.committed_runs;
+  }
+  for (const auto& [name, count] : runs) {
+    v1::Save::SystemState& out = *save.add_systems();
+    out.set_name(name);
+    out.set_runs(count);
+  }
+}
+
+// What the package has from a time without `formerly` gives way, as its values do.
+void BoundPlan::follow_renames() {
+  for_each_rename(slots_, [&](const std::string& from, const std::string& to) {
+    if (auto state = loaded_states_.extract(from)) loaded_states_[to] = std::move(state.mapped());
+    for (auto entry = loaded_runs_.lower_bound(from + ".");
+         entry != loaded_runs_.end() && ecs::package_of(entry->first) == from;
+         entry = loaded_runs_.erase(entry))
+      loaded_runs_[to + entry->first.substr(from.size())] = entry->second;
+  });
+}
+
+void BoundPlan::load_from(const v1::Save& save, const ecs::Composition& composition) {
+  for (const auto& system : save.systems()) loaded_runs_[system.name()] = system.runs();
+  for (const auto& state : save.states()) loaded_states_[state.package()] = state.state();
+  follow_renames();
+  for (const std::string& warning : ecs::match_start_hooks(composition, loaded_runs_))
+    console_.report(warning);
+  for (BoundSystem& system : systems_) {
+    if (!ecs::is_hook(system.declaration().trigger) && loaded_runs_.contains(system.name()))
+      system.committed_runs = loaded_runs_[system.name()];
+  }
+  for (PluginSlot& slot : slots_) {
+    auto state = loaded_states_.extract(slot.plugin->name());
+    slot.saved_state = state ? std::optional(std::move(state.mapped())) : std::nullopt;
+  }
+}
+
+void BoundPlan::reset() {
+  loaded_runs_.clear();
+  loaded_states_.clear();
+  for (BoundSystem& system : systems_) system.committed_runs = 0;
+  for (PluginSlot& slot : slots_) {
+    slot.saved_state.reset();
+    const bool has_state =
+        !slot.hooks(ecs::Trigger::kCreate).empty() || !slot.hooks(ecs::Trigger::kLoad).empty();
+    if (!slot.hooks(ecs::Trigger::kReset).empty() && !slot.is_quarantined()) {
+      run_hooks(slot, ecs::Trigger::kReset);
+    } else if (has_state || slot.is_quarantined()) {
+      slot.restart();
+      runner_.preparer().prepare(slot);
+    }
+  }
+}
+
+}  // namespace holm::kernel
