@@ -32,3 +32,8 @@ set_target_properties(holm_proto PROPERTIES OUTPUT_NAME holm-proto EXPORT_COMPIL
 target_compile_options(holm_proto PRIVATE -w -fno-semantic-interposition)
 target_include_directories(holm_proto SYSTEM PUBLIC "${generated}")
 target_link_libraries(holm_proto PUBLIC holm::layout protobuf::libprotobuf gRPC::grpc++)
+
+# A tick reads and writes none of these messages.
+set(rare capsule control control.grpc game plan spec)
+list(TRANSFORM rare REPLACE "(.+)" "${generated}/holm/v1/\\1.pb.cc")
+set_property(SOURCE ${rare} PROPERTY COMPILE_OPTIONS ${holm_least_optimised})

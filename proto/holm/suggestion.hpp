@@ -39,16 +39,16 @@ inline std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 /// `; did you mean "physics"?` for the nearest of `known`, or nothing if none is near.
 inline std::string suggestion(std::string_view typed, std::span<const std::string> known) {
-  constexpr std::size_t kLongestName = 256;
-  if (typed.size() > kLongestName) return "";
+  constexpr std::size_t kMaxNameSize = 256;
+  if (typed.size() > kMaxNameSize) return "";
   const std::string* nearest = nullptr;
-  std::size_t least = std::clamp<std::size_t>(typed.size() / 3, 1, 3) + 1;
+  std::size_t min_distance = std::clamp<std::size_t>(typed.size() / 3, 1, 3) + 1;
   for (const std::string& name : known) {
-    const std::string_view bare = std::string_view(name).substr(name.find('.') + 1);
+    const std::string_view unqualified = std::string_view(name).substr(name.find('.') + 1);
     const std::size_t distance =
-        std::min(detail::edit_distance(typed, name), detail::edit_distance(typed, bare));
-    if (distance < least) {
-      least = distance;
+        std::min(detail::edit_distance(typed, name), detail::edit_distance(typed, unqualified));
+    if (distance < min_distance) {
+      min_distance = distance;
       nearest = &name;
     }
   }

@@ -12,18 +12,9 @@
 
 #include <cstdint>
 
-namespace holm::layout {
+#include "holm/layout/constants.hpp"
 
-enum class Op : std::uint32_t {
-  kSpawn = 1,    ///< Any number of components. The rows take the run's next ids; see entity.hpp.
-  kDespawn = 2,  ///< No types. Descendants go too.
-  kAdd = 3,      ///< Components. One that exists is replaced only if the system writes its type.
-  kRemove = 4,   ///< Components.
-  kSend = 5,     ///< One event, which the system declared that it sends.
-  /// `rows` copies of a scene, each of which takes as many of the run's next ids as the scene has
-  /// entities. The components, if any, are added to each copy's first entity, or replace its own.
-  kSpawnScene = 6,
-};
+namespace holm::layout {
 
 struct CommandHeader {
   Op op;
@@ -36,13 +27,8 @@ static_assert(sizeof(CommandHeader) == 16);
 constexpr bool has_entities(Op op) { return op >= Op::kDespawn && op <= Op::kRemove; }
 constexpr bool has_values(Op op) { return op != Op::kDespawn && op != Op::kRemove; }
 
-constexpr std::uint64_t padded(std::uint64_t size) { return (size + 7U) & ~std::uint64_t{7}; }
-
-/// The size of SEGMENT_OUTBOX, and so the most that one run can pass. Pages that are never touched
-/// cost no memory. What a run leaves there is gone by the next.
-inline constexpr std::uint64_t kOutboxSize = std::uint64_t{1} << 30U;
-
-/// A run that spawns more entities than this, or sends more events, fails.
-inline constexpr std::uint64_t kMaxRowsPerRun = std::uint64_t{1} << 24U;
+constexpr std::uint64_t padded(std::uint64_t size) {
+  return (size + kRecordAlignment - 1) & ~(kRecordAlignment - 1);
+}
 
 }  // namespace holm::layout

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <span>
 
+#include "holm/layout/constants.hpp"
+
 namespace holm::layout {
 
 /// The low 32 bits are the index of a slot, the high 32 its generation, which starts at 1.
@@ -36,11 +38,9 @@ constexpr const Slot* find_slot(std::span<const Slot> slots, EntityId entity) {
   return alive ? &slots[index] : nullptr;
 }
 
-// The ids on offer to a wave form one sequence: the free list from its end to its start, then slots
-// that were never used. Each system of the wave that may spawn has a lane, and the lanes take turns
-// at blocks of that sequence. So a run knows its ids at once, whatever runs beside it.
-
-inline constexpr std::uint64_t kSpawnBlock = 64;
+// The ids available to a wave form one sequence: the free list from its end to its start, then
+// slots that were never used. Each system of the wave that may spawn has a lane, and the lanes take
+// turns at blocks of that sequence. So a run knows its ids at once, whatever runs beside it.
 
 /// Where in the sequence a run's `nth` spawn is, counting from 0 over all its spawn commands.
 constexpr std::uint64_t spawn_position(std::uint32_t lane, std::uint32_t lanes, std::uint64_t nth) {

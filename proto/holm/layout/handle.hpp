@@ -8,6 +8,8 @@
 
 #include <cstdint>
 
+#include "holm/layout/constants.hpp"
+
 namespace holm::layout {
 
 /// All zero is the empty string or list; so is any handle of size 0.
@@ -18,12 +20,6 @@ struct Handle {
   friend constexpr bool operator==(Handle, Handle) = default;
 };
 static_assert(sizeof(Handle) == 8 && alignof(Handle) == 4);
-
-inline constexpr std::uint64_t kHandleUnit = 8;
-inline constexpr std::uint32_t kLocalBit = 1U << 31U;
-
-/// A run that makes a larger string or list fails.
-inline constexpr std::uint32_t kMaxHandleSize = 64U << 20U;
 
 constexpr bool is_local(Handle handle) { return (handle.at & kLocalBit) != 0; }
 constexpr std::uint64_t offset_of(Handle handle) { return (handle.at & ~kLocalBit) * kHandleUnit; }

@@ -7,11 +7,13 @@
 #include <cstdint>
 #include <string_view>
 
+#include "holm/layout/constants.hpp"
+
 namespace holm::layout {
 
 constexpr std::uint64_t scramble(std::uint64_t bits) {
-  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111eb;
+  bits = (bits ^ (bits >> 30U)) * kScrambleFirst;
+  bits = (bits ^ (bits >> 27U)) * kScrambleSecond;
   return bits ^ (bits >> 31U);
 }
 
@@ -21,7 +23,7 @@ class Random {
   /// `state` is Run.random.
   constexpr explicit Random(std::uint64_t state) : state_(state) {}
 
-  constexpr std::uint64_t next() { return scramble(state_ += kStep); }
+  constexpr std::uint64_t next() { return scramble(state_ += kRandomStep); }
 
   /// In [0, 1), from the top 53 bits.
   constexpr double unit() { return static_cast<double>(next() >> 11U) * 0x1p-53; }
@@ -36,19 +38,17 @@ class Random {
 
   /// A generator of its own for `key`, such as an entity. Takes no step.
   [[nodiscard]] constexpr Random fork(std::uint64_t key) const {
-    return Random(scramble(state_ ^ scramble(key + kStep)));
+    return Random(scramble(state_ ^ scramble(key + kRandomStep)));
   }
 
  private:
-  static constexpr std::uint64_t kStep = 0x9e3779b97f4a7c15;
-
   std::uint64_t state_;
 };
 
 /// Run.random for the system "package.system" after `runs` committed runs.
 constexpr std::uint64_t run_state(std::uint64_t seed, std::string_view system, std::uint64_t runs) {
   Random random(seed);
-  for (const char letter : system) random = random.fork(static_cast<unsigned char>(letter));
+  for (const char character : system) random = random.fork(static_cast<unsigned char>(character));
   return random.fork(runs).next();
 }
 

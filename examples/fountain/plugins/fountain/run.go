@@ -3,12 +3,6 @@ package main
 
 import pb "holm/v1"
 
-const (
-	opSpawn   = 1
-	opDespawn = 2
-	opSend    = 5
-)
-
 type run struct {
 	*pb.Run
 	*world
@@ -17,7 +11,7 @@ type run struct {
 	commands []byte
 }
 
-func padded(size int) int { return (size + 7) &^ 7 }
+func padded(size int) int { return (size + recordAlignment - 1) &^ (recordAlignment - 1) }
 
 // Returns their offset in the outbox.
 func (r *run) put(bytes []byte) uint64 {
@@ -28,7 +22,7 @@ func (r *run) put(bytes []byte) uint64 {
 }
 
 func (r *run) store(text string) handle {
-	return handle{at: uint32(r.put([]byte(text))/8) + 1<<31, size: uint32(len(text))}
+	return handle{at: uint32(r.put([]byte(text))/handleUnit) | localBit, size: uint32(len(text))}
 }
 
 // Adds a record of one row. For many rows, one record with them all is much faster.
@@ -50,7 +44,7 @@ func spawn[T any](r *run, typeName string, component T) entity {
 	r.record(opSpawn, 1, bytesOf([]uint32{r.ids[typeName]}), bytesOf([]T{component}))
 	n, free := r.spawned, uint64(r.Spawning.Free)
 	r.spawned++
-	p := (n/64*uint64(r.Spawning.Lanes)+uint64(r.Spawning.Lane))*64 + n%64
+	p := (n/spawnBlock*uint64(r.Spawning.Lanes)+uint64(r.Spawning.Lane))*spawnBlock + n%spawnBlock
 	if p < free {
 		return array[entity](r, pb.SegmentId_SEGMENT_FREE, 0, free)[free-1-p]
 	}
@@ -59,9 +53,9 @@ func spawn[T any](r *run, typeName string, component T) entity {
 
 // From 0 up to 1, by SplitMix64.
 func (r *run) unitFloat() float32 {
-	r.Random += 0x9e3779b97f4a7c15
+	r.Random += randomStep
 	bits := r.Random
-	bits = (bits ^ bits>>30) * 0xbf58476d1ce4e5b9
-	bits = (bits ^ bits>>27) * 0x94d049bb133111eb
+	bits = (bits ^ bits>>30) * scrambleFirst
+	bits = (bits ^ bits>>27) * scrambleSecond
 	return float32((bits^bits>>31)>>40) / (1 << 24)
 }
