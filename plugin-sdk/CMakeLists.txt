@@ -13,6 +13,7 @@ add_library(
   src/data/post_heap.cpp
   src/data/registry.cpp
   src/data/shape.cpp
+  src/data/string.cpp
   src/data/type.cpp
   src/data/type_names.cpp
   src/process/backend.cpp
@@ -21,11 +22,13 @@ add_library(
   src/process/connection.cpp
   src/process/crash.cpp
   src/process/failure.cpp
+  src/process/globals.cpp
   src/process/pipes.cpp
   src/process/posts.cpp
   src/process/run.cpp
   src/process/runner.cpp
   src/process/segments.cpp
+  src/process/status.cpp
   src/system/context.cpp
   src/system/declaration.cpp
   src/system/period.cpp
@@ -34,13 +37,16 @@ add_library(
   src/system/system.cpp
   src/testing/game.cpp
   src/testing/kernel.cpp
+  src/world/answer.cpp
   src/world/ask.cpp
   src/world/bound_query.cpp
   src/world/commands.cpp
+  src/world/events.cpp
   src/world/parallel.cpp
   src/world/recorder.cpp
   src/world/thread_pool.cpp
   src/world/transaction.cpp
+  src/world/untyped_ask.cpp
   src/world/untyped_events.cpp
   src/world/untyped_query.cpp
   src/world/value.cpp

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("games")
+pytest.register_assert_rewrite("fixtures")
 
-from .arena import SUITE, Arena  # noqa: E402
-from .tour import play_tour  # noqa: E402
+from .playthrough import play_script  # noqa: E402
+from .suite_game import SUITE, SuiteGame  # noqa: E402
 
 
 def pytest_addoption(parser):
@@ -26,35 +26,35 @@ def pytest_generate_tests(metafunc):
 
 
 @pytest.fixture(scope="session")
-def past(tmp_path_factory):
+def earlier_game(tmp_path_factory):
     """The game with the earlier build of the package."""
-    return Arena.of_the_past(tmp_path_factory.mktemp("conformance"))
+    return SuiteGame.with_earlier_build(tmp_path_factory.mktemp("conformance"))
 
 
 @pytest.fixture(scope="session")
-def arena_of(past, tmp_path_factory):
+def game_with(earlier_game, tmp_path_factory):
     @functools.cache
     def build(package):
-        arena = past.clone(tmp_path_factory.mktemp("conformance"))
-        arena.put_package(package)
-        arena.furnish()
-        arena.holm("build")
-        return arena
+        suite_game = earlier_game.clone(tmp_path_factory.mktemp("conformance"))
+        suite_game.put_package(package)
+        suite_game.add_scenes_and_options()
+        suite_game.holm("build")
+        return suite_game
 
     return build
 
 
 @pytest.fixture(scope="session")
-def arena(arena_of, package):
-    return arena_of(package)
+def suite_game(game_with, package):
+    return game_with(package)
 
 
 @pytest.fixture(scope="session")
-def tour(arena):
-    return play_tour(arena)
+def playthrough(suite_game):
+    return play_script(suite_game)
 
 
 @pytest.fixture(scope="session")
-def reference(arena_of):
-    """The tour as the C++ plugin plays it."""
-    return play_tour(arena_of(SUITE / "cpp"))
+def reference(game_with):
+    """The playthrough as the C++ plugin plays it."""
+    return play_script(game_with(SUITE / "cpp"))

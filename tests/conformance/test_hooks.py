@@ -4,36 +4,36 @@ import shutil
 
 import pytest
 
-from .arena import BODIES
-from .tour import FLAGS, SCRIPT, TICKS
+from .playthrough import FLAGS, SCRIPT, TICKS
+from .suite_game import BODIES
 
 IN_THE_SCENE = 6
 
 
-def test_the_hooks_of_a_new_game(tour):
-    assert tour.printed() == [f"create {IN_THE_SCENE}", "start", "dispose"]
+def test_the_hooks_of_a_new_game(playthrough):
+    assert playthrough.printed() == [f"create {IN_THE_SCENE}", "start", "dispose"]
 
 
-def test_a_game_goes_on_from_a_save_with_its_private_state(arena, tour, tmp_path):
+def test_a_game_goes_on_from_a_save_with_its_private_state(suite_game, playthrough, tmp_path):
     save = tmp_path / "game.save"
-    first = arena.run(*FLAGS, "--ticks", 17, "--save", save, script=SCRIPT)
+    first = suite_game.run(*FLAGS, "--ticks", 17, "--save", save, script=SCRIPT)
     assert first.printed()[-2:] == ["save", "dispose"]
-    second = arena.run("--headless", "--load", save, "--ticks", TICKS - 17)
+    second = suite_game.run("--headless", "--load", save, "--ticks", TICKS - 17)
     assert second.printed() == [f"create {len(first.having('Position'))}", "load 00ff11", "dispose"]
-    assert second.hash == tour.hash
+    assert second.hash == playthrough.hash
     assert first.having("Scratch")
     assert not second.having("Scratch")
 
 
-def test_a_restart_loads_the_last_state_and_a_reset_starts_again(arena, tmp_path):
-    with arena.live() as game:
+def test_a_restart_loads_the_last_state_and_a_reset_starts_again(suite_game, tmp_path):
+    with suite_game.live() as game:
         game.holm("step", 2)
         game.holm("save", tmp_path / "game.save")
         game.holm("restart", "conform")
         game.holm("step", 1)
         game.holm("reset")
-        ending = game.stop()
-    assert ending.printed()[2:] == [
+        final = game.stop()
+    assert final.printed()[2:] == [
         "save",
         f"create {IN_THE_SCENE + BODIES}",
         "load 00ff02",
@@ -41,12 +41,12 @@ def test_a_restart_loads_the_last_state_and_a_reset_starts_again(arena, tmp_path
         "start",
         "dispose",
     ]
-    assert (ending.tick, ending.plugin["restarts"]) == (0, 1)
+    assert (final.tick, final.plugin["restarts"]) == (0, 1)
 
 
-def test_the_game_hears_of_a_save_that_failed(arena, tmp_path):
+def test_the_game_hears_of_a_save_that_failed(suite_game, tmp_path):
     (tmp_path / "file").touch()
-    with arena.live() as game:
+    with suite_game.live() as game:
         game.holm("save", tmp_path / "good.save")
         game.holm("save", tmp_path / "file/bad.save", status=1)
         game.holm("step", 2)
@@ -69,37 +69,37 @@ def assert_migrated(world):
 
 
 @pytest.fixture(scope="session")
-def old_save(past):
-    save = past.room / "old.save"
-    past.run("--ticks", 2, "--save", save)
+def old_save(earlier_game):
+    save = earlier_game.workspace / "old.save"
+    earlier_game.run("--ticks", 2, "--save", save)
     return save
 
 
-def test_an_old_save_migrates(arena, old_save):
-    ending = arena.run("--headless", "--load", old_save, "--ticks", 1)
-    assert_migrated(ending)
-    assert ending.printed() == ["create 0", "dispose"]
+def test_an_old_save_migrates(suite_game, old_save):
+    final = suite_game.run("--headless", "--load", old_save, "--ticks", 1)
+    assert_migrated(final)
+    assert final.printed() == ["create 0", "dispose"]
 
 
-def test_a_death_in_the_migrate_hook_changes_nothing(arena, old_save):
-    (arena.fuses / "migrate").touch()
-    assert_migrated(arena.run("--headless", "--load", old_save, "--ticks", 1))
-    assert not (arena.fuses / "migrate").exists()
+def test_a_death_in_the_migrate_hook_changes_nothing(suite_game, old_save):
+    (suite_game.fuses / "migrate").touch()
+    assert_migrated(suite_game.run("--headless", "--load", old_save, "--ticks", 1))
+    assert not (suite_game.fuses / "migrate").exists()
 
 
-def test_a_swap_migrates_the_running_game(past, arena, package, tmp_path):
-    old = past.clone(tmp_path)
+def test_a_swap_migrates_the_running_game(earlier_game, suite_game, package, tmp_path):
+    old = earlier_game.clone(tmp_path)
     with old.live("--watch") as game:
         game.holm("step", 2)
         # This spares it the build. Each arrives whole, since the game removes those that it finds.
         builds = "build/packages/conform"
-        for build in shutil.copytree(arena.path / builds, tmp_path / "builds", True).iterdir():
+        for build in shutil.copytree(suite_game.path / builds, tmp_path / "builds", True).iterdir():
             if not (old.path / builds / build.name).exists():
                 build.rename(old.path / builds / build.name)
         old.put_package(package)
         game.holm("resume")
         game.wait_for_plugin(swaps=1)
-        ending = game.stop()
-    assert_migrated(ending)
-    assert "start" not in ending.printed()
-    assert ending.notes("dice")
+        final = game.stop()
+    assert_migrated(final)
+    assert "start" not in final.printed()
+    assert final.notes("dice")

@@ -42,7 +42,7 @@ class World:
         return [(note["tick"], note["text"]) for note in self.notes(what)]
 
 
-class Ending(World):
+class FinalState(World):
     """All that a finished game leaves."""
 
     def __init__(self, scene, status, result):

@@ -24,5 +24,5 @@ target_compile_definitions(
   PRIVATE HOLM_SOURCE="${PROJECT_SOURCE_DIR}" HOLM_COMPILER="${CMAKE_CXX_COMPILER}"
           HOLM_LIBRARIES="$<TARGET_FILE_DIR:holm_sdk>")
 
-holm_test(sdk_layout_test SOURCES layout_test.cpp LIBRARIES holm::sdk PkgConfig::jsoncpp)
+holm_test(sdk_layout_test SOURCES abi_test.cpp layout_test.cpp LIBRARIES holm::sdk PkgConfig::jsoncpp)
 target_compile_definitions(sdk_layout_test PRIVATE HOLM_SOURCE="${PROJECT_SOURCE_DIR}")

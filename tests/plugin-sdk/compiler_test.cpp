@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "tests/plugin-sdk/playing.hpp"
 #include "tests/plugin-sdk/run_program.hpp"
+#include "tests/plugin-sdk/scenario_game.hpp"
 #include "tools/bindings/cpp_header.hpp"
 
 namespace holm::harness {
@@ -33,9 +33,9 @@ std::string read_file(const std::string& path) {
 }
 
 /// Builds plugins with no more than a user's build has.
-class Workshop {
+class PluginBuilder {
  public:
-  Workshop() { std::filesystem::create_directory(folder_.path("deps")); }
+  PluginBuilder() { std::filesystem::create_directory(folder_.path("deps")); }
 
   void add_dependency(const v1::Declarations& declarations) const {
     folder_.write("deps/" + declarations.package() + ".hpp", tools::cpp_header(declarations));
@@ -148,7 +148,7 @@ class SdkMisuse : public testing::TestWithParam<int> {};
 
 TEST_P(SdkMisuse, IsExplainedByTheFirstError) {
   const Misuse& misuse = kMisuses[GetParam()];
-  const Printed printed = Workshop().check(std::string(kTypes) + misuse.code);
+  const Printed printed = PluginBuilder().check(std::string(kTypes) + misuse.code);
   ASSERT_NE(printed.exit_status, 0);
   const std::size_t error = printed.text.find("error: ");
   ASSERT_NE(error, std::string::npos);
@@ -163,7 +163,7 @@ INSTANTIATE_TEST_SUITE_P(, SdkMisuse, testing::Range(0, static_cast<int>(std::si
 TEST(SdkHeaders, AcceptStructsAsLibrariesWriteThem) {
   std::string fields = "f0";
   for (int i = 1; i < 256; ++i) fields.append(", f").append(std::to_string(i));
-  const Printed printed = Workshop().check(R"(
+  const Printed printed = PluginBuilder().check(R"(
     namespace maths {
     template <class T> struct Vec { Vec() = default; Vec(T a, T b) : x(a), y(b) {} T x, y; };
     using Vec2 = Vec<float>;
@@ -174,21 +174,22 @@ TEST(SdkHeaders, AcceptStructsAsLibrariesWriteThem) {
     struct alignas(16) Aligned { maths::Vec2 at; char name[3]; };
     HOLM_COMPONENT(Aligned, at, name);
     struct Wide { int )" + fields + "; }; HOLM_COMPONENT(Wide, " +
-                                           fields + ");");
+                                                fields + ");");
   EXPECT_EQ(printed.text, "");
 }
 
 TEST(SdkHeaders, IncludeNothingHeavy) {
-  const Printed printed = Workshop().compile({"-M", sample("motion.cpp")});
-  EXPECT_THAT(printed.text,
-              AllOf(HasSubstr("holm/world/query.hpp"), Not(ContainsRegex("grpc|protobuf|absl|boost")),
-                    Not(ContainsRegex("/(ostream|ranges|chrono|thread|memory|functional)[ \n]"))));
+  const Printed printed = PluginBuilder().compile({"-M", sample("motion.cpp")});
+  EXPECT_THAT(
+      printed.text,
+      AllOf(HasSubstr("holm/world/query.hpp"), Not(ContainsRegex("grpc|protobuf|absl|boost")),
+            Not(ContainsRegex("/(ostream|ranges|chrono|thread|memory|functional)[ \n]"))));
 }
 
 TEST(SdkHeaders, TwoTypesOfOneNameAreRefusedAtTheStart) {
-  const Workshop workshop;
+  const PluginBuilder builder;
   v1::GameSpec game = default_game();
-  workshop.add_sample(game, "twins");
+  builder.add_sample(game, "twins");
   const Ending ending = play(game, 1);
   EXPECT_EQ(ending.exit_status, 1);
   EXPECT_THAT(ending.errors, HasSubstr("two C++ types are both called twins.Speed"));
@@ -200,17 +201,17 @@ TEST(SdkHeaders, EachVectorises) {
 #else
   const char* report = "-fopt-info-vec-optimized";
 #endif
-  const Printed printed = Workshop().compile(
+  const Printed printed = PluginBuilder().compile(
       {"-O3", "-ffp-contract=off", report, "-c", sample("motion.cpp"), "-o", "/dev/null"});
   EXPECT_THAT(printed.text, ContainsRegex("columns.hpp[^\n]*(loop vectorized|vectorized loop)"));
 }
 
 TEST(SdkBindings, LetOneSampleUseTheOthersTypes) {
-  const Workshop workshop;
+  const PluginBuilder builder;
   v1::GameSpec game = default_game();
-  workshop.add_sample(game, "motion");
-  workshop.add_dependency(declarations_of(game).at(0));
-  workshop.add_sample(game, "bounce");
+  builder.add_sample(game, "motion");
+  builder.add_dependency(declarations_of(game).at(0));
+  builder.add_sample(game, "bounce");
 
   // Both balls start at a height of 1. One falls.
   const float positions[] = {0, 1, 0, 1};
@@ -232,18 +233,18 @@ TEST(SdkBindings, LetOneSampleUseTheOthersTypes) {
 }
 
 TEST(SdkBindings, KeepTheLayoutAndDefaultsOfAnyLanguage) {
-  const Workshop workshop;
+  const PluginBuilder builder;
   v1::GameSpec game = scenario("declarations");
-  workshop.add_dependency(declarations_of(game).at(0));
+  builder.add_dependency(declarations_of(game).at(0));
   for (const char* package : {"time", "new", "sea-chart"}) {
     v1::Declarations declarations;
     ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(
         read_file(sample(std::string(package) + ".textproto")), &declarations));
-    workshop.add_dependency(declarations);
+    builder.add_dependency(declarations);
     game.mutable_types()->MergeFrom(declarations.types());
   }
   // The kernel compares the layouts, and the plugin prints the defaults.
-  workshop.add_sample(game, "importer");
+  builder.add_sample(game, "importer");
 
   const Ending ending = play(game, 1);
   EXPECT_EQ(ending.exit_status, 0) << ending.errors;
@@ -255,11 +256,11 @@ TEST(SdkBindings, KeepTheLayoutAndDefaultsOfAnyLanguage) {
 }
 
 TEST(SdkBindings, NameTheManualSystemsOfADependencyThatMayBeAbsent) {
-  const Workshop workshop;
+  const PluginBuilder builder;
   v1::GameSpec game = default_game();
-  workshop.add_sample(game, "bank");
-  workshop.add_dependency(declarations_of(game).at(0));
-  workshop.add_sample(game, "tavern");
+  builder.add_sample(game, "bank");
+  builder.add_dependency(declarations_of(game).at(0));
+  builder.add_sample(game, "tavern");
 
   Kernel kernel(game);
   kernel.wait_for_output("a letter says: last orders");
@@ -273,13 +274,13 @@ TEST(SdkBindings, NameTheManualSystemsOfADependencyThatMayBeAbsent) {
   EXPECT_THAT(values<std::uint32_t>(ending.world(), "tavern.Guest"), ElementsAre(2, 1));
 
   v1::GameSpec alone = default_game();
-  const Workshop without_bank;
+  const PluginBuilder without_bank;
   without_bank.add_sample(alone, "tavern");
   EXPECT_THAT(values<std::uint32_t>(play(alone, 5).world(), "tavern.Guest"), ElementsAre(5, 5));
 }
 
 TEST(SdkBindings, NameSystemsThatBorrowAMessageOrShareAName) {
-  const Workshop workshop;
+  const PluginBuilder builder;
   v1::Declarations toll;
   ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(
       R"(package: "toll"
@@ -288,20 +289,20 @@ TEST(SdkBindings, NameSystemsThatBorrowAMessageOrShareAName) {
          systems { name: "what-time" trigger: TRIGGER_MANUAL answer: "clock.Now" }
          systems { name: "delete" trigger: TRIGGER_MANUAL })",
       &toll));
-  workshop.add_dependency(toll);
+  builder.add_dependency(toll);
   const std::string code = R"(
     #include <deps/toll.hpp>
     static_assert(std::is_same_v<deps::toll::gate_, holm::Call<"toll.gate", deps::toll::gate>>);
     static_assert(deps::toll::delete_::kName == "toll.delete");
   )";
-  EXPECT_EQ(workshop.check(code).text, "");
+  EXPECT_EQ(builder.check(code).text, "");
 
   v1::Declarations clock;
   clock.set_package("clock");
   *clock.add_types() = toll.types(0);
   clock.mutable_types(0)->set_name("clock.Now");
-  workshop.add_dependency(clock);
-  EXPECT_EQ(workshop.check(code + "deps::clock::Now now = deps::toll::what_time::Answer();").text,
+  builder.add_dependency(clock);
+  EXPECT_EQ(builder.check(code + "deps::clock::Now now = deps::toll::what_time::Answer();").text,
             "");
 }
 

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/plugin-sdk/playing.hpp"
+#include "tests/plugin-sdk/scenario_game.hpp"
 
 namespace holm::harness {
 namespace {
@@ -28,7 +28,7 @@ using testing::UnorderedElementsAre;
 
 v1::GameSpec game_of(const std::string& name) { return scenario(name, "sdk_composition"); }
 
-std::vector<std::string> said(const Ending& ending) {
+std::vector<std::string> printed_lines(const Ending& ending) {
   EXPECT_EQ(ending.exit_status, 0) << ending.errors << ending.output;
   return lines(ending);
 }
@@ -52,7 +52,7 @@ std::vector<std::string> labels(const Ending& ending) {
 
 TEST(SdkUntyped, ResourcesAsksAndTransactionsNeedNoCompiledType) {
   EXPECT_THAT(
-      said(play(game_of("untyped_calls"), 1)),
+      printed_lines(play(game_of("untyped_calls"), 1)),
       ElementsAre("total 7 1", HasSubstr("read-only"), "default 1.5", "sum 6", "loud 2 a! 8",
                   "refused negative", "shout takes test.Text, but is asked with test.Weight",
                   "no ask 2; the option `asks` has 2", "no value 2 among 2", "outcomes 1 19"));
@@ -73,31 +73,32 @@ TEST(SdkTiming, PeriodsAreExactFractions) {
 }
 
 TEST(SdkTiming, SystemsAndHandlersKeepTheirOwnPeriods) {
-  EXPECT_THAT(said(play(game_of("timings"), 7)),
+  EXPECT_THAT(printed_lines(play(game_of("timings"), 7)),
               ElementsAre("slow 2 0.05", "slow 5 0.05", "bell 5", "bell 5", "bell 5", "bell 5",
                           "bell 5", "bell 5"));
 }
 
 TEST(SdkTiming, ConditionsFollowFieldsOfAResource) {
-  EXPECT_THAT(said(play(game_of("conditions"), 6)),
+  EXPECT_THAT(printed_lines(play(game_of("conditions"), 6)),
               ElementsAre("wander 1", "wander 2", "wander 4", "fight 4", "wander 5", "fight 5"));
 }
 
 TEST(SdkTiming, ASystemReplacesAnothers) {
   v1::GameSpec game = game_of("original");
   add_plugin(game, "mod", "sdk_composition", {"SCENARIO=replacement"});
-  EXPECT_THAT(said(play(game, 1)), ElementsAre("replacement"));
+  EXPECT_THAT(printed_lines(play(game, 1)), ElementsAre("replacement"));
 }
 
 TEST(SdkTiming, PerPlayerCallsInOrderOfNumber) {
   v1::GameSpec game = game_of("per_player");
   add_plugin(game, "player", "sdk_composition", {"SCENARIO=roster"});
-  EXPECT_THAT(said(play(game, 1)), ElementsAre(HasSubstr("needs the option `.per_player"),
-                                               "player 1 1 1", "player 2 1 1", "player 3 1 1"));
+  EXPECT_THAT(printed_lines(play(game, 1)),
+              ElementsAre(HasSubstr("needs the option `.per_player"), "player 1 1 1",
+                          "player 2 1 1", "player 3 1 1"));
 }
 
 TEST(SdkAsk, AnswersOneArgumentOrABatchOrGivesTheReason) {
-  EXPECT_THAT(said(play(game_of("asking"), 1)),
+  EXPECT_THAT(printed_lines(play(game_of("asking"), 1)),
               ElementsAre("answers a! 2 100000 6 0",
                           AllOf(StartsWith("refused 0 "), HasSubstr("negative \\xff else")),
                           AllOf(HasSubstr("there is none"), HasSubstr("negative")),
@@ -106,7 +107,7 @@ TEST(SdkAsk, AnswersOneArgumentOrABatchOrGivesTheReason) {
 
 TEST(SdkAsk, NestedRunsLeaveTheWaitingOneIntact) {
   const Ending ending = play(game_of("nesting"), 1);
-  EXPECT_THAT(said(ending),
+  EXPECT_THAT(printed_lines(ending),
               ElementsAre("nested <first!first> before first 12",
                           "nested <second!second> before second 12", "same numbers 1"));
   EXPECT_THAT(labels(ending), ElementsAre("before", "before"));
@@ -115,10 +116,11 @@ TEST(SdkAsk, NestedRunsLeaveTheWaitingOneIntact) {
 }
 
 TEST(SdkAsk, ViewsOutliveASegmentThatMoves) {
-  EXPECT_THAT(said(play(game_of("growing_answers"), 1)), ElementsAre("grown unnamed unnamed ddd"));
+  EXPECT_THAT(printed_lines(play(game_of("growing_answers"), 1)),
+              ElementsAre("grown unnamed unnamed ddd"));
 }
 
-TEST(SdkAsk, FaultsAreLaidToTheSystemThatHadThem) {
+TEST(SdkAsk, FaultsAreAttributedToTheSystemThatHadThem) {
   const Ending failed = play(game_of("failing_callee"), 1);
   EXPECT_THAT(failed.errors, HasSubstr("broken"));
   EXPECT_THAT(failed.output,
@@ -129,7 +131,7 @@ TEST(SdkAsk, FaultsAreLaidToTheSystemThatHadThem) {
 
 TEST(SdkTransaction, CommitsAllOrNothingAndReportsUnderItsId) {
   const Ending ending = play(game_of("transactions"), 2);
-  const std::vector<std::string> printed = said(ending);
+  const std::vector<std::string> printed = printed_lines(ending);
   ASSERT_THAT(printed, Not(IsEmpty()));
   std::istringstream queued(printed[0]);
   const std::vector<std::string> ids(std::istream_iterator<std::string>(queued), {});
@@ -143,12 +145,12 @@ TEST(SdkTransaction, CommitsAllOrNothingAndReportsUnderItsId) {
                                    StartsWith("outcome " + ids[4] + " 2 test.queue nobody.home")));
   EXPECT_EQ(resource<std::int64_t>(ending.world(), "test.Total"), 121);
   EXPECT_THAT(labels(ending), UnorderedElementsAre("kept", "listed", "listed"));
-  EXPECT_EQ(said(play(game_of("transactions"), 2)), printed);
+  EXPECT_EQ(printed_lines(play(game_of("transactions"), 2)), printed);
 }
 
 TEST(SdkPosts, OfEveryKindReachTheWorld) {
   const Ending ending = Kernel(game_of("posts")).wait();
-  const std::vector<std::string> printed = said(ending);
+  const std::vector<std::string> printed = printed_lines(ending);
   ASSERT_THAT(printed, Not(IsEmpty()));
   EXPECT_THAT(printed, AllOf(Contains(HasSubstr("a posted spawn cannot name other entities")),
                              Contains(HasSubstr("has posted and made another")),
@@ -163,12 +165,13 @@ TEST(SdkPosts, OfEveryKindReachTheWorld) {
 }
 
 TEST(SdkPosts, FromManyThreadsKeepTheirOrderAndTheirStrings) {
-  EXPECT_THAT(said(Kernel(game_of("many_posts")).wait()), ElementsAre("seen 800"));
+  EXPECT_THAT(printed_lines(Kernel(game_of("many_posts")).wait()), ElementsAre("seen 800"));
 }
 
 TEST(SdkOptions, AreTheDefaultsOrWhatTheGameSets) {
   v1::GameSpec game = game_of("options");
-  EXPECT_THAT(said(play(game, 2)), ElementsAre("weather 2 clear 2 dry", "weather 2 clear 2 dry"));
+  EXPECT_THAT(printed_lines(play(game, 2)),
+              ElementsAre("weather 2 clear 2 dry", "weather 2 clear 2 dry"));
 
   const struct {
     float wind = 9;
@@ -180,18 +183,19 @@ TEST(SdkOptions, AreTheDefaultsOrWhatTheGameSets) {
   const layout::Handle season = layout::local_handle(0, 3);
   options.set_heap("foggy..." +
                    std::string(reinterpret_cast<const char*>(&season), sizeof(season)));
-  EXPECT_THAT(said(play(game, 2)), ElementsAre("weather 9 foggy 1 fog", "weather 9 foggy 1 fog"));
+  EXPECT_THAT(printed_lines(play(game, 2)),
+              ElementsAre("weather 9 foggy 1 fog", "weather 9 foggy 1 fog"));
 }
 
 TEST(SdkHooks, CarryPrivateStateThroughASave) {
   const TemporaryFolder folder;
   v1::GameSpec game = game_of("hooks");
   game.set_save(folder.path("game.save"));
-  EXPECT_THAT(said(play(game, 3)), ElementsAre("create 0", "start", "dispose 6"));
+  EXPECT_THAT(printed_lines(play(game, 3)), ElementsAre("create 0", "start", "dispose 6"));
 
   game.clear_save();
   game.set_load(folder.path("game.save"));
-  EXPECT_THAT(said(play(game, 1)), ElementsAre("create 3", "dispose 8"));
+  EXPECT_THAT(printed_lines(play(game, 1)), ElementsAre("create 3", "dispose 8"));
 
   game.mutable_plugins(0)->set_environment(0, "SCENARIO=other_state");
   const Ending refused = play(game, 1);
@@ -209,7 +213,7 @@ void add_reset(v1::GameSpec& game, std::uint64_t tick) {
 TEST(SdkHooks, ResetKeepsTheProcessAndStartsAgain) {
   v1::GameSpec game = game_of("hooks");
   add_reset(game, 3);
-  EXPECT_THAT(said(play(game, 5)), ElementsAre("create 0", "start", "start", "dispose 4"));
+  EXPECT_THAT(printed_lines(play(game, 5)), ElementsAre("create 0", "start", "start", "dispose 4"));
 }
 
 TEST(SdkLoop, EveryStepOfTheManualPlaysAlikeAcrossSavesAndResets) {
@@ -220,17 +224,17 @@ TEST(SdkLoop, EveryStepOfTheManualPlaysAlikeAcrossSavesAndResets) {
     const TemporaryFolder folder;
     v1::GameSpec whole = default_game();
     add_plugin(whole, "rain", step);
-    EXPECT_EQ(said(play(whole, 240)), expected);
+    EXPECT_EQ(printed_lines(play(whole, 240)), expected);
 
     v1::GameSpec first = whole;
     first.set_save(folder.path("rain.save"));
     v1::GameSpec second = whole;
     second.set_load(folder.path("rain.save"));
-    EXPECT_THAT(said(play(first, 100)), ElementsAre("1 litres", "2 litres"));
-    EXPECT_THAT(said(play(second, 140)), ElementsAre("3 litres", "4 litres", "5 litres"));
+    EXPECT_THAT(printed_lines(play(first, 100)), ElementsAre("1 litres", "2 litres"));
+    EXPECT_THAT(printed_lines(play(second, 140)), ElementsAre("3 litres", "4 litres", "5 litres"));
 
     add_reset(whole, 60);
-    EXPECT_THAT(said(play(whole, 160)), ElementsAre("1 litres", "1 litres", "2 litres"));
+    EXPECT_THAT(printed_lines(play(whole, 160)), ElementsAre("1 litres", "1 litres", "2 litres"));
   }
 }
 
@@ -239,8 +243,8 @@ TEST(SdkSteering, ResetsPausesSavesResumesAndQuits) {
   v1::GameSpec game = game_of("steering");
   game.set_directory(folder.path());
   const Ending ending = Kernel(game).wait();
-  EXPECT_THAT(said(ending), ElementsAre("tick 0", "tick 1", "tick 0", "tick 1",
-                                        HasSubstr("a time scale is above 0"), "tick 2"));
+  EXPECT_THAT(printed_lines(ending), ElementsAre("tick 0", "tick 1", "tick 0", "tick 1",
+                                                 HasSubstr("a time scale is above 0"), "tick 2"));
   EXPECT_EQ(ending.status().time_scale(), 2);
   EXPECT_TRUE(std::filesystem::exists(folder.path("menu.save")));
 }
@@ -259,7 +263,7 @@ TEST(SdkScenes, SpawnWithOverridesAndGiveTheirIdsAtOnce) {
   table.add_types(0);
   table.add_columns(numbers, sizeof(numbers));
 
-  EXPECT_THAT(said(play(game, 1)),
+  EXPECT_THAT(printed_lines(play(game, 1)),
               UnorderedElementsAre("known 1 0", HasSubstr(R"("cort"; did you mean "cart"?)"),
                                    HasSubstr(R"("whel"; did you mean "wheel"?)"), "entity -1 0 0",
                                    "entity 7 0 1", "entity 2 0 0", "entity 3 20 0", "entity 1 30 0",
@@ -273,20 +277,20 @@ Ending play_paced(const std::string& name) {
 }
 
 TEST(SdkBackend, GivesInputAndTimeAndEndsTheGame) {
-  EXPECT_THAT(said(play_paced("backend")),
+  EXPECT_THAT(printed_lines(play_paced("backend")),
               ElementsAre("letter key 1", "frame 1 0.025 0.5", "letter key 2", "frame 3 0.025 0",
                           "letter key 3", "frame 4 0.025 0.5"));
 }
 
 TEST(SdkBackend, AStepOfOneTickGivesOneTickInEveryFrame) {
   const Ending ending = play_paced("exact_steps");
-  EXPECT_THAT(said(ending), IsEmpty());
+  EXPECT_THAT(printed_lines(ending), IsEmpty());
   EXPECT_EQ(ending.status().tick(), 200);
 }
 
 TEST(SdkBackend, MeasuresTimeUnlessItIsGiven) {
   const Ending ending = play_paced("measured_frames");
-  EXPECT_THAT(said(ending), IsEmpty());
+  EXPECT_THAT(printed_lines(ending), IsEmpty());
   EXPECT_GE(ending.status().tick(), 3);
 }
 
@@ -297,17 +301,17 @@ TEST(SdkBackend, AnswersRunsWhileItHoldsAFrameBack) {
   Kernel kernel(game);
   kernel.wait_for_output("asked");
   EXPECT_EQ(kernel.control().save(folder.path("held.save")), 0);
-  EXPECT_THAT(said(kernel.stop()), ElementsAre("asked"));
+  EXPECT_THAT(printed_lines(kernel.stop()), ElementsAre("asked"));
 }
 
-TEST(SdkDeclarations, ThatMakeNoSenseAreExplained) {
-  const std::pair<const char*, const char*> mistakes[] = {
+TEST(SdkDeclarations, ThatAreInvalidAreExplained) {
+  const std::pair<const char*, const char*> errors[] = {
       {"no_rate", "test.s: holm::Fixed(0) is out of range"},
       {"no_players", "test.s: per_player needs the package `player`"},
       {"manual_handler", "test.s: a handler cannot be manual"},
       {"argument_without_manual", "test.s: only a manual system takes or returns a message"},
       {"wrong_answer", "test.shout answers test.Text, but is asked for nothing"}};
-  for (const auto& [name, message] : mistakes) {
+  for (const auto& [name, message] : errors) {
     const Ending ending = play(game_of(name), 1);
     EXPECT_EQ(ending.exit_status, 1) << name;
     EXPECT_THAT(ending.errors, HasSubstr(message));

@@ -53,9 +53,9 @@ TEST(LayoutVectors, SpawnIds) {
   for (const Json::Value& vector : vectors("spawn")) {
     std::vector<layout::EntityId> free;
     for (const Json::Value& entity : vector["free"]) free.push_back(bits(entity));
-    const detail::Offer offer{free, vector["slots"].asUInt(), vector["lane"].asUInt(),
-                              vector["lanes"].asUInt()};
-    EXPECT_EQ(offer[vector["nth"].asUInt64()].id(), bits(vector["entity"]));
+    const detail::SpawnIds ids{free, vector["slots"].asUInt(), vector["lane"].asUInt(),
+                               vector["lanes"].asUInt()};
+    EXPECT_EQ(ids[vector["nth"].asUInt64()].id(), bits(vector["entity"]));
   }
 }
 
@@ -75,7 +75,7 @@ constexpr const detail::Signature& kDespawn = detail::SignatureOf<layout::Op::kD
 
 class SdkRecorder : public testing::Test {
  protected:
-  SdkRecorder() { recorder_.begin(room_); }
+  SdkRecorder() { recorder_.begin(buffer_); }
 
   template <class T>
   void put(std::size_t column, std::size_t row, T value) {
@@ -85,11 +85,11 @@ class SdkRecorder : public testing::Test {
   template <class T>
   T at(std::size_t offset, std::size_t row = 0) const {
     T value;
-    std::memcpy(&value, room_.data() + offset + (row * sizeof(T)), sizeof(T));
+    std::memcpy(&value, buffer_.data() + offset + (row * sizeof(T)), sizeof(T));
     return value;
   }
 
-  std::vector<std::byte> room_ = std::vector<std::byte>(20'000);
+  std::vector<std::byte> buffer_ = std::vector<std::byte>(20'000);
   detail::Recorder recorder_;
 };
 
@@ -127,10 +127,10 @@ TEST_F(SdkRecorder, KeepsUnlikeCommandsInOrder) {
                           std::pair(layout::Op::kDespawn, 1)));
 }
 
-TEST_F(SdkRecorder, RefusesRowsPastItsRoom) {
+TEST_F(SdkRecorder, RefusesRowsPastItsBuffer) {
   std::size_t rows = 0;
   EXPECT_THROW(while (true) rows = recorder_.add_row(kDespawn) + 1, std::length_error);
-  EXPECT_EQ(rows, (room_.size() - sizeof(layout::CommandHeader)) / sizeof(Entity));
+  EXPECT_EQ(rows, (buffer_.size() - sizeof(layout::CommandHeader)) / sizeof(Entity));
 }
 
 }  // namespace

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "holm/layout/random.hpp"
-#include "tests/plugin-sdk/playing.hpp"
 #include "tests/plugin-sdk/run_program.hpp"
+#include "tests/plugin-sdk/scenario_game.hpp"
 
 namespace holm::harness {
 namespace {
@@ -20,14 +20,14 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::UnorderedElementsAre;
 
-Ending play_well(const std::string& name, std::uint64_t ticks) {
+Ending play_successfully(const std::string& name, std::uint64_t ticks) {
   Ending ending = play(scenario(name), ticks);
   EXPECT_EQ(ending.exit_status, 0) << ending.errors << ending.output;
   return ending;
 }
 
-std::vector<std::string> said(const std::string& name, std::uint64_t ticks) {
-  return lines(play_well(name, ticks));
+std::vector<std::string> printed_lines(const std::string& name, std::uint64_t ticks) {
+  return lines(play_successfully(name, ticks));
 }
 
 std::vector<std::int32_t> numbers(const Ending& ending) {
@@ -95,12 +95,12 @@ TEST(SdkContext, GivesTheTickTheStepAndTheRunsNumbers) {
 }
 
 TEST(SdkQuery, FiltersChooseTheRows) {
-  EXPECT_THAT(said("filters", 1), ElementsAre("all 10 45", "odd 5 25", "even 5 20", "everyone 10",
-                                              "optional 10 180 5"));
+  EXPECT_THAT(printed_lines("filters", 1), ElementsAre("all 10 45", "odd 5 25", "even 5 20",
+                                                       "everyone 10", "optional 10 180 5"));
 }
 
 TEST(SdkQuery, ChunksCoverEveryRowOnce) {
-  const Ending ending = play_well("chunks", 1);
+  const Ending ending = play_successfully("chunks", 1);
   EXPECT_THAT(lines(ending), ElementsAre("rows 100000 misplaced 0"));
   std::vector<std::int32_t> expected;
   expected.reserve(100'000);
@@ -109,7 +109,7 @@ TEST(SdkQuery, ChunksCoverEveryRowOnce) {
 }
 
 TEST(SdkQuery, GetFindsOnlyLivingMatches) {
-  const Ending ending = play_well("look_up", 1);
+  const Ending ending = play_successfully("look_up", 1);
   EXPECT_THAT(lines(ending),
               ElementsAre("alive 1 weight 70", "alive 1 weight -1", "alive 0 weight -1",
                           "alive 0 weight -1", "alive 0 weight -1"));
@@ -117,20 +117,20 @@ TEST(SdkQuery, GetFindsOnlyLivingMatches) {
 }
 
 TEST(SdkQuery, AddedAndChangedHoldInEveryWayOfLooking) {
-  EXPECT_THAT(said("changes", 4),
+  EXPECT_THAT(printed_lines("changes", 4),
               ElementsAre("changed 501 675750", "added 0 0", "found 501 501",  //
                           "changed 1 7", "added 1 7", "found 1 1",             //
                           "changed 0 0", "added 0 0", "found 0 0"));
 }
 
 TEST(SdkQuery, ParEachGivesTheWorldThatEachDoes) {
-  const Ending serial = play_well("serial_shuffle", 3);
-  EXPECT_EQ(play_well("parallel_shuffle", 3).hash(), serial.hash());
-  EXPECT_NE(play_well("parallel_shuffle", 2).hash(), serial.hash());
+  const Ending serial = play_successfully("serial_shuffle", 3);
+  EXPECT_EQ(play_successfully("parallel_shuffle", 3).hash(), serial.hash());
+  EXPECT_NE(play_successfully("parallel_shuffle", 2).hash(), serial.hash());
 }
 
 TEST(SdkQuery, ParEachRefusesWhatDependsOnTiming) {
-  EXPECT_THAT(said("parallel_refusals", 1),
+  EXPECT_THAT(printed_lines("parallel_refusals", 1),
               ElementsAre(HasSubstr("par_each cannot use holm::Commands"),
                           HasSubstr("par_each cannot use holm::Commands"),
                           HasSubstr("par_each cannot use a holm::Writer"),
@@ -140,13 +140,13 @@ TEST(SdkQuery, ParEachRefusesWhatDependsOnTiming) {
 }
 
 TEST(SdkUntypedQuery, FindsTypesByAttribute) {
-  EXPECT_THAT(said("by_attribute", 1),
+  EXPECT_THAT(printed_lines("by_attribute", 1),
               ElementsAre("sum test.Number value - 4 6", "sum test.Weight kilograms kg 2 30"));
 }
 
 TEST(SdkUntypedQuery, ReadsAndWritesEveryKindOfField) {
   EXPECT_THAT(
-      said("untyped_fields", 1),
+      printed_lines("untyped_fields", 1),
       ElementsAre("read 1 -8 4000000000 1.84467e+19 0.1 broken 3 Seven 3 0",
                   "256 does not fit the field", HasSubstr("does not fit the field"),
                   "the value is a string, not a number", "test.Door_State has no value \"ajar\"",
@@ -156,7 +156,7 @@ TEST(SdkUntypedQuery, ReadsAndWritesEveryKindOfField) {
 }
 
 TEST(SdkCommands, ApplyInTheOrderGiven) {
-  const Ending ending = play_well("command_order", 1);
+  const Ending ending = play_successfully("command_order", 1);
   EXPECT_THAT(numbers(ending), UnorderedElementsAre(1, 10, 11, 20, 21));
   EXPECT_THAT(values<double>(ending.world(), "test.Weight"), UnorderedElementsAre(2, 1.5, 1.5));
   EXPECT_EQ(entities_with(ending.world(), "test.Odd").size(), 2);
@@ -165,39 +165,41 @@ TEST(SdkCommands, ApplyInTheOrderGiven) {
 }
 
 TEST(SdkCommands, SpawnReturnsTheFinalId) {
-  EXPECT_THAT(said("spawn_ids", 3), AllOf(testing::SizeIs(3), testing::Each("right 2000 of 2000")));
+  EXPECT_THAT(printed_lines("spawn_ids", 3),
+              AllOf(testing::SizeIs(3), testing::Each("right 2000 of 2000")));
 }
 
 TEST(SdkCommands, SetReplaceAndClearParents) {
-  const Ending ending = play_well("parents", 1);
+  const Ending ending = play_successfully("parents", 1);
   EXPECT_THAT(lines(ending), UnorderedElementsAre("child 2 of 0", "child 3 of 1"));
   EXPECT_THAT(numbers(ending), ElementsAre(1, 3, 4));
 }
 
 TEST(SdkEvents, ReachHandlersAndReadersOnce) {
-  EXPECT_THAT(said("events", 3),
+  EXPECT_THAT(printed_lines("events", 3),
               ElementsAre("bells 0 total 100", "letter one at 1", "letter two at 1",
                           "bells 3 total 106", "bells 0 total 106"));
 }
 
 TEST(SdkEvents, RemovalsIncludeDespawns) {
-  EXPECT_THAT(said("removals", 2),
+  EXPECT_THAT(printed_lines("removals", 2),
               UnorderedElementsAre("removed at 0 alive 1", "removed at 0 alive 0"));
 }
 
 TEST(SdkStrings, LastFromRunToRunWhereverTheyWereMade) {
-  EXPECT_THAT(said("strings", 4), ElementsAre("label unnamed . 0 0 0", "label Ann . 1 1 0",
-                                              "label made before main /made in/the block. 0 0 1",
-                                              "label  /the block/made before main. 0 1 0"));
+  EXPECT_THAT(printed_lines("strings", 4),
+              ElementsAre("label unnamed . 0 0 0", "label Ann . 1 1 0",
+                          "label made before main /made in/the block. 0 0 1",
+                          "label  /the block/made before main. 0 1 0"));
 }
 
 TEST(SdkLists, FindElementsByName) {
-  EXPECT_THAT(said("named_elements", 1),
+  EXPECT_THAT(printed_lines("named_elements", 1),
               ElementsAre(HasSubstr("the list has no \"Nine\""), "stops 8 1 1 1 7"));
 }
 
 TEST(SdkSegments, FollowGrowthPastTheFirstMapping) {
-  EXPECT_THAT(said("growth", 4),
+  EXPECT_THAT(printed_lines("growth", 4),
               ElementsAre("mebibytes 0", "mebibytes 40", "mebibytes 80", "mebibytes 120"));
 }
 

@@ -8,9 +8,9 @@ from fractions import Fraction
 import holm
 import numpy as np
 import pytest
-from holm._data.entity import Offer
+from holm._world.spawned import SpawnIds
 
-from games import ROOT
+from fixtures.games import ROOT
 
 VECTORS = json.loads((ROOT / "proto/holm/layout/vectors.json").read_text())
 
@@ -60,9 +60,9 @@ def test_an_array_has_the_numbers_that_single_draws_give(method, arguments):
 @pytest.mark.parametrize("case", VECTORS["spawn"])
 def test_ids_of_spawns(case):
     free = b"".join(struct.pack("<Q", int(one, 16)) for one in case["free"])
-    offer = Offer(memoryview(free), case["slots"], case["lane"], case["lanes"])
-    assert offer.one(case["nth"]) == int(case["entity"], 16)
-    assert offer.many(1, 300).tolist() == [offer.one(nth) for nth in range(1, 301)]
+    ids = SpawnIds(memoryview(free), case["slots"], case["lane"], case["lanes"])
+    assert ids.one(case["nth"]) == int(case["entity"], 16)
+    assert ids.many(1, 300).tolist() == [ids.one(nth) for nth in range(1, 301)]
 
 
 def test_a_period_is_the_simplest_fraction_that_rounds_to_the_number():

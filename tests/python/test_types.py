@@ -163,7 +163,7 @@ class Tag:
         ({"area": 1.0}, r"Wrong\.area needs an annotation"),
     ],
 )
-def test_an_unfit_field_is_refused(body, message):
+def test_an_invalid_field_is_refused(body, message):
     with pytest.raises(TypeError, match=message):
         holm.component(type("Wrong", (), body))
 

@@ -8,47 +8,76 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from holm._data.builtin import Parent, SaveOutcome, TransactionOutcome, TransactionResult
-    from holm._world.call import Answer, Call, NoAnswer, Step
-    from holm._process.catalogue import Plugin
     from holm._data.column import Array
-    from holm._world.commands import Commands, SpawnedScene
-    from holm._system.context import Context
     from holm._data.datatype import Type
     from holm._data.declared import component, enum, event, message, options, resource, struct
-    from holm._data.field import Entity, Length, f32, f64, field, i8, i16, i32, i64, u8, u16, u32, u64
-    from holm._process.backend import NextFrame
-    from holm._system.hooks import backend, create, dispose, load, loop, migrate, reset, save, setup, start
-    from holm._system.manual import manual, manual_batch
-    from holm._world.matches import Matches
-    from holm._process.posts import Posts, post
-    from holm._data.registry import plugin
-    from holm._data.random import Random
-    from holm._system.function import on, system
-    from holm._world.term import Added, Changed, Optional, Query, Removed, With, Without, Write
-    from holm._system.timing import Every, Fixed, Frame, Is, IsNot
+    from holm._data.field import (
+        Entity,
+        Length,
+        f32,
+        f64,
+        field,
+        i8,
+        i16,
+        i32,
+        i64,
+        u8,
+        u16,
+        u32,
+        u64,
+    )
     from holm._data.packing import array, unpack
+    from holm._data.random import Random
+    from holm._data.registry import plugin
+    from holm._process.backend import NextFrame
+    from holm._process.catalogue import Plugin
+    from holm._process.posts import Posts, post
+    from holm._system.condition import Is, IsNot
+    from holm._system.context import Context
+    from holm._system.function import on, system
+    from holm._system.hooks import (
+        backend,
+        create,
+        dispose,
+        load,
+        loop,
+        migrate,
+        reset,
+        save,
+        setup,
+        start,
+    )
+    from holm._system.manual import manual, manual_batch
+    from holm._system.timing import Every, Fixed, Frame
+    from holm._world.call import Answer, Call, NoAnswer, Step
+    from holm._world.commands import Commands
+    from holm._world.matches import Matches
+    from holm._world.spawned import SpawnedScene
+    from holm._world.term import Added, Changed, Optional, Query, Removed, With, Without, Write
 
 _NAMES = {
     "_data.builtin": "Parent SaveOutcome TransactionOutcome TransactionResult",
-    "_world.call": "Answer Call NoAnswer Step",
-    "_process.catalogue": "Plugin",
     "_data.column": "Array",
-    "_world.commands": "Commands SpawnedScene",
-    "_system.context": "Context",
     "_data.datatype": "Type",
     "_data.declared": "component enum event message options resource struct",
     "_data.field": "Entity Length f32 f64 field i8 i16 i32 i64 u8 u16 u32 u64",
+    "_data.packing": "array unpack",
+    "_data.random": "Random",
+    "_data.registry": "plugin",
     "_process.backend": "NextFrame",
+    "_process.catalogue": "Plugin",
+    "_process.posts": "Posts post",
+    "_system.condition": "Is IsNot",
+    "_system.context": "Context",
+    "_system.function": "on system",
     "_system.hooks": "backend create dispose load loop migrate reset save setup start",
     "_system.manual": "manual manual_batch",
+    "_system.timing": "Every Fixed Frame",
+    "_world.call": "Answer Call NoAnswer Step",
+    "_world.commands": "Commands",
     "_world.matches": "Matches",
-    "_process.posts": "Posts post",
-    "_data.registry": "plugin",
-    "_data.random": "Random",
-    "_system.function": "on system",
+    "_world.spawned": "SpawnedScene",
     "_world.term": "Added Changed Optional Query Removed With Without Write",
-    "_system.timing": "Every Fixed Frame Is IsNot",
-    "_data.packing": "array unpack",
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
 
@@ -77,9 +106,9 @@ __all__ = [
     "Query",
     "Random",
     "Removed",
+    "SaveOutcome",
     "SpawnedScene",
     "Step",
-    "SaveOutcome",
     "TransactionOutcome",
     "TransactionResult",
     "Type",

@@ -41,9 +41,7 @@ def _run(build: str, source: str, *exports: str) -> int:
     # A pool of threads slows the start, and makes sums depend on the number of processors.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()  # Until the libraries are in.
-    from holm._process import breakpoints
-    from holm._process import failure
-    from holm._process import client
+    from holm._process import breakpoints, client, failure
 
     breakpoints.install()
 
@@ -59,7 +57,7 @@ def _run(build: str, source: str, *exports: str) -> int:
             status = main()
     except BaseException:  # It has been reported.
         status = 1
-    failure.leave(status)
+    failure.exit_process(status)
 
 
 def main(arguments: list[str]) -> int:

@@ -67,12 +67,12 @@ class TestGame {
   /// Runs a manual system as a transaction of its own. There is no answer if it refuses.
   template <class S>
     requires detail::is_call<S>
-  Answer<typename S::Answer> call(const S& the_call) {
+  Answer<typename S::Answer> call(const S& invocation) {
     if constexpr (std::is_void_v<typename S::Answer>) {
-      return call_system(detail::callee<S>, &the_call.argument, nullptr);
+      return call_system(detail::callee<S>, &invocation.argument, nullptr);
     } else {
       typename S::Answer answer{};
-      Answer<> outcome = call_system(detail::callee<S>, &the_call.argument, &answer);
+      Answer<> outcome = call_system(detail::callee<S>, &invocation.argument, &answer);
       return {std::move(outcome), answer};
     }
   }

@@ -8,16 +8,12 @@
 #include <stdexcept>
 #include <string>
 
+#include "data/post_heap.hpp"
 #include "holm/data/detail/heap.hpp"
 #include "holm/layout/command.hpp"
-#include "holm/data/string.hpp"
-#include "data/post_heap.hpp"
 
-namespace holm {
-namespace detail {
+namespace holm::detail {
 namespace {
-
-constexpr std::size_t kArrayAlignment = 64;
 
 // Constant-initialised, since a plugin's globals may make strings before main() begins. Pages that
 // are never touched cost nothing.
@@ -27,11 +23,11 @@ std::byte* base = constants;
 std::size_t capacity = sizeof(constants);
 std::atomic<std::size_t> used = 0;
 
-thread_local std::optional<bool> thread_uses_it;
+thread_local std::optional<bool> thread_uses_local_heap;
 
 std::string mebibytes(std::size_t size) { return std::to_string(size >> 20U) + " MiB"; }
 
-std::size_t take(std::size_t size) {
+std::size_t reserve_bytes(std::size_t size) {
   const std::size_t offset = used.fetch_add(layout::padded(size), std::memory_order_relaxed);
   if (offset + size > capacity) {
     used.fetch_sub(layout::padded(size), std::memory_order_relaxed);
@@ -54,12 +50,12 @@ const std::byte* resolve_local(layout::Handle handle) {
   return (offset < constants_size.load(std::memory_order_relaxed) ? constants : base) + offset;
 }
 
-void begin_local_heap(std::span<std::byte> room) {
+void begin_local_heap(std::span<std::byte> buffer) {
   if (base == constants) constants_size = used.load();
   const std::size_t size = constants_size.load(std::memory_order_relaxed);
-  std::memcpy(room.data(), constants, size);
-  base = room.data();
-  capacity = room.size();
+  std::memcpy(buffer.data(), constants, size);
+  base = buffer.data();
+  capacity = buffer.size();
   used.store(size, std::memory_order_relaxed);
 }
 
@@ -70,33 +66,26 @@ Allocation allocate(std::size_t size) {
                             " bytes is over the limit of " + mebibytes(layout::kMaxHandleSize));
   }
   if (!uses_local_heap()) return allocate_for_posts(size);
-  const std::size_t offset = take(size);
+  const std::size_t offset = reserve_bytes(size);
   return {layout::local_handle(offset, static_cast<std::uint32_t>(size)), base + offset};
 }
 
 Array allocate_array(std::size_t size) {
   if (size == 0) return {0, base};
+  constexpr std::size_t kAlignment = layout::kArrayAlignment;
   const std::size_t offset =
-      (take(size + kArrayAlignment) + kArrayAlignment - 1) / kArrayAlignment * kArrayAlignment;
+      (reserve_bytes(size + kAlignment) + kAlignment - 1) / kAlignment * kAlignment;
   return {offset, base + offset};
 }
 
 LocalHeapMark::LocalHeapMark() : used_(used) {}
 LocalHeapMark::~LocalHeapMark() { used = used_; }
 
-void use_local_heap(bool wanted) { thread_uses_it = wanted; }
+void use_local_heap(bool wanted) { thread_uses_local_heap = wanted; }
 
 bool uses_local_heap() {
-  if (!thread_uses_it) thread_uses_it = gettid() == getpid();
-  return *thread_uses_it;
+  if (!thread_uses_local_heap) thread_uses_local_heap = gettid() == getpid();
+  return *thread_uses_local_heap;
 }
 
-}  // namespace detail
-
-layout::Handle String::store(std::string_view text) {
-  const detail::Allocation room = detail::allocate(text.size());
-  text.copy(reinterpret_cast<char*>(room.bytes), text.size());
-  return room.handle;
-}
-
-}  // namespace holm
+}  // namespace holm::detail

@@ -1,8 +1,8 @@
-// The room for the strings and lists that runs make, and for the arrays that they pass.
+// The local heap: the strings and lists that runs make, and the arrays that they pass.
 //
 // Those made before the first run, such as constants, defaults and options, stay in private memory,
-// where any thread can read them. Every run begins by copying them to the start of its room, so
-// that their handles are good for the kernel too.
+// where any thread can read them. Every run begins by copying them to the start of the outbox, so
+// that their handles are valid for the kernel too.
 #pragma once
 
 #include <cstddef>
@@ -10,15 +10,15 @@
 
 namespace holm::detail {
 
-/// `room` starts at the start of the outbox.
-void begin_local_heap(std::span<std::byte> room);
+/// `buffer` starts at the start of the outbox.
+void begin_local_heap(std::span<std::byte> buffer);
 
 struct Array {
   std::size_t offset;  ///< In the outbox; a multiple of 64.
   std::byte* bytes;
 };
 
-/// Lasts until the run ends. Throws std::length_error when the run's room is used up.
+/// Lasts until the run ends. Throws std::length_error when the local heap is full.
 Array allocate_array(std::size_t size);
 
 /// Frees what the run allocates while it lives.

@@ -11,11 +11,11 @@
 namespace holm::detail {
 namespace {
 
-/// Copies the fields of a value. `find` gives the bytes behind a handle, and `keep` a handle for
+/// Copies the fields of a value. `find` gives the bytes behind a handle, and `store` a handle for
 /// the bytes of a copy.
-template <class Find, class Keep>
+template <class Find, class Store>
 void copy_value(const Shape& shape, const char* from, char* to, const Find& find,
-                const Keep& keep) {
+                const Store& store) {
   const auto copy_elements = [&](const char* source, char* target, std::size_t size) {
     const std::size_t step = shape.element->size;
     if (shape.element->kind < Kind::kArray) {
@@ -23,12 +23,12 @@ void copy_value(const Shape& shape, const char* from, char* to, const Find& find
       return;
     }
     for (std::size_t at = 0; at + step <= size; at += step) {
-      copy_value(*shape.element, source + at, target + at, find, keep);
+      copy_value(*shape.element, source + at, target + at, find, store);
     }
   };
   if (shape.kind == Kind::kStruct) {
     for (const Field& field : shape.fields) {
-      copy_value(*field.shape, from + field.offset, to + field.offset, find, keep);
+      copy_value(*field.shape, from + field.offset, to + field.offset, find, store);
     }
   } else if (shape.kind == Kind::kArray) {
     copy_elements(from, to, shape.size);
@@ -38,12 +38,12 @@ void copy_value(const Shape& shape, const char* from, char* to, const Find& find
     if (handle.size == 0) {
       handle = {};
     } else if (shape.kind == Kind::kString) {
-      handle = keep(std::string_view(find(handle), handle.size));
+      handle = store(std::string_view(find(handle), handle.size));
     } else {
       const char* source = find(handle);
       std::string elements(handle.size, '\0');
       copy_elements(source, elements.data(), handle.size);
-      handle = keep(elements);
+      handle = store(elements);
     }
     std::memcpy(to, &handle, sizeof(handle));
   } else {
@@ -51,14 +51,14 @@ void copy_value(const Shape& shape, const char* from, char* to, const Find& find
   }
 }
 
-const char* find_in_process(layout::Handle handle) {
+const char* resolve_in_process(layout::Handle handle) {
   return reinterpret_cast<const char*>(resolve(handle));
 }
 
-layout::Handle keep_in_process(std::string_view bytes) {
-  const Allocation room = allocate(bytes.size());
-  std::memcpy(room.bytes, bytes.data(), bytes.size());
-  return room.handle;
+layout::Handle store_in_process(std::string_view bytes) {
+  const Allocation allocation = allocate(bytes.size());
+  std::memcpy(allocation.bytes, bytes.data(), bytes.size());
+  return allocation.handle;
 }
 
 bool has_handles(const Shape& shape) {
@@ -72,7 +72,7 @@ bool has_handles(const Shape& shape) {
 
 std::string pack_value(const Shape& shape, const void* value, std::string& heap) {
   std::string data(shape.size, '\0');
-  copy_value(shape, static_cast<const char*>(value), data.data(), find_in_process,
+  copy_value(shape, static_cast<const char*>(value), data.data(), resolve_in_process,
              [&heap](std::string_view bytes) {
                const std::size_t offset = heap.size();
                heap.append(bytes);
@@ -91,7 +91,7 @@ void unpack_value(const Shape& shape, std::string_view data, std::string_view he
     return heap.data() + layout::offset_of(handle);
   };
   copy_value(shape, std::to_address(data.begin()), static_cast<char*>(value), find,
-             keep_in_process);
+             store_in_process);
 }
 
 void clone_values(const Shape& shape, const void* from, void* to, std::size_t count) {
@@ -101,7 +101,7 @@ void clone_values(const Shape& shape, const void* from, void* to, std::size_t co
   }
   for (std::size_t at = 0; at < count * shape.size; at += shape.size) {
     copy_value(shape, static_cast<const char*>(from) + at, static_cast<char*>(to) + at,
-               find_in_process, keep_in_process);
+               resolve_in_process, store_in_process);
   }
 }
 

@@ -10,7 +10,7 @@
 
 namespace holm::detail {
 
-/// Room for one value of a type that is known only at run time.
+/// Storage for one value of a type that is known only at run time.
 class ValueStorage {
  public:
   explicit ValueStorage(std::size_t size = 0) : lines_((size / sizeof(Line)) + 1) {}

@@ -21,7 +21,7 @@ Blocks& blocks() {
   return instance;
 }
 
-struct Owner {
+struct ThreadAllocations {
   std::vector<std::uint32_t> handles;
   bool posted = false;
 
@@ -30,15 +30,15 @@ struct Owner {
     for (const std::uint32_t at : handles) blocks().by_handle.erase(at);
     handles.clear();
   }
-  ~Owner() { free(); }
+  ~ThreadAllocations() { free(); }
 };
 
-thread_local Owner owner;
+thread_local ThreadAllocations thread_allocations;
 
 }  // namespace
 
 Allocation allocate_for_posts(std::size_t size) {
-  if (std::exchange(owner.posted, false)) owner.free();
+  if (std::exchange(thread_allocations.posted, false)) thread_allocations.free();
   std::vector<std::byte> bytes(size);
   std::byte* const data = bytes.data();
 
@@ -48,7 +48,7 @@ Allocation allocate_for_posts(std::size_t size) {
     at = layout::kLocalBit | kPostBit | (++blocks().serial % kPostBit);
   }
   blocks().by_handle[at] = std::move(bytes);
-  owner.handles.push_back(at);
+  thread_allocations.handles.push_back(at);
   return {{at, static_cast<std::uint32_t>(size)}, data};
 }
 
@@ -63,6 +63,6 @@ const std::byte* resolve_for_posts(layout::Handle handle) {
   return found->second.data();
 }
 
-void note_posted() { owner.posted = true; }
+void mark_posted() { thread_allocations.posted = true; }
 
 }  // namespace holm::detail

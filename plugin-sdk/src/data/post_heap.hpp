@@ -1,4 +1,4 @@
-// The room for strings and lists that are made outside runs: by a backend, or on a plugin's own
+// The post heap: strings and lists that are made outside runs, by a backend, or on a plugin's own
 // threads. Their handles mean nothing to the kernel; a post copies the bytes.
 //
 // A thread's are freed when it makes one after it has posted, so that a value may be posted many
@@ -22,6 +22,6 @@ Allocation allocate_for_posts(std::size_t size);
 /// Throws std::logic_error if it has been freed.
 const std::byte* resolve_for_posts(layout::Handle handle);
 
-void note_posted();
+void mark_posted();
 
 }  // namespace holm::detail

@@ -26,8 +26,8 @@ Registry& registry() {
 
 }  // namespace
 
-TypeEntry::TypeEntry(const Shape& its_shape, Role its_role, void (*its_default)(void*))
-    : shape(&its_shape), role(its_role), make_default(its_default) {
+TypeEntry::TypeEntry(const Shape& type_shape, Role type_role, void (*construct)(void*))
+    : shape(&type_shape), role(type_role), make_default(construct) {
   registry().types.push_back(this);
 }
 

@@ -1,4 +1,4 @@
-// What the plugin's macros have announced by the time that main() begins.
+// What the plugin's macros have registered by the time that main() begins.
 #pragma once
 
 #include <span>

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "holm/v1/plugin.pb.h"
 #include "data/packing.hpp"
 #include "data/registry.hpp"
 #include "data/type_names.hpp"
+#include "holm/v1/plugin.pb.h"
 
 namespace holm::detail {
 namespace {

@@ -9,10 +9,10 @@
 #include <stdexcept>
 #include <utility>
 
-#include "holm/v1/plugin.pb.h"
-#include "process/connection.hpp"
 #include "data/heap.hpp"
 #include "data/post_heap.hpp"
+#include "holm/v1/plugin.pb.h"
+#include "process/connection.hpp"
 
 namespace holm {
 namespace {
@@ -47,7 +47,7 @@ bool Backend::declare() {
   return function_ != nullptr;
 }
 
-void Backend::note(const v1::FrameRequest& request) {
+void Backend::queue_request(const v1::FrameRequest& request) {
   if (!function_) throw std::runtime_error("the kernel wants a frame, but this is no backend");
   if (pacer_.joinable()) pacer_.join();
   if (!last_sent_) last_sent_ = last_due_ = Clock::now();
@@ -60,7 +60,7 @@ void Backend::make_frame() {
   use_local_heap(false);
   body_.run(function_.get(), &argument, nullptr);
   use_local_heap(true);
-  note_posted();
+  mark_posted();
 
   const Clock::time_point now = Clock::now();
   const std::chrono::duration<double> pace(frame.flat_out_ ? 0 : frame.pace_);
@@ -84,9 +84,9 @@ void Backend::send(NextFrame& frame) {
   auto nanoseconds = static_cast<std::uint64_t>(measured.count());
   if (frame.dt_) {
     // Rounding up gives each frame of 1/60 s a whole tick; the excess comes off later frames.
-    owed_nanoseconds_ += *frame.dt_ * 1e9L;
-    nanoseconds = static_cast<std::uint64_t>(std::max(0.0L, std::ceil(owed_nanoseconds_ - 1e-3L)));
-    owed_nanoseconds_ -= nanoseconds;
+    carry_nanoseconds_ += *frame.dt_ * 1e9L;
+    nanoseconds = static_cast<std::uint64_t>(std::max(0.0L, std::ceil(carry_nanoseconds_ - 1e-3L)));
+    carry_nanoseconds_ -= nanoseconds;
   }
 
   v1::FromPlugin message;
@@ -94,7 +94,7 @@ void Backend::send(NextFrame& frame) {
   if (!frame.empty()) sent.Swap(&frame.frame());
   sent.set_nanoseconds(nanoseconds);
   sent.set_last(frame.last_);
-  link_->send(message);
+  connection_->send(message);
 }
 
 }  // namespace detail

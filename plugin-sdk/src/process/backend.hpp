@@ -14,12 +14,12 @@ class FrameRequest;
 
 namespace holm::detail {
 
-class Link;
+class Connection;
 
 /// Answers the kernel's requests for frames, if the plugin has given it a function for that.
 class Backend {
  public:
-  explicit Backend(Link& link) : link_(&link) {}
+  explicit Backend(Connection& connection) : connection_(&connection) {}
 
   /// Takes over body.function. Throws std::logic_error the second time, and after declare().
   void set(const Body& body);
@@ -27,7 +27,7 @@ class Backend {
   bool declare();
 
   /// A request waits for answer(), which is called when no run is in progress.
-  void note(const v1::FrameRequest& request);
+  void queue_request(const v1::FrameRequest& request);
   void answer() {
     if (pending_) make_frame();
   }
@@ -38,7 +38,7 @@ class Backend {
   void make_frame();
   void send(NextFrame& frame);
 
-  Link* link_;
+  Connection* connection_;
   Body body_;
   std::unique_ptr<void, void (*)(void*)> function_{nullptr, nullptr};
   bool declared_ = false;
@@ -46,7 +46,7 @@ class Backend {
   std::optional<NextFrame> pending_;
   std::optional<Clock::time_point> last_sent_;
   Clock::time_point last_due_;
-  long double owed_nanoseconds_ = 0;
+  long double carry_nanoseconds_ = 0;
   std::jthread pacer_;  ///< Sends a frame that is not due yet. It is joined before the next.
 };
 

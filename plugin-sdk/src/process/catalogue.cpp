@@ -2,15 +2,15 @@
 
 #include <stdexcept>
 
+#include "data/registry.hpp"
 #include "holm/suggestion.hpp"
 #include "holm/v1/plugin.pb.h"
-#include "data/registry.hpp"
 
 namespace holm::detail {
 namespace {
 
 template <class Map>
-std::string quoted_with_advice(std::string_view name, const Map& by_name) {
+std::string quoted_with_suggestion(std::string_view name, const Map& by_name) {
   std::vector<std::string> known;
   known.reserve(by_name.size());
   for (const auto& entry : by_name) known.push_back(entry.first);
@@ -38,7 +38,7 @@ void Catalogue::read_scenes() {
   for (const v1::SceneInfo& info : welcome_->scenes()) {
     Scene& scene = scenes_[info.name()] = {.name = info.name(), .id = id++};
     for (const std::string& entity : info.entities()) {
-      if (!entity.empty()) scene.places.emplace(entity, scene.size);
+      if (!entity.empty()) scene.indices.emplace(entity, scene.size);
       ++scene.size;
     }
   }
@@ -81,13 +81,14 @@ std::string Catalogue::full_name(std::string_view system) const {
 
 const Scene& Catalogue::scene(std::string_view name) const {
   if (const auto found = scenes_.find(name); found != scenes_.end()) return found->second;
-  throw std::logic_error("the game has no scene or prefab " + quoted_with_advice(name, scenes_));
+  throw std::logic_error("the game has no scene or prefab " +
+                         quoted_with_suggestion(name, scenes_));
 }
 
-std::size_t Scene::place_of(std::string_view entity) const {
-  if (const auto found = places.find(entity); found != places.end()) return found->second;
+std::size_t Scene::index_of(std::string_view entity) const {
+  if (const auto found = indices.find(entity); found != indices.end()) return found->second;
   throw std::logic_error("the scene \"" + name + "\" has no entity with the id " +
-                         quoted_with_advice(entity, places));
+                         quoted_with_suggestion(entity, indices));
 }
 
 const Type* Catalogue::find(std::string_view name) const {

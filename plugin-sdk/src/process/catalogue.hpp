@@ -9,9 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include "holm/world/detail/recorder.hpp"
-#include "holm/data/type.hpp"
 #include "data/packing.hpp"
+#include "holm/data/type.hpp"
+#include "holm/world/detail/recorder.hpp"
 
 namespace holm::v1 {
 class Shape;
@@ -26,15 +26,15 @@ struct Scene {
   std::string name;
   std::uint32_t id = 0;
   std::size_t size = 0;
-  std::map<std::string, std::size_t, std::less<>> places;  ///< Of the entities that have names.
+  std::map<std::string, std::size_t, std::less<>> indices;  ///< Of the entities that have names.
 
   /// Throws std::logic_error if no entity has the name.
-  [[nodiscard]] std::size_t place_of(std::string_view entity) const;
+  [[nodiscard]] std::size_t index_of(std::string_view entity) const;
 };
 
 /// What commands and events need of a type that the plugin was not compiled against.
 struct UntypedEntry {
-  UntypedEntry(const Type& its_type, std::uint32_t id) : entry(its_type, id) {}
+  UntypedEntry(const Type& described, std::uint32_t id) : entry(described, id) {}
   UntypedEntry(const UntypedEntry&) = delete;
   UntypedEntry& operator=(const UntypedEntry&) = delete;
 

@@ -8,18 +8,18 @@
 #include <string>
 #include <system_error>
 
-#include "process/backend.hpp"
-#include "process/catalogue.hpp"
-#include "process/crash.hpp"
-#include "process/failure.hpp"
+#include "data/registry.hpp"
 #include "data/shape.hpp"
+#include "data/type_names.hpp"
 #include "holm/system/plugin.hpp"
 #include "holm/v1/plugin.pb.h"
+#include "process/backend.hpp"
+#include "process/catalogue.hpp"
 #include "process/connection.hpp"
-#include "process/posts.hpp"
-#include "data/registry.hpp"
+#include "process/crash.hpp"
+#include "process/failure.hpp"
+#include "process/globals.hpp"
 #include "process/runner.hpp"
-#include "data/type_names.hpp"
 
 namespace holm::detail {
 namespace {
@@ -55,47 +55,47 @@ int serve(void (*declare)(Plugin&)) {
                  program_invocation_short_name);
     return 2;
   }
-  report_crashes(package);
+  install_crash_handler(package);
   // Under Yama, only a parent could attach a debugger otherwise.
   prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
 
   // These are never destroyed: the plugin's threads may post until the process ends, and shutting
   // gRPC down would only delay that.
-  static Link* link = nullptr;
+  static Connection* connection = nullptr;
   static const Catalogue* catalogue = nullptr;
   static v1::ToPlugin& welcome = *new v1::ToPlugin();
   try {
-    link = new Link(socket_path);
+    connection = new Connection(socket_path);
   } catch (const std::system_error& error) {
     std::fprintf(stderr, "%s cannot reach the game at %s: %s\n", package, socket_path,
                  error.what());
     return 1;
   }
 
-  bool greeted = false;
+  bool sent_hello = false;
   try {
     const TypeNames names(package);
-    greeted = link->send(make_hello(package, token, names));
-    if (!greeted || !link->receive(welcome)) {
-      const std::string reason = link->finish();
+    sent_hello = connection->send(make_hello(package, token, names));
+    if (!sent_hello || !connection->receive(welcome)) {
+      const std::string reason = connection->finish();
       std::fprintf(stderr, "the game ended the handshake%s%s\n", reason.empty() ? "" : ": ",
                    reason.c_str());
       return 1;
     }
-    if (welcome.welcome().has_shortcut()) link->open_shortcut(welcome.welcome().shortcut());
+    if (welcome.welcome().has_shortcut()) connection->open_pipes(welcome.welcome().shortcut());
     catalogue = new Catalogue(package, welcome.welcome());
     for (TypeEntry* type : registered_types()) type->id = catalogue->id_of(names.of(*type->shape));
-    open_posts(*link, *catalogue);
+    set_process_globals(*connection, *catalogue);
 
-    Backend backend(*link);
-    Runner runner(*link, *catalogue, backend);
+    Backend backend(*connection);
+    Runner runner(*connection, *catalogue, backend);
     Plugin plugin(*catalogue, runner, backend);
     declare(plugin);
     runner.serve();
     return 0;
   } catch (...) {
-    if (greeted) {
-      report_failure(*link);
+    if (sent_hello) {
+      report_failure(*connection);
     } else {  // The kernel cannot tell whose stream this is.
       std::fprintf(stderr, "%s\n", current_reason().c_str());
     }

@@ -22,7 +22,7 @@ namespace holm::detail {
 namespace {
 
 /// The descriptor of a connected socket, or -1 with errno set.
-int dial(const char* path) {
+int connect_to(const char* path) {
   sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
   if (std::strlen(path) >= sizeof(address.sun_path)) {
     errno = ENAMETOOLONG;
@@ -45,7 +45,7 @@ int dial(const char* path) {
 // A channel over a socket that is already connected has no resolver, balancer or retries, which
 // makes both the start and each message cheaper.
 std::shared_ptr<grpc::Channel> open_channel(const char* socket_path) {
-  const int descriptor = dial(socket_path);
+  const int descriptor = connect_to(socket_path);
   if (descriptor < 0) throw std::system_error(errno, std::generic_category());
   // Distributions build Abseil with this check, which takes a stack trace at many of gRPC's locks.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
@@ -57,7 +57,7 @@ std::shared_ptr<grpc::Channel> open_channel(const char* socket_path) {
   return grpc::CreateCustomInsecureChannelFromFd("holm", descriptor, arguments);
 }
 
-struct Link::Grpc {
+struct Connection::Grpc {
   explicit Grpc(const std::shared_ptr<grpc::Channel>& channel)
       : plugins(channel), control(channel), stream(plugins.Attach(&context)) {}
 
@@ -67,36 +67,37 @@ struct Link::Grpc {
   std::unique_ptr<grpc::ClientReaderWriter<v1::FromPlugin, v1::ToPlugin>> stream;
   std::mutex writing;
   bool closed = false;
-  std::optional<Shortcut> shortcut;
-  bool is_on_shortcut = false;
+  std::optional<PipeStream> pipes;
+  bool uses_pipes = false;
 };
 
-Link::Link(const char* socket_path) : grpc_(std::make_unique<Grpc>(open_channel(socket_path))) {}
+Connection::Connection(const char* socket_path)
+    : grpc_(std::make_unique<Grpc>(open_channel(socket_path))) {}
 
-Link::~Link() = default;
+Connection::~Connection() = default;
 
-bool Link::send(const v1::FromPlugin& message) {
+bool Connection::send(const v1::FromPlugin& message) {
   const std::lock_guard lock(grpc_->writing);
   if (grpc_->closed) return false;
-  if (grpc_->is_on_shortcut) return grpc_->shortcut->send(message);
-  grpc_->is_on_shortcut = grpc_->shortcut && message.has_declare();
+  if (grpc_->uses_pipes) return grpc_->pipes->send(message);
+  grpc_->uses_pipes = grpc_->pipes && message.has_declare();
   return grpc_->stream->Write(message);
 }
 
-bool Link::receive(v1::ToPlugin& message) {
-  return grpc_->is_on_shortcut ? grpc_->shortcut->receive(message) : grpc_->stream->Read(&message);
+bool Connection::receive(v1::ToPlugin& message) {
+  return grpc_->uses_pipes ? grpc_->pipes->receive(message) : grpc_->stream->Read(&message);
 }
 
-void Link::open_shortcut(const v1::Shortcut& paths) { grpc_->shortcut.emplace(paths); }
+void Connection::open_pipes(const v1::Shortcut& paths) { grpc_->pipes.emplace(paths); }
 
-Answer<> Link::post(const v1::PostRequest& request) {
+Answer<> Connection::post(const v1::PostRequest& request) {
   grpc::ClientContext context;
   v1::PostReply reply;
   const grpc::Status status = grpc_->control.Post(&context, request, &reply);
   return status.ok() ? Answer<>() : Answer<>(status.error_message());
 }
 
-Answer<GameStatus> Link::status() {
+Answer<GameStatus> Connection::status() {
   static constexpr std::array kStates{"", "starting", "running", "quarantined", "debugging"};
   grpc::ClientContext context;
   v1::StatusRequest request;
@@ -113,16 +114,16 @@ Answer<GameStatus> Link::status() {
   return {{}, std::move(status)};
 }
 
-std::string Link::finish() {
+std::string Connection::finish() {
   {
     const std::lock_guard lock(grpc_->writing);
     grpc_->closed = true;
     // The stream's end could overtake what is in the pipe.
-    if (!grpc_->is_on_shortcut) grpc_->stream->WritesDone();
+    if (!grpc_->uses_pipes) grpc_->stream->WritesDone();
   }
   for (v1::ToPlugin ignored; receive(ignored);) {
   }
-  return grpc_->is_on_shortcut ? "" : grpc_->stream->Finish().error_message();
+  return grpc_->uses_pipes ? "" : grpc_->stream->Finish().error_message();
 }
 
 }  // namespace holm::detail

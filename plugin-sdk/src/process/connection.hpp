@@ -23,14 +23,14 @@ std::shared_ptr<grpc::Channel> open_channel(const char* socket_path);
 
 /// The connection to the kernel: the stream of holm/v1/plugin.proto, and a part of Control. Each
 /// call blocks, and polls the socket on the calling thread.
-class Link {
+class Connection {
  public:
   /// Throws std::system_error if nothing listens at the socket.
-  explicit Link(const char* socket_path);
-  ~Link();
+  explicit Connection(const char* socket_path);
+  ~Connection();
 
-  /// Messages take it after Declare. Throws std::system_error.
-  void open_shortcut(const v1::Shortcut& paths);
+  /// Messages after Declare go through the pipes. Throws std::system_error.
+  void open_pipes(const v1::Shortcut& paths);
 
   /// Any thread may send, post and ask for the status. One receives.
   bool send(const v1::FromPlugin& message);

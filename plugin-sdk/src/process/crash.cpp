@@ -22,7 +22,7 @@ constexpr int kMaxFrames = 40;
 constexpr std::size_t kSignalStackSize = std::size_t{256} << 10U;
 
 /// A report that hangs must end before the kernel's deadline, or it is taken for a hang.
-constexpr unsigned kSecondsToReport = 1;
+constexpr unsigned kReportTimeoutSeconds = 1;
 
 std::atomic<const char*> package_name = "";
 std::atomic<const char*> running_system = nullptr;
@@ -41,7 +41,7 @@ void print(const char* format, Arguments... arguments) {
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line, size);
 }
 
-[[noreturn]] void die(int /*signal*/ = 0) {
+[[noreturn]] void reraise(int /*signal*/ = 0) {
   std::signal(fatal_signal, SIG_DFL);
   std::raise(fatal_signal);
   _exit(128 + fatal_signal);
@@ -55,8 +55,8 @@ struct Trace {
 
 void ignore_error(void* /*trace*/, const char* /*message*/, int /*code*/) {}
 
-void take_symbol(void* trace, std::uintptr_t /*pc*/, const char* name, std::uintptr_t /*start*/,
-                 std::uintptr_t /*size*/) {
+void on_symbol(void* trace, std::uintptr_t /*pc*/, const char* name, std::uintptr_t /*start*/,
+               std::uintptr_t /*size*/) {
   static_cast<Trace*>(trace)->symbol = name;
 }
 
@@ -69,12 +69,12 @@ bool calls_the_plugin(std::string_view function) {
 /// Returns nonzero to end the trace. It is called for inlined functions too.
 int print_frame(void* data, std::uintptr_t pc, const char* file, int line, const char* function) {
   Trace& trace = *static_cast<Trace*>(data);
-  // The SDK's templates only pass calls on, and their names are long enough to bury the plugin's.
+  // The SDK's templates only pass calls on, and their names are long enough to hide the plugin's.
   if (trace.frames > 0 && file != nullptr && std::strstr(file, "include/holm/") != nullptr)
     return 0;
   if (function == nullptr) {
     trace.symbol = nullptr;
-    backtrace_syminfo(trace.state, pc, take_symbol, ignore_error, &trace);
+    backtrace_syminfo(trace.state, pc, on_symbol, ignore_error, &trace);
     function = trace.symbol == nullptr ? "?" : trace.symbol;
   }
   char readable[512];
@@ -94,7 +94,7 @@ int print_frame(void* data, std::uintptr_t pc, const char* file, int line, const
   return 0;
 }
 
-void print_headline(int signal, const siginfo_t& info) {
+void print_summary(int signal, const siginfo_t& info) {
   char cause[64];
   const bool has_address = (signal == SIGSEGV || signal == SIGBUS) && info.si_code > 0;
   if (has_address) {
@@ -110,40 +110,40 @@ void print_headline(int signal, const siginfo_t& info) {
   }
 }
 
-void handle(int signal, siginfo_t* info, void* /*context*/) {
+void handle_signal(int signal, siginfo_t* info, void* /*context*/) {
   pid_t reporter = 0;
   if (!reporting_thread.compare_exchange_strong(reporter, gettid())) {
-    if (reporter == gettid()) die();  // The report itself crashed.
+    if (reporter == gettid()) reraise();  // The report itself crashed.
     while (true) pause();
   }
   fatal_signal = signal;
-  std::signal(SIGALRM, die);
-  alarm(kSecondsToReport);
+  std::signal(SIGALRM, reraise);
+  alarm(kReportTimeoutSeconds);
 
-  print_headline(signal, *info);
+  print_summary(signal, *info);
   Trace trace;
   trace.state = backtrace_create_state(nullptr, 0, ignore_error, nullptr);
-  constexpr int kThisAndTheTrampoline = 2;
+  constexpr int kHandlerFrames = 2;
   if (trace.state != nullptr) {
-    backtrace_full(trace.state, kThisAndTheTrampoline, print_frame, ignore_error, &trace);
+    backtrace_full(trace.state, kHandlerFrames, print_frame, ignore_error, &trace);
   }
-  die();
+  reraise();
 }
 
 }  // namespace
 
-void report_crashes(const char* package) {
+void install_crash_handler(const char* package) {
   package_name = package;
-  give_thread_a_signal_stack();
+  install_signal_stack();
   struct sigaction action = {};
-  action.sa_sigaction = handle;
+  action.sa_sigaction = handle_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP}) {
     sigaction(signal, &action, nullptr);
   }
 }
 
-void give_thread_a_signal_stack() {
+void install_signal_stack() {
   void* memory = mmap(nullptr, kSignalStackSize, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
   if (memory == MAP_FAILED) return;
@@ -151,11 +151,11 @@ void give_thread_a_signal_stack() {
   sigaltstack(&stack, nullptr);
 }
 
-void note_run(const char* system, std::uint64_t tick) {
+void set_running_system(const char* system, std::uint64_t tick) {
   running_tick.store(tick, std::memory_order_relaxed);
   running_system.store(system, std::memory_order_release);
 }
 
-void note_idle() { running_system.store(nullptr, std::memory_order_release); }
+void clear_running_system() { running_system.store(nullptr, std::memory_order_release); }
 
 }  // namespace holm::detail

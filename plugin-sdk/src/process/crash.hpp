@@ -7,13 +7,13 @@ namespace holm::detail {
 
 /// Costs a few system calls: debug information is read only after a crash. The names given to these
 /// functions must last as long as the process.
-void report_crashes(const char* package);
+void install_crash_handler(const char* package);
 
 /// Lets the calling thread report an overflow of its own stack.
-void give_thread_a_signal_stack();
+void install_signal_stack();
 
 /// `system` is "package.system".
-void note_run(const char* system, std::uint64_t tick);
-void note_idle();
+void set_running_system(const char* system, std::uint64_t tick);
+void clear_running_system();
 
 }  // namespace holm::detail

@@ -4,11 +4,10 @@
 
 #include <cstdio>
 #include <exception>
-#include <stdexcept>
 
-#include "process/crash.hpp"
 #include "holm/v1/plugin.pb.h"
 #include "process/connection.hpp"
+#include "process/crash.hpp"
 
 namespace holm::detail {
 
@@ -34,17 +33,13 @@ std::string current_reason() {
   }
 }
 
-void report_failure(Link& link) {
-  note_idle();
+void report_failure(Connection& connection) {
+  clear_running_system();
   std::fflush(stdout);
   v1::FromPlugin failure;
   failure.mutable_failed()->set_reason(current_reason());
-  link.send(failure);
-  link.finish();
-}
-
-void throw_no_answer(const std::string& reason) {
-  throw std::logic_error("an answer was used, but there is none: " + reason);
+  connection.send(failure);
+  connection.finish();
 }
 
 }  // namespace holm::detail

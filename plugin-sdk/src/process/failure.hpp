@@ -6,7 +6,7 @@
 
 namespace holm::detail {
 
-class Link;
+class Connection;
 
 /// `text` if it is UTF-8, which is all that protobuf carries in a string; otherwise, escaped.
 std::string as_utf8(std::string_view text);
@@ -15,6 +15,6 @@ std::string as_utf8(std::string_view text);
 std::string current_reason();
 
 /// Tells the kernel of the exception that is being handled, and waits for it to end the stream.
-void report_failure(Link& link);
+void report_failure(Connection& connection);
 
 }  // namespace holm::detail

@@ -23,12 +23,12 @@ int open_pipe(const std::string& path, int mode) {
 
 }  // namespace
 
-// Being a reader of its own pipe spares it SIGPIPE.
-Shortcut::Shortcut(const v1::Shortcut& paths)
+// Being a reader of its own pipe prevents SIGPIPE.
+PipeStream::PipeStream(const v1::Shortcut& paths)
     : reading_(open_pipe(paths.to_plugin(), O_RDONLY)),
       writing_(open_pipe(paths.from_plugin(), O_RDWR)) {}
 
-bool Shortcut::send(const v1::FromPlugin& message) {
+bool PipeStream::send(const v1::FromPlugin& message) {
   outgoing_.assign(sizeof(Length), '\0');
   message.AppendToString(&outgoing_);
   const auto length = static_cast<Length>(outgoing_.size() - sizeof(Length));
@@ -41,17 +41,17 @@ bool Shortcut::send(const v1::FromPlugin& message) {
   return true;
 }
 
-bool Shortcut::receive(v1::ToPlugin& message) {
+bool PipeStream::receive(v1::ToPlugin& message) {
   Length length = 0;
   if (!fill(sizeof length)) return false;
   std::memcpy(&length, incoming_.data(), sizeof length);
   if (!fill(sizeof length + length)) return false;
-  const bool is_sound = message.ParseFromArray(&incoming_[sizeof length], static_cast<int>(length));
+  const bool parsed = message.ParseFromArray(&incoming_[sizeof length], static_cast<int>(length));
   incoming_.erase(0, sizeof length + length);
-  return is_sound;
+  return parsed;
 }
 
-bool Shortcut::fill(std::size_t size) {
+bool PipeStream::fill(std::size_t size) {
   while (incoming_.size() < size) {
     std::array<char, 1U << 14U> block;
     const ssize_t count = TEMP_FAILURE_RETRY(::read(reading_, block.data(), block.size()));

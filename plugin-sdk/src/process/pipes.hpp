@@ -12,10 +12,10 @@ class ToPlugin;
 namespace holm::detail {
 
 /// The pipes stay open until the process ends.
-class Shortcut {
+class PipeStream {
  public:
   /// Throws std::system_error if it cannot open them.
-  explicit Shortcut(const v1::Shortcut& paths);
+  explicit PipeStream(const v1::Shortcut& paths);
 
   bool send(const v1::FromPlugin& message);
   bool receive(v1::ToPlugin& message);

@@ -8,33 +8,26 @@
 #include <string>
 #include <utility>
 
-#include "process/catalogue.hpp"
-#include "process/failure.hpp"
+#include "data/heap.hpp"
+#include "data/packing.hpp"
+#include "data/post_heap.hpp"
 #include "holm/layout/random.hpp"
 #include "holm/process/posts.hpp"
 #include "holm/v1/control.pb.h"
 #include "holm/v1/plugin.pb.h"
 #include "holm/world/value.hpp"
+#include "process/catalogue.hpp"
 #include "process/connection.hpp"
-#include "data/heap.hpp"
-#include "data/packing.hpp"
-#include "data/post_heap.hpp"
+#include "process/failure.hpp"
+#include "process/globals.hpp"
 
 namespace holm {
 namespace {
 
-detail::Link* the_link = nullptr;
-v1::Done* answer_of_run = nullptr;
-std::atomic<const detail::Catalogue*> the_catalogue = nullptr;
-
-const detail::Catalogue& catalogue() {
-  const detail::Catalogue* found = the_catalogue;
-  if (found == nullptr) throw std::logic_error("nothing can be posted before HOLM_PLUGIN's block");
-  return *found;
-}
+v1::Done* current_done = nullptr;
 
 std::string name_of(const detail::TypeEntry* type) {
-  return std::string(catalogue().types()[type->id].name);
+  return std::string(detail::process_catalogue().types()[type->id].name);
 }
 
 /// Fills in what the Send, Add and Set of a Post have in common.
@@ -44,18 +37,18 @@ void put(detail::TypedValue value, Message& message, v1::Values& values) {
   values.set_data(detail::pack_value(*value.type->shape, value.data, *values.mutable_heap()));
 }
 
-bool names_an_entity(const Value& value) {
+bool refers_to_entity(const Value& value) {
   switch (value.shape().kind) {
     case Kind::kEntity:
       return static_cast<bool>(value.as_entity());
     case Kind::kStruct:
       return std::any_of(value.shape().fields.begin(), value.shape().fields.end(),
-                         [&](const Field& field) { return names_an_entity(value[field]); });
+                         [&](const Field& field) { return refers_to_entity(value[field]); });
     case Kind::kArray:
     case Kind::kList:
       for (std::size_t i = 0; i < value.size() && value.shape().element->kind >= Kind::kEntity;
            ++i) {
-        if (names_an_entity(value.at(i))) return true;
+        if (refers_to_entity(value.at(i))) return true;
       }
       return false;
     default:
@@ -72,16 +65,9 @@ std::uint64_t next_transaction_id() {
 
 }  // namespace
 
-void detail::open_posts(Link& link, const Catalogue& catalogue) {
-  the_link = &link;
-  the_catalogue = &catalogue;
-}
+detail::RunPosts::RunPosts(v1::Done& done) : outer_(std::exchange(current_done, &done)) {}
 
-detail::RunPosts::RunPosts(v1::Done& done) : outer_(std::exchange(answer_of_run, &done)) {}
-
-detail::RunPosts::~RunPosts() { answer_of_run = outer_; }
-
-const detail::Catalogue& detail::catalogue_of_process() { return catalogue(); }
+detail::RunPosts::~RunPosts() { current_done = outer_; }
 
 Posts::Posts() = default;
 Posts::Posts(Posts&& other) noexcept : frame_(std::exchange(other.frame_, nullptr)) {}
@@ -121,13 +107,13 @@ Posts& Posts::spawn_entity(std::span<const detail::TypedValue> components) {
   table.set_entities(&entity, sizeof(entity));
   for (const auto [type, data] : components) {
     // The kernel takes them for names within the scene, and would make them null.
-    if (names_an_entity(
+    if (refers_to_entity(
             Value(*type->shape, static_cast<std::byte*>(const_cast<void*>(data)), false))) {
       throw std::logic_error("a posted spawn cannot name other entities, as its " + name_of(type) +
                              " does; post an event, and spawn in its handler");
     }
     table.add_types(scene.types_size());
-    *scene.add_types() = catalogue().description(type->id);
+    *scene.add_types() = detail::process_catalogue().description(type->id);
     table.add_columns(detail::pack_value(*type->shape, data, *scene.mutable_heap()));
   }
   return append(std::move(post));
@@ -168,7 +154,7 @@ std::uint64_t Posts::transact(const Transaction& transaction) {
   message.set_id(id);
   for (const Transaction::Step& step : transaction.steps()) {
     v1::Transaction::Call& call = *message.add_calls();
-    call.set_system(detail::as_utf8(catalogue().full_name(step.system)));
+    call.set_system(detail::as_utf8(detail::process_catalogue().full_name(step.system)));
     if (step.argument.empty()) continue;
     const Shape& shape = step.untyped != nullptr ? *step.untyped->shape : *step.type->shape;
     call.set_argument(detail::pack_value(shape, step.argument.data(), *message.mutable_heap()));
@@ -177,24 +163,19 @@ std::uint64_t Posts::transact(const Transaction& transaction) {
   return id;
 }
 
-Answer<GameStatus> game_status() {
-  catalogue();
-  return the_link->status();
-}
-
 Answer<> post(const Posts& posts) {
-  detail::note_posted();
+  detail::mark_posted();
   if (posts.empty()) return {};
-  catalogue();
-  if (detail::uses_local_heap() && answer_of_run != nullptr) {
-    static std::mutex among_threads_of_run;
-    const std::scoped_lock lock(among_threads_of_run);
-    answer_of_run->mutable_steering()->mutable_posts()->MergeFrom(posts.frame_->posts());
+  detail::Connection& connection = detail::process_connection();
+  if (detail::uses_local_heap() && current_done != nullptr) {
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
+    current_done->mutable_steering()->mutable_posts()->MergeFrom(posts.frame_->posts());
     return {};
   }
   v1::PostRequest request;
   *request.mutable_posts() = posts.frame_->posts();
-  return the_link->post(request);
+  return connection.post(request);
 }
 
 }  // namespace holm

@@ -6,14 +6,7 @@ class Done;
 
 namespace holm::detail {
 
-class Catalogue;
-class Link;
-
-/// Lets holm::Posts name types, and holm::post reach the kernel. Both must last as long as the
-/// process.
-void open_posts(Link& link, const Catalogue& catalogue);
-
-/// While it lives, what the threads of a run post goes into the run's answer.
+/// While it lives, what the threads of a run post goes into the run's Done.
 class RunPosts {
  public:
   explicit RunPosts(v1::Done& done);
@@ -24,8 +17,5 @@ class RunPosts {
  private:
   v1::Done* outer_;
 };
-
-/// Throws std::logic_error before open_posts().
-const Catalogue& catalogue_of_process();
 
 }  // namespace holm::detail

@@ -1,24 +1,21 @@
 #include "process/run.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <stdexcept>
 #include <string>
-#include <cstring>
 
+#include "data/heap.hpp"
+#include "holm/v1/plugin.pb.h"
 #include "process/catalogue.hpp"
 #include "process/crash.hpp"
-#include "holm/v1/plugin.pb.h"
-#include "data/heap.hpp"
-#include "world/parallel.hpp"
 #include "process/failure.hpp"
 #include "process/posts.hpp"
 #include "process/runner.hpp"
+#include "world/parallel.hpp"
 
 namespace holm::detail {
 namespace {
-
-/// The local heap has the outbox up to here, and commands and events the rest.
-constexpr std::size_t kCommandsOffset = layout::kOutboxSize / 4;
 
 template <class T>
 const T* at(const std::byte* segment, std::uint64_t offset = 0) {
@@ -34,15 +31,15 @@ void Run::execute(System& system, const v1::Run& request, v1::Done& done) {
   request_ = &request;
   done_ = &done;
   done.Clear();
-  note_run(system.full_name.c_str(), request.tick());
-  const Watches watches;
+  set_running_system(system.full_name.c_str(), request.tick());
+  const WatchpointScope watchpoints;
   const RunPosts posts(done);
   begin();
 
   int index = 0;
   for (BoundQuery& query : system.queries) bind_query(query, request.queries(index++));
   arguments_.clear();
-  for (std::size_t parameter = 0; parameter < system.places.size(); ++parameter) {
+  for (std::size_t parameter = 0; parameter < system.parameter_indices.size(); ++parameter) {
     arguments_.push_back(bind(parameter));
   }
 
@@ -58,18 +55,18 @@ void Run::execute(System& system, const v1::Run& request, v1::Done& done) {
     done.Clear();
     done.set_refusal(reason);
   } else if (const std::size_t size = commands_.recorder_.finish(); size > 0) {
-    done.set_commands_offset(kCommandsOffset);
+    done.set_commands_offset(layout::kCommandsOffset);
     done.set_commands_size(size);
   }
   done.set_id(request.id());
-  note_idle();
+  clear_running_system();
 }
 
 void Run::begin() {
   const Segments& segments = runner_->segments();
   const v1::Run& request = *request_;
   const std::span outbox(segments.base(v1::SEGMENT_OUTBOX), layout::kOutboxSize);
-  if (!nested_) begin_local_heap(outbox.first(kCommandsOffset));
+  if (!nested_) begin_local_heap(outbox.first(layout::kCommandsOffset));
 
   context_.dt_ = request.dt();
   context_.tick_ = request.tick();
@@ -81,15 +78,15 @@ void Run::begin() {
   context_.rng_ = Random(request.random());
   context_.slots_ = {at<layout::Slot>(segments.base(v1::SEGMENT_SLOTS)), request.slots()};
 
-  commands_.recorder_.begin(nested_ ? outbox.last(0) : outbox.subspan(kCommandsOffset));
+  commands_.recorder_.begin(nested_ ? outbox.last(0) : outbox.subspan(layout::kCommandsOffset));
   commands_.spawned_ = 0;
-  commands_.offer_ = {
+  commands_.spawn_ids_ = {
       .free = {at<layout::EntityId>(segments.base(v1::SEGMENT_FREE)), request.spawning().free()},
       .slots = request.slots(),
       .lane = request.spawning().lane(),
       .lanes = request.spawning().lanes()};
 
-  watch_in_parallel(std::as_bytes(std::span(&context_.rng_, 1)), "ctx.rng()");
+  add_watchpoint(std::as_bytes(std::span(&context_.rng_, 1)), "ctx.rng()");
 }
 
 // A system that is waiting for an answer may be asked again. It then gets the same chunks, since
@@ -115,30 +112,30 @@ void Run::bind_query(BoundQuery& query, const v1::Matches& matches) {
 
 Argument Run::bind(std::size_t parameter) {
   System& system = *system_;
-  const std::size_t place = system.places[parameter];
+  const std::size_t index = system.parameter_indices[parameter];
   switch (system.body.parameters[parameter].kind) {
     case ParameterKind::kContext:
       return {&context_};
     case ParameterKind::kCommands:
       return {&commands_};
     case ParameterKind::kQuery:
-      return {&system.queries[place].matches()};
+      return {&system.queries[index].matches()};
     case ParameterKind::kUntypedQuery:
-      return {&system.untyped[place]};
+      return {&system.untyped[index]};
     case ParameterKind::kUntypedQueries:
       return {system.untyped.data(), system.untyped.size()};
     case ParameterKind::kResource:
-      return bind_resource(place);
+      return bind_resource(index);
     case ParameterKind::kUntypedResources:
       return bind_untyped_resources();
     case ParameterKind::kUntypedAsks:
       return {this, system.untyped_asks.size()};
     case ParameterKind::kReader:
-      return bind_view(request_->receives(static_cast<int>(place)));
+      return bind_view(request_->receives(static_cast<int>(index)));
     case ParameterKind::kWriter:
-      return {&system.sends[place].buffer};
+      return {&system.sends[index].buffer};
     case ParameterKind::kRemoved:
-      return bind_view(request_->removals(static_cast<int>(place)));
+      return bind_view(request_->removals(static_cast<int>(index)));
     case ParameterKind::kMessage:
       return bind_view(request_->arguments());
     case ParameterKind::kStateIn:
@@ -146,27 +143,27 @@ Argument Run::bind(std::size_t parameter) {
     case ParameterKind::kAsk:
     case ParameterKind::kStateOut:
     case ParameterKind::kUntypedEvents:
-      return {this, place};
+      return {this, index};
   }
   return {};
 }
 
-Argument Run::bind_resource(std::size_t place) {
-  const Argument value = bind_view(request_->resources(static_cast<int>(place)));
-  if (system_->resources[place].access == Access::kWrite) {
-    const Type& type = catalogue().types()[system_->resources[place].type];
-    watch_in_parallel({static_cast<std::byte*>(value.data), type.shape->size}, type.name);
+Argument Run::bind_resource(std::size_t index) {
+  const Argument value = bind_view(request_->resources(static_cast<int>(index)));
+  if (system_->resources[index].access == Access::kWrite) {
+    const Type& type = catalogue().types()[system_->resources[index].type];
+    add_watchpoint({static_cast<std::byte*>(value.data), type.shape->size}, type.name);
   }
   return value;
 }
 
 Argument Run::bind_untyped_resources() {
-  std::vector<Value>& values = system_->untyped_values;
+  std::vector<Value>& values = system_->untyped_resource_values;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    const std::size_t place = system_->untyped_places[i];
-    const auto [type, access] = system_->resources[place];
+    const std::size_t index = system_->untyped_resource_indices[i];
+    const auto [type, access] = system_->resources[index];
     values[i] = Value(*catalogue().types()[type].shape,
-                      static_cast<std::byte*>(bind_resource(place).data), access == Access::kWrite);
+                      static_cast<std::byte*>(bind_resource(index).data), access == Access::kWrite);
   }
   return {values.data(), values.size()};
 }
@@ -182,7 +179,7 @@ Argument Run::bind_view(const v1::View& view) const {
 void Run::call() {
   if (system_->trigger() == Trigger::kManual || system_->trigger() == Trigger::kMigrate) {
     call_for_each_argument();
-  } else if (system_->roster != nullptr) {
+  } else if (system_->player_query != nullptr) {
     call_for_each_player();
   } else {
     system_->body.run(system_->function.get(), arguments_.data(), nullptr);
@@ -211,8 +208,8 @@ void Run::call_for_each_argument() {
 
 void Run::call_for_each_player() {
   players_.clear();
-  const std::size_t size = system_->roster->types()[0]->shape->size;
-  for (const Slice slice : system_->roster->matches().slices) {
+  const std::size_t size = system_->player_query->types()[0]->shape->size;
+  for (const Slice slice : system_->player_query->matches().slices) {
     for (std::size_t row = slice.begin; row < slice.end; ++row) {
       std::uint32_t number = 0;
       std::memcpy(&number, slice.chunk->columns[0] + (row * size), sizeof(number));
@@ -227,11 +224,11 @@ void Run::call_for_each_player() {
 }
 
 void Run::record_events() {
-  for (System::Sending& sending : system_->sends) {
-    EventBuffer& buffer = sending.buffer;
+  for (System::SendQueue& queue : system_->sends) {
+    EventBuffer& buffer = queue.buffer;
     if (buffer.count == 0) continue;
-    commands_.recorder_.add_record(sending.signature, buffer.count);
-    if (const std::size_t size = buffer.count * sending.type->shape->size; size > 0) {
+    commands_.recorder_.add_record(queue.signature, buffer.count);
+    if (const std::size_t size = buffer.count * queue.type->shape->size; size > 0) {
       std::memcpy(commands_.recorder_.column(0), buffer.bytes.data(), size);
     }
     buffer.count = 0;
@@ -266,14 +263,14 @@ Answer<const void*> Run::ask(std::size_t nth, std::span<const std::byte> argumen
     const LocalHeapMark mark;
     const Array copy = allocate_array(arguments.size());
     std::copy(arguments.begin(), arguments.end(), copy.bytes);
-    v1::FromPlugin question;
-    v1::Ask& ask = *question.mutable_ask();
+    v1::FromPlugin request;
+    v1::Ask& ask = *request.mutable_ask();
     ask.set_id(request_->id());
     ask.set_system(static_cast<std::uint32_t>(nth));
     ask.set_arguments_offset(copy.offset);
     ask.set_rows(rows);
-    runner_->ask(question, reply);
-    note_run(system_->full_name.c_str(), request_->tick());
+    runner_->ask(request, reply);
+    set_running_system(system_->full_name.c_str(), request_->tick());
   }
 
   if (!reply.answer().has_answers()) return {Answer<>(reply.answer().reason()), nullptr};

@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "holm/system/context.hpp"
 #include "holm/world/answer.hpp"
 #include "holm/world/commands.hpp"
-#include "holm/system/context.hpp"
 #include "system/system.hpp"
 
 namespace holm::v1 {
@@ -52,7 +52,7 @@ class Run {
   void begin();
   void bind_query(BoundQuery& query, const v1::Matches& matches);
   Argument bind(std::size_t parameter);
-  Argument bind_resource(std::size_t place);
+  Argument bind_resource(std::size_t index);
   Argument bind_untyped_resources();
   void call();
   void call_for_each_argument();

@@ -10,12 +10,12 @@
 #include <string>
 #include <vector>
 
+#include "holm/v1/plugin.pb.h"
 #include "process/backend.hpp"
 #include "process/catalogue.hpp"
-#include "system/declaration.hpp"
-#include "process/failure.hpp"
-#include "holm/v1/plugin.pb.h"
 #include "process/connection.hpp"
+#include "process/failure.hpp"
+#include "system/declaration.hpp"
 
 namespace holm::detail {
 
@@ -67,7 +67,7 @@ bool Runner::declare() {
   for (const std::string& name : followed_types_) declaration.add_followed_types(as_utf8(name));
   for (const std::string& name : followed_attributes_)
     declaration.add_followed_attributes(as_utf8(name));
-  return link_->send(message);
+  return connection_->send(message);
 }
 
 void Runner::serve() {
@@ -78,12 +78,12 @@ void Runner::serve() {
   v1::FromPlugin reply;
   while (true) {
     auto& message = *google::protobuf::Arena::CreateMessage<v1::ToPlugin>(&arena);
-    if (!link_->receive(message)) return;
+    if (!connection_->receive(message)) return;
     if (message.has_run()) {
       if (!answer(message.run(), reply)) return;
       segments_.drop_old_mappings();
     } else if (message.has_frame_request()) {
-      backend_->note(message.frame_request());
+      backend_->queue_request(message.frame_request());
     } else {
       throw std::runtime_error("the kernel sent a message out of turn");
     }
@@ -97,14 +97,14 @@ bool Runner::answer(const v1::Run& request, v1::FromPlugin& reply) {
   segments_.update(request.segments());
   runs_[depth_++].execute(systems_.at(request.system()), request, *reply.mutable_done());
   --depth_;
-  return link_->send(reply);
+  return connection_->send(reply);
 }
 
-void Runner::ask(const v1::FromPlugin& question, v1::ToPlugin& reply) {
+void Runner::ask(const v1::FromPlugin& request, v1::ToPlugin& reply) {
   int exit_status = 0;
   try {
     v1::FromPlugin done;
-    for (bool open = link_->send(question); open && link_->receive(reply);) {
+    for (bool open = connection_->send(request); open && connection_->receive(reply);) {
       if (reply.has_answer()) {
         segments_.update(reply.answer().segments());
         return;
@@ -112,13 +112,13 @@ void Runner::ask(const v1::FromPlugin& question, v1::ToPlugin& reply) {
       if (reply.has_run()) {
         open = answer(reply.run(), done);
       } else if (reply.has_frame_request()) {
-        backend_->note(reply.frame_request());
+        backend_->queue_request(reply.frame_request());
       } else {
         throw std::runtime_error("the kernel sent a message out of turn");
       }
     }
   } catch (...) {
-    report_failure(*link_);
+    report_failure(*connection_);
     exit_status = 1;
   }
   std::fflush(stdout);

@@ -17,23 +17,23 @@ class ToPlugin;
 
 namespace holm::detail {
 
-class Link;
+class Connection;
 
 /// Holds the plugin's systems, and answers the kernel's messages.
 ///
 /// Runs nest: while one waits for an answer, the kernel may have this process run another.
 class Runner {
  public:
-  Runner(Link& link, const Catalogue& catalogue, Backend& backend)
-      : link_(&link), catalogue_(&catalogue), backend_(&backend) {}
+  Runner(Connection& connection, const Catalogue& catalogue, Backend& backend)
+      : connection_(&connection), catalogue_(&catalogue), backend_(&backend) {}
 
-  /// Takes over body.function. Throws std::logic_error if the declaration makes no sense.
+  /// Takes over body.function. Throws std::logic_error if the declaration is invalid.
   void add(std::string_view name, const SystemOptions& options, const Body& body);
   System& last_added() { return systems_.back(); }
 
   [[nodiscard]] std::size_t count(Trigger trigger) const;
 
-  /// Notes that the systems depend on which types the game has.
+  /// Records that the systems depend on which types the game has.
   void follow_catalogue() {
     if (!declared_) follows_catalogue_ = true;
   }
@@ -51,7 +51,7 @@ class Runner {
 
   /// Sends an Ask, and answers other runs until `reply` is its Answer. If one of those fails, or
   /// the stream ends, so does the process: an exception could be caught by the system that asked.
-  void ask(const v1::FromPlugin& question, v1::ToPlugin& reply);
+  void ask(const v1::FromPlugin& request, v1::ToPlugin& reply);
 
   /// Throws std::logic_error if `callee` is one of these systems, and has other messages than
   /// these. `answer` is left out where the caller never sees one.
@@ -65,7 +65,7 @@ class Runner {
   bool declare();
   bool answer(const v1::Run& request, v1::FromPlugin& reply);
 
-  Link* link_;
+  Connection* connection_;
   const Catalogue* catalogue_;
   Backend* backend_;
   std::deque<System> systems_;

@@ -15,12 +15,12 @@ namespace {
 namespace ipc = boost::interprocess;
 
 /// The least that a mapping reaches past its file.
-constexpr std::uint64_t kGuard = std::uint64_t{16} << 20U;
-constexpr std::uint64_t kLeastGrowth = std::uint64_t{64} << 20U;
+constexpr std::uint64_t kGuardSize = std::uint64_t{16} << 20U;
+constexpr std::uint64_t kMinGrowth = std::uint64_t{64} << 20U;
 
 /// Mappings lie next to each other, and a loop over two that are a large power of two apart is
 /// slowed by aliasing in the processor. An odd number of pages that varies with the id avoids that.
-std::uint64_t stagger(std::uint32_t id) {
+std::uint64_t alias_padding(std::uint32_t id) {
   return ((2 * ((id * 37ULL) % 256)) + 1) * ipc::mapped_region::get_page_size();
 }
 
@@ -34,11 +34,11 @@ void Segments::update(std::uint32_t id, const std::string& path, std::uint64_t s
   if (id >= mappings_.size()) mappings_.resize(id + std::size_t{1});
   Mapping& mapping = mappings_[id];
   if (mapping.region && mapping.path == path && mapping.writable == writable &&
-      size + kGuard <= mapping.region->get_size()) {
+      size + kGuardSize <= mapping.region->get_size()) {
     return;
   }
 
-  const std::uint64_t length = size + std::max(size, kLeastGrowth) + kGuard + stagger(id);
+  const std::uint64_t length = size + std::max(size, kMinGrowth) + kGuardSize + alias_padding(id);
   const ipc::mode_t mode = writable ? ipc::read_write : ipc::read_only;
   try {
     const ipc::file_mapping file(path.c_str(), mode);

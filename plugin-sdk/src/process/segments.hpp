@@ -21,7 +21,7 @@ class Segments {
   Segments();
   ~Segments();
 
-  /// Takes note of a message's new or grown segments. One that moves stays at its old address too,
+  /// Maps a message's new or grown segments. One that moves stays at its old address too,
   /// until drop_old_mappings(). Throws std::runtime_error on failure.
   template <class Messages>
   void update(const Messages& segments) {

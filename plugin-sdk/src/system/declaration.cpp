@@ -2,10 +2,10 @@
 
 #include <string>
 
-#include "process/catalogue.hpp"
-#include "process/failure.hpp"
 #include "data/shape.hpp"
 #include "holm/v1/systems.pb.h"
+#include "process/catalogue.hpp"
+#include "process/failure.hpp"
 #include "system/system.hpp"
 
 namespace holm::detail {
@@ -82,7 +82,7 @@ void declare_system(const System& system, const Catalogue& catalogue, v1::System
     added.set_access(static_cast<v1::Access>(resource.access));
   }
   for (const std::uint32_t type : system.receives) message.add_receives(name_of(type));
-  for (const System::Sending& sending : system.sends) message.add_sends(name_of(sending.type->id));
+  for (const System::SendQueue& queue : system.sends) message.add_sends(name_of(queue.type->id));
   for (const std::uint32_t type : system.removals) message.add_removals(name_of(type));
   message.set_commands(system.commands);
 

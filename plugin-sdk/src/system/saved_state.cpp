@@ -3,10 +3,10 @@
 #include <stdexcept>
 #include <string>
 
+#include "data/packing.hpp"
 #include "data/shape.hpp"
 #include "holm/system/detail/hooks.hpp"
 #include "holm/v1/types.pb.h"
-#include "data/packing.hpp"
 #include "process/run.hpp"
 
 namespace holm::detail {

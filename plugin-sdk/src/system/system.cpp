@@ -13,37 +13,30 @@ constexpr std::string_view kPlayer = "player.Player";
 
 template <class T>
 std::size_t add_once(std::vector<T>& items, T item) {
-  const auto place =
+  const auto index =
       static_cast<std::size_t>(std::find(items.begin(), items.end(), item) - items.begin());
-  if (place == items.size()) items.push_back(item);
-  return place;
+  if (index == items.size()) items.push_back(item);
+  return index;
 }
 
 }  // namespace
 
-void EventBuffer::grow(std::size_t size) {
-  if (count >= layout::kMaxRowsPerRun || size > layout::kOutboxSize) {
-    throw std::length_error("too many events for one run: " + std::to_string(count));
-  }
-  bytes.resize(std::max<std::size_t>(2 * size, 4096));
-}
-
-System::System(const Catalogue& catalogue, std::string_view its_name, SystemOptions its_options,
-               const Body& its_body)
-    : name(its_name),
+System::System(const Catalogue& catalogue, std::string_view system_name,
+               SystemOptions system_options, const Body& erased_body)
+    : name(system_name),
       full_name(catalogue.package() + "." + name),
-      options(std::move(its_options)),
-      body(its_body),
+      options(std::move(system_options)),
+      body(erased_body),
       function(body.function, body.destroy) {
   try {
     add_untyped_queries(catalogue);
     add_untyped_access(catalogue);
     for (const Parameter& parameter : body.parameters) {
-      places.push_back(add_parameter(catalogue, parameter));
+      parameter_indices.push_back(add_parameter(catalogue, parameter));
     }
     check_timing();
     period = period_of(options.tick);
-    if (options.per_player) add_roster(catalogue);
+    if (options.per_player) add_player_query(catalogue);
     if (untyped_taken_ > untyped.size() ||
         (untyped_taken_ < untyped.size() && !takes_all_untyped_)) {
       throw std::logic_error("it takes " + std::to_string(untyped_taken_) +
@@ -70,7 +63,7 @@ void System::check_timing() const {
   }
 }
 
-void System::add_roster(const Catalogue& catalogue) {
+void System::add_player_query(const Catalogue& catalogue) {
   const Type* player = catalogue.find(kPlayer);
   if (player == nullptr) {
     throw std::logic_error(
@@ -88,11 +81,11 @@ void System::add_roster(const Catalogue& catalogue) {
     if (query.terms().size() != 1) continue;
     const ResolvedTerm& term = query.terms()[0];
     if (term.type == id && term.has_value() && !term.optional && term.filter == Filter::kNone) {
-      roster = &query;
+      player_query = &query;
     }
   }
-  if (roster == nullptr) {
-    roster = &queries.emplace_back(std::vector<ResolvedTerm>{{id}}, catalogue.types());
+  if (player_query == nullptr) {
+    player_query = &queries.emplace_back(std::vector<ResolvedTerm>{{id}}, catalogue.types());
   }
 }
 
@@ -108,9 +101,10 @@ void System::add_untyped_queries(const Catalogue& catalogue) {
 
 void System::add_untyped_access(const Catalogue& catalogue) {
   for (const ResourceTerm& term : options.resources) {
-    untyped_places.push_back(add_resource(catalogue, {catalogue.id_of(term.type), term.access}));
+    untyped_resource_indices.push_back(
+        add_resource(catalogue, {catalogue.id_of(term.type), term.access}));
   }
-  untyped_values.resize(untyped_places.size());
+  untyped_resource_values.resize(untyped_resource_indices.size());
   const auto message = [&](const std::string& type) {
     return type.empty() ? nullptr : &catalogue.types()[catalogue.id_of(type)];
   };
@@ -121,7 +115,7 @@ void System::add_untyped_access(const Catalogue& catalogue) {
     untyped_receives.push_back(add_once(receives, catalogue.id_of(type)));
   for (const std::string& type : options.sends)
     untyped_sends.push_back(
-        add_sending(catalogue.entry(catalogue.types()[catalogue.id_of(type)]).type));
+        add_send_queue(catalogue.entry(catalogue.types()[catalogue.id_of(type)]).type));
   for (const std::string& type : options.removals)
     untyped_removals.push_back(add_once(removals, catalogue.id_of(type)));
 }
@@ -156,12 +150,12 @@ std::size_t System::add_parameter(const Catalogue& catalogue, const Parameter& p
     case ParameterKind::kReader:
       return add_once(receives, parameter.subject.type->id);
     case ParameterKind::kWriter:
-      return add_sending(parameter.subject.type);
+      return add_send_queue(parameter.subject.type);
     case ParameterKind::kRemoved:
       return add_once(removals, parameter.subject.type->id);
     case ParameterKind::kMessage:
       argument = parameter.subject.type;
-      argument_parameter = places.size();
+      argument_parameter = parameter_indices.size();
       break;
     case ParameterKind::kAsk:
       return add_once(asks, parameter.callee);
@@ -170,26 +164,26 @@ std::size_t System::add_parameter(const Catalogue& catalogue, const Parameter& p
 }
 
 std::size_t System::add_resource(const Catalogue& catalogue, ResourceUse use) {
-  for (std::size_t place = 0; place < resources.size(); ++place) {
-    if (resources[place].type != use.type) continue;
-    if (resources[place].access == Access::kWrite || use.access == Access::kWrite) {
+  for (std::size_t index = 0; index < resources.size(); ++index) {
+    if (resources[index].type != use.type) continue;
+    if (resources[index].access == Access::kWrite || use.access == Access::kWrite) {
       throw std::logic_error("it takes the resource " +
                              std::string(catalogue.types()[use.type].name) +
                              " twice, once for writing; take it once");
     }
-    return place;
+    return index;
   }
   resources.push_back(use);
   return resources.size() - 1;
 }
 
-std::size_t System::add_sending(const TypeEntry* type) {
-  for (std::size_t place = 0; place < sends.size(); ++place) {
-    if (sends[place].type->id == type->id) return place;
+std::size_t System::add_send_queue(const TypeEntry* type) {
+  for (std::size_t index = 0; index < sends.size(); ++index) {
+    if (sends[index].type->id == type->id) return index;
   }
-  Sending& sending = sends.emplace_back();
-  sending.type = type;
-  sending.signature = {layout::Op::kSend, {&sending.type, 1}};
+  SendQueue& queue = sends.emplace_back();
+  queue.type = type;
+  queue.signature = {layout::Op::kSend, {&queue.type, 1}};
   return sends.size() - 1;
 }
 

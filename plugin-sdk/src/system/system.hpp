@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
-#include "world/bound_query.hpp"
-#include "holm/world/detail/recorder.hpp"
 #include "holm/system/plugin.hpp"
+#include "holm/world/detail/recorder.hpp"
 #include "system/period.hpp"
+#include "world/bound_query.hpp"
 
 namespace holm::detail {
 
@@ -30,15 +30,15 @@ struct System {
     const Type* answer;
   };
 
-  struct Sending {
+  struct SendQueue {
     const TypeEntry* type;
     EventBuffer buffer;
     Signature signature;
   };
 
-  /// Takes over body.function. Throws std::logic_error if the declaration makes no sense.
-  System(const Catalogue& catalogue, std::string_view its_name, SystemOptions its_options,
-         const Body& its_body);
+  /// Takes over body.function. Throws std::logic_error if the declaration is invalid.
+  System(const Catalogue& catalogue, std::string_view system_name, SystemOptions system_options,
+         const Body& erased_body);
 
   [[nodiscard]] Trigger trigger() const { return options.tick.trigger; }
 
@@ -56,35 +56,35 @@ struct System {
   std::vector<UntypedQuery> untyped;  ///< One for each of options.queries.
   std::vector<ResourceUse> resources;
   std::vector<std::uint32_t> receives;
-  std::deque<Sending> sends;
+  std::deque<SendQueue> sends;
   std::vector<std::uint32_t> removals;
   std::vector<const Callee*> asks;
   std::vector<Messages> untyped_asks;  ///< The kernel numbers them after `asks`.
-  /// For each of options.resources, its place in `resources` and its value in the latest run.
-  std::vector<std::size_t> untyped_places;
-  std::vector<Value> untyped_values;
-  /// For each of options.receives, sends and removals, its place in the list of that name.
+  /// For each of options.resources, its index in `resources` and its value in the latest run.
+  std::vector<std::size_t> untyped_resource_indices;
+  std::vector<Value> untyped_resource_values;
+  /// For each of options.receives, sends and removals, its index in the list of that name.
   std::vector<std::size_t> untyped_receives;
   std::vector<std::size_t> untyped_sends;
   std::vector<std::size_t> untyped_removals;
   bool commands = false;
 
   /// If it is per_player: the one of `queries` that has every player, in its first column.
-  BoundQuery* roster = nullptr;
+  BoundQuery* player_query = nullptr;
   /// If it is manual and takes an argument: the type, and which parameter gets it.
   const TypeEntry* argument = nullptr;
   std::size_t argument_parameter = 0;
 
-  /// For each parameter, its place in the list above that goes with its kind.
-  std::vector<std::size_t> places;
+  /// For each parameter, its index in the list above that goes with its kind.
+  std::vector<std::size_t> parameter_indices;
 
  private:
   void add_untyped_queries(const Catalogue& catalogue);
   void add_untyped_access(const Catalogue& catalogue);
   std::size_t add_parameter(const Catalogue& catalogue, const Parameter& parameter);
   std::size_t add_resource(const Catalogue& catalogue, ResourceUse use);
-  std::size_t add_sending(const TypeEntry* type);
-  void add_roster(const Catalogue& catalogue);
+  std::size_t add_send_queue(const TypeEntry* type);
+  void add_player_query(const Catalogue& catalogue);
   void check_timing() const;
 
   std::size_t untyped_taken_ = 0;

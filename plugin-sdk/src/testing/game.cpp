@@ -7,11 +7,11 @@
 #include <stdexcept>
 #include <string>
 
+#include "data/packing.hpp"
+#include "data/type_names.hpp"
 #include "holm/suggestion.hpp"
 #include "holm/testing.hpp"
-#include "data/packing.hpp"
 #include "testing/kernel.hpp"
-#include "data/type_names.hpp"
 
 namespace holm {
 namespace {

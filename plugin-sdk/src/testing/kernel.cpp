@@ -46,8 +46,8 @@ struct TestKernel::Process {
     ::posix_spawn_file_actions_init(&actions);
     ::posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     ::posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
-    const std::array<char*, 2> words{program.data(), nullptr};
-    const int cause = ::posix_spawn(&pid, words[0], &actions, nullptr, words.data(), environ);
+    const std::array<char*, 2> argv{program.data(), nullptr};
+    const int cause = ::posix_spawn(&pid, argv[0], &actions, nullptr, argv.data(), environ);
     ::posix_spawn_file_actions_destroy(&actions);
     ::close(ends[1]);
     if (cause == 0) return;
@@ -59,9 +59,9 @@ struct TestKernel::Process {
   std::string take_errors() {
     std::string text;
     std::array<char, 4096> block{};
-    for (ssize_t size = 0; (size = ::pread(errors, block.data(), block.size(), taken)) > 0;) {
+    for (ssize_t size = 0; (size = ::pread(errors, block.data(), block.size(), read_offset)) > 0;) {
       text.append(block.data(), size);
-      taken += size;
+      read_offset += size;
     }
     return text;
   }
@@ -69,10 +69,10 @@ struct TestKernel::Process {
   pid_t pid = 0;
   int channel = -1;
   int errors = ::memfd_create("holm-errors", MFD_CLOEXEC);
-  off_t taken = 0;
+  off_t read_offset = 0;
 };
 
-struct TestKernel::Connection {
+struct TestKernel::Client {
   v1::Control::Stub control;
 };
 
@@ -87,8 +87,7 @@ TestKernel::TestKernel(const std::string& program, const v1::GameSpec& game)
     fail("the kernel did not start");
   }
   try {
-    connection_ =
-        std::make_unique<Connection>(v1::Control::Stub(open_channel(listening.socket().c_str())));
+    client_ = std::make_unique<Client>(v1::Control::Stub(open_channel(listening.socket().c_str())));
   } catch (const std::system_error&) {
     fail_at_end();
   }
@@ -101,7 +100,7 @@ void TestKernel::fail(const std::string& cause) {
   throw std::runtime_error(absl::StrCat(cause, "\n", process_->take_errors()));
 }
 
-// The kernel's last words say why.
+// The kernel's final output says why.
 void TestKernel::fail_at_end() {
   ::shutdown(process_->channel, SHUT_WR);
   for (char ignored = 0; ::read(process_->channel, &ignored, 1) > 0;) {
@@ -112,7 +111,7 @@ void TestKernel::fail_at_end() {
 template <class Method, class Request, class Reply>
 void TestKernel::call(Method method, const Request& request, Reply& reply) {
   grpc::ClientContext context;
-  const grpc::Status status = (connection_->control.*method)(&context, request, &reply);
+  const grpc::Status status = (client_->control.*method)(&context, request, &reply);
   if (status.ok()) return;
   if (status.error_code() != grpc::UNAVAILABLE) fail(status.error_message());
   fail_at_end();

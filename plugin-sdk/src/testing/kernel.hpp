@@ -27,7 +27,7 @@ class TestKernel {
 
  private:
   struct Process;
-  struct Connection;
+  struct Client;
 
   template <class Method, class Request, class Reply>
   void call(Method method, const Request& request, Reply& reply);
@@ -36,7 +36,7 @@ class TestKernel {
   [[noreturn]] void fail_at_end();
 
   std::unique_ptr<Process> process_;
-  std::unique_ptr<Connection> connection_;
+  std::unique_ptr<Client> client_;
   std::uint64_t skipped_runs_ = 0;
 };
 

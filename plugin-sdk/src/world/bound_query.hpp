@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "holm/world/detail/matches.hpp"
 #include "holm/data/type.hpp"
+#include "holm/world/detail/matches.hpp"
 #include "holm/world/untyped_query.hpp"
 
 namespace holm::detail {

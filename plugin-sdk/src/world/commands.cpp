@@ -29,9 +29,9 @@ SpawnedScene Commands::add_scene(std::string_view name, const detail::Signature&
   const detail::Scene& scene = run_->catalogue().scene(name);
   recorder_.add_record(signature, 1, scene.id);
   spawned_ += scene.size;
-  return {Batch(&offer_, spawned_ - scene.size, scene.size), &scene};
+  return {Batch(&spawn_ids_, spawned_ - scene.size, scene.size), &scene};
 }
 
-Entity SpawnedScene::named(std::string_view name) const { return (*this)[scene_->place_of(name)]; }
+Entity SpawnedScene::named(std::string_view name) const { return (*this)[scene_->index_of(name)]; }
 
 }  // namespace holm

@@ -12,19 +12,19 @@
 namespace holm::detail {
 namespace {
 
-struct Watch {
+struct Watchpoint {
   std::span<const std::byte> bytes;
   std::string_view what;
 };
 
-std::vector<Watch> watches;
+std::vector<Watchpoint> watchpoints;
 
-/// Marks the time during which shared state is out of bounds.
+/// While it lives, shared state must not change.
 class ParallelSection {
  public:
   ParallelSection() {
-    for (const Watch& watch : watches) {
-      before_.insert(before_.end(), watch.bytes.begin(), watch.bytes.end());
+    for (const Watchpoint& watchpoint : watchpoints) {
+      before_.insert(before_.end(), watchpoint.bytes.begin(), watchpoint.bytes.end());
     }
     in_parallel = true;
   }
@@ -32,15 +32,15 @@ class ParallelSection {
   ParallelSection& operator=(const ParallelSection&) = delete;
   ~ParallelSection() { in_parallel = false; }
 
-  void check_watches() const {
+  void check_watchpoints() const {
     auto before = before_.begin();
-    for (const Watch& watch : watches) {
-      if (!std::equal(watch.bytes.begin(), watch.bytes.end(), before)) {
-        throw std::logic_error("par_each changed " + std::string(watch.what) +
+    for (const Watchpoint& watchpoint : watchpoints) {
+      if (!std::equal(watchpoint.bytes.begin(), watchpoint.bytes.end(), before)) {
+        throw std::logic_error("par_each changed " + std::string(watchpoint.what) +
                                ", which its threads share; use each, or for random numbers "
                                "ctx.rng().fork(entity)");
       }
-      before += static_cast<std::ptrdiff_t>(watch.bytes.size());
+      before += static_cast<std::ptrdiff_t>(watchpoint.bytes.size());
     }
   }
 
@@ -64,11 +64,11 @@ void refuse_in_parallel(const char* what) {
                          ": the result would depend on the timing of threads; use each");
 }
 
-Watches::Watches() : earlier_(watches.size()) {}
-Watches::~Watches() { watches.resize(earlier_); }
+WatchpointScope::WatchpointScope() : earlier_(watchpoints.size()) {}
+WatchpointScope::~WatchpointScope() { watchpoints.resize(earlier_); }
 
-void watch_in_parallel(std::span<const std::byte> bytes, std::string_view what) {
-  watches.push_back({bytes, what});
+void add_watchpoint(std::span<const std::byte> bytes, std::string_view what) {
+  watchpoints.push_back({bytes, what});
 }
 
 void visit_in_parallel(const Matches& matches, const void* state,
@@ -91,7 +91,7 @@ void visit_in_parallel(const Matches& matches, const void* state,
 
   const ParallelSection section;
   pool.run(pieces.size(), [&](std::size_t piece) { visit(state, pieces[piece]); });
-  section.check_watches();
+  section.check_watchpoints();
 }
 
 }  // namespace holm::detail

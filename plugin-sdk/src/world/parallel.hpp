@@ -8,19 +8,19 @@
 
 namespace holm::detail {
 
-/// The watches of one run, which end with it. Those of a run that waits for it stay.
-class Watches {
+/// The watchpoints of one run, which end with it. Those of a run that waits for it stay.
+class WatchpointScope {
  public:
-  Watches();
-  Watches(const Watches&) = delete;
-  Watches& operator=(const Watches&) = delete;
-  ~Watches();
+  WatchpointScope();
+  WatchpointScope(const WatchpointScope&) = delete;
+  WatchpointScope& operator=(const WatchpointScope&) = delete;
+  ~WatchpointScope();
 
  private:
   std::size_t earlier_;
 };
 
 /// From now on, a par_each that changes `bytes` throws, naming `what`.
-void watch_in_parallel(std::span<const std::byte> bytes, std::string_view what);
+void add_watchpoint(std::span<const std::byte> bytes, std::string_view what);
 
 }  // namespace holm::detail

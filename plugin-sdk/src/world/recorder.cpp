@@ -11,15 +11,15 @@ namespace {
 /// Commands that alternate close a record at every call, so the first step is kept cheap.
 constexpr std::size_t kFirstCapacity = 16;
 
-std::size_t head_size(const Signature& signature) {
+std::size_t header_size(const Signature& signature) {
   return sizeof(layout::CommandHeader) +
          layout::padded(signature.types.size() * sizeof(std::uint32_t));
 }
 
 }  // namespace
 
-void Recorder::begin(std::span<std::byte> room) {
-  room_ = room;
+void Recorder::begin(std::span<std::byte> buffer) {
+  buffer_ = buffer;
   closed_size_ = 0;
   open_ = nullptr;
 }
@@ -46,8 +46,8 @@ void Recorder::make_room(const Signature& signature) {
   }
   std::size_t row_size = 1;
   for (const Column& column : columns_) row_size += column.value_size;
-  // Near the end of the room, doubling would refuse rows that fit.
-  const std::size_t fitting = (room_.size() - closed_size_ - open_size_) / row_size;
+  // Near the end of the buffer, doubling would refuse rows that fit.
+  const std::size_t fitting = (buffer_.size() - closed_size_ - open_size_) / row_size;
   resize(capacity_ + std::max<std::size_t>(std::min(fitting, capacity_), 1));
 }
 
@@ -65,11 +65,11 @@ void Recorder::open(const Signature& signature, std::size_t capacity) {
 }
 
 void Recorder::resize(std::size_t capacity) {
-  std::size_t size = head_size(*open_);
+  std::size_t size = header_size(*open_);
   for (const Column& column : columns_) size += layout::padded(capacity * column.value_size);
-  if (size > room_.size() - closed_size_) {
+  if (size > buffer_.size() - closed_size_) {
     throw std::length_error("the commands and events of one run may take " +
-                            std::to_string(room_.size() >> 20U) + " MiB");
+                            std::to_string(buffer_.size() >> 20U) + " MiB");
   }
 
   const auto move_to = [this](Column& column, std::byte* values) {
@@ -78,9 +78,9 @@ void Recorder::resize(std::size_t capacity) {
     }
     column.values = values;
   };
-  // Columns that move up go last first, and those that move down first first, so that none lands
-  // on one that has yet to move.
-  std::byte* const record = room_.data() + closed_size_;
+  // Columns that move up go last first, and those that move down first first, so that none
+  // overwrites one that has yet to move.
+  std::byte* const record = buffer_.data() + closed_size_;
   if (capacity > capacity_) {
     std::byte* next = record + size;
     for (auto column = columns_.rbegin(); column != columns_.rend(); ++column) {
@@ -88,7 +88,7 @@ void Recorder::resize(std::size_t capacity) {
       move_to(*column, next);
     }
   } else {
-    std::byte* next = record + head_size(*open_);
+    std::byte* next = record + header_size(*open_);
     for (Column& column : columns_) {
       move_to(column, next);
       next += layout::padded(capacity * column.value_size);
@@ -103,7 +103,7 @@ void Recorder::close(std::uint32_t scene) {
     resize(rows_);
     const layout::CommandHeader header{open_->op, static_cast<std::uint32_t>(rows_),
                                        static_cast<std::uint32_t>(open_->types.size()), scene};
-    std::byte* next = room_.data() + closed_size_;
+    std::byte* next = buffer_.data() + closed_size_;
     std::memcpy(next, &header, sizeof(header));
     next += sizeof(header);
     for (const TypeEntry* type : open_->types) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <thread>
 
-#include "process/crash.hpp"
 #include "data/heap.hpp"
+#include "process/crash.hpp"
 
 namespace holm::detail {
 
@@ -18,31 +18,31 @@ void ThreadPool::run(std::size_t count, const std::function<void(std::size_t)>& 
     const std::lock_guard lock(mutex_);
     job_ = &job;
     ++jobs_posted_;
-    posted_.notify_all();
+    job_posted_.notify_all();
   }
   work_on(job);
 
-  // A thread that wakes too late finds no job, so a short one never waits for it.
+  // A thread that wakes too late finds no job, so a short job never waits for it.
   std::unique_lock lock(mutex_);
   job_ = nullptr;
-  left_.wait(lock, [this] { return working_ == 0; });
+  workers_idle_.wait(lock, [this] { return working_ == 0; });
   if (job.failure) std::rethrow_exception(job.failure);
 }
 
 void ThreadPool::serve() {
-  give_thread_a_signal_stack();
+  install_signal_stack();
   use_local_heap(true);
   std::uint64_t seen = 0;
   std::unique_lock lock(mutex_);
   while (true) {
-    posted_.wait(lock, [&] { return job_ != nullptr && jobs_posted_ != seen; });
+    job_posted_.wait(lock, [&] { return job_ != nullptr && jobs_posted_ != seen; });
     seen = jobs_posted_;
     Job& job = *job_;
     ++working_;
     lock.unlock();
     work_on(job);
     lock.lock();
-    if (--working_ == 0) left_.notify_one();
+    if (--working_ == 0) workers_idle_.notify_one();
   }
 }
 

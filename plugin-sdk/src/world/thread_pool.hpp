@@ -37,8 +37,8 @@ class ThreadPool {
 
   std::size_t threads_;
   std::mutex mutex_;
-  std::condition_variable posted_;
-  std::condition_variable left_;
+  std::condition_variable job_posted_;
+  std::condition_variable workers_idle_;
   Job* job_ = nullptr;  ///< Null once no other thread may join.
   std::uint64_t jobs_posted_ = 0;
   std::size_t working_ = 0;

@@ -3,7 +3,6 @@
 #include <span>
 #include <string>
 
-
 namespace holm {
 
 Transaction& Transaction::call(std::string_view system, const Values& arguments) {

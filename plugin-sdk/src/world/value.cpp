@@ -180,10 +180,10 @@ std::byte* Value::replace_list(std::size_t count) const {
   expect_writable();
   // A larger count is refused whatever the element, and could overflow the product.
   const std::size_t size = count > layout::kMaxHandleSize ? count : count * shape_->element->size;
-  const detail::Allocation room = detail::allocate(size);
-  std::memset(room.bytes, 0, size);
-  store(data_, room.handle);
-  return room.bytes;
+  const detail::Allocation allocation = detail::allocate(size);
+  std::memset(allocation.bytes, 0, size);
+  store(data_, allocation.handle);
+  return allocation.bytes;
 }
 
 void Value::expect(bool handled, const char* wanted) const {

@@ -4,16 +4,16 @@
 #include <stdexcept>
 #include <string>
 
-#include "process/catalogue.hpp"
-#include "holm/v1/types.pb.h"
 #include "data/packing.hpp"
-#include "process/posts.hpp"
+#include "holm/v1/types.pb.h"
+#include "process/catalogue.hpp"
+#include "process/globals.hpp"
 
 namespace holm {
 
 Values::Values(const Type& type, std::size_t count)
     : type_(&type), count_(count), bytes_(count * type.shape->size) {
-  const detail::Catalogue& catalogue = detail::catalogue_of_process();
+  const detail::Catalogue& catalogue = detail::process_catalogue();
   const v1::Values& defaults = catalogue.description(catalogue.id_of(type.name)).default_value();
   if (defaults.data().empty() || bytes_.empty()) return;
   const std::size_t size = type.shape->size;

@@ -1,4 +1,4 @@
-// The other side of every exchange with the plugin under test, and the keeper of its notes.
+// The other side of every exchange with the plugin under test, which also stores its notes.
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>

@@ -60,12 +60,14 @@ SCENARIO(asking) {
     for (const Text& answer : *shout(many)) {
       right += answer.text == std::to_string(right) + "!" && answer.number == 2 * right ? 1 : 0;
     }
-    say("answers", first->text, first->number, right, sum()->number, shout.batch({})->size());
+    print_line("answers", first->text, first->number, right, sum()->number,
+               shout.batch({})->size());
 
     const auto refused = shout({"", -1});
-    say("refused", static_cast<bool>(refused), refused.reason(), refused.value_or({"else"}).text);
-    say_error([&] { (void)*refused; });
-    say("checks", static_cast<bool>(check({"", 100})), check({"too much", 99}).reason());
+    print_line("refused", static_cast<bool>(refused), refused.reason(),
+               refused.value_or({"else"}).text);
+    print_error([&] { (void)*refused; });
+    print_line("checks", static_cast<bool>(check({"", 100})), check({"too much", 99}).reason());
   });
 }
 
@@ -84,9 +86,9 @@ SCENARIO(nesting) {
       int sum = 0;
       numbers.each([&](const Number& number) { sum += relay({"", number.value})->number; });
       commands.add(entity, Number{sum});
-      say("nested", relay({letter.text})->text, before, letter.text, sum);
+      print_line("nested", relay({letter.text})->text, before, letter.text, sum);
     }
-    say("same numbers", ctx.rng().next() == expected.next());
+    print_line("same numbers", ctx.rng().next() == expected.next());
   });
 }
 
@@ -100,7 +102,7 @@ SCENARIO(growing_answers) {
     labels.each([&](const post::Label& label) {
       const std::string_view before = label.text;
       const auto answers = shout(std::vector<Text>{{"", 'a'}, {"", 'b'}, {"", 'c'}, {"", 'd'}});
-      say("grown", before, label.text, answers->back().text.view().substr(0, 3));
+      print_line("grown", before, label.text, answers->back().text.view().substr(0, 3));
     });
   });
 }
@@ -109,9 +111,9 @@ SCENARIO(failing_callee) {
   declare_callees(plugin);
   plugin.system("ask", [](Ask<Shout> shout) {
     try {
-      say("answered", static_cast<bool>(shout({"", -2})));
+      print_line("answered", static_cast<bool>(shout({"", -2})));
     } catch (...) {
-      say("the callee's exception reached its caller");
+      print_line("the callee's exception reached its caller");
     }
   });
 }
@@ -134,14 +136,14 @@ SCENARIO(transactions) {
                                  commands.transact(Add({"undone", 1}), Check({"over 101", 101})),
                                  commands.transact(list),
                                  commands.transact(holm::Transaction().call("nobody.home"))};
-    say("queued", ids[0], ids[1], ids[2], ids[3]);
-    say("same numbers", ctx.rng().next() == expected.next());
-    say_error([&] { commands.transact(holm::Transaction().call("add")); });
-    say_error([&] { ctx.refuse("no"); });
+    print_line("queued", ids[0], ids[1], ids[2], ids[3]);
+    print_line("same numbers", ctx.rng().next() == expected.next());
+    print_error([&] { commands.transact(holm::Transaction().call("add")); });
+    print_error([&] { ctx.refuse("no"); });
   });
   plugin.on<holm::TransactionOutcome>("hear", [](const holm::TransactionOutcome& outcome) {
-    say("outcome", outcome.id, static_cast<int>(outcome.result), outcome.caller, outcome.system,
-        outcome.reason);
+    print_line("outcome", outcome.id, static_cast<int>(outcome.result), outcome.caller,
+               outcome.system, outcome.reason);
   });
 }
 
@@ -160,33 +162,33 @@ SCENARIO(untyped_calls) {
   const holm::Type* weight = plugin.find_type("test.Weight");
   plugin.start({.resources = {{"test.Total", holm::Access::kWrite}}},
                [](holm::UntypedResources resources) { resources[0]["sum"].set_integer(7); });
-  plugin.system("ask",
-                {.resources = {{"test.Total"}},
-                 .asks = {{"shout", "test.Text", "test.Text"}, {"sum", "", "test.Text"}}},
-                [=](holm::UntypedAsks asks, Ask<Check> check, holm::UntypedResources resources,
-                    Commands& commands) {
-                  say("total", resources[0]["sum"].as_integer(), static_cast<bool>(check({"", 7})));
-                  say_error([&] { resources[0]["sum"].set_integer(0); });
-                  say("default", holm::Values(*weight, 3)[2]["kilograms"].as_number());
+  plugin.system(
+      "ask",
+      {.resources = {{"test.Total"}},
+       .asks = {{"shout", "test.Text", "test.Text"}, {"sum", "", "test.Text"}}},
+      [=](holm::UntypedAsks asks, Ask<Check> check, holm::UntypedResources resources,
+          Commands& commands) {
+        print_line("total", resources[0]["sum"].as_integer(), static_cast<bool>(check({"", 7})));
+        print_error([&] { resources[0]["sum"].set_integer(0); });
+        print_line("default", holm::Values(*weight, 3)[2]["kilograms"].as_number());
 
-                  holm::Values texts(*text, 2);
-                  texts[0]["text"].set_text("a");
-                  texts[1]["number"].set_integer(4);
-                  const holm::Values loud = *asks[0](texts);
-                  say("sum", (*asks[1]())[0]["number"].as_integer());
-                  say("loud", loud.size(), loud[0]["text"].as_text(),
-                      loud[1]["number"].as_integer());
-                  holm::Transaction both;
-                  commands.transact(both.call("add", loud).call("add", texts));
+        holm::Values texts(*text, 2);
+        texts[0]["text"].set_text("a");
+        texts[1]["number"].set_integer(4);
+        const holm::Values loud = *asks[0](texts);
+        print_line("sum", (*asks[1]())[0]["number"].as_integer());
+        print_line("loud", loud.size(), loud[0]["text"].as_text(), loud[1]["number"].as_integer());
+        holm::Transaction both;
+        commands.transact(both.call("add", loud).call("add", texts));
 
-                  texts[1]["number"].set_integer(-1);
-                  say("refused", asks[0](texts).reason().substr(0, 8));
-                  say_error([&] { (void)asks[0](holm::Values(*weight)); });
-                  say_error([&] { (void)asks[2]; });
-                  say_error([&] { texts[2]; });
-                });
+        texts[1]["number"].set_integer(-1);
+        print_line("refused", asks[0](texts).reason().substr(0, 8));
+        print_error([&] { (void)asks[0](holm::Values(*weight)); });
+        print_error([&] { (void)asks[2]; });
+        print_error([&] { texts[2]; });
+      });
   plugin.on<holm::TransactionOutcome>("done", [](holm::Reader<holm::TransactionOutcome> outcomes,
                                                  holm::Resource<const Total> total) {
-    say("outcomes", outcomes.size(), total->sum);
+    print_line("outcomes", outcomes.size(), total->sum);
   });
 }

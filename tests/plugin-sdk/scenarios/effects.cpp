@@ -29,8 +29,9 @@ SCENARIO(declarations) {
 }
 
 SCENARIO(context) {
-  plugin.start([](Context& ctx) { say("start", ctx.tick()); });
-  plugin.system("draw", [](Context& ctx) { say("tick", ctx.tick(), ctx.dt(), ctx.rng().next()); });
+  plugin.start([](Context& ctx) { print_line("start", ctx.tick()); });
+  plugin.system("draw",
+                [](Context& ctx) { print_line("tick", ctx.tick(), ctx.dt(), ctx.rng().next()); });
 }
 
 SCENARIO(command_order) {
@@ -76,7 +77,7 @@ SCENARIO(spawn_ids) {
                              weight.kilograms == number.value * 2.0;
                     if (number.value % 2 == 0) commands.despawn(letter.to);
                   }
-                  say("right", right, "of", letters.size());
+                  print_line("right", right, "of", letters.size());
                 });
 }
 
@@ -92,7 +93,7 @@ SCENARIO(parents) {
                             Commands& commands) {
     numbers.each([&](Entity entity, const Number& number) {
       if (const holm::Parent* parent = links.get(entity)) {
-        say("child", number.value, "of", numbers.get(parent->entity)->value);
+        print_line("child", number.value, "of", numbers.get(parent->entity)->value);
       }
       if (number.value == 0) commands.despawn(entity);
     });
@@ -110,11 +111,11 @@ SCENARIO(events) {
   });
   plugin.on<Letter>("open", [](const Letter& letter, Context& ctx, holm::Resource<Total> total) {
     total->sum += static_cast<std::int64_t>(letter.text.size());
-    say("letter", letter.text, "at", ctx.tick());
+    print_line("letter", letter.text, "at", ctx.tick());
   });
   plugin.system("listen", {.stage = "cleanup"},
                 [](holm::Reader<Bell> bells, holm::Resource<const Total> total) {
-                  say("bells", bells.size(), "total", (*total).sum);
+                  print_line("bells", bells.size(), "total", (*total).sum);
                 });
 }
 
@@ -127,7 +128,8 @@ SCENARIO(removals) {
     });
   });
   plugin.system("hear", {.stage = "cleanup"}, [](Context& ctx, holm::Removed<Odd> removed) {
-    for (const Entity entity : removed) say("removed at", ctx.tick(), "alive", ctx.alive(entity));
+    for (const Entity entity : removed)
+      print_line("removed at", ctx.tick(), "alive", ctx.alive(entity));
   });
 }
 
@@ -140,8 +142,8 @@ SCENARIO(strings) {
     labels.each([&](Label& label) {
       std::string aliases;
       for (const holm::String& alias : label.aliases) aliases.append("/").append(alias);
-      say("label", label.text, aliases + ".", label.text == "Ann", label.text < kGlobal,
-          label.aliases == captured);
+      print_line("label", label.text, aliases + ".", label.text == "Ann", label.text < kGlobal,
+                 label.aliases == captured);
       if (ctx.tick() == 0) label.text = "Ann";
       if (ctx.tick() == 1) label = {kGlobal, captured};
       if (ctx.tick() == 2) {
@@ -158,15 +160,15 @@ SCENARIO(growth) {
   plugin.system("grow", [](Commands& commands, Query<const Label> labels) {
     std::size_t size = 0;
     labels.each([&](const Label& label) { size += label.text.view().find('!') + 1; });
-    say("mebibytes", size >> 20U);
+    print_line("mebibytes", size >> 20U);
     std::string text((std::size_t{40} << 20U) - 1, static_cast<char>('a' + labels.count()));
     commands.spawn(Label{text.append("!"), {}});
   });
 }
 
 SCENARIO(long_string) {
-  plugin.system("fail",
-                [] { say("made", holm::String(std::string((64U << 20U) + 1, 'x')).size()); });
+  plugin.system(
+      "fail", [] { print_line("made", holm::String(std::string((64U << 20U) + 1, 'x')).size()); });
 }
 
 SCENARIO(exception) {
@@ -213,7 +215,7 @@ SCENARIO(crash) {
   spawn_numbers(plugin, 1000);
   plugin.system("fail", [how = std::string(std::getenv("HOW"))](Context& ctx, Query<Number> all) {
     if (ctx.tick() != 2) return;
-    say("last words");
+    print_line("last words");
     if (how == "parallel") all.par_each([](Number& number) { misbehave("recursion", number); });
     all.each([&](Number& number) { misbehave(how, number); });
   });
@@ -221,6 +223,6 @@ SCENARIO(crash) {
 
 SCENARIO(named_elements) {
   const holm::List<Stop> route = {Stop{7, "Seven"}, Stop{8, "Eight"}};
-  say("stops", route["Eight"].platform, route["Nine"].platform, route.find("Seven") == route.data(),
-      route.find("Nine") == nullptr, route[0].platform);
+  print_line("stops", route["Eight"].platform, route["Nine"].platform,
+             route.find("Seven") == route.data(), route.find("Nine") == nullptr, route[0].platform);
 }

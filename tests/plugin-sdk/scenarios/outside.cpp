@@ -17,19 +17,19 @@ HOLM_MESSAGE(Note, lines);
 using Pin = holm::Call<"pin", Note>;
 
 static void read_letters(holm::Plugin& plugin) {
-  plugin.on<Letter>("read", [](const Letter& letter) { say("letter", letter.text); });
+  plugin.on<Letter>("read", [](const Letter& letter) { print_line("letter", letter.text); });
 }
 
 static void post_every_kind(const holm::Batch& numbers) {
   std::thread([first = numbers[0], second = numbers[1]] {
-    say_error([&] { holm::Posts().spawn(holm::Parent{first}); });
+    print_error([&] { holm::Posts().spawn(holm::Parent{first}); });
     const Letter stale{{}, "stale"};
     holm::post(holm::Posts());
     holm::Posts posts;
     posts.spawn(Label{"spawned", {"a", "b"}}, Odd{}).despawn(first).set(Total{5});
-    say_error([&] { posts.send(stale); });
+    print_error([&] { posts.send(stale); });
     posts.add(second, Number{8}, Weight{3}).remove<Odd>(second);
-    say("posted", posts.transact(Pin({{"x", "y"}})));
+    print_line("posted", posts.transact(Pin({{"x", "y"}})));
     holm::post(posts);
   }).detach();
 }
@@ -40,10 +40,10 @@ SCENARIO(posts) {
     holm::post(Letter{{}, "from a run"});
   });
   read_letters(plugin);
-  plugin.manual<Pin>([](const Note& note) { say("pinned", note.lines[0], note.lines[1]); });
+  plugin.manual<Pin>([](const Note& note) { print_line("pinned", note.lines[0], note.lines[1]); });
   plugin.on<holm::TransactionOutcome>("hear",
                                       [](const holm::TransactionOutcome& outcome, Context& ctx) {
-                                        say("posted", outcome.id);
+                                        print_line("posted", outcome.id);
                                         ctx.quit();
                                       });
 }
@@ -66,9 +66,9 @@ SCENARIO(many_posts) {
     [[maybe_unused]] const holm::String noise = std::string(1000, '#');
     for (const Letter& letter : letters) {
       if (letter.text != "constant" + std::to_string(next.at(letter.to.id())++))
-        say("wrong", letter.text);
+        print_line("wrong", letter.text);
       if (++seen < kThreads * kEach) continue;
-      say("seen", seen);
+      print_line("seen", seen);
       ctx.quit();
     }
   });
@@ -76,13 +76,13 @@ SCENARIO(many_posts) {
 
 static void watch_frames(holm::Plugin& plugin) {
   plugin.system("draw", {.tick = holm::Frame()},
-                [](Context& ctx) { say("frame", ctx.tick(), ctx.dt(), ctx.fraction()); });
+                [](Context& ctx) { print_line("frame", ctx.tick(), ctx.dt(), ctx.fraction()); });
 }
 
 SCENARIO(backend) {
   watch_frames(plugin);
   plugin.on<Letter>("read", {.tick = holm::Frame(), .before = {"draw"}},
-                    [](const Letter& letter) { say("letter", letter.text); });
+                    [](const Letter& letter) { print_line("letter", letter.text); });
   plugin.backend([frames = 0](holm::NextFrame& frame) mutable {
     frame.send(Letter{.text = "key " + std::to_string(++frames)});
     frame.set_dt(0.025);
@@ -92,7 +92,7 @@ SCENARIO(backend) {
 
 SCENARIO(exact_steps) {
   plugin.backend([frames = std::uint64_t{0}](holm::NextFrame& frame) mutable {
-    if (frame.tick() != frames++) say("out of step at", frames);
+    if (frame.tick() != frames++) print_line("out of step at", frames);
     frame.set_dt(1.0 / 60);
     if (frames == 200) frame.quit();
   });
@@ -102,7 +102,7 @@ SCENARIO(exact_steps) {
 SCENARIO(held_frame) {
   plugin.save([] { return std::string("state"); });
   plugin.backend([](holm::NextFrame& frame) {
-    say("asked");
+    print_line("asked");
     frame.pace(3600);
   });
 }

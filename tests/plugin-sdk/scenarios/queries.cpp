@@ -10,10 +10,10 @@ using holm::Entity;
 using holm::Query;
 
 template <class Numbers>
-static void say_numbers(const char* label, const Numbers& numbers) {
+static void print_numbers(const char* label, const Numbers& numbers) {
   long sum = 0;
   numbers.each([&](const Number& number) { sum += number.value; });
-  say(label, numbers.count(), sum);
+  print_line(label, numbers.count(), sum);
 }
 
 SCENARIO(filters) {
@@ -23,19 +23,19 @@ SCENARIO(filters) {
       [](Query<const Number> all, Query<holm::With<Odd>, const Number> odd,
          Query<const Number, holm::Without<Odd>> even, Query<> everyone,
          Query<const Number, holm::Optional<const Weight>, holm::Optional<const Odd>> optional) {
-        say_numbers("all", all);
-        say_numbers("odd", odd);
-        say_numbers("even", even);
+        print_numbers("all", all);
+        print_numbers("odd", odd);
+        print_numbers("even", even);
         int living = 0;
         everyone.each([&](Entity entity) { living += all.contains(entity) ? 1 : 0; });
-        say("everyone", living);
+        print_line("everyone", living);
         double kilograms = 0;
         int tags = 0;
         optional.each([&](const Number&, const Weight* weight, const Odd* tag) {
           if (weight != nullptr) kilograms += weight->kilograms;
           if (tag != nullptr) ++tags;
         });
-        say("optional", optional.count(), kilograms, tags);
+        print_line("optional", optional.count(), kilograms, tags);
       });
 }
 
@@ -52,7 +52,7 @@ SCENARIO(chunks) {
         if (!weights.empty()) values[i].value += static_cast<int>(weights[i].kilograms);
       }
     });
-    say("rows", rows, "misplaced", misplaced);
+    print_line("rows", rows, "misplaced", misplaced);
   });
 }
 
@@ -72,7 +72,8 @@ SCENARIO(look_up) {
                              Query<const Weight> weights, Query<Number, const Weight> pairs) {
     links.each([&](const Everything& link) {
       const Weight* weight = weights.get(link.entity);
-      say("alive", ctx.alive(link.entity), "weight", weight == nullptr ? -1 : weight->kilograms);
+      print_line("alive", ctx.alive(link.entity), "weight",
+                 weight == nullptr ? -1 : weight->kilograms);
       if (const auto pair = pairs.get(link.entity)) {
         auto [number, its_weight] = *pair;
         number.value = static_cast<int>(its_weight.kilograms);
@@ -94,14 +95,14 @@ SCENARIO(changes) {
       "watch", [](holm::Context& ctx, Query<const Number, holm::Changed<Number>> changed,
                   Query<holm::Added<Number>, const Number> added, Query<const Number> all) {
         if (ctx.tick() == 0) return;
-        say_numbers("changed", changed);
-        say_numbers("added", added);
+        print_numbers("changed", changed);
+        print_numbers("added", added);
         std::size_t found = 0;
         std::size_t in_spans = 0;
         all.each(
             [&](Entity entity, const Number&) { found += changed.get(entity) == nullptr ? 0 : 1; });
         changed.each_chunk([&](std::span<const Number> span) { in_spans += span.size(); });
-        say("found", found, in_spans);
+        print_line("found", found, in_spans);
       });
 }
 
@@ -134,9 +135,9 @@ SCENARIO(parallel_refusals) {
             numbers.par_each([&](Entity entity, Number& number) {
               if (number.value == 4000) action(entity);
             });
-            say("allowed");
+            print_line("allowed");
           } catch (const std::logic_error& error) {
-            say(error.what());
+            print_line(error.what());
           }
         };
         holm::Random& rng = ctx.rng();
@@ -161,7 +162,7 @@ SCENARIO(parallel_refusals) {
         };
         const std::string serial = first_to_throw([&](const auto& fn) { numbers.each(fn); });
         const std::string parallel = first_to_throw([&](const auto& fn) { numbers.par_each(fn); });
-        say("same exception", serial != "none" && serial == parallel);
+        print_line("same exception", serial != "none" && serial == parallel);
       });
 }
 
@@ -177,7 +178,8 @@ SCENARIO(by_attribute) {
       const holm::Field& field = type.shape->fields[0];
       double sum = 0;
       query.each([&](holm::Row row) { sum += row[0][field].as_number(); });
-      say("sum", type.name, field.name, field.attribute("unit").value_or("-"), query.count(), sum);
+      print_line("sum", type.name, field.name, field.attribute("unit").value_or("-"), query.count(),
+                 sum);
     }
   });
 }
@@ -191,10 +193,10 @@ SCENARIO(untyped_fields) {
   plugin.system("edit", {.queries = {terms}}, [](holm::UntypedQuery query) {
     query.each([&](holm::Row row) {
       const holm::Value all = (*query.get(row.entity()))[0];
-      say("read", all["flag"].as_bool(), all["i8"].as_integer(), all["u32"].as_integer(),
-          all["u64"].as_number(), all["f32"].as_number(), all["door"].as_text(),
-          all["grid"].at(1).at(0).as_integer(), all["route"].at(0)["name"].as_text(),
-          all["rows"].size(), static_cast<bool>(row[1]));
+      print_line("read", all["flag"].as_bool(), all["i8"].as_integer(), all["u32"].as_integer(),
+                 all["u64"].as_number(), all["f32"].as_number(), all["door"].as_text(),
+                 all["grid"].at(1).at(0).as_integer(), all["route"].at(0)["name"].as_text(),
+                 all["rows"].size(), static_cast<bool>(row[1]));
       all["flag"].set_bool(false);
       all["i16"].set_integer(-300);
       all["u8"].set_number(9);
@@ -206,29 +208,22 @@ SCENARIO(untyped_fields) {
         stop["name"].set_text(i == 0 ? "first" : "second");
       });
 
-      const auto attempt = [](const auto& action) {
-        try {
-          action();
-          say("allowed");
-        } catch (const std::logic_error& error) {
-          say(error.what());
-        }
-      };
-      attempt([&] { all["u8"].set_integer(256); });
-      attempt([&] { all["i32"].set_number(0.5); });
-      attempt([&] { all["text"].set_number(1); });
-      attempt([&] { all["door"].set_text("ajar"); });
-      attempt([&] { all["weight"]["grams"]; });
-      attempt([&] { (void)all["grid"].at(2); });
-      attempt([&] { all["route"].at(0)["platform"].set_integer(1); });
-      attempt([&] { row[1]["value"]; });
-      attempt([&] { row[3]; });
+      print_error([&] { all["u8"].set_integer(256); });
+      print_error([&] { all["i32"].set_number(0.5); });
+      print_error([&] { all["text"].set_number(1); });
+      print_error([&] { all["door"].set_text("ajar"); });
+      print_error([&] { all["weight"]["grams"]; });
+      print_error([&] { (void)all["grid"].at(2); });
+      print_error([&] { all["route"].at(0)["platform"].set_integer(1); });
+      print_error([&] { row[1]["value"]; });
+      print_error([&] { row[3]; });
     });
   });
   plugin.system("check", [](Query<const Everything> query) {
     query.each([](Entity entity, const Everything& all) {
-      say("typed", all.flag, all.i16, all.i32, all.u8, all.f64, all.door == Door::State::open,
-          all.entity == entity, all.text, all.route.front().name, all.route.back().name);
+      print_line("typed", all.flag, all.i16, all.i32, all.u8, all.f64,
+                 all.door == Door::State::open, all.entity == entity, all.text,
+                 all.route.front().name, all.route.back().name);
     });
   });
 }

@@ -20,7 +20,7 @@ struct Scenario {
   static void name([[maybe_unused]] holm::Plugin& plugin)
 
 template <class T>
-std::string word(const T& value) {
+std::string to_text(const T& value) {
   if constexpr (std::is_floating_point_v<T>) {
     char digits[32];
     std::snprintf(digits, sizeof(digits), "%g", value);
@@ -33,21 +33,21 @@ std::string word(const T& value) {
 }
 
 /// Prints one line, for the test to check.
-template <class... Words>
-void say(const char* first, const Words&... words) {
+template <class... Values>
+void print_line(const char* first, const Values&... values) {
   std::string line = first;
-  (line.append(" ").append(word(words)), ...);
+  (line.append(" ").append(to_text(values)), ...);
   std::puts(line.c_str());
 }
 
 /// Prints the message of what `attempt` throws.
 template <class Attempt>
-void say_error(Attempt attempt) {
+void print_error(Attempt attempt) {
   try {
     attempt();
-    say("no error");
+    print_line("no error");
   } catch (const std::exception& error) {
-    say(error.what());
+    print_line(error.what());
   }
 }
 

@@ -50,9 +50,9 @@ SCENARIO(periods) {
 SCENARIO(timings) {
   plugin.system("ring", [](holm::Writer<Bell> bell) { bell.send({}); });
   plugin.system("slow", {.tick = holm::Fixed(20)},
-                [](Context& ctx) { say("slow", ctx.tick(), ctx.dt()); });
+                [](Context& ctx) { print_line("slow", ctx.tick(), ctx.dt()); });
   plugin.on<Bell>("listen", {.tick = holm::Every(0.1), .stage = "cleanup"},
-                  [](const Bell&, Context& ctx) { say("bell", ctx.tick()); });
+                  [](const Bell&, Context& ctx) { print_line("bell", ctx.tick()); });
 }
 
 SCENARIO(conditions) {
@@ -60,8 +60,8 @@ SCENARIO(conditions) {
     match->phase = static_cast<Phase>(static_cast<int>(ctx.tick() % 3) - 1);
     match->boss.awake = ctx.tick() >= 3;
   });
-  const auto fight = [](Context& ctx) { say("fight", ctx.tick()); };
-  const auto wander = [](Context& ctx) { say("wander", ctx.tick()); };
+  const auto fight = [](Context& ctx) { print_line("fight", ctx.tick()); };
+  const auto wander = [](Context& ctx) { print_line("wander", ctx.tick()); };
   plugin.system("wander", {.when = {holm::Is(&Match::phase, Phase::playing, Phase::bonus)}},
                 wander);
   plugin.system("fight",
@@ -72,10 +72,10 @@ SCENARIO(conditions) {
 }
 
 SCENARIO(original) {
-  plugin.system("chase", [] { say("original"); });
+  plugin.system("chase", [] { print_line("original"); });
 }
 SCENARIO(replacement) {
-  plugin.system("sneak", {.replaces = "test.chase"}, [] { say("replacement"); });
+  plugin.system("sneak", {.replaces = "test.chase"}, [] { print_line("replacement"); });
 }
 
 // Played as the package `player`.
@@ -94,11 +94,11 @@ SCENARIO(per_player) {
                                  .queries = {holm::Terms().read("player.Player")}};
   plugin.system("ring", {.stage = "input"}, [](Context& ctx, holm::Writer<Bell> bell) {
     bell.send({});
-    say_error([&] { (void)ctx.player(); });
+    print_error([&] { (void)ctx.player(); });
   });
   plugin.system("look", each, [](Context& ctx, holm::UntypedQuery all, holm::Reader<Bell> bells) {
     const holm::Value player = all.get(ctx.player()).value()[0];
-    say("player", player["number"].as_integer(), player["score"].as_number(), bells.size());
+    print_line("player", player["number"].as_integer(), player["score"].as_number(), bells.size());
   });
 }
 
@@ -107,20 +107,21 @@ SCENARIO(options) {
   plugin.system("report", [&weather] {
     // Whatever else a run makes, the options stay.
     [[maybe_unused]] const holm::String other = std::string(100, '#');
-    say("weather", weather.wind, weather.sky, weather.seasons.size(), weather.seasons.back());
+    print_line("weather", weather.wind, weather.sky, weather.seasons.size(),
+               weather.seasons.back());
   });
 }
 
 SCENARIO(hooks) {
   static std::string diary;
   spawn_numbers(plugin, 3);
-  plugin.create([](Query<const Number> numbers) { say("create", numbers.count()); });
-  plugin.start([] { say("start"); });
+  plugin.create([](Query<const Number> numbers) { print_line("create", numbers.count()); });
+  plugin.start([] { print_line("start"); });
   plugin.system("write", [](Context& ctx) { diary += std::to_string(ctx.tick()) + '\0'; });
   plugin.save([] { return diary; });
   plugin.load([](std::string_view state) { diary = state; });
   plugin.reset([] { diary.clear(); });
-  plugin.dispose([] { say("dispose", diary.size()); });
+  plugin.dispose([] { print_line("dispose", diary.size()); });
 }
 
 SCENARIO(other_state) {
@@ -130,7 +131,7 @@ SCENARIO(other_state) {
 SCENARIO(steering) {
   plugin.system("play", [](Context& ctx) {
     static bool again = false;
-    say("tick", ctx.tick());
+    print_line("tick", ctx.tick());
     if (ctx.tick() == 0) return;
     if (std::exchange(again, true)) {
       ctx.pause();
@@ -142,7 +143,7 @@ SCENARIO(steering) {
     static int paused_frames = 0;
     if (ctx.tick() == 3) ctx.quit();
     if (!ctx.paused() || ctx.tick() != 2 || ++paused_frames != 2) return;
-    say_error([&] { ctx.set_time_scale(0); });
+    print_error([&] { ctx.set_time_scale(0); });
     ctx.set_time_scale(2);
     ctx.save("menu.save");
     ctx.resume();
@@ -150,20 +151,21 @@ SCENARIO(steering) {
 }
 
 SCENARIO(scenes) {
-  say("known", plugin.has_scene("cart"), plugin.has_scene("horse"));
+  print_line("known", plugin.has_scene("cart"), plugin.has_scene("horse"));
   plugin.start([](Commands& commands) {
     commands.spawn(Number{-1});
     const holm::SpawnedScene cart = commands.spawn_scene("cart", Number{7}, Odd{});
     commands.add(cart.named("wheel"), Weight{20});
     commands.add(commands.spawn_scene("cart").root(), Weight{30});
     commands.add(commands.spawn(Number{-2}), Weight{40});
-    say_error([&] { commands.spawn_scene("cort"); });
-    say_error([&] { (void)cart.named("whel"); });
+    print_error([&] { commands.spawn_scene("cort"); });
+    print_error([&] { (void)cart.named("whel"); });
   });
   plugin.system(
       "look", [](Query<const Number, holm::Optional<const Weight>, holm::Optional<const Odd>> all) {
         all.each([](const Number& number, const Weight* weight, const Odd* odd) {
-          say("entity", number.value, weight == nullptr ? 0 : weight->kilograms, odd != nullptr);
+          print_line("entity", number.value, weight == nullptr ? 0 : weight->kilograms,
+                     odd != nullptr);
         });
       });
 }

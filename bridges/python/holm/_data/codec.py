@@ -19,11 +19,11 @@ from holm.v1 import types_pb2 as v1
 
 Bytes = bytes | bytearray | memoryview
 
-_LETTERS = dict(zip(range(v1.KIND_BOOL, v1.KIND_F64 + 1), "?bhiqBHIQfd", strict=True))
-_LETTERS[v1.KIND_ENTITY] = "Q"
+_FORMAT_CODES = dict(zip(range(v1.KIND_BOOL, v1.KIND_F64 + 1), "?bhiqBHIQfd", strict=True))
+_FORMAT_CODES[v1.KIND_ENTITY] = "Q"
 
 
-class UnfitValue(ValueError):
+class InvalidValue(ValueError):
     """A value that its field cannot hold."""
 
     def __init__(self, cause: str, path: str = "") -> None:
@@ -31,13 +31,13 @@ class UnfitValue(ValueError):
         self.cause = cause
         self.path = path
 
-    def within(self, outer: str) -> "UnfitValue":
-        return UnfitValue(self.cause, f"{outer}.{self.path}" if self.path else outer)
+    def within(self, outer: str) -> "InvalidValue":
+        return InvalidValue(self.cause, f"{outer}.{self.path}" if self.path else outer)
 
 
 class Codec(ABC):
     has_handles = False
-    letter = ""  # Its format for the module `struct`, if it is one number.
+    format_code = ""  # Its format for the module `struct`, if it is one number.
 
     def __init__(self, shape: v1.Shape) -> None:
         self.shape = shape
@@ -62,8 +62,8 @@ class Number(Codec):
     def __init__(self, shape: v1.Shape, hint: Any) -> None:
         super().__init__(shape)
         self._stored = (shape.element if shape.kind == v1.KIND_ENUM else shape).kind
-        self.letter = _LETTERS[self._stored]
-        self._format = struct.Struct("<" + self.letter)
+        self.format_code = _FORMAT_CODES[self._stored]
+        self._format = struct.Struct("<" + self.format_code)
         self._members = {int(one): one for one in hint} if shape.enumerators and hint else {}
         self._is_entity = shape.kind == v1.KIND_ENTITY
 
@@ -71,18 +71,18 @@ class Number(Codec):
         if isinstance(value, str) and self.shape.kind == v1.KIND_ENUM:
             value = self._enumerator(value)
         try:
-            if self.letter != "?" or value in (True, False):
+            if self.format_code != "?" or value in (True, False):
                 return self._format.pack(value)
         except (struct.error, OverflowError, TypeError):
             pass
         kind = v1.Kind.Name(self._stored).removeprefix("KIND_").lower()
-        raise UnfitValue(f"{value!r} is no {kind}")
+        raise InvalidValue(f"{value!r} is no {kind}")
 
     def _enumerator(self, name: str) -> int:
         values = {one.name: one.value for one in self.shape.enumerators}
         if name not in values:
-            raise UnfitValue(f'no enumerator "{name}"{did_you_mean(name, values)}')
-        return values[name] % 2**64 if self.letter == "Q" else values[name]
+            raise InvalidValue(f'no enumerator "{name}"{did_you_mean(name, values)}')
+        return values[name] % 2**64 if self.format_code == "Q" else values[name]
 
     def decode(self, data: Bytes, offset: int, heap: Heap) -> Any:
         (number,) = self._format.unpack_from(data, offset)
@@ -94,7 +94,7 @@ class Text(Codec):
 
     def encode(self, value: Any, heap: Heap) -> bytes:
         if not isinstance(value, str):
-            raise UnfitValue(f"{value!r} is no str")
+            raise InvalidValue(f"{value!r} is no str")
         return heap.store(value.encode())
 
     def decode(self, data: Bytes, offset: int, heap: Heap) -> str:
@@ -149,23 +149,23 @@ class Elements(Codec):
 
     def encode(self, value: Any, heap: Heap) -> bytes:
         if isinstance(value, str | Mapping) or not hasattr(value, "__len__"):
-            raise UnfitValue(f"{value!r} is no list")
+            raise InvalidValue(f"{value!r} is no list")
         if not self.is_list and len(value) != self.shape.count:
-            raise UnfitValue(f"it has {self.shape.count} elements, not {len(value)}")
+            raise InvalidValue(f"it has {self.shape.count} elements, not {len(value)}")
         data = self._join(value, heap)
         return heap.store(data) if self.is_list else data
 
     def _join(self, values: Any, heap: Heap) -> bytes:
-        if self.element.letter not in ("", "?"):
+        if self.element.format_code not in ("", "?"):
             try:
-                return struct.pack(f"<{len(values)}{self.element.letter}", *values)
+                return struct.pack(f"<{len(values)}{self.element.format_code}", *values)
             except (struct.error, OverflowError, TypeError):
-                pass  # The loop below finds the place.
+                pass  # The loop below finds the element.
         parts = []
         for index, value in enumerate(values):
             try:
                 parts.append(self.element.encode(value, heap))
-            except UnfitValue as error:
+            except InvalidValue as error:
                 raise error.within(str(index)) from None
         return b"".join(parts)
 
@@ -173,7 +173,7 @@ class Elements(Codec):
         part = heap.load(data, offset) if self.is_list else data[offset : offset + self.size]
         count = len(part) // self.element.size
         if self.element.shape.kind <= v1.KIND_F64:
-            return self._kind(struct.unpack(f"<{count}{self.element.letter}", part))
+            return self._kind(struct.unpack(f"<{count}{self.element.format_code}", part))
         values = self.element.decode_all(part, count, heap)
         if (
             self._kind is list
@@ -208,13 +208,13 @@ class Struct(Codec):
 
     def _flat_format(self) -> struct.Struct | None:
         """Packs a struct of plain numbers in one call."""
-        letters, end = "<", 0
+        codes, end = "<", 0
         for offset, codec, _ in self.members.values():
-            if codec.letter in ("", "?"):
+            if codec.format_code in ("", "?"):
                 return None
-            letters += f"{offset - end}x{codec.letter}"
+            codes += f"{offset - end}x{codec.format_code}"
             end = offset + codec.size
-        return struct.Struct(f"{letters}{self.size - end}x")
+        return struct.Struct(f"{codes}{self.size - end}x")
 
     def default(self) -> Any:
         if self._default is None or not self._default.data:
@@ -232,7 +232,7 @@ class Struct(Codec):
             offset, codec, _ = self.members[name]
             try:
                 data[offset : offset + codec.size] = codec.encode(part, heap)
-            except UnfitValue as error:
+            except InvalidValue as error:
                 raise error.within(name) from None
         return bytes(data)
 
@@ -243,11 +243,11 @@ class Struct(Codec):
         parts = self._all_parts(self.default() if base is None else base)
         for name, part in value.items():
             if name not in parts:
-                raise UnfitValue(f'no field "{name}"{did_you_mean(str(name), parts)}')
+                raise InvalidValue(f'no field "{name}"{did_you_mean(str(name), parts)}')
             codec = self.members[name].codec
             try:
                 parts[name] = codec._parts(part, parts[name]) if isinstance(codec, Struct) else part
-            except UnfitValue as error:
+            except InvalidValue as error:
                 raise error.within(name) from None
         return parts
 
@@ -258,7 +258,7 @@ class Struct(Codec):
                 return {name: getattr(value, one.attribute) for name, one in self.members.items()}
         elif isinstance(value, Mapping) or _field_names(value) == tuple(self.members):
             return {name: value[name] for name in self.members}
-        raise UnfitValue(f"{value!r} does not have the fields {', '.join(self.members)}")
+        raise InvalidValue(f"{value!r} does not have the fields {', '.join(self.members)}")
 
     def decode(self, data: Bytes, offset: int, heap: Heap) -> Any:
         parts = [codec.decode(data, offset + at, heap) for at, codec, _ in self.members.values()]

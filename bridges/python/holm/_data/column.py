@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self, TypeAlias
 
 import numpy as np
-from holm._data.codec import ByName, Codec, Elements, Struct, UnfitValue
+from holm._data.codec import ByName, Codec, Elements, InvalidValue, Struct
 from holm._data.heap import Heap
 from holm._process.suggestion import did_you_mean
 
@@ -81,7 +81,7 @@ class Column(np.ndarray[Any, Any]):
         target = plain[key]
         try:
             plain[key] = _stored(value, codec, target, self.heap)
-        except UnfitValue as error:
+        except InvalidValue as error:
             raise (error.within(key) if isinstance(key, str) else error) from None
 
     def _field(self, name: str) -> Codec:
@@ -141,7 +141,7 @@ def _stored(value: Any, codec: Codec, target: Any, heap: Heap) -> Array:
         for _ in range(target.ndim - 1):
             values = [inner for outer in values for inner in outer]
         if len(values) != target.size:
-            raise UnfitValue(f"{target.size} values are needed, not {len(values)}")
+            raise InvalidValue(f"{target.size} values are needed, not {len(values)}")
     data = b"".join(codec.encode(one, heap) for one in values)
     return np.frombuffer(data, target.dtype).reshape(shape)
 

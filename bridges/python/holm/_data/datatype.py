@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from holm._data.codec import Codec, UnfitValue, type_codec
+from holm._data.codec import Codec, InvalidValue, type_codec
 from holm._data.heap import Heap
 from holm.v1 import types_pb2 as v1
 
@@ -49,7 +49,7 @@ class Type:
         codec: Codec = self.codec
         try:
             return codec.encode(value, heap)
-        except UnfitValue as error:
+        except InvalidValue as error:
             raise error.within(self.name) from None
 
     def require(self, role: str) -> "Type":

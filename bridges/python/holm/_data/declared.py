@@ -21,7 +21,6 @@ T = TypeVar("T")
 E = TypeVar("E", bound=IntEnum)
 
 
-
 class TypeOptions(TypedDict, total=False):
     transient: bool  # Neither saved nor hashed.
     attributes: Mapping[str, str]  # Labels that only packages interpret.
@@ -45,7 +44,7 @@ def set_default(cls: type, name: str, fallback: Callable[[], object]) -> None:
         setattr(cls, name, dataclasses.field(default_factory=factory, metadata=metadata))
 
 
-def _blank(hint: Any) -> object:
+def _implicit_default(hint: Any) -> object:
     """Zero, but a struct has its own defaults, also in an array."""
     shape = shape_of(hint)
     while typing.get_origin(hint) is typing.Annotated:
@@ -54,7 +53,7 @@ def _blank(hint: Any) -> object:
         return hint()
     if shape.kind == v1.KIND_ARRAY:
         element = typing.get_args(hint)[0]
-        return typing.get_origin(hint)(_blank(element) for _ in range(shape.count))
+        return typing.get_origin(hint)(_implicit_default(element) for _ in range(shape.count))
     return [] if shape.kind == v1.KIND_LIST else codec_of(shape, hint).zero()
 
 
@@ -71,7 +70,7 @@ def _describe_fields(cls: type) -> list[v1.Field]:
         try:
             if typing.get_origin(hints[name]) is not typing.ClassVar:
                 shape_of(hints[name])
-                set_default(cls, name, partial(_blank, hints[name]))
+                set_default(cls, name, partial(_implicit_default, hints[name]))
         except TypeError as error:
             raise TypeError(f"{cls.__name__}.{name}: {error}") from None
 
@@ -142,7 +141,7 @@ def event(cls: type[T], /) -> type[T]: ...
 def event(**options: Unpack[TypeOptions]) -> Callable[[type[T]], type[T]]: ...
 @dataclass_transform()
 def event(cls: type[T] | None = None, /, **options: Unpack[TypeOptions]) -> Any:
-    """News that each reader sees once."""
+    """A notification that each reader sees once."""
     return _declare(v1.ROLE_EVENT, options, cls)
 
 

@@ -1,4 +1,4 @@
-"""Where entities are, and which ids spawns get. See proto/holm/layout/entity.hpp."""
+"""Entity ids, and where each entity is. See proto/holm/layout/entity.hpp."""
 
 import struct
 from typing import Any
@@ -7,7 +7,6 @@ import numpy as np
 from holm._data.column import Array
 
 _SLOT = struct.Struct("<III")
-_BLOCK = 64
 
 
 def as_entities(given: Any) -> Array:
@@ -42,29 +41,3 @@ def locate(slots: memoryview, count: int, entities: Array) -> tuple[Array, Array
     found = np.ndarray((count, 3), "<u4", slots).take(index, axis=0, mode="clip")
     alive = (found[:, 0] == generation) & (generation != 0) & (index < count)
     return alive, found[:, 1], found[:, 2]
-
-
-class Offer:
-    """The ids of a run's spawns, by their number in the run."""
-
-    def __init__(self, free: memoryview, slots: int, lane: int, lanes: int) -> None:
-        self._free = np.frombuffer(free, "<u8")[::-1]
-        self._first_new = (1 << 32) + slots - len(self._free)
-        self._lane = lane
-        self._lanes = lanes
-
-    def _position(self, nth: Any) -> Any:
-        return (nth // _BLOCK * self._lanes + self._lane) * _BLOCK + nth % _BLOCK
-
-    def one(self, nth: int) -> int:
-        position = self._position(nth)
-        return int(
-            self._free[position] if position < len(self._free) else self._first_new + position
-        )
-
-    def many(self, first: int, count: int) -> Array:
-        positions = self._position(np.arange(first, first + count))
-        reused = int(np.searchsorted(positions, len(self._free)))
-        ids: Array = (positions + self._first_new).astype(np.uint64)
-        ids[:reused] = self._free[positions[:reused]]
-        return ids

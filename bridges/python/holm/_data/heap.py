@@ -3,10 +3,9 @@
 import struct
 from abc import ABC, abstractmethod
 
+from holm._data.layout import HANDLE_UNIT, LOCAL_BIT, MAX_HANDLE_SIZE
+
 HANDLE = struct.Struct("<II")
-UNIT = 8
-LOCAL_BIT = 1 << 31
-_LARGEST = 64 << 20
 
 
 class Heap(ABC):
@@ -16,7 +15,7 @@ class Heap(ABC):
 
     @abstractmethod
     def append(self, data: bytes) -> int:
-        """Stores bytes, and returns their offset, a multiple of UNIT."""
+        """Stores bytes, and returns their offset, a multiple of HANDLE_UNIT."""
 
     def load(self, data: "bytes | bytearray | memoryview", offset: int) -> bytes:
         """What the handle at `offset` of `data` points to."""
@@ -27,9 +26,9 @@ class Heap(ABC):
         """A local handle to a copy of `data`."""
         if not data:
             return bytes(HANDLE.size)
-        if len(data) > _LARGEST:
+        if len(data) > MAX_HANDLE_SIZE:
             raise ValueError(f"a string or list may take 64 MiB, not {len(data)} bytes")
-        return HANDLE.pack(self.append(data) // UNIT | LOCAL_BIT, len(data))
+        return HANDLE.pack(self.append(data) // HANDLE_UNIT | LOCAL_BIT, len(data))
 
 
 class MessageHeap(Heap):
@@ -43,13 +42,13 @@ class MessageHeap(Heap):
         return bytes(self._bytes)
 
     def read(self, at: int, size: int) -> bytes:
-        offset = (at & ~LOCAL_BIT) * UNIT
+        offset = (at & ~LOCAL_BIT) * HANDLE_UNIT
         if offset + size > len(self._bytes):
             raise ValueError("a string or list points outside its heap")
         return bytes(self._bytes[offset : offset + size])
 
     def append(self, data: bytes) -> int:
-        self._bytes += bytes(-len(self._bytes) % UNIT)
+        self._bytes += bytes(-len(self._bytes) % HANDLE_UNIT)
         offset = len(self._bytes)
         self._bytes += data
         return offset

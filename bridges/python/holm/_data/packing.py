@@ -14,7 +14,7 @@ class Packed(NamedTuple):
     data: bytes
     rows: int | None  # None for one value that stands for any number.
 
-    def spread(self, rows: int) -> bytes:
+    def broadcast(self, rows: int) -> bytes:
         if self.rows not in (None, rows):
             raise ValueError(f"{rows} values of {self.type.name} are needed, not {self.rows}")
         return self.data * rows if self.rows is None else self.data
@@ -74,7 +74,7 @@ def pack(value: Any, heap: Heap) -> Packed:
 
 def pack_one(value: object, heap: Heap) -> tuple[Type, bytes]:
     packed = pack(value, heap)
-    return packed.type, packed.spread(1)
+    return packed.type, packed.broadcast(1)
 
 
 def pack_many(values: object, heap: Heap) -> Packed:

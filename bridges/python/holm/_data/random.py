@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 from holm._data.entity import as_entities, is_one
+from holm._data.layout import RANDOM_STEP, SCRAMBLE_FIRST, SCRAMBLE_SECOND
 
-_STEP = 0x9E3779B97F4A7C15
 _MASK = (1 << 64) - 1
 
 
 def _scramble(bits: Any) -> Any:
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9 & _MASK
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB & _MASK
+    bits = (bits ^ (bits >> 30)) * SCRAMBLE_FIRST & _MASK
+    bits = (bits ^ (bits >> 27)) * SCRAMBLE_SECOND & _MASK
     return bits ^ (bits >> 31)
 
 
@@ -26,13 +26,13 @@ class Random:
     def next(self, count: int | None = None) -> Any:
         """64 bits."""
         if count is None:
-            self._state = (self._state + _STEP) & _MASK
+            self._state = (self._state + RANDOM_STEP) & _MASK
             return _scramble(self._state)
         if count < 0:
             raise ValueError(f"cannot draw {count} numbers")
-        steps = np.arange(1, count + 1, dtype=np.uint64) * _STEP
+        steps = np.arange(1, count + 1, dtype=np.uint64) * RANDOM_STEP
         states = np.add.outer(np.asarray(self._state, np.uint64), steps)
-        self._state = (self._state + (int(count) * _STEP & _MASK)) & _MASK
+        self._state = (self._state + (int(count) * RANDOM_STEP & _MASK)) & _MASK
         return _scramble(states)
 
     def unit(self, count: int | None = None) -> Any:
@@ -62,4 +62,4 @@ class Random:
     def fork(self, key: Any) -> "Random":
         """A generator of its own for a number or an entity, or for each of many. Takes no step."""
         key = int(key) if is_one(key) else as_entities(key)
-        return Random(_scramble(self._state ^ _scramble((key + _STEP) & _MASK)))
+        return Random(_scramble(self._state ^ _scramble((key + RANDOM_STEP) & _MASK)))

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from holm._data.datatype import Type, TypeLike
 
 if TYPE_CHECKING:
-    from holm._process.catalogue import Plugin
     from holm._process.backend import NextFrame
-    from holm._process.connection import Link
+    from holm._process.catalogue import Plugin
+    from holm._process.connection import Connection
     from holm._system.function import Definition
 
 types: list[Type] = []
@@ -21,7 +21,7 @@ backends: list[Callable[["NextFrame"], None]] = []
 
 # These two are set once the kernel has answered Hello.
 catalogue: "Plugin | None" = None
-link: "Link | None" = None
+connection: "Connection | None" = None
 is_declared = False
 # On the thread that runs the systems, `answer` is that of the run in progress, or None.
 thread = threading.local()

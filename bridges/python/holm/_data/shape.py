@@ -19,15 +19,15 @@ _PLAIN: dict[Any, Stored] = {
 
 
 def shape_of(hint: Any) -> v1.Shape:
-    notes: list[object] = []
+    metadata: list[object] = []
     if typing.get_origin(hint) is Annotated:
-        hint, *notes = typing.get_args(hint)
+        hint, *metadata = typing.get_args(hint)
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
-    for note in notes:
-        if isinstance(note, Stored):
-            return v1.Shape(kind=note.kind, size=note.size)
-        if isinstance(note, Length) and origin is list and arguments:
-            return _array(shape_of(arguments[0]), note.elements)
+    for annotation in metadata:
+        if isinstance(annotation, Stored):
+            return v1.Shape(kind=annotation.kind, size=annotation.size)
+        if isinstance(annotation, Length) and origin is list and arguments:
+            return _array(shape_of(arguments[0]), annotation.elements)
     if origin is list and arguments:
         return v1.Shape(kind=v1.KIND_LIST, size=8, element=shape_of(arguments[0]))
     if origin is tuple and len(set(arguments)) == 1:
@@ -71,11 +71,11 @@ def enum_shape(
     for name in formerly.keys() - cls.__members__.keys():
         raise TypeError(f'`formerly` names "{name}", which is no member of {cls.__name__}')
     span = 256**stored.size
-    least = -span // 2 if stored.kind <= v1.KIND_I64 else 0
+    minimum = -span // 2 if stored.kind <= v1.KIND_I64 else 0
     shape = v1.Shape(kind=v1.KIND_ENUM, size=stored.size, element=stored)
     shape.name = f"{package_of(cls)}.{cls.__name__}"
     for name, member in cls.__members__.items():
-        if not least <= member < least + span:
+        if not minimum <= member < minimum + span:
             raise TypeError(f"{cls.__name__}.{name} does not fit; give @holm.enum a wider integer")
         value = member - 2**64 if member >= 2**63 else int(member)
         shape.enumerators.add(name=name, value=value, former_names=names(formerly.get(name, ())))

@@ -11,7 +11,7 @@ from holm.v1 import frame_pb2
 from holm.v1 import plugin_pb2 as v1
 
 if TYPE_CHECKING:
-    from holm._process.connection import Link
+    from holm._process.connection import Connection
 
 
 def _checked(method: str, seconds: float) -> float:
@@ -47,12 +47,12 @@ class NextFrame(Posts):
 
 
 class Backend:
-    def __init__(self, function: Callable[[NextFrame], None], link: "Link") -> None:
+    def __init__(self, function: Callable[[NextFrame], None], connection: "Connection") -> None:
         self._function = function
-        self._link = link
+        self._connection = connection
         self._last_sent: int | None = None
         self._last_due = 0.0
-        self._owed_nanoseconds = 0.0
+        self._carry_nanoseconds = 0.0
 
     def answer(self, request: v1.FrameRequest) -> None:
         if self._last_sent is None:
@@ -73,9 +73,9 @@ class Backend:
         now = time.monotonic_ns()
         nanoseconds, self._last_sent = now - (self._last_sent or now), now
         if frame._dt is not None:
-            # Rounding up gives each frame of 1/60 s a whole tick; later ones repay the excess.
-            self._owed_nanoseconds += frame._dt * 1e9
-            nanoseconds = max(0, math.ceil(self._owed_nanoseconds - 1e-3))
-            self._owed_nanoseconds -= nanoseconds
+            # Rounding up gives each frame of 1/60 s a whole tick; the excess comes off later ones.
+            self._carry_nanoseconds += frame._dt * 1e9
+            nanoseconds = max(0, math.ceil(self._carry_nanoseconds - 1e-3))
+            self._carry_nanoseconds -= nanoseconds
         sent = frame_pb2.Frame(nanoseconds=nanoseconds, posts=frame.messages, last=frame._is_last)
-        self._link.send(v1.FromPlugin(frame=sent))
+        self._connection.send(v1.FromPlugin(frame=sent))

@@ -40,13 +40,13 @@ def _stop() -> None:
     terminal = _game_terminal()
     if terminal is None:
         if not _warned:
-            advice = f"use `holm debug {os.environ['HOLM_PACKAGE']}`"
-            print(f"breakpoint() is passed over: no terminal; {advice}", file=sys.stderr)
+            hint = f"use `holm debug {os.environ['HOLM_PACKAGE']}`"
+            print(f"breakpoint() is passed over: no terminal; {hint}", file=sys.stderr)
         _warned = True
         return
     descriptor = terminal.fileno()
 
-    class Borrower(pdb.Pdb):
+    class TerminalPdb(pdb.Pdb):
         """Has the terminal only while it prompts, so that Ctrl-C still ends the game."""
 
         def interaction(self, frame: FrameType | None, traceback: Any) -> None:
@@ -60,4 +60,4 @@ def _stop() -> None:
                 signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
 
     screen = open("/dev/tty", "w", buffering=1)  # noqa: SIM115
-    Borrower(stdin=terminal, stdout=screen, nosigint=True).set_trace(sys._getframe(1))
+    TerminalPdb(stdin=terminal, stdout=screen, nosigint=True).set_trace(sys._getframe(1))

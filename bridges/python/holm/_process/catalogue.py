@@ -68,8 +68,8 @@ class Plugin:
 
     def id_of(self, name: str) -> int:
         if name not in self._ids:
-            advice = did_you_mean(name, self._ids) or "; is its package under [deps]?"
-            raise LookupError(f'the game has no type "{name}"{advice}')
+            hint = did_you_mean(name, self._ids) or "; is its package under [deps]?"
+            raise LookupError(f'the game has no type "{name}"{hint}')
         return self._ids[name]
 
     def scene(self, name: str) -> tuple[int, list[str]]:

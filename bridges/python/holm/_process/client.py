@@ -1,4 +1,4 @@
-"""A plugin's life: the handshake of holm/v1/plugin.proto, and then the Runner."""
+"""A plugin's main function: the handshake of holm/v1/plugin.proto, and then the Runner."""
 
 import gc
 import importlib
@@ -7,12 +7,12 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 
-from holm._process import failure
 from holm._data import registry
-from holm._system.declaration import System
+from holm._process import failure
 from holm._process.catalogue import Plugin
-from holm._process.debugger_monitor import DebuggerWatch, admit_debuggers
-from holm._process.connection import Link
+from holm._process.connection import Connection
+from holm._process.debugger_monitor import DebuggerMonitor, allow_ptrace
+from holm._system.declaration import System
 from holm._system.function import Definition
 from holm.v1 import plugin_pb2 as v1
 from holm.v1 import systems_pb2
@@ -62,7 +62,9 @@ def _system(definition: Definition) -> System:
         raise type(error)(f"{registry.full_name(definition.name)}: {error}") from None
 
 
-def _declare_and_run(link: Link, welcome: v1.Welcome, debuggers: DebuggerWatch) -> None:
+def _declare_and_run(
+    connection: Connection, welcome: v1.Welcome, debugger_monitor: DebuggerMonitor
+) -> None:
     plugin = registry.catalogue = Plugin(welcome)
     systems = [_system(definition) for definition in _definitions(plugin)]
     declare = v1.Declare(
@@ -70,13 +72,13 @@ def _declare_and_run(link: Link, welcome: v1.Welcome, debuggers: DebuggerWatch) 
         backend=bool(registry.backends),
         follows_catalogue=plugin.follows_catalogue,
     )
-    link.send(v1.FromPlugin(declare=declare))
+    connection.send(v1.FromPlugin(declare=declare))
     if _is_declare_only():
-        link.receive()
+        connection.receive()
         return
     from holm._process.runner import Runner
 
-    Runner(link, systems, debuggers).serve()
+    Runner(connection, systems, debugger_monitor).serve()
 
 
 def _is_declare_only() -> bool:
@@ -85,27 +87,29 @@ def _is_declare_only() -> bool:
 
 def serve(import_plugin: Callable[[], object]) -> int:
     """Returns the exit status. An exception passes on, once it has been reported."""
-    greeted = None
+    connection = None
     try:
         # Before Declare, so that no run waits for NumPy, and before the plugin's own modules can
         # hide any that it needs.
         if not _is_declare_only():
             importlib.import_module("holm._process.runner")
-            admit_debuggers()
+            allow_ptrace()
         gc.freeze()
         gc.enable()
         import_plugin()
-        link = greeted = registry.link = Link(os.environ["HOLM_SOCKET"])
-        link.send(v1.FromPlugin(hello=_hello(os.environ["HOLM_TOKEN"])))
-        debuggers = DebuggerWatch(link)
-        reply = link.receive()
+        connection = registry.connection = Connection(os.environ["HOLM_SOCKET"])
+        connection.send(v1.FromPlugin(hello=_hello(os.environ["HOLM_TOKEN"])))
+        debugger_monitor = DebuggerMonitor(connection)
+        reply = connection.receive()
         if reply is None:
-            print(f"the game ended the handshake: {link.reason}".rstrip(": "), file=sys.stderr)
+            print(
+                f"the game ended the handshake: {connection.reason}".rstrip(": "), file=sys.stderr
+            )
             return 1
         if reply.welcome.HasField("shortcut"):
-            link.open_shortcut(reply.welcome.shortcut)
-        _declare_and_run(link, reply.welcome, debuggers)
+            connection.open_pipes(reply.welcome.shortcut)
+        _declare_and_run(connection, reply.welcome, debugger_monitor)
     except BaseException as error:
-        failure.report(error, greeted)
+        failure.report(error, connection)
         raise
     return 0

@@ -1,11 +1,11 @@
 """The stream to the kernel. This is the plugin side's only module that imports gRPC."""
 
-import os
 import queue
 import threading
 from urllib.parse import quote
 
 import grpc
+from holm._process.pipes import PipeStream
 from holm.v1 import frame_pb2
 from holm.v1 import plugin_pb2 as v1
 
@@ -19,24 +19,7 @@ _OPTIONS = [
 ]
 
 
-class _Shortcut:
-    """The pipes of v1.Shortcut, which stay open until the process ends."""
-
-    def __init__(self, paths: v1.Shortcut) -> None:
-        self._reading = open(paths.to_plugin, "rb")  # noqa: SIM115
-        self._writing = open(os.open(paths.from_plugin, os.O_RDWR), "wb")  # noqa: SIM115
-
-    def send(self, message: bytes) -> None:
-        self._writing.write(len(message).to_bytes(4, "little") + message)
-        self._writing.flush()
-
-    def receive(self) -> v1.ToPlugin | None:
-        length = self._reading.read(4)
-        message = self._reading.read(int.from_bytes(length, "little"))
-        return v1.ToPlugin.FromString(message) if length else None
-
-
-class Link:
+class Connection:
     """Any thread may send and post. One receives."""
 
     def __init__(self, socket: str) -> None:
@@ -46,26 +29,24 @@ class Link:
         attach = self._channel.stream_stream("/holm.v1.Plugins/Attach")
         self._incoming = attach(iter(self._outgoing.get, None))
         self.reason = ""  # Why the stream ended, if it was no clean end.
-        self._offered: _Shortcut | None = None
-        self._shortcut: _Shortcut | None = None
+        self._pending_pipes: PipeStream | None = None
+        self._pipes: PipeStream | None = None
         self._sending = threading.RLock()
 
-    def open_shortcut(self, paths: v1.Shortcut) -> None:
-        """Messages take it after Declare."""
-        self._offered = _Shortcut(paths)
+    def open_pipes(self, paths: v1.Shortcut) -> None:
+        """Messages after Declare go through the pipes."""
+        self._pending_pipes = PipeStream(paths)
 
     def send(self, message: v1.FromPlugin) -> None:
         with self._sending:
-            (self._shortcut.send if self._shortcut else self._outgoing.put)(
-                message.SerializeToString()
-            )
+            (self._pipes.send if self._pipes else self._outgoing.put)(message.SerializeToString())
             if message.HasField("declare"):
-                self._shortcut = self._offered
+                self._pipes = self._pending_pipes
 
     def receive(self) -> v1.ToPlugin | None:
         """None once the stream has ended."""
-        if self._shortcut:
-            return self._shortcut.receive()
+        if self._pipes:
+            return self._pipes.receive()
         try:
             return v1.ToPlugin.FromString(next(self._incoming))
         except StopIteration:
@@ -77,7 +58,7 @@ class Link:
     def finish(self) -> None:
         """Returns once the kernel has all that was sent."""
         # The stream's end could overtake what is in the pipe.
-        if not self._shortcut:
+        if not self._pipes:
             self._outgoing.put(None)
         while self.receive() is not None:
             pass

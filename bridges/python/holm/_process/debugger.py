@@ -48,20 +48,20 @@ class _Debugger(pdb.Pdb):
     def do_break(self, arg: str, temporary: Literal[0, 1] | bool = False) -> bool | None:
         # By its name alone, pdb never stops in a decorated function, as every system is.
         name, comma, condition = arg.partition(",")
-        place = _first_line(name.strip(), Path(self._source)) or name
-        return super().do_break(place + comma + condition, temporary)
+        location = _first_line(name.strip(), Path(self._source)) or name
+        return super().do_break(location + comma + condition, temporary)
 
     do_break.__doc__ = pdb.Pdb.do_break.__doc__
     do_b = do_break
 
     def do_quit(self, arg: str) -> NoReturn:
         """Gives the plugin back to the game."""
-        failure.leave(0)
+        failure.exit_process(0)
 
     do_q = do_exit = do_EOF = do_quit
 
-    def examine(self, error: BaseException) -> None:
-        """Comes before the kernel hears of it, so the columns are as the exception left them."""
+    def post_mortem(self, error: BaseException) -> None:
+        """Runs before the kernel is told, so the columns are as the exception left them."""
         sys.settrace(None)
         self.message("".join(traceback.format_exception_only(error)).rstrip())
         self.message("The run has failed; `continue` tells the game.")
@@ -75,5 +75,5 @@ def run(main: Callable[[], int], source: str) -> int:
     del os.environ["HOLM_DEBUGGER"]
     debugger = _Debugger(source)
     debugger.cmdqueue += os.environ.pop("HOLM_DEBUGGER_COMMANDS", "").splitlines()
-    failure.examiners.append(debugger.examine)
+    failure.exception_hooks.append(debugger.post_mortem)
     return debugger.runcall(main) or 0

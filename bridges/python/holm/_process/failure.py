@@ -10,24 +10,26 @@ from typing import TYPE_CHECKING, NoReturn
 from holm.v1 import plugin_pb2 as v1
 
 if TYPE_CHECKING:
-    from holm._process.connection import Link
+    from holm._process.connection import Connection
 
-_OWN = (os.path.dirname(os.path.dirname(__file__)) + os.sep, "<frozen ")
+_INTERNAL_PREFIXES = (os.path.dirname(os.path.dirname(__file__)) + os.sep, "<frozen ")
 
 # They see an exception before it is reported.
-examiners: list[Callable[[BaseException], None]] = []
+exception_hooks: list[Callable[[BaseException], None]] = []
 
 
 def _trim(summary: traceback.TracebackException) -> None:
     """Leaves out Holm's frames, and Python's own for an import."""
-    summary.stack[:] = [frame for frame in summary.stack if not frame.filename.startswith(_OWN)]
+    summary.stack[:] = [
+        frame for frame in summary.stack if not frame.filename.startswith(_INTERNAL_PREFIXES)
+    ]
     for other in (summary.__cause__, summary.__context__):
         if other is not None:
             _trim(other)
 
 
-def _advise(error: BaseException) -> None:
-    """Adds the way out to the errors of Python and NumPy that Holm's rules cause."""
+def _add_hints(error: BaseException) -> None:
+    """Adds a hint to the errors of Python and NumPy that Holm's rules cause."""
     if isinstance(error, ModuleNotFoundError) and error.name:
         is_dependency = error.name.startswith("deps.")
         where = "under [deps] in manifest.toml" if is_dependency else "in a requirements.txt"
@@ -39,29 +41,29 @@ def _advise(error: BaseException) -> None:
         )
 
 
-def report(error: BaseException, link: "Link | None") -> None:
+def report(error: BaseException, connection: "Connection | None") -> None:
     """Prints the traceback, and tells the kernel, if it has had Hello."""
-    for examine in examiners:
-        examine(error)
-    _advise(error)
+    for hook in exception_hooks:
+        hook(error)
+    _add_hints(error)
     summary = traceback.TracebackException.from_exception(error)
     _trim(summary)
     sys.stdout.flush()
     print("".join(summary.format()), end="", file=sys.stderr, flush=True)
-    if link is None:
+    if connection is None:
         return
     reason = f"{type(error).__name__}: {error}".removesuffix(": ")
     # The innermost place in the game's own code, rather than in a library.
     game = os.environ.get("HOLM_GAME", os.getcwd()) + os.sep
-    places = [frame for frame in summary.stack if "site-packages" not in frame.filename]
-    if own := [frame for frame in places if frame.filename.startswith(game)] or places:
+    frames = [frame for frame in summary.stack if "site-packages" not in frame.filename]
+    if own := [frame for frame in frames if frame.filename.startswith(game)] or frames:
         reason += f" in {own[-1].name}, {own[-1].filename.removeprefix(game)}:{own[-1].lineno}"
     text = reason[:4096].encode(errors="backslashreplace").decode()
-    link.send(v1.FromPlugin(failed=v1.Failed(reason=text)))
-    link.finish()
+    connection.send(v1.FromPlugin(failed=v1.Failed(reason=text)))
+    connection.finish()
 
 
-def leave(status: int) -> NoReturn:
+def exit_process(status: int) -> NoReturn:
     """Does not wait for the plugin's threads, nor for gRPC's."""
     if status == 0:
         atexit._run_exitfuncs()

@@ -1,14 +1,14 @@
-"""The one way in for data from outside the world."""
+"""Posts: the only input from outside the world."""
 
 import os
 import struct
 from typing import Any, Self
 
 from holm._data import registry
-from holm._world.call import Answer, Step, transaction
 from holm._data.codec import Codec, Elements, Struct
 from holm._data.datatype import Type, TypeLike
 from holm._data.heap import MessageHeap
+from holm._world.call import Answer, Step, transaction
 from holm.v1 import frame_pb2 as v1
 from holm.v1 import snapshot_pb2, types_pb2
 
@@ -28,14 +28,14 @@ def _pack_one(value: object, role: str) -> tuple[str, types_pb2.Values]:
     return declared.require(role).name, values
 
 
-def _names_an_entity(codec: Codec, data: bytes, offset: int, heap: MessageHeap) -> bool:
+def _refers_to_entity(codec: Codec, data: bytes, offset: int, heap: MessageHeap) -> bool:
     if isinstance(codec, Struct):
         members = codec.members.values()
-        return any(_names_an_entity(one.codec, data, offset + one.offset, heap) for one in members)
+        return any(_refers_to_entity(one.codec, data, offset + one.offset, heap) for one in members)
     if isinstance(codec, Elements) and codec.element.shape.kind >= types_pb2.KIND_ENTITY:
         part = heap.load(data, offset) if codec.is_list else data[offset : offset + codec.size]
         offsets = range(0, len(part), codec.element.size)
-        return any(_names_an_entity(codec.element, part, at, heap) for at in offsets)
+        return any(_refers_to_entity(codec.element, part, at, heap) for at in offsets)
     return codec.shape.kind == types_pb2.KIND_ENTITY and any(data[offset : offset + 8])
 
 
@@ -66,7 +66,7 @@ class Posts:
         for component in components:
             declared, data = pack_one(component, heap)
             # The kernel takes them for names within the scene, and would make them null.
-            if _names_an_entity(declared.require("component").codec, data, 0, heap):
+            if _refers_to_entity(declared.require("component").codec, data, 0, heap):
                 raise ValueError(
                     f"a posted spawn cannot name other entities, as its {declared.name} does; post "
                     "an event, and spawn in its handler"
@@ -110,11 +110,11 @@ class Posts:
 def post(posts: object) -> Answer[None]:
     """Posts an event, or a holm.Posts, from any thread, and does not wait for it to apply. The
     answer is false if the kernel does not take it. What a run posts is part of that run: it
-    lands once, if the run commits."""
+    applies once, if the run commits."""
     registry.plugin()
-    assert registry.link is not None
+    assert registry.connection is not None
     messages = (posts if isinstance(posts, Posts) else Posts().send(posts)).messages
     if (answer := getattr(registry.thread, "answer", None)) is not None:
         answer.steering.posts.extend(messages)
         return Answer(None, None)
-    return Answer(None, registry.link.post(messages) if messages else None)
+    return Answer(None, registry.connection.post(messages) if messages else None)

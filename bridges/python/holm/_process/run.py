@@ -6,22 +6,23 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from holm._data import registry
-from holm._system.declaration import PLAYER, System
-from holm._data.entity import as_entities, is_one, locate, locate_one
 from holm._data.column import Array
-from holm._world.commands import Commands
-from holm._system.context import Context
 from holm._data.datatype import Type, TypeLike
+from holm._data.entity import as_entities, is_one, locate, locate_one
 from holm._data.field import Entity
+from holm._data.layout import ARRAY_ALIGNMENT, COMMANDS_OFFSET
+from holm._data.packing import pack_many
+from holm._data.random import Random
+from holm._process.segments import RunHeap
+from holm._system.context import Context
+from holm._system.declaration import PLAYER, System
+from holm._world.commands import Commands
 from holm._world.matches import Matches
 from holm._world.recorder import Recorder
-from holm._data.random import Random
-from holm._process.segments import COMMANDS_OFFSET, RunHeap
 from holm._world.term import Query, TermLike
+from holm._world.views import Views
 from holm.v1 import plugin_pb2 as v1
 from holm.v1 import systems_pb2
-from holm._data.packing import pack_many
-from holm._world.views import Views
 
 if TYPE_CHECKING:
     from holm._process.runner import Runner
@@ -39,7 +40,7 @@ class Run:
         self.done = v1.Done(id=request.id)
         self.views = Views(runner.segments, RunHeap(runner.segments, heap_start))
         self.player: Entity | None = None
-        self._is_over = False
+        self._has_ended = False
         self._refusal: str | None = None
         self._chunks: dict[int, dict[int, v1.Chunk]] = {}
         self._matches: dict[tuple[object, ...], Matches] = {}
@@ -50,7 +51,7 @@ class Run:
         with suppress(Refusal):
             self._call()
         registry.thread.answer = outer
-        self._is_over = True
+        self._has_ended = True
         self.views.heap.expire()
         self._matches.clear()
         vars(self).pop("commands", None)
@@ -78,7 +79,7 @@ class Run:
             raise TypeError(
                 f"{self.system.full_name} answers {wanted.name}, not {packed.type.name}"
             )
-        self.done.answers_offset = self.views.heap.append(packed.spread(rows), alignment=64)
+        self.done.answers_offset = self.views.heap.append(packed.broadcast(rows), ARRAY_ALIGNMENT)
 
     def _players(self) -> list[Entity]:
         players: list[tuple[int, int]] = []
@@ -87,7 +88,7 @@ class Run:
         return [Entity(player) for _, player in sorted(players)]
 
     def open_views(self) -> Views:
-        if self._is_over:
+        if self._has_ended:
             raise RuntimeError(f"this comes from a run of {self.system.full_name} that has ended")
         return self.views
 
@@ -114,10 +115,10 @@ class Run:
 
     def resource(self, resource: TypeLike) -> Any:
         declared = registry.resolve(resource).require("resource")
-        for place, access in enumerate(self.system.message.resources):
+        for index, access in enumerate(self.system.message.resources):
             if access.type == declared.name:
                 writable = access.access == systems_pb2.ACCESS_WRITE
-                return self.views.values(declared, self.request.resources[place], writable)[0]
+                return self.views.values(declared, self.request.resources[index], writable)[0]
         raise self.system.undeclared(resource, "reads")
 
     def events(self, event: TypeLike) -> Array:

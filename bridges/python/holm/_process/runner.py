@@ -1,47 +1,49 @@
 """Answers the kernel, from Declare until the stream ends."""
 
-from holm._process import failure
 from holm._data import registry
-from holm._system.declaration import System
-from holm._process.debugger_monitor import DebuggerWatch
+from holm._process import failure
 from holm._process.backend import Backend
-from holm._process.connection import Link
+from holm._process.connection import Connection
+from holm._process.debugger_monitor import DebuggerMonitor
 from holm._process.run import Run
 from holm._process.segments import Segments
+from holm._system.declaration import System
 from holm.v1 import plugin_pb2 as v1
 
 
 class Runner:
-    def __init__(self, link: Link, systems: list[System], debuggers: DebuggerWatch) -> None:
+    def __init__(
+        self, connection: Connection, systems: list[System], debugger_monitor: DebuggerMonitor
+    ) -> None:
         self.segments = Segments()
-        self._link = link
+        self._connection = connection
         self._systems = systems
-        self._debuggers = debuggers
-        self._backend = Backend(registry.backends[0], link) if registry.backends else None
+        self._debugger_monitor = debugger_monitor
+        self._backend = Backend(registry.backends[0], connection) if registry.backends else None
         self._frame_request: v1.FrameRequest | None = None
 
     def serve(self) -> None:
-        while (message := self._link.receive()) is not None:
+        while (message := self._connection.receive()) is not None:
             self._handle(message, heap_start=0)
             request, self._frame_request = self._frame_request, None
             if request is not None and self._backend is not None:
                 self._backend.answer(request)
-                self._debuggers.check()
+                self._debugger_monitor.check()
 
-    def ask(self, question: v1.Ask, heap_end: int) -> v1.Answer:
+    def ask(self, request: v1.Ask, heap_end: int) -> v1.Answer:
         """Serves the runs that come first, without touching the outbox below `heap_end`."""
-        self._link.send(v1.FromPlugin(ask=question))
+        self._connection.send(v1.FromPlugin(ask=request))
         # The function that asks must not catch what ends the process.
         try:
-            while (message := self._link.receive()) is not None:
+            while (message := self._connection.receive()) is not None:
                 if message.HasField("answer"):
-                    self.segments.announce(message.answer.segments)
+                    self.segments.map(message.answer.segments)
                     return message.answer
                 self._handle(message, heap_end)
         except BaseException as error:
-            failure.report(error, self._link)
-            failure.leave(1)
-        failure.leave(0)
+            failure.report(error, self._connection)
+            failure.exit_process(1)
+        failure.exit_process(0)
 
     def _handle(self, message: v1.ToPlugin, heap_start: int) -> None:
         match message.WhichOneof("message"):
@@ -53,17 +55,18 @@ class Runner:
                 raise RuntimeError("the kernel sent a message out of turn")
 
     def _answer(self, request: v1.Run, heap_start: int) -> None:
-        self.segments.announce(request.segments)
+        self.segments.map(request.segments)
         run = Run(self, self._systems[request.system], request, heap_start)
         done = run.execute()
         # A debugger holds on to the variables that it has shown.
-        if not self._debuggers.has_seen_one and (kept := run.views.kept()):
+        if not self._debugger_monitor.was_ever_attached and (leaked := run.views.leaked_segments()):
             raise RuntimeError(
-                f"{run.system.full_name} kept an array of {_content(kept[0])} past its run, where "
-                "it would show, or overwrite, whatever comes to lie there; keep a .copy() of it"
+                f"{run.system.full_name} kept an array of {_content(leaked[0])} past its run, "
+                "where it would show, or overwrite, whatever comes to lie there; keep a .copy() "
+                "of it"
             )
-        self._debuggers.check()
-        self._link.send(v1.FromPlugin(done=done))
+        self._debugger_monitor.check()
+        self._connection.send(v1.FromPlugin(done=done))
 
 
 def _content(segment: int) -> str:

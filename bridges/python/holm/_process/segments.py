@@ -3,17 +3,15 @@
 import mmap
 from collections.abc import Iterable
 
-from holm._data.heap import LOCAL_BIT, UNIT, Heap
+from holm._data.heap import Heap
+from holm._data.layout import COMMANDS_OFFSET, HANDLE_UNIT, LOCAL_BIT
 from holm.v1 import plugin_pb2 as v1
-
-# A run's strings, lists, arguments and answers have the outbox up to here, and commands the rest.
-COMMANDS_OFFSET = 1 << 28
 
 
 class Segments(dict[int, memoryview]):
     """By id. An old mapping stays for as long as an array uses it."""
 
-    def announce(self, segments: Iterable[v1.Segment]) -> None:
+    def map(self, segments: Iterable[v1.Segment]) -> None:
         for segment in segments:
             if segment.size == 0:
                 continue
@@ -43,11 +41,11 @@ class RunHeap(Heap):
         return self._segments[number]
 
     def read(self, at: int, size: int) -> bytes:
-        offset = (at & ~LOCAL_BIT) * UNIT
+        offset = (at & ~LOCAL_BIT) * HANDLE_UNIT
         segment = self._segment(v1.SEGMENT_OUTBOX if at & LOCAL_BIT else v1.SEGMENT_HEAP)
         return bytes(segment[offset : offset + size])
 
-    def append(self, data: bytes, alignment: int = UNIT) -> int:
+    def append(self, data: bytes, alignment: int = HANDLE_UNIT) -> int:
         offset = self.end + -self.end % alignment
         if offset + len(data) > COMMANDS_OFFSET:
             raise ValueError(

@@ -17,16 +17,16 @@ from importlib.util import decode_source
 from types import CodeType
 
 # For each top-level module of the folders, the user's files or folders of that name.
-_claims: dict[str, list[str]] = {}
+_module_sources: dict[str, list[str]] = {}
 
 
-def _claim_modules(copy: str, original: str) -> None:
+def _register_modules(copy: str, original: str) -> None:
     for entry in sorted(os.listdir(copy)):
         if entry.endswith(".py") or os.path.isfile(os.path.join(copy, entry, "__init__.py")):
-            name, place = entry.removesuffix(".py"), os.path.join(original, entry)
+            name, path = entry.removesuffix(".py"), os.path.join(original, entry)
             if name in sys.modules and not name.startswith("__"):
-                raise ImportError(f'{place}: Python has its own module "{name}"; rename this one')
-            _claims.setdefault(name, []).append(place)
+                raise ImportError(f'{path}: Python has its own module "{name}"; rename this one')
+            _module_sources.setdefault(name, []).append(path)
 
 
 def add_folder(copy: str, original: str, package: str | None = None) -> None:
@@ -34,8 +34,8 @@ def add_folder(copy: str, original: str, package: str | None = None) -> None:
 
     class Loader(SourceFileLoader):
         def get_code(self, fullname: str) -> CodeType:
-            if len(claims := _claims.get(fullname, ())) > 1:
-                raise ImportError(f'"{fullname}" is both {" and ".join(claims)}; rename one')
+            if len(sources := _module_sources.get(fullname, ())) > 1:
+                raise ImportError(f'"{fullname}" is both {" and ".join(sources)}; rename one')
             name = os.path.join(original, os.path.relpath(self.path, copy))
             source = self.get_data(self.path)
             code = compile(source, name, "exec", dont_inherit=True)
@@ -50,7 +50,7 @@ def add_folder(copy: str, original: str, package: str | None = None) -> None:
         return FileFinder(path, (ExtensionFileLoader, EXTENSION_SUFFIXES), (Loader, [".py"]))
 
     if os.path.isdir(copy):
-        _claim_modules(copy, original)
+        _register_modules(copy, original)
         Loader.package = package  # type: ignore[attr-defined]
         sys.path_hooks.insert(0, find)
         sys.path.insert(0, copy)

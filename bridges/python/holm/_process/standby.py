@@ -1,4 +1,4 @@
-"""Loads the libraries before there is a build to declare; see tools/packages/standbys.hpp."""
+"""Loads the libraries before there is a build to declare; see tools/building/standby_pool.hpp."""
 
 import gc
 import importlib
@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 
-_PATIENCE_SECONDS = 10
+_TIMEOUT_SECONDS = 10
 
 
 def wait_for_arguments() -> list[str]:
@@ -23,7 +23,7 @@ def wait_for_arguments() -> list[str]:
     # The copy stays open until this process ends, and its children do not inherit it.
     os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    signal.alarm(_PATIENCE_SECONDS)
+    signal.alarm(_TIMEOUT_SECONDS)
 
     gap = words.index("")
     for variable in words[:gap]:

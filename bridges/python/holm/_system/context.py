@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, overload
 
 from holm._data import registry
-from holm._world.call import Answer, Call
 from holm._data.datatype import Type, TypeLike
 from holm._data.field import Entity
+from holm._world.call import Answer, Call
 from holm._world.term import Query, TermLike, With, Write
 
 if TYPE_CHECKING:
     from holm._data.column import Array
-    from holm._world.commands import Commands
-    from holm._world.matches import Matches
     from holm._data.random import Random
     from holm._process.run import Run
+    from holm._world.commands import Commands
+    from holm._world.matches import Matches
 
 T = TypeVar("T")
 A = TypeVar("A")

@@ -7,9 +7,9 @@ system need not say beforehand how it combines them.
 from typing import NamedTuple
 
 from holm._data import registry
-from holm._system import saved_state
 from holm._data.datatype import Type, TypeLike
 from holm._data.field import Entity, attribute_list, names
+from holm._system import saved_state
 from holm._system.function import Definition
 from holm._world.term import Query, Removed, Term, TermLike, as_term
 from holm.v1 import plugin_pb2
@@ -18,7 +18,7 @@ from holm.v1 import systems_pb2 as v1
 PLAYER = "player.Player"
 
 
-class Source(NamedTuple):
+class ColumnSource(NamedTuple):
     """Where one of the arrays that a query yields comes from."""
 
     type: Type | None  # None for the entities.
@@ -31,7 +31,7 @@ class Source(NamedTuple):
 class Join(NamedTuple):
     required: list[int]  # Queries that must all have a chunk.
     excluded: list[int]
-    sources: list[Source]
+    sources: list[ColumnSource]
 
 
 def _label(given: TypeLike) -> str:
@@ -121,7 +121,7 @@ class System:
         terms, sources = self.message.queries.add().terms, []
         for term in query.terms:
             if term.type is Entity:
-                sources.append(Source(None))
+                sources.append(ColumnSource(None))
                 continue
             declared = registry.resolve(term.type).require("component")
             terms.add(
@@ -131,10 +131,10 @@ class System:
                 sources.append(self._source(declared, index, len(terms) - 1))
         self._joins[query,] = Join([index], [], sources)
 
-    def _source(self, declared: Type, query: int, term: int) -> Source:
+    def _source(self, declared: Type, query: int, term: int) -> ColumnSource:
         segment = plugin_pb2.SEGMENT_FIRST_TYPE + registry.plugin().id_of(declared.name)
         writable = self.message.queries[query].terms[term].access == v1.ACCESS_WRITE
-        return Source(declared, query, term, segment, writable)
+        return ColumnSource(declared, query, term, segment, writable)
 
     def join(self, terms: tuple[TermLike | Query, ...]) -> Join:
         if terms not in self._joins:
@@ -156,7 +156,7 @@ class System:
 
     def _extend(self, join: Join, term: Term) -> None:
         if term.type is Entity:
-            join.sources.append(Source(None))
+            join.sources.append(ColumnSource(None))
             return
         declared = registry.resolve(term.type).require("component")
         index = self._singles.get((declared.name, term.filter))

@@ -6,17 +6,18 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack, overload
 
 from holm._data import registry
+from holm._data.datatype import TypeLike
 from holm._system import saved_state
 from holm._system.context import Context
-from holm._data.datatype import TypeLike
-from holm._system.function import Access, Definition, Options, add, check_function, check_options, system
+from holm._system.function import Definition, add, check_function, system
+from holm._system.options import Access, Options, check_options
 from holm._system.timing import Timing
 from holm.v1 import systems_pb2 as v1
 from holm.v1 import types_pb2
 
 if TYPE_CHECKING:
-    from holm._process.catalogue import Plugin
     from holm._process.backend import NextFrame
+    from holm._process.catalogue import Plugin
 
 F = TypeVar("F", bound=Callable[..., object])
 C = TypeVar("C", bound=type)
@@ -58,7 +59,7 @@ class Hook:
         return decorate if function is None else decorate(function)
 
 
-def _saving(function: Body) -> Body:
+def _wrap_save(function: Body) -> Body:
     return lambda ctx: ctx._active().set_state(saved_state.encode(function(ctx)))
 
 
@@ -73,7 +74,7 @@ def _state_type(function: Callable[..., object]) -> type:
     return wanted
 
 
-def _loading(function: Callable[[Context, Any], object]) -> Body:
+def _wrap_load(function: Callable[[Context, Any], object]) -> Body:
     wanted = _state_type(function)
     return lambda ctx: function(ctx, saved_state.decode(ctx._active().state(), wanted))
 
@@ -83,9 +84,9 @@ start = Hook(v1.TRIGGER_START)
 #: In every new process, before any other run.
 create = Hook(v1.TRIGGER_CREATE)
 #: When the game is saved. Returns private state: bytes, a str, or a @holm.struct.
-save = Hook(v1.TRIGGER_SAVE, _saving)
+save = Hook(v1.TRIGGER_SAVE, _wrap_save)
 #: `function(ctx, state)` after `create`, if there is a saved state. The annotation says its type.
-load = Hook(v1.TRIGGER_LOAD, _loading)
+load = Hook(v1.TRIGGER_LOAD, _wrap_load)
 #: When the world has gone back to the game's scene, before `start`.
 reset = Hook(v1.TRIGGER_RESET)
 #: At a clean exit.
@@ -147,11 +148,11 @@ def loop(**options: Unpack[Options]) -> Callable[[C], C]:
     def decorate(cls: C) -> C:
         if not hasattr(cls, "update") or hasattr(cls, "save") != hasattr(cls, "load"):
             raise TypeError(f"{cls.__name__} needs `update`, and both `save` and `load` or neither")
-        held = [cls()]
+        instance = [cls()]
 
         def bound(name: str) -> Any:
             def call(*arguments: object) -> object:
-                return getattr(held[0], name)(*arguments)
+                return getattr(instance[0], name)(*arguments)
 
             # Not the method itself, which would keep the first object alive.
             parameters = list(inspect.signature(getattr(cls, name)).parameters.values())[1:]
@@ -161,9 +162,9 @@ def loop(**options: Unpack[Options]) -> Callable[[C], C]:
             return call
 
         def renew(ctx: Context) -> None:
-            held[0] = cls()
+            instance[0] = cls()
             if hasattr(cls, "create"):
-                held[0].create(ctx)
+                instance[0].create(ctx)
 
         if hasattr(cls, "init"):
             start(**access)(bound("init"))

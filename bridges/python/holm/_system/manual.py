@@ -5,11 +5,12 @@ import typing
 from collections.abc import Callable
 from typing import Any, TypeVar, Unpack, overload
 
-from holm._world.call import Call
-from holm._system.context import Context
 from holm._data.datatype import TypeLike
-from holm._system.function import Access, Definition, Options, add, check_function, check_options
+from holm._system.context import Context
+from holm._system.function import Definition, add, check_function
+from holm._system.options import Access, Options, check_options
 from holm._system.timing import Timing
+from holm._world.call import Call
 from holm.v1 import systems_pb2 as v1
 
 A = TypeVar("A")

@@ -3,10 +3,9 @@
 import sys
 from typing import NamedTuple
 
-from holm._data.datatype import TypeLike
 from holm.v1 import systems_pb2 as v1
 
-_LARGEST = 10**9
+_MAX_TERM = 10**9
 
 
 class Timing(NamedTuple):
@@ -16,15 +15,15 @@ class Timing(NamedTuple):
 
 def _simplest_fraction(number: float, call: str) -> tuple[int, int]:
     """The first convergent that is within rounding of `number`, or the last small one."""
-    if not 1e-6 <= number <= _LARGEST:
+    if not 1e-6 <= number <= _MAX_TERM:
         raise ValueError(f"holm.{call}({number}) is out of range; give 0.000001 to 1000000000")
-    above, below = float(number).as_integer_ratio()
+    dividend, divisor = float(number).as_integer_ratio()
     before, best = (0, 1), (1, 0)
     while True:
-        whole, rest = divmod(above, below)
-        above, below = below, rest
+        whole, rest = divmod(dividend, divisor)
+        dividend, divisor = divisor, rest
         closer = (whole * best[0] + before[0], whole * best[1] + before[1])
-        if max(closer) > _LARGEST:
+        if max(closer) > _MAX_TERM:
             return best
         before, best = best, closer
         if abs(best[0] / best[1] - number) <= 4 * sys.float_info.epsilon * number:
@@ -47,20 +46,3 @@ def Every(seconds: float) -> Timing:
 def Frame() -> Timing:
     """In every frame, after its ticks, also while the game is paused."""
     return Timing(v1.TRIGGER_FRAME)
-
-
-class Condition(NamedTuple):
-    resource: TypeLike
-    field: str
-    values: tuple[int, ...]
-    negated: bool
-
-
-def Is(resource: TypeLike, field: str, value: int, *more: int) -> Condition:
-    """Holds if a bool, integer or enum field, such as "boss.awake", has one of the values."""
-    return Condition(resource, field, (value, *more), negated=False)
-
-
-def IsNot(resource: TypeLike, field: str, value: int, *more: int) -> Condition:
-    """Holds if the field has none of the values."""
-    return Condition(resource, field, (value, *more), negated=True)

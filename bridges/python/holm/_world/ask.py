@@ -1,13 +1,14 @@
-"""A question to a manual system, in the middle of a run."""
+"""A call of a manual system, in the middle of a run."""
 
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from holm._data import registry
-from holm._world.call import Answer, Call
 from holm._data.heap import MessageHeap
-from holm.v1 import plugin_pb2 as v1
+from holm._data.layout import ARRAY_ALIGNMENT
 from holm._data.packing import array, pack, pack_many, private_array
+from holm._world.call import Answer, Call
+from holm.v1 import plugin_pb2 as v1
 
 if TYPE_CHECKING:
     from holm._process.run import Run
@@ -27,13 +28,13 @@ def ask(run: "Run", call: Call[Any, Any], arguments: object) -> Answer[Any]:
     mark = heap.end
     packed = None if arguments is None else pack_many(arguments, heap)
     call.check(packed.type if packed else None)
-    question = v1.Ask(
+    request = v1.Ask(
         id=run.request.id,
         system=asks.index(call.name),
-        arguments_offset=heap.append(packed.data if packed else b"", alignment=64),
+        arguments_offset=heap.append(packed.data if packed else b"", ARRAY_ALIGNMENT),
         rows=(packed and packed.rows) or 1,
     )
-    reply = run.runner.ask(question, heap.end)
+    reply = run.runner.ask(request, heap.end)
     heap.end = mark
     if reply.segments:
         run.views.remap()
@@ -42,7 +43,7 @@ def ask(run: "Run", call: Call[Any, Any], arguments: object) -> Answer[Any]:
     if answer_type is None:
         return Answer(None)
 
-    # The kernel's copy, with its strings and lists, lasts only until the next question.
+    # The kernel's copy, with its strings and lists, lasts only until the next ask.
     answers = run.views.values(answer_type, reply.answers)
     if is_array:
         own_heap = MessageHeap()

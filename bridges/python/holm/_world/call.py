@@ -11,7 +11,7 @@ A = TypeVar("A")
 R = TypeVar("R")
 F = TypeVar("F")
 
-_MOST_CALLS = 1024
+_MAX_CALLS = 1024
 
 
 class Call(Generic[A, R]):
@@ -46,8 +46,8 @@ class Step(NamedTuple):
 def transaction(steps: tuple[Step, ...], heap: Heap) -> v1.Transaction:
     from holm._data.packing import pack_one
 
-    if len(steps) > _MOST_CALLS:
-        raise ValueError(f"a transaction has at most {_MOST_CALLS} calls, not {len(steps)}")
+    if len(steps) > _MAX_CALLS:
+        raise ValueError(f"a transaction has at most {_MAX_CALLS} calls, not {len(steps)}")
     message = v1.Transaction()
     for step in steps:
         if not isinstance(step, Step):

@@ -3,39 +3,20 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from holm._world import recorder
-from holm._data import registry
+from holm._data import layout, registry
 from holm._data.builtin import Parent
-from holm._world.call import Step, transaction
 from holm._data.column import Array
 from holm._data.datatype import Type, TypeLike
+from holm._data.entity import as_entities, is_one
 from holm._data.field import Entity
-from holm._data.random import Random
-from holm._data.entity import Offer, as_entities, is_one
-from holm._process.suggestion import did_you_mean
-from holm.v1 import plugin_pb2 as v1
 from holm._data.packing import array, pack_many
+from holm._data.random import Random
+from holm._world.call import Step, transaction
+from holm._world.spawned import SpawnedScene, SpawnIds
+from holm.v1 import plugin_pb2 as v1
 
 if TYPE_CHECKING:
     from holm._process.run import Run
-
-
-class SpawnedScene(list[Entity]):
-    """The entities of one copy of a scene."""
-
-    def __init__(self, entities: list[int], names: list[str]) -> None:
-        super().__init__(map(Entity, entities))
-        self._names = names
-
-    @property
-    def root(self) -> Entity:
-        return self[0]
-
-    def named(self, name: str) -> Entity:
-        """The one that has this `id` in the scene's file."""
-        if not name or name not in self._names:
-            raise LookupError(f'the scene has no entity "{name}"{did_you_mean(name, self._names)}')
-        return self[self._names.index(name)]
 
 
 class Commands:
@@ -47,37 +28,37 @@ class Commands:
         self._spawned = 0
         spawning = run.request.spawning
         free = run.views.segments[v1.SEGMENT_FREE][: spawning.free * 8]
-        self._offer = Offer(free, run.request.slots, spawning.lane, spawning.lanes)
+        self._spawn_ids = SpawnIds(free, run.request.slots, spawning.lane, spawning.lanes)
 
     def spawn(self, *components: object) -> Entity:
         """Returns the final id, which may be used at once."""
-        return Entity(self._offer.one(self._spawn(recorder.SPAWN, 1, 1, components)))
+        return Entity(self._spawn_ids.one(self._spawn(layout.OP_SPAWN, 1, 1, components)))
 
     def spawn_batch(self, count: int, *components: object) -> Array:
         """Returns the final ids."""
         if not is_one(count) or count < 0:
             raise TypeError("spawn_batch takes the number of entities first, and then components")
         count = int(count)
-        return self._offer.many(self._spawn(recorder.SPAWN, count, count, components), count)
+        return self._spawn_ids.many(self._spawn(layout.OP_SPAWN, count, count, components), count)
 
     def spawn_scene(self, name: str, *components: object) -> SpawnedScene:
         """The components are added to the copy's first entity, or replace its own."""
         scene, names = registry.plugin().scene(name)
-        first = self._spawn(recorder.SPAWN_SCENE, 1, len(names), components, scene)
-        return SpawnedScene(self._offer.many(first, len(names)).tolist(), names)
+        first = self._spawn(layout.OP_SPAWN_SCENE, 1, len(names), components, scene)
+        return SpawnedScene(self._spawn_ids.many(first, len(names)).tolist(), names)
 
     def despawn(self, entities: Any) -> None:
         """Descendants go too."""
-        self._change(recorder.DESPAWN, as_entities(entities), [], [])
+        self._change(layout.OP_DESPAWN, as_entities(entities), [], [])
 
     def add(self, entities: Any, *components: object) -> None:
         """Replaces an existing component only if the system writes that type."""
         ids = as_entities(entities)
-        self._change(recorder.ADD, ids, *self._pack(components, len(ids)))
+        self._change(layout.OP_ADD, ids, *self._pack(components, len(ids)))
 
     def remove(self, entities: Any, *components: TypeLike) -> None:
         types = [registry.resolve(component) for component in components]
-        self._change(recorder.REMOVE, as_entities(entities), types, [])
+        self._change(layout.OP_REMOVE, as_entities(entities), types, [])
 
     def set_parent(self, children: Any, parents: Any) -> None:
         ids = as_entities(children)
@@ -98,14 +79,14 @@ class Commands:
     def _pack(self, components: Sequence[object], rows: int) -> tuple[list[Type], list[bytes]]:
         heap = self._run.open_views().heap
         packed = [pack_many(one, heap) for one in components if rows or not isinstance(one, list)]
-        return [one.type for one in packed], [one.spread(rows) for one in packed]
+        return [one.type for one in packed], [one.broadcast(rows) for one in packed]
 
     def _spawn(
         self, operation: int, rows: int, count: int, components: Sequence[object], scene: int = 0
     ) -> int:
         """Returns the number, within the run, of the first of `count` new entities."""
-        if self._spawned + count > recorder.MOST_ROWS:
-            raise ValueError(f"one run may spawn {recorder.MOST_ROWS} entities")
+        if self._spawned + count > layout.MAX_ROWS_PER_RUN:
+            raise ValueError(f"one run may spawn {layout.MAX_ROWS_PER_RUN} entities")
         types, columns = self._pack(components, rows)
         self._run.recorder.add((operation, _ids(types), scene), rows, columns)
         self._spawned += count
@@ -113,7 +94,7 @@ class Commands:
 
     def _change(self, operation: int, ids: Array, types: list[Type], values: list[bytes]) -> None:
         self._run.open_views()
-        if types or operation == recorder.DESPAWN:
+        if types or operation == layout.OP_DESPAWN:
             self._run.recorder.add((operation, _ids(types), 0), len(ids), [ids.tobytes(), *values])
 
 

@@ -5,18 +5,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from holm._system.declaration import Join
-from holm._data.entity import as_entities, is_one, locate, locate_one
 from holm._data.column import Array, column
 from holm._data.datatype import Type
-from holm.v1 import plugin_pb2 as v1
+from holm._data.entity import as_entities, is_one, locate, locate_one
 from holm._data.packing import pack_many
+from holm._system.declaration import Join
+from holm.v1 import plugin_pb2 as v1
 
 if TYPE_CHECKING:
     from holm._process.run import Run
 
 
-class Part(NamedTuple):
+class MatchedChunk(NamedTuple):
     """One chunk."""
 
     id: int
@@ -33,7 +33,7 @@ class Matches:
     def __init__(self, run: "Run", join: Join) -> None:
         self._run = run
         self._sources = join.sources
-        self._parts: list[Part] = []
+        self._parts: list[MatchedChunk] = []
         required = [run.chunks(query) for query in join.required]
         excluded = [run.chunks(query) for query in join.excluded]
         shared = set(required[0]).intersection(*required[1:]).difference(*excluded)
@@ -53,7 +53,7 @@ class Matches:
                     offsets.append(table[number].columns[term] if number in table else -1)
             mask = self._mask([one[number] for one in filtered]) if filtered else None
             if mask is None or mask.any():
-                self._parts.append(Part(number, chunk.rows, entities, offsets, mask))
+                self._parts.append(MatchedChunk(number, chunk.rows, entities, offsets, mask))
 
     def _mask(self, chunks: list[v1.Chunk]) -> Array | None:
         inbox, mask = self._run.views.segments[v1.SEGMENT_INBOX], None
@@ -64,7 +64,7 @@ class Matches:
                 mask = bits if mask is None else mask & bits
         return mask
 
-    def _arrays(self, part: Part) -> list[Array | None]:
+    def _arrays(self, part: MatchedChunk) -> list[Array | None]:
         views = self._run.open_views()
         arrays: list[Array | None] = []
         for (declared, _, _, segment, writable), offset in zip(
@@ -83,14 +83,16 @@ class Matches:
         # All at once, since the work on each chunk pushes this code out of the processor's cache.
         for part, arrays in [(part, self._arrays(part)) for part in self._parts]:
             if part.mask is None:
-                yield _shaped(arrays)
+                yield _one_or_tuple(arrays)
             elif writes:
-                # Only a stretch of rows can be a view.
+                # Only a contiguous range of rows can be a view.
                 edges = np.flatnonzero(np.diff(part.mask, prepend=False, append=False)).tolist()
                 for begin, end in zip(edges[::2], edges[1::2], strict=True):
-                    yield _shaped([None if one is None else one[begin:end] for one in arrays])
+                    yield _one_or_tuple([None if one is None else one[begin:end] for one in arrays])
             else:
-                yield _shaped([None if one is None else _frozen(one[part.mask]) for one in arrays])
+                yield _one_or_tuple(
+                    [None if one is None else _read_only(one[part.mask]) for one in arrays]
+                )
 
     def count(self) -> int:
         return sum(part.rows if part.mask is None else int(part.mask.sum()) for part in self._parts)
@@ -107,27 +109,27 @@ class Matches:
         return np.concatenate(parts)
 
     @cached_property
-    def _places(self) -> dict[int, int]:
-        return {part.id: place for place, part in enumerate(self._parts)}
+    def _part_indices(self) -> dict[int, int]:
+        return {part.id: part_index for part_index, part in enumerate(self._parts)}
 
-    def _find_one(self, entity: int) -> tuple[Part, int] | None:
+    def _find_one(self, entity: int) -> tuple[MatchedChunk, int] | None:
         slot = locate_one(*self._run.slots(), entity)
-        if slot is None or slot[0] not in self._places:
+        if slot is None or slot[0] not in self._part_indices:
             return None
-        part = self._parts[self._places[slot[0]]]
+        part = self._parts[self._part_indices[slot[0]]]
         return (part, slot[1]) if part.mask is None or part.mask[slot[1]] else None
 
     def _find(self, entities: Array) -> tuple[Array, Array]:
-        """For each, the place of its part, or -1, and its row."""
+        """For each, the index of its part, or -1, and its row."""
         alive, chunks, rows = locate(*self._run.slots(), entities)
-        table = np.full(max(self._places, default=0) + 2, -1)
-        table[list(self._places)] = np.arange(len(self._parts))
-        places = np.where(alive, table.take(chunks, mode="clip"), -1)
-        for place, part in enumerate(self._parts):
+        table = np.full(max(self._part_indices, default=0) + 2, -1)
+        table[list(self._part_indices)] = np.arange(len(self._parts))
+        part_indices = np.where(alive, table.take(chunks, mode="clip"), -1)
+        for part_index, part in enumerate(self._parts):
             if part.mask is not None:
-                here = np.flatnonzero(places == place)
-                places[here[~part.mask[rows[here]]]] = -1
-        return places, rows
+                here = np.flatnonzero(part_indices == part_index)
+                part_indices[here[~part.mask[rows[here]]]] = -1
+        return part_indices, rows
 
     def contains(self, entities: Any) -> Any:
         """Whether an entity matches; or, for an array of them, an array of bools."""
@@ -142,40 +144,42 @@ class Matches:
             found = self._find_one(entities)
             if found is None:
                 return None
-            return _shaped(
+            return _one_or_tuple(
                 [None if one is None else one[found[1]] for one in self._arrays(found[0])]
             )
         ids = as_entities(entities)
-        places, rows = self._find(ids)
-        return _shaped(
+        part_indices, rows = self._find(ids)
+        return _one_or_tuple(
             [
-                _frozen(
-                    self._gather(nth, source.type, places, rows)
+                _read_only(
+                    self._gather(nth, source.type, part_indices, rows)
                     if source.type
-                    else np.where(places >= 0, ids, np.uint64(0))
+                    else np.where(part_indices >= 0, ids, np.uint64(0))
                 )
                 for nth, source in enumerate(self._sources)
             ]
         )
 
-    def _cells(self, nth: int, size: int, places: Array, rows: Array) -> tuple[Array, Array, Array]:
+    def _cells(
+        self, nth: int, size: int, part_indices: Array, rows: Array
+    ) -> tuple[Array, Array, Array]:
         """An array with a value at every byte of a source's segment, which of the entities have a
         value, and where in that array theirs are."""
         source = self._sources[nth]
-        starts = np.array([part.offsets[nth] for part in self._parts] + [-1])[places]
+        starts = np.array([part.offsets[nth] for part in self._parts] + [-1])[part_indices]
         present = starts >= 0
         root = self._run.open_views().root(source.segment, source.writable)
         cells: Array = np.ndarray(max(len(root) - size + 1, 0), f"V{size}", root, strides=(1,))
         return cells, present, (starts + rows.astype(np.intp) * size)[present]
 
-    def _gather(self, nth: int, declared: Type, places: Array, rows: Array) -> Array:
+    def _gather(self, nth: int, declared: Type, part_indices: Array, rows: Array) -> Array:
         heap, size = self._run.open_views().heap, declared.codec.size
-        values = np.empty(len(places), declared.dtype)
+        values = np.empty(len(part_indices), declared.dtype)
         if size > 0:
-            cells, present, offsets = self._cells(nth, size, places, rows)
+            cells, present, offsets = self._cells(nth, size, part_indices, rows)
             raw = values.view(cells.dtype)
             raw[present] = cells[offsets]
-            if len(offsets) < len(places):
+            if len(offsets) < len(part_indices):
                 raw[~present] = np.void(declared.encode(declared.codec.default(), heap))
         return column(values, declared.codec, heap)
 
@@ -183,7 +187,7 @@ class Matches:
         """Writes one value, or an array of them, to those of the entities that have a value."""
         ids = as_entities(entities)
         packed = pack_many(values, self._run.open_views().heap)
-        size, data = packed.type.codec.size, packed.spread(len(ids))
+        size, data = packed.type.codec.size, packed.broadcast(len(ids))
         for nth, source in enumerate(self._sources):
             if source.writable and source.type and source.type.name == packed.type.name:
                 if size > 0:
@@ -193,11 +197,11 @@ class Matches:
         raise LookupError(f"this query does not write {packed.type.name}")
 
 
-def _shaped(arrays: list[Any]) -> Any:
+def _one_or_tuple(arrays: list[Any]) -> Any:
     return arrays[0] if len(arrays) == 1 else tuple(arrays)
 
 
-def _frozen(array: Array) -> Array:
-    """A write to a copy would be lost without a word."""
+def _read_only(array: Array) -> Array:
+    """A write to a copy would be silently lost."""
     array.flags.writeable = False
     return array

@@ -3,19 +3,18 @@
 import struct
 from collections.abc import Sequence
 
-SPAWN, DESPAWN, ADD, REMOVE, SEND, SPAWN_SCENE = range(1, 7)
-MOST_ROWS = 1 << 24
+from holm._data.layout import MAX_ROWS_PER_RUN, OP_SEND, RECORD_ALIGNMENT
 
 Signature = tuple[int, tuple[int, ...], int]  # The operation, the types and the scene.
 
-_MERGED_BELOW = 1 << 16
+_MAX_MERGED_ROWS = 1 << 16
 
 
 class Recorder:
     """Consecutive commands of one kind become one record, and so do all events of one type."""
 
-    def __init__(self, room: memoryview) -> None:
-        self._room = room
+    def __init__(self, buffer: memoryview) -> None:
+        self._buffer = buffer
         self._size = 0
         self._open: Signature | None = None
         self._rows = 0
@@ -24,14 +23,14 @@ class Recorder:
 
     def add(self, signature: Signature, rows: int, columns: Sequence[bytes]) -> None:
         """`columns` has the entities, if the operation takes any, and then each type's values."""
-        if rows >= _MERGED_BELOW:
+        if rows >= _MAX_MERGED_ROWS:
             self._close()
             self._write(signature, rows, columns)
         elif signature == self._open:
             self._rows += rows
             for gathered, more in zip(self._columns, columns, strict=True):
                 gathered.extend(more)
-            if self._rows >= _MERGED_BELOW:
+            if self._rows >= _MAX_MERGED_ROWS:
                 self._close()
         else:
             self._close()
@@ -40,8 +39,8 @@ class Recorder:
 
     def send(self, event: int, rows: int, data: bytes) -> None:
         gathered, earlier = self._events.get(event) or (bytearray(), 0)
-        if earlier + rows > MOST_ROWS:
-            raise ValueError(f"one run may send {MOST_ROWS} events")
+        if earlier + rows > MAX_ROWS_PER_RUN:
+            raise ValueError(f"one run may send {MAX_ROWS_PER_RUN} events")
         gathered.extend(data)
         self._events[event] = (gathered, earlier + rows)
 
@@ -49,7 +48,7 @@ class Recorder:
         """The size of all the records."""
         self._close()
         for event, (data, rows) in self._events.items():
-            self._write((SEND, (event,), 0), rows, [data])
+            self._write((OP_SEND, (event,), 0), rows, [data])
         return self._size
 
     def _close(self) -> None:
@@ -61,10 +60,10 @@ class Recorder:
         if rows == 0:
             return
         operation, types, scene = signature
-        head = struct.pack(f"<{4 + len(types)}I", operation, rows, len(types), scene, *types)
-        for part in (head, *columns):
-            if self._size + len(part) > len(self._room):
-                limit = len(self._room) >> 20
+        header = struct.pack(f"<{4 + len(types)}I", operation, rows, len(types), scene, *types)
+        for part in (header, *columns):
+            if self._size + len(part) > len(self._buffer):
+                limit = len(self._buffer) >> 20
                 raise ValueError(f"the commands and events of one run may take {limit} MiB")
-            self._room[self._size : self._size + len(part)] = part
-            self._size += len(part) + -len(part) % 8
+            self._buffer[self._size : self._size + len(part)] = part
+            self._size += len(part) + -len(part) % RECORD_ALIGNMENT

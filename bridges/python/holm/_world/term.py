@@ -18,7 +18,7 @@ class Term(NamedTuple):
 
 
 class Removed(NamedTuple):
-    """In `reads`: the system hears, through ctx.removed, of the entities that lose a component."""
+    """In `reads`: ctx.removed gives the entities that lose a component."""
 
     type: TypeLike
 

@@ -50,7 +50,7 @@ class Views:
     def entities(self, segment: int, offset: int, rows: int) -> Array:
         return np.ndarray(rows, ENTITY, self.root(segment, False), offset if rows else 0)
 
-    def kept(self) -> list[int]:
+    def leaked_segments(self) -> list[int]:
         """Ends the run, and gives the segments that some array still reaches."""
         self._roots.clear()
         for generation in (1, 2):

@@ -1,4 +1,4 @@
-"""Starts a game, or finds a running one, and steers it. docs/control.md is the manual."""
+"""Starts a game, or finds a running one, and controls it. docs/control.md is the manual."""
 
 from holm.control.channel import GameEnded, GameError
 from holm.control.faults import Quarantined, RunSkipped

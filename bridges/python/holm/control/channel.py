@@ -28,7 +28,7 @@ class Channel:
         self._channel: grpc.Channel | None = grpc.insecure_channel(
             f"unix:{quote(socket)}", _OPTIONS
         )
-        self.has_told_of_end = False
+        self.has_reported_end = False
 
     def call(self, request: Message, reply: type[Reply]) -> Reply:
         """Has no deadline: the kernel answers between frames, and has deadlines for those."""
@@ -40,7 +40,7 @@ class Channel:
             return send(request)
         except grpc.RpcError as error:
             if error.code() in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED):
-                self.has_told_of_end = True
+                self.has_reported_end = True
                 raise GameEnded("the game does not answer; it has ended, or is about to") from None
             raise GameError(error.details()) from None
 

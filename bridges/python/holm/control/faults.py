@@ -21,21 +21,21 @@ def is_quarantined(plugin: v1.PluginStatus) -> bool:
     return plugin.state == plugin.STATE_QUARANTINED
 
 
-class FaultWatch:
-    """Raises once for each stretch with skipped runs, and for as long as a quarantine lasts."""
+class FaultMonitor:
+    """Raises once for each period with skipped runs, and for as long as a quarantine lasts."""
 
     def __init__(self, channel: Channel, is_new_game: bool) -> None:
         self._channel = channel
         self._skips: dict[str, int] | None = {} if is_new_game else None
 
     def begin(self) -> None:
-        """What an attached game skipped before it was first steered is not the caller's concern."""
+        """Ignores what an attached game skipped before it was first stepped, resumed or reset."""
         if self._skips is None:
             self._skips = {
                 name: one.skipped_runs for name, one in plugins_of(self._channel).items()
             }
 
-    def excuse(self, plugin: str) -> None:
+    def acknowledge(self, plugin: str) -> None:
         """For skips that the caller is told of in another way."""
         if self._skips is not None and (now := plugins_of(self._channel).get(plugin)):
             self._skips[plugin] = now.skipped_runs

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any, Self, SupportsFloat, SupportsInt
 
 from holm._data.column import Array
+from holm._data.datatype import Type
+from holm._data.heap import MessageHeap
+from holm._process.suggestion import did_you_mean
 from holm.control import screenshots
 from holm.control.channel import Channel, GameError
-from holm.control.faults import FaultWatch, is_quarantined, plugins_of
+from holm.control.faults import FaultMonitor, is_quarantined, plugins_of
 from holm.control.names import full_name, own_packages
 from holm.control.rows import Rows, array_of
 from holm.control.status import Status, status_from
 from holm.control.values import Encoder, Fields, WrongValue
-from holm._data.datatype import Type
-from holm._data.heap import MessageHeap
-from holm._process.suggestion import did_you_mean
 from holm.v1 import control_pb2 as v1
 from holm.v1.frame_pb2 import Post, Transaction
 from holm.v1.snapshot_pb2 import Snapshot
@@ -40,7 +40,7 @@ class Game:
         self.strict = strict
         self._channel = Channel(socket)
         self._given_folder = None if folder is None else Path(folder).absolute()
-        self._faults = FaultWatch(self._channel, is_new_game=False)
+        self._faults = FaultMonitor(self._channel, is_new_game=False)
         self._actions: frozenset[str] = frozenset()
         self._unchecked_actions: list[str] = []
 
@@ -51,7 +51,7 @@ class Game:
         self.close()
 
     def close(self) -> None:
-        """Lets go of the game, which goes on."""
+        """Disconnects from the game, which goes on."""
         self._channel.close()
 
     def stop(self) -> None:
@@ -153,9 +153,11 @@ class Game:
         target: Fields = {"entity": _id_of(entity), "type": kind.name}
         encoder = Encoder()
         changes = list(encoder.changes(kind.codec, fields, kind.name))
-        for held, place in encoder.entities.items():
-            if not self._is_alive(held):
-                raise Refused(f"{place}: there is no entity {held % 2**32}v{held >> 32}")
+        for referenced, location in encoder.entities.items():
+            if not self._is_alive(referenced):
+                raise Refused(
+                    f"{location}: there is no entity {referenced % 2**32}v{referenced >> 32}"
+                )
         self._post(*(Post(set=Post.Set(**target, field=at, value=value)) for at, value in changes))
 
     def call(self, system: str, argument: Fields | None = None) -> dict[str, Any] | None:
@@ -220,7 +222,7 @@ class Game:
         results = self._channel.call(v1.PostRequest(posts=posts, wait=True), v1.PostReply).results
         for result in results:
             if result.kind == result.KIND_FAILED:
-                self._faults.excuse(result.system.partition(".")[0])
+                self._faults.acknowledge(result.system.partition(".")[0])
                 raise GameError(f"{result.system} failed: {result.reason}")
             if result.kind == result.KIND_REFUSED:
                 raise Refused(result.reason)

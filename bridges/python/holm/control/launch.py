@@ -1,4 +1,4 @@
-"""Starting `holm run`, and finding one. tools/cli/run_record.hpp describes its record."""
+"""Starting `holm run`, and finding one. tools/live/run_record.hpp describes its record."""
 
 import contextlib
 import fcntl
@@ -12,14 +12,14 @@ from pathlib import Path
 from typing import IO, Any
 
 from holm.control.channel import GameEnded, GameError
-from holm.control.faults import FaultWatch
+from holm.control.faults import FaultMonitor
 from holm.control.game import Game
 
 Folder = str | os.PathLike[str]
 Output = IO[Any] | int | Folder | None
 
 # Of `holm run`: all is well, or a run was skipped.
-_ORDERLY_STATUSES = (0, 3)
+_NORMAL_EXIT_STATUSES = (0, 3)
 
 
 class StartedGame(Game):
@@ -30,14 +30,14 @@ class StartedGame(Game):
         socket: str,
         folder: Folder,
         process: subprocess.Popen[bytes],
-        lifeline: IO[bytes],
+        keepalive: IO[bytes],
         *,
         strict: bool,
     ) -> None:
         super().__init__(socket, folder, strict=strict)
-        self._faults = FaultWatch(self._channel, is_new_game=True)
+        self._faults = FaultMonitor(self._channel, is_new_game=True)
         self.process = process
-        self._lifeline = lifeline
+        self._keepalive = keepalive
 
     def __exit__(self, *exception: object) -> None:
         if exception[0] is None:
@@ -47,16 +47,16 @@ class StartedGame(Game):
 
     def close(self) -> None:
         """Ends the game, and waits until its files are written. It raises if one is not."""
-        if self._lifeline.closed:
+        if self._keepalive.closed:
             return
-        is_told = self._channel.has_told_of_end
+        is_reported = self._channel.has_reported_end
         try:
             with contextlib.suppress(GameEnded):
                 if self.strict:
                     self._faults.check(quarantines=False)
         finally:
             self._end()
-        if self.process.returncode not in _ORDERLY_STATUSES and not is_told:
+        if self.process.returncode not in _NORMAL_EXIT_STATUSES and not is_reported:
             raise GameError(
                 f"the game ended with exit status {self.process.returncode}, and may not have "
                 "written its files; its output says why"
@@ -67,7 +67,7 @@ class StartedGame(Game):
         if self.process.poll() is None:
             self.process.terminate()
             self.process.wait()
-        self._lifeline.close()
+        self._keepalive.close()
 
 
 def start(
@@ -88,26 +88,26 @@ def start(
     command = [program or _find_holm(), "-C", folder, "run", "--paused", "--seed", str(seed)]
     command += ["--headless", *flags] if headless else flags
     with _opened(output) as descriptor:
-        process, lifeline = _start_tied(command, descriptor)
+        process, keepalive = _start_with_keepalive(command, descriptor)
     try:
         record = _records(folder) / str(process.pid)
         while (socket := _socket_in(record)) is None and process.poll() is None:
             time.sleep(0.005)
         if socket is None:
             raise GameEnded
-        game = StartedGame(socket, folder, process, lifeline, strict=strict)
+        game = StartedGame(socket, folder, process, keepalive, strict=strict)
         game.pause()  # The kernel answers once the world is ready.
         if strict:
             game._faults.check()
         return game
     except GameEnded:
         status = process.wait()
-        lifeline.close()
+        keepalive.close()
         raise GameError(
             f"the game in {folder} did not start (exit status {status}); its output says why"
         ) from None
     except BaseException:
-        lifeline.close()
+        keepalive.close()
         process.wait()
         raise
 
@@ -170,17 +170,17 @@ def _opened(output: Output) -> Iterator[int | None]:
         yield descriptor
 
 
-def _start_tied(
+def _start_with_keepalive(
     command: list[Folder], output: int | None
 ) -> tuple[subprocess.Popen[bytes], IO[bytes]]:
     """The process gets SIGTERM when the returned file is closed, even by this process's death."""
-    theirs, ours = os.pipe()
-    with open(theirs, "rb") as end:
-        lifeline = open(ours, "wb")  # noqa: SIM115
+    read_descriptor, write_descriptor = os.pipe()
+    with open(read_descriptor, "rb") as read_end:
+        keepalive = open(write_descriptor, "wb")  # noqa: SIM115
         process = subprocess.Popen(
-            command, stdin=end, stdout=output, stderr=output, start_new_session=True
+            command, stdin=read_end, stdout=output, stderr=output, start_new_session=True
         )
-        fcntl.fcntl(end, fcntl.F_SETOWN, process.pid)
-        fcntl.fcntl(end, fcntl.F_SETSIG, signal.SIGTERM)
-        fcntl.fcntl(end, fcntl.F_SETFL, os.O_ASYNC)
-    return process, lifeline
+        fcntl.fcntl(read_end, fcntl.F_SETOWN, process.pid)
+        fcntl.fcntl(read_end, fcntl.F_SETSIG, signal.SIGTERM)
+        fcntl.fcntl(read_end, fcntl.F_SETFL, os.O_ASYNC)
+    return process, keepalive

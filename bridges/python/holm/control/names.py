@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from holm.control.channel import GameError
 from holm._process.suggestion import did_you_mean
+from holm.control.channel import GameError
 
 
 def own_packages(folder: Path) -> list[str]:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 from holm._data.column import Array, column
-from holm.control.channel import GameError
-from holm.control.names import full_name
 from holm._data.datatype import Type
 from holm._data.heap import Heap, MessageHeap
+from holm.control.channel import GameError
+from holm.control.names import full_name
 from holm.v1.snapshot_pb2 import Snapshot
 from numpy.typing import NDArray
 

@@ -13,7 +13,7 @@ SYSTEM = "renderer.screenshot"
 
 def take_screenshot(channel: Channel, folder: Path, path: str, call: Callable[[], object]) -> None:
     """Makes the call, and returns once the file is whole. Waiting gives the game no frame."""
-    lost = f'the screenshot "{path}" is not written: '.encode()
+    failure_prefix = f'the screenshot "{path}" is not written: '.encode()
     line = max((one.number for one in channel.call(v1.LogRequest(), v1.LogReply).lines), default=0)
     # A picture takes the place of the former file, so the two never have the same inode.
     former = _inode_of(folder / path)
@@ -22,10 +22,12 @@ def take_screenshot(channel: Channel, folder: Path, path: str, call: Callable[[]
     while _inode_of(folder / path) in (None, former):
         for one in channel.call(v1.LogRequest(after=line), v1.LogReply).lines:
             line = one.number
-            if one.plugin == "renderer" and one.text.startswith(lost):
+            if one.plugin == "renderer" and one.text.startswith(failure_prefix):
                 raise GameError(one.text.decode(errors="replace"))
         if not pid or plugins_of(channel)["renderer"].pid != pid:
-            raise GameError(f"{lost.decode()}the renderer's process ended first; ask again")
+            raise GameError(
+                f"{failure_prefix.decode()}the renderer's process ended first; ask again"
+            )
         time.sleep(0.005)
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from holm._data import registry
-from holm._world.call import Answer, Call
-from holm.control.channel import GameError
 from holm._data.datatype import Type
 from holm._data.field import Entity
 from holm._data.heap import MessageHeap
 from holm._process.posts import Posts
 from holm._process.suggestion import did_you_mean
+from holm._world.call import Answer, Call
+from holm.control.channel import GameError
 from holm.testing.kernel import Kernel
 from holm.v1 import control_pb2 as v1
 from holm.v1 import snapshot_pb2, spec_pb2, types_pb2
@@ -87,9 +87,9 @@ class TestGame:
 
     def spawn(self, *components: object) -> Entity:
         # A posted spawn neither tells its id nor keeps references, so the components follow it.
-        before = self._bare_entities()
+        before = self._empty_entities()
         self._apply(Posts().spawn())
-        for entity in self._bare_entities() - before:
+        for entity in self._empty_entities() - before:
             self.add(entity, *components)
             return entity
         raise GameError("a frame system took the new entity before it had its components")
@@ -170,7 +170,7 @@ class TestGame:
         request = v1.QueryRequest(types=[one.name for one in types])
         return self._kernel.call(request, snapshot_pb2.Snapshot)
 
-    def _bare_entities(self) -> frozenset[Entity]:
+    def _empty_entities(self) -> frozenset[Entity]:
         tables = (table for table in self._query().tables if not table.types)
         return frozenset(entity for table in tables for entity in _entities_of(table))
 

@@ -16,8 +16,8 @@ from holm.v1 import control_pb2, game_pb2, spec_pb2
 Reply = TypeVar("Reply", bound=Message)
 
 
-def _end(process: subprocess.Popen[bytes], line: socket.socket, errors: IO[str]) -> None:
-    line.close()  # Ends the game.
+def _end(process: subprocess.Popen[bytes], own_socket: socket.socket, errors: IO[str]) -> None:
+    own_socket.close()  # Ends the game.
     process.wait()
     with errors:
         print(errors.read(), end="", file=sys.stderr)
@@ -27,17 +27,17 @@ class Kernel:
     """A GameError from it has all that the kernel has reported since the last."""
 
     def __init__(self, program: str, game: spec_pb2.GameSpec) -> None:
-        line, theirs = socket.socketpair()
-        with theirs, tempfile.NamedTemporaryFile("ab") as log:
+        own_socket, child_socket = socket.socketpair()
+        with child_socket, tempfile.NamedTemporaryFile("ab") as log:
             self._errors = open(log.name, errors="replace")  # noqa: SIM115
-            self._process = subprocess.Popen([program], stdin=theirs.fileno(), stderr=log)
-        self._end = weakref.finalize(self, _end, self._process, line, self._errors)
+            self._process = subprocess.Popen([program], stdin=child_socket.fileno(), stderr=log)
+        self._end = weakref.finalize(self, _end, self._process, own_socket, self._errors)
         self._skipped_runs = 0
 
         request = BytesIO()
         proto.serialize_length_prefixed(game, request)
-        line.sendall(request.getvalue())
-        with line.makefile("rb") as replies:
+        own_socket.sendall(request.getvalue())
+        with own_socket.makefile("rb") as replies:
             listening = proto.parse_length_prefixed(game_pb2.Listening, replies)  # type: ignore[arg-type]
         if listening is None:
             self._process.wait()
@@ -54,7 +54,7 @@ class Kernel:
         except GameEnded:
             if not self._end.alive:
                 raise
-            self._process.wait()  # Its last words say why.
+            self._process.wait()  # Its final output says why.
             self._fail("the game has ended")
 
     def check_runs(self) -> None:

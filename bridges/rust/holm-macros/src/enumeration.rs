@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Attribute, Error, Fields, ItemEnum};
 
-use crate::labels::{Labels, origin, representations};
+use crate::attributes::{HolmAttributes, origin, representations};
 
 const INTEGERS: [&str; 8] = ["i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"];
 
@@ -18,15 +18,15 @@ fn integer_of(input: &ItemEnum) -> syn::Result<TokenStream> {
 }
 
 /// Derives go too, since the struct has all the usual ones.
-fn passed_on(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
-    let taken = ["holm", "repr", "derive", "default"];
-    attributes.iter().filter(move |one| !taken.iter().any(|name| one.path().is_ident(name)))
+fn forwarded(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
+    let consumed = ["holm", "repr", "derive", "default"];
+    attributes.iter().filter(move |one| !consumed.iter().any(|name| one.path().is_ident(name)))
 }
 
 pub fn expand(input: ItemEnum) -> syn::Result<TokenStream> {
     let ItemEnum { ident, vis, .. } = &input;
     let integer = integer_of(&input)?;
-    let name = Labels::read(ident, &input.attrs, &["name"])?.name;
+    let name = HolmAttributes::read(ident, &input.attrs, &["name"])?.name;
 
     let (mut constants, mut enumerators, mut names) = (Vec::new(), Vec::new(), Vec::new());
     let mut next = quote!(0);
@@ -36,10 +36,10 @@ pub fn expand(input: ItemEnum) -> syn::Result<TokenStream> {
         if !matches!(variant.fields, Fields::Unit) {
             return Err(Error::new(constant.span(), "a variant in Holm's world holds no data"));
         }
-        let labels = Labels::read(constant, &variant.attrs, &["name", "formerly"])?;
-        let (name, former) = (&labels.name, labels.former_names());
+        let parsed = HolmAttributes::read(constant, &variant.attrs, &["name", "formerly"])?;
+        let (name, former) = (&parsed.name, parsed.former_names());
         let value = variant.discriminant.as_ref().map_or(next, |(_, value)| quote!(#value));
-        let attributes = passed_on(&variant.attrs);
+        let attributes = forwarded(&variant.attrs);
         constants.push(quote!(#(#attributes)* #vis const #constant: Self = Self(#value);));
         enumerators.push(quote!((#name, Self::#constant.0 as ::core::primitive::i64, #former)));
         names.push(quote!((Self::#constant, ::core::stringify!(#constant))));
@@ -50,7 +50,7 @@ pub fn expand(input: ItemEnum) -> syn::Result<TokenStream> {
     }
 
     let default = default.unwrap_or(quote!(Self(0)));
-    let attributes = passed_on(&input.attrs);
+    let attributes = forwarded(&input.attrs);
     let origin = origin();
     // Sound, since the struct is just an integer.
     Ok(quote! {

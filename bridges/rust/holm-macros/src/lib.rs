@@ -1,7 +1,7 @@
 //! The macros of the crate `holm`. Use them from there.
 
+mod attributes;
 mod enumeration;
-mod labels;
 mod loops;
 mod structure;
 mod system;
@@ -25,7 +25,7 @@ pub fn resource(input: TokenStream) -> TokenStream {
     finish(structure::derive(&parse_macro_input!(input), Some("Resource")))
 }
 
-/// Declares news that each reader sees once.
+/// Declares a notification that each reader sees once.
 #[proc_macro_derive(Event, attributes(holm))]
 pub fn event(input: TokenStream) -> TokenStream {
     finish(structure::derive(&parse_macro_input!(input), Some("Event")))
@@ -49,7 +49,7 @@ pub fn field(input: TokenStream) -> TokenStream {
     finish(structure::derive(&parse_macro_input!(input), None))
 }
 
-/// Makes an enum fit to be a field. Another plugin may store any number there, so it becomes a
+/// Makes an enum usable as a field. Another plugin may store any number there, so it becomes a
 /// struct around its integer, with a constant for each variant, and a `match` needs a `_` arm. It is
 /// `Copy`, `Debug`, `Default`, `Eq`, `Hash` and `Ord`.
 #[proc_macro_attribute]

@@ -1,6 +1,6 @@
 //! Makes a `for` over a query as fast as one over a slice.
 //!
-//! The optimiser cannot see that a query's iterator is a loop over stretches around a loop over
+//! The optimiser cannot see that a query's iterator is a loop over row ranges around a loop over
 //! rows, and so never vectorises it. This writes the two loops out. Control flows exactly as before:
 //! the body is untouched, and whatever breaks the inner loop breaks the outer one too.
 
@@ -8,12 +8,12 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::Lifetime;
 
-fn is_word(token: &TokenTree, word: &str) -> bool {
+fn is_ident(token: &TokenTree, word: &str) -> bool {
     matches!(token, TokenTree::Ident(ident) if ident == word)
 }
 
-fn is_sign(token: &TokenTree, sign: char) -> bool {
-    matches!(token, TokenTree::Punct(punct) if punct.as_char() == sign)
+fn is_punct(token: &TokenTree, character: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == character)
 }
 
 fn is_block(token: &TokenTree) -> bool {
@@ -29,12 +29,12 @@ struct Loop<'a> {
 }
 
 impl<'a> Loop<'a> {
-    /// The loop at the start of `tokens`, if it is plainly over one of `queries`.
+    /// The loop at the start of `tokens`, if it is directly over one of `queries`.
     fn parse(tokens: &'a [TokenTree], queries: &[&Ident]) -> Option<Self> {
-        let is_labelled = is_sign(tokens.first()?, '\'') && is_sign(tokens.get(2)?, ':');
+        let is_labelled = is_punct(tokens.first()?, '\'') && is_punct(tokens.get(2)?, ':');
         let (label, rest) = tokens.split_at(if is_labelled { 3 } else { 0 });
-        let rest = rest.split_first().filter(|(first, _)| is_word(first, "for"))?.1;
-        let (pattern, rest) = rest.split_at(rest.iter().position(|token| is_word(token, "in"))?);
+        let rest = rest.split_first().filter(|(first, _)| is_ident(first, "for"))?.1;
+        let (pattern, rest) = rest.split_at(rest.iter().position(|token| is_ident(token, "in"))?);
         // The `for` of an `impl` or of a bound would reach to the `in` of a later loop.
         let as_pattern = pattern.iter().cloned().collect();
         syn::parse::Parser::parse2(syn::Pat::parse_single, as_pattern).ok()?;
@@ -55,13 +55,13 @@ impl<'a> Loop<'a> {
         let Self { label, pattern, source, body } = self;
         let body = nest_loops(quote!(#body), queries, depth + 1);
         let [rows, row] = ["rows", "row"].map(|name| Ident::new(name, Span::mixed_site()));
-        let outer = Lifetime::new(&format!("'holm_stretches_{depth}"), Span::mixed_site());
+        let outer = Lifetime::new(&format!("'holm_ranges_{depth}"), Span::mixed_site());
         let some = quote!(::core::option::Option::Some);
-        // The name may by now be another iterator's, which the trait gives as one stretch.
+        // The name may by now be another iterator's, which the trait gives as one range.
         quote! {
             #outer: for mut #rows in {
-                use ::holm::detail::OneStretch as _;
-                ::holm::detail::Split(::core::iter::IntoIterator::into_iter(#(#source)*)).stretches()
+                use ::holm::detail::SingleRange as _;
+                ::holm::detail::Split(::core::iter::IntoIterator::into_iter(#(#source)*)).ranges()
             } {
                 #(#label)* while let #some(#row) = match ::core::iter::Iterator::next(&mut #rows) {
                     ::core::option::Option::None => continue #outer,
@@ -88,7 +88,7 @@ pub fn nest_loops(code: TokenStream, queries: &[&Ident], depth: usize) -> TokenS
             continue;
         }
         // What a macro is given need not be Rust.
-        let in_macro = tokens[at.saturating_sub(2)..at].iter().any(|one| is_sign(one, '!'));
+        let in_macro = tokens[at.saturating_sub(2)..at].iter().any(|one| is_punct(one, '!'));
         output.extend([match token {
             TokenTree::Group(group) if !in_macro => {
                 let mut new =

@@ -5,7 +5,7 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Fields};
 
-use crate::labels::{Labels, origin, representations};
+use crate::attributes::{HolmAttributes, origin, representations};
 
 /// Without a `role`, the struct is only a field.
 pub fn derive(input: &DeriveInput, role: Option<&str>) -> syn::Result<TokenStream> {
@@ -13,29 +13,29 @@ pub fn derive(input: &DeriveInput, role: Option<&str>) -> syn::Result<TokenStrea
         Some(_) => &["name", "formerly", "attribute", "transient"],
         None => &["name"],
     };
-    let labels = Labels::read(&input.ident, &input.attrs, allowed)?;
-    let mut output = implement_field(input, &labels.name)?;
-    output.extend(role.map(|role| declare(input, &labels, role)));
+    let parsed = HolmAttributes::read(&input.ident, &input.attrs, allowed)?;
+    let mut output = implement_field(input, &parsed.name)?;
+    output.extend(role.map(|role| declare(input, &parsed, role)));
     Ok(output)
 }
 
 fn checked_fields(input: &DeriveInput) -> syn::Result<&Fields> {
-    let refuse = |reason| Err(Error::new(input.ident.span(), reason));
+    let error = |reason| Err(Error::new(input.ident.span(), reason));
     let Data::Struct(data) = &input.data else {
-        return refuse("this must be a struct; for an enum in a field, use #[holm::enumeration]");
+        return error("this must be a struct; for an enum in a field, use #[holm::enumeration]");
     };
     if !input.generics.params.is_empty() {
-        return refuse("a type in Holm's world has no lifetimes or generic parameters");
+        return error("a type in Holm's world has no lifetimes or generic parameters");
     }
     if matches!(data.fields, Fields::Unnamed(_)) {
-        return refuse("scenes, saves and other languages go by field names, so name the fields");
+        return error("scenes, saves and other languages go by field names, so name the fields");
     }
     let representations = representations(&input.attrs)?;
     if let Some(other) = representations.iter().find(|one| !one.path().is_ident("C")) {
         return Err(Error::new(other.span(), "other languages cannot share this; use #[repr(C)]"));
     }
     if representations.is_empty() && !data.fields.is_empty() {
-        return refuse("other languages share this struct, so it needs #[repr(C)]");
+        return error("other languages share this struct, so it needs #[repr(C)]");
     }
     Ok(&data.fields)
 }
@@ -48,16 +48,19 @@ fn implement_field(input: &DeriveInput, name: &str) -> syn::Result<TokenStream> 
     let mut defaults = Vec::new();
     for field in checked_fields(input)? {
         let member = field.ident.as_ref().expect("fields have names");
-        let labels =
-            Labels::read(member, &field.attrs, &["name", "formerly", "attribute", "padding"])?;
-        let (name, attributes, former) = (&labels.name, labels.attributes(), labels.former_names());
+        let parsed = HolmAttributes::read(
+            member,
+            &field.attrs,
+            &["name", "formerly", "attribute", "padding"],
+        )?;
+        let (name, attributes, former) = (&parsed.name, parsed.attributes(), parsed.former_names());
         let ty = &field.ty;
-        // With the span of the type, so that an unfit one is reported there, and once.
+        // With the span of the type, so that an invalid one is reported there, and once.
         let as_field = quote_spanned!(ty.span()=> <#ty as ::holm::Field>);
         let offset = quote!(::core::mem::offset_of!(#ident, #member));
         stores.push(quote!(#as_field::store(&self.#member, &mut _bytes[#offset..]);));
         keys.extend(implement_key(ident, member, ty));
-        if labels.padding {
+        if parsed.padding {
             continue;
         }
         defaults.push(quote!(#as_field::add_defaults));
@@ -112,11 +115,11 @@ fn implement_key(ident: &syn::Ident, member: &syn::Ident, ty: &syn::Type) -> Opt
     })
 }
 
-fn declare(input: &DeriveInput, labels: &Labels, role: &str) -> TokenStream {
+fn declare(input: &DeriveInput, parsed: &HolmAttributes, role: &str) -> TokenStream {
     let ident = &input.ident;
     let role = format_ident!("{role}");
-    let (name, transient) = (&labels.name, labels.transient);
-    let (origin, attributes, former) = (origin(), labels.attributes(), labels.former_names());
+    let (name, transient) = (&parsed.name, parsed.transient);
+    let (origin, attributes, former) = (origin(), parsed.attributes(), parsed.former_names());
     quote! {
         const _: () = {
             static HOLM_INFO: ::holm::detail::TypeInfo =

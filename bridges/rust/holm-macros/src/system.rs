@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::parse::Parser;
 use syn::{Error, Expr, FnArg, Ident, ItemFn, LitStr, Pat, ReturnType, Token, Type};
 
-use crate::labels::origin;
+use crate::attributes::origin;
 use crate::loops::nest_loops;
 
 const HOOKS: [&str; 7] = ["create", "start", "save", "load", "migrate", "reset", "dispose"];
@@ -14,7 +14,7 @@ const HOOKS: [&str; 7] = ["create", "start", "save", "load", "migrate", "reset",
 /// The function, and a registration that runs `declare` with `holm_plugin` in scope.
 fn register(function: impl ToTokens, ident: &Ident, declare: &TokenStream) -> TokenStream {
     let origin = origin();
-    let place =
+    let location =
         quote_spanned!(ident.span()=> (::core::file!(), ::core::line!(), ::core::column!()));
     quote! {
         #[allow(clippy::too_many_arguments, clippy::type_complexity)]
@@ -22,13 +22,13 @@ fn register(function: impl ToTokens, ident: &Ident, declare: &TokenStream) -> To
 
         ::holm::detail::submit!(::holm::detail::Registration {
             origin: #origin,
-            place: #place,
+            location: #location,
             declare: |holm_plugin| { #declare; },
         });
     }
 }
 
-/// The names of the parameters that are plainly queries.
+/// The names of the parameters whose type is written as a `Query`.
 fn queries(function: &ItemFn) -> Vec<&Ident> {
     let found = function.sig.inputs.iter().filter_map(|input| {
         let FnArg::Typed(parameter) = input else { return None };
@@ -44,13 +44,14 @@ fn queries(function: &ItemFn) -> Vec<&Ident> {
 ///
 /// One that has queries is compiled a second time for AVX2, without which the optimiser makes little
 /// of a loop over structs. Both give the same results, since Rust never fuses or reorders floats.
-fn accelerate(function: &ItemFn) -> (TokenStream, TokenStream) {
+fn multiversion(function: &ItemFn) -> (TokenStream, TokenStream) {
     let ItemFn { attrs, vis, sig, block } = function;
     let (ident, output, queries) = (&sig.ident, &sig.output, queries(function));
-    let has_own_way = |one: &syn::Attribute| {
+    let prevents_inlining = |one: &syn::Attribute| {
         one.path().is_ident("inline") || matches!(one.style, syn::AttrStyle::Inner(_))
     };
-    if queries.is_empty() || !sig.generics.params.is_empty() || attrs.iter().any(has_own_way) {
+    if queries.is_empty() || !sig.generics.params.is_empty() || attrs.iter().any(prevents_inlining)
+    {
         return (quote!(#function), quote!(#ident));
     }
     let block = nest_loops(quote!(#block), &queries, 0);
@@ -88,7 +89,7 @@ fn check_access(function: &ItemFn) -> TokenStream {
 }
 
 /// Gives a manual system's name a meaning as a type, by which it can be called.
-fn name_call(function: &ItemFn, name: &str) -> TokenStream {
+fn define_call_type(function: &ItemFn, name: &str) -> TokenStream {
     let (vis, ident) = (&function.vis, &function.sig.ident);
     let argument = parameter_types(function).find_map(|ty| {
         let Type::Reference(reference) = ty else { return None };
@@ -149,11 +150,11 @@ pub fn system(arguments: TokenStream, function: &ItemFn) -> syn::Result<TokenStr
     });
     read.parse2(arguments)?;
 
-    let (compiled, caller) = accelerate(function);
+    let (compiled, caller) = multiversion(function);
     let mut output =
         register(compiled, ident, &quote!(holm_plugin.system(#name, #options, #caller)));
     output.extend(check_access(function));
-    output.extend(manual.then(|| name_call(function, &name)));
+    output.extend(manual.then(|| define_call_type(function, &name)));
     Ok(output)
 }
 

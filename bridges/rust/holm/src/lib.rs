@@ -93,14 +93,14 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod detail {
     pub use crate::data::declared::{Described, NoDefault, Probe, TypeInfo};
-    pub use crate::data::entity::Offer;
     pub use crate::data::list::{Identified, Named};
     pub use crate::data::packing::value_of;
     pub use crate::data::shape::{FieldInfo, add_struct_defaults, enum_shape, struct_shape};
     pub use crate::process::client::serve;
     pub use crate::system::access::check;
     pub use crate::system::plugin::Registration;
-    pub use crate::world::iter::{OneStretch, Split};
+    pub use crate::world::iter::{SingleRange, Split};
+    pub use crate::world::spawned::SpawnIds;
     pub use inventory::submit;
 }
 

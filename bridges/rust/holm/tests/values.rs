@@ -24,8 +24,8 @@ fn a_number_stands_for_the_fraction_that_rounds_to_it() {
             assert_eq!(top * u64::from(below), bottom * u64::from(above), "{above}/{below}");
         }
     }
-    for unfit in [0.0, -1.0, 2e9, f64::NAN, f64::INFINITY] {
-        assert!(Decimal::from(unfit).fraction().is_err());
+    for invalid in [0.0, -1.0, 2e9, f64::NAN, f64::INFINITY] {
+        assert!(Decimal::from(invalid).fraction().is_err());
     }
 }
 

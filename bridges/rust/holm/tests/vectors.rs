@@ -1,6 +1,6 @@
 //! The values in proto/holm/layout/vectors.json, which every SDK must give.
 
-use holm::detail::Offer;
+use holm::detail::SpawnIds;
 use holm::{Entity, Random};
 use tinyjson::JsonValue;
 
@@ -54,7 +54,7 @@ fn spawned_ids() {
         let [slots, lane, lanes, nth] =
             ["slots", "lane", "lanes", "nth"].map(|key| number(&case[key]) as u32);
         assert_eq!(
-            Offer { free: &free, slots, lane, lanes }.nth(nth as usize).id(),
+            SpawnIds { free: &free, slots, lane, lanes }.nth(nth as usize).id(),
             hex(&case["entity"])
         );
     }

@@ -9,7 +9,7 @@
 
 namespace holm {
 
-/// Names one thing in the world. An id is never used again, so one that outlives its entity is
+/// The id of an entity. An id is never used again, so one that outlives its entity is
 /// harmless: look-ups miss, and commands are dropped.
 class Entity {
  public:

@@ -87,10 +87,10 @@ class List {
  private:
   template <class Container>
   static layout::Handle store(const Container& values) {
-    const detail::Allocation room = detail::allocate(values.size() * sizeof(T));
-    T* next = reinterpret_cast<T*>(room.bytes);
+    const detail::Allocation allocation = detail::allocate(values.size() * sizeof(T));
+    T* next = reinterpret_cast<T*>(allocation.bytes);
     for (const auto& value : values) ::new (next++) T(value);
-    return room.handle;
+    return allocation.handle;
   }
 
   layout::Handle handle_;

@@ -14,9 +14,9 @@ namespace holm {
 /// UTF-8 text in a component, resource or event. It is replaced whole, never changed in place, and
 /// copying one copies no text.
 ///
-/// A String that a run read or made is good until that run ends; keep a std::string for longer.
-/// One made in HOLM_PLUGIN's block or before it is good for the life of the process. One made on a
-/// thread of your own, or in a backend, is for posts: it is good until that thread has posted and
+/// A String that a run read or made is valid until that run ends; keep a std::string for longer.
+/// One made in HOLM_PLUGIN's block or before it is valid for the life of the process. One made on a
+/// thread of your own, or in a backend, is for posts: it is valid until that thread has posted and
 /// then makes another.
 class String {
  public:

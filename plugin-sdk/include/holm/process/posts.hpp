@@ -1,4 +1,4 @@
-// The one way in for data from outside the world. The kernel attaches posts to the next frame, and
+// Posts: the only input from outside the world. The kernel attaches posts to the next frame, and
 // records them with it.
 #pragma once
 
@@ -8,10 +8,10 @@
 #include <type_traits>
 #include <utility>
 
-#include "holm/world/answer.hpp"
-#include "holm/system/detail/callable.hpp"
 #include "holm/data/detail/describe.hpp"
 #include "holm/data/entity.hpp"
+#include "holm/system/detail/callable.hpp"
+#include "holm/world/answer.hpp"
 #include "holm/world/transaction.hpp"
 
 namespace holm {
@@ -109,7 +109,7 @@ class Posts {
 /// Hands posts to the kernel, from any thread, in a run or outside one. It does not wait for them
 /// to apply. It gives a reason if the kernel does not take them, as when the game is ending.
 ///
-/// What a run posts is part of that run: it lands once, if the run commits.
+/// What a run posts is part of that run: it applies once, if the run commits.
 Answer<> post(const Posts& posts);
 
 /// Posts one event.

@@ -21,12 +21,12 @@ struct Condition {
   template <class R, class F, class... Rest>
   Condition(bool is_negated, F R::* field, Rest... rest)
       : resource(detail::entry_as<R, Role::kResource>()), negated(is_negated) {
-    enter(field, rest...);
+    add_offset(field, rest...);
   }
 
  private:
   template <class S, class F, class... Rest>
-  void enter(F S::* field, Rest... rest) {
+  void add_offset(F S::* field, Rest... rest) {
     // Never constructed, since its defaults may make strings.
     union Storage {
       Storage() {}  // NOLINT(modernize-use-equals-default)
@@ -39,17 +39,17 @@ struct Condition {
 
   template <class F, class G, class... Rest>
   void compare(G F::* inner, Rest... rest) {
-    enter(inner, rest...);
+    add_offset(inner, rest...);
   }
 
   template <class F, class... Values>
     requires(!(std::is_member_pointer_v<Values> || ...))
   void compare(Values... wanted) {
-    constexpr bool kCounts = std::is_integral_v<F> && !std::is_same_v<F, bool>;
+    constexpr bool kIsInteger = std::is_integral_v<F> && !std::is_same_v<F, bool>;
     constexpr bool kComparable = std::is_integral_v<F> || std::is_enum_v<F>;
     constexpr bool kMatching =
         sizeof...(Values) > 0 &&
-        ((std::is_same_v<Values, F> || (kCounts && std::is_integral_v<Values>)) && ...);
+        ((std::is_same_v<Values, F> || (kIsInteger && std::is_integral_v<Values>)) && ...);
     static_assert(kComparable, "holm: the field of a condition is a bool, an integer or an enum");
     static_assert(kMatching, "holm: a condition needs one or more values of its field's type");
     if constexpr (kComparable && kMatching) values = {static_cast<std::int64_t>(wanted)...};

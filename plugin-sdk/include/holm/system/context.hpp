@@ -4,10 +4,10 @@
 #include <span>
 #include <string_view>
 
-#include "holm/system/detail/parameter.hpp"
 #include "holm/data/entity.hpp"
-#include "holm/layout/entity.hpp"
 #include "holm/data/random.hpp"
+#include "holm/layout/entity.hpp"
+#include "holm/system/detail/parameter.hpp"
 
 namespace holm {
 namespace detail {
@@ -53,7 +53,7 @@ class Context {
   /// did is kept, its transaction is undone, and whoever asked gets the reason. It is no fault.
   [[noreturn]] void refuse(std::string_view reason);
 
-  // The rest steer the game. They take effect if the run commits.
+  // The rest control the game. They take effect if the run commits.
 
   /// Ends the game after this frame.
   void quit();

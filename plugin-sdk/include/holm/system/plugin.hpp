@@ -8,12 +8,12 @@
 #include <utility>
 #include <vector>
 
-#include "holm/world/call.hpp"
+#include "holm/data/type.hpp"
+#include "holm/process/backend.hpp"
 #include "holm/system/detail/body.hpp"
 #include "holm/system/detail/hooks.hpp"
-#include "holm/process/next_frame.hpp"
 #include "holm/system/options.hpp"
-#include "holm/data/type.hpp"
+#include "holm/world/call.hpp"
 
 namespace holm {
 

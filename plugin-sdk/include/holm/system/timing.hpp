@@ -26,10 +26,10 @@ struct Decimal {
   template <class T>
     requires std::is_arithmetic_v<T>
   constexpr Decimal(T number)
-      : value(static_cast<double>(number)), single(std::is_same_v<T, float>) {}
+      : value(static_cast<double>(number)), is_float(std::is_same_v<T, float>) {}
 
   double value;
-  bool single;
+  bool is_float;
 };
 
 }  // namespace detail

@@ -11,19 +11,19 @@ namespace detail {
 template <class T = void>
 class Answer;
 
-/// Whether a request was met, and if not, why.
+/// Whether a request succeeded, and if not, why.
 template <>
 class Answer<void> {
  public:
   Answer() = default;
-  explicit Answer(std::string reason) : met_(false), reason_(std::move(reason)) {}
+  explicit Answer(std::string reason) : ok_(false), reason_(std::move(reason)) {}
 
-  explicit operator bool() const { return met_; }
+  explicit operator bool() const { return ok_; }
   /// Empty if there is an answer.
   [[nodiscard]] const std::string& reason() const { return reason_; }
 
  private:
-  bool met_ = true;
+  bool ok_ = true;
   std::string reason_;
 };
 

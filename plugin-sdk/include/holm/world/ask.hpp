@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "holm/system/detail/parameter.hpp"
 #include "holm/world/answer.hpp"
 #include "holm/world/call.hpp"
-#include "holm/system/detail/parameter.hpp"
 
 namespace holm {
 namespace detail {

@@ -13,9 +13,9 @@ namespace detail {
 template <std::size_t N>
 struct Literal {
   constexpr Literal(const char (&text)[N]) {
-    for (std::size_t i = 0; i < N; ++i) letters[i] = text[i];
+    for (std::size_t i = 0; i < N; ++i) characters[i] = text[i];
   }
-  char letters[N] = {};
+  char characters[N] = {};
 };
 
 /// Stands in for `void` where a value is needed.
@@ -39,19 +39,18 @@ constexpr const TypeEntry* message_entry() {
 ///
 /// <deps/PACKAGE.hpp> has one for each manual system of a dependency. Name one of your own with
 /// `using Pay = holm::Call<"pay", Price, Receipt>;`. Either message may be void.
-template <detail::Literal Name, class TheArgument = void, class TheAnswer = void>
+template <detail::Literal Name, class ArgumentType = void, class AnswerType = void>
 struct Call {
-  using Argument = TheArgument;
-  using Answer = TheAnswer;
+  using Argument = ArgumentType;
+  using Answer = AnswerType;
 
   /// "package.system", or "system" within this package.
-  static constexpr std::string_view kName = Name.letters;
+  static constexpr std::string_view kName = Name.characters;
 
   constexpr Call()
     requires std::is_void_v<Argument>
   = default;
-  constexpr explicit Call(const detail::OrNothing<Argument>& its_argument)
-      : argument(its_argument) {}
+  constexpr explicit Call(const detail::OrNothing<Argument>& value) : argument(value) {}
 
   detail::OrNothing<Argument> argument;
 };

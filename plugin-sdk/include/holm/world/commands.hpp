@@ -8,11 +8,11 @@
 #include <type_traits>
 #include <utility>
 
+#include "holm/data/builtin.hpp"
+#include "holm/data/entity.hpp"
 #include "holm/system/detail/callable.hpp"
 #include "holm/system/detail/parameter.hpp"
 #include "holm/world/detail/recorder.hpp"
-#include "holm/data/entity.hpp"
-#include "holm/data/parent.hpp"
 #include "holm/world/spawned.hpp"
 #include "holm/world/transaction.hpp"
 
@@ -35,7 +35,7 @@ class Commands {
     [[maybe_unused]] const std::size_t row = add_row<layout::Op::kSpawn, Components...>();
     [[maybe_unused]] std::size_t column = 0;
     (put(recorder_.column(column++), row, components), ...);
-    return offer_[spawned_++];
+    return spawn_ids_[spawned_++];
   }
 
   /// Spawns `count` entities that all have these components.
@@ -114,9 +114,9 @@ class Commands {
 
   SpawnedScene add_scene(std::string_view name, const detail::Signature& signature);
 
-  template <layout::Op TheOp, class... Components>
+  template <layout::Op Operation, class... Components>
   std::size_t add_row() {
-    return recorder_.add_row(detail::SignatureOf<TheOp, Components...>::kValue);
+    return recorder_.add_row(detail::SignatureOf<Operation, Components...>::kValue);
   }
 
   template <class... Components>
@@ -124,7 +124,7 @@ class Commands {
     detail::require_serial("holm::Commands");
     recorder_.add_record(detail::SignatureOf<layout::Op::kSpawn, Components...>::kValue, count);
     spawned_ += count;
-    return {&offer_, spawned_ - count, count};
+    return {&spawn_ids_, spawned_ - count, count};
   }
 
   template <class Init, class Index, class... Parameters>
@@ -158,7 +158,7 @@ class Commands {
 
   detail::Run* run_;
   detail::Recorder recorder_;
-  detail::Offer offer_;
+  detail::SpawnIds spawn_ids_;
   std::uint64_t spawned_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// The system parameters that send and receive events, and that hear of removals.
+// The system parameters that send and receive events, and that report removals.
 #pragma once
 
 #include <cstddef>
@@ -7,9 +7,9 @@
 #include <type_traits>
 #include <vector>
 
-#include "holm/world/detail/parallel.hpp"
-#include "holm/system/detail/parameter.hpp"
 #include "holm/data/entity.hpp"
+#include "holm/system/detail/parameter.hpp"
+#include "holm/world/detail/parallel.hpp"
 
 namespace holm {
 namespace detail {

@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "holm/data/entity.hpp"
+#include "holm/system/detail/parameter.hpp"
 #include "holm/world/detail/columns.hpp"
 #include "holm/world/detail/matches.hpp"
 #include "holm/world/detail/parallel.hpp"
-#include "holm/system/detail/parameter.hpp"
-#include "holm/data/entity.hpp"
 #include "holm/world/term.hpp"
 
 namespace holm {
@@ -51,8 +51,8 @@ class Query {
     });
   }
 
-  /// Calls fn(spans...) or fn(entities, spans...) for each stretch of matches that lie side by
-  /// side. The spans are equally long, but that of an absent Optional is empty.
+  /// Calls fn(spans...) or fn(entities, spans...) for each contiguous range of
+  /// matches. The spans are equally long, but that of an absent Optional is empty.
   template <class Fn>
   void each_chunk(Fn&& fn) const {
     guard();

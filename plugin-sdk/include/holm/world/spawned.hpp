@@ -18,7 +18,7 @@ namespace detail {
 struct Scene;
 
 /// The ids that a run's spawns receive.
-struct Offer {
+struct SpawnIds {
   std::span<const layout::EntityId> free;
   std::uint32_t slots = 0;
   std::uint32_t lane = 0;
@@ -35,14 +35,14 @@ struct Offer {
 class Batch {
  public:
   [[nodiscard]] std::size_t size() const { return size_; }
-  Entity operator[](std::size_t index) const { return (*offer_)[first_ + index]; }
+  Entity operator[](std::size_t index) const { return (*spawn_ids_)[first_ + index]; }
 
  private:
   friend Commands;
-  Batch(const detail::Offer* offer, std::uint64_t first, std::size_t size)
-      : offer_(offer), first_(first), size_(size) {}
+  Batch(const detail::SpawnIds* spawn_ids, std::uint64_t first, std::size_t size)
+      : spawn_ids_(spawn_ids), first_(first), size_(size) {}
 
-  const detail::Offer* offer_;
+  const detail::SpawnIds* spawn_ids_;
   std::uint64_t first_;
   std::size_t size_;
 };

@@ -5,7 +5,7 @@
 
 namespace holm {
 
-/// Only entities that have the component. Its value stays out of reach, so this delays no writer.
+/// Only entities that have the component. Its value is not accessed, so this delays no writer.
 template <class T>
 struct With {};
 

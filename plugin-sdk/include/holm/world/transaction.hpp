@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "holm/data/builtin.hpp"
 #include "holm/world/call.hpp"
-#include "holm/data/declare.hpp"
 #include "holm/world/values.hpp"
 
 namespace holm {
@@ -54,26 +54,5 @@ class Transaction {
 
   std::vector<Step> steps_;
 };
-
-enum class TransactionResult : std::uint32_t { committed, refused, failed };
-
-constexpr auto holm_describe(detail::Tag<TransactionResult> /*type*/) {
-  return detail::describe<Enumerator>(Role::kNone, "holm.TransactionResult",
-                                      Enumerator{"committed", 0}, Enumerator{"refused", 1},
-                                      Enumerator{"failed", 2});
-}
-
-/// The event that the kernel sends once for each transaction of the game, whoever began it.
-struct TransactionOutcome {
-  std::uint64_t id = 0;  ///< What transact() returned.
-  TransactionResult result = TransactionResult::committed;
-  String caller;  ///< The system that queued it; empty if it was posted.
-  String system;  ///< The system that refused or failed.
-  String reason;
-
-  [[nodiscard]] bool committed() const { return result == TransactionResult::committed; }
-};
-HOLM_DETAIL_IMPORT(kEvent, "holm.TransactionOutcome", TransactionOutcome, id, result, caller,
-                   system, reason);
 
 }  // namespace holm

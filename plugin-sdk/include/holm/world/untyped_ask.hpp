@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <string>
 
-#include "holm/world/answer.hpp"
 #include "holm/system/detail/parameter.hpp"
+#include "holm/world/answer.hpp"
 #include "holm/world/values.hpp"
 
 namespace holm {

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <span>
 
-#include "holm/system/detail/parameter.hpp"
 #include "holm/data/entity.hpp"
+#include "holm/system/detail/parameter.hpp"
 #include "holm/world/values.hpp"
 
 namespace holm {

@@ -8,12 +8,12 @@
 #include <string_view>
 #include <vector>
 
+#include "holm/data/entity.hpp"
+#include "holm/data/type.hpp"
+#include "holm/system/detail/parameter.hpp"
 #include "holm/world/detail/matches.hpp"
 #include "holm/world/detail/parallel.hpp"
-#include "holm/system/detail/parameter.hpp"
-#include "holm/data/entity.hpp"
 #include "holm/world/term.hpp"
-#include "holm/data/type.hpp"
 #include "holm/world/value.hpp"
 
 namespace holm {

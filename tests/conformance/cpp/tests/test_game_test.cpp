@@ -88,7 +88,7 @@ TEST(TestGame, ThrowsTheReportOfAFailedSystemAndGoesOn) {
   EXPECT_EQ(game.resource<Bank>().coins, 10);
 }
 
-TEST(TestGame, ExplainsMistakes) {
+TEST(TestGame, ExplainsMisuse) {
   EXPECT_HAS(error_of([] { const holm::TestGame game{"mvoe"}; }), "did you mean \"conform.move\"");
   holm::TestGame game{"move"};
   const holm::Entity entity = game.spawn(Frozen{});

@@ -14,8 +14,8 @@ fn obey(
     mut bank: ResMut<Bank>,
     mut pings: Writer<Ping>,
     mut notes: Writer<Note>,
-    scales: Ask<weigh>,
-    cave: Ask<echo>,
+    ask_weigh: Ask<weigh>,
+    ask_echo: Ask<echo>,
 ) {
     let Order {
         verb,
@@ -58,8 +58,8 @@ fn obey(
             text: "ping".into(),
         }),
         Verb::ask => {
-            let weights = scales.batch([entity, other].map(|entity| Question { entity }));
-            let echoed = cave
+            let weights = ask_weigh.batch([entity, other].map(|entity| Question { entity }));
+            let echoed = ask_echo
                 .one(Words {
                     text: "écho".into(),
                 })

@@ -38,7 +38,7 @@ pub trait Component: Declared {}
 #[diagnostic::on_unimplemented(message = "`{Self}` does not derive `holm::Resource`")]
 pub trait Resource: Declared {}
 
-/// News that each reader sees once.
+/// A notification that each reader sees once.
 #[diagnostic::on_unimplemented(message = "`{Self}` does not derive `holm::Event`")]
 pub trait Event: Declared {}
 

@@ -5,7 +5,7 @@ use std::fmt;
 use super::shape::scalar;
 use crate::{Field, Kind, Shape};
 
-/// Names one thing in the world. An id is never used again, so one that outlives its entity is
+/// The id of an entity. An id is never used again, so one that outlives its entity is
 /// harmless: look-ups miss, and commands are dropped.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
@@ -94,28 +94,4 @@ pub struct Slot {
 pub fn find_slot(slots: &[Slot], entity: Entity) -> Option<&Slot> {
     let slot = slots.get(entity.index() as usize)?;
     (slot.generation != 0 && slot.generation == entity.generation()).then_some(slot)
-}
-
-/// The ids that a run's spawns receive.
-#[derive(Clone, Copy)]
-#[allow(missing_docs)]
-pub struct Offer<'run> {
-    pub free: &'run [Entity],
-    pub slots: u32,
-    pub lane: u32,
-    pub lanes: u32,
-}
-
-impl Offer<'_> {
-    /// Counting from 0 over all its spawns.
-    #[inline]
-    pub fn nth(&self, nth: usize) -> Entity {
-        const BLOCK: usize = 64;
-        let position =
-            (nth / BLOCK * self.lanes as usize + self.lane as usize) * BLOCK + nth % BLOCK;
-        match position.checked_sub(self.free.len()) {
-            None => self.free[self.free.len() - 1 - position],
-            Some(fresh) => Entity((1 << 32) + u64::from(self.slots) + fresh as u64),
-        }
-    }
 }

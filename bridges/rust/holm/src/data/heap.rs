@@ -2,7 +2,7 @@
 //!
 //! A handle points into one of four places:
 //!
-//! | Place | Holds what was made | Good |
+//! | Place | Holds what was made | Valid |
 //! |---|---|---|
 //! | the kernel's heap | by earlier runs | in a run, on its threads |
 //! | the constants | before the first run | always, on any thread |
@@ -18,17 +18,13 @@ use std::slice;
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
+use super::layout::{ARRAY_ALIGNMENT, COMMANDS_OFFSET, HANDLE_UNIT, LOCAL_BIT, MAX_HANDLE_SIZE};
 use super::post_heap;
 use crate::Field;
 
-const UNIT: usize = 8;
-const LOCAL_BIT: u32 = 1 << 31;
 /// No offset in the outbox reaches this far.
-pub const POST_BIT: u32 = 1 << 30;
-const MAX_HANDLE_SIZE: usize = 64 << 20;
+pub const POST_BIT: u32 = LOCAL_BIT >> 1;
 const MAX_CONSTANTS: usize = 16 << 20;
-/// Strings, lists and arrays have the outbox up to here, and commands and events the rest.
-pub const ROOM: usize = 256 << 20;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
@@ -39,7 +35,7 @@ pub struct Handle {
 
 impl Handle {
     pub fn local(offset: usize, size: usize) -> Self {
-        Self { at: (offset / UNIT) as u32 | LOCAL_BIT, size: size as u32 }
+        Self { at: (offset / HANDLE_UNIT) as u32 | LOCAL_BIT, size: size as u32 }
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Self {
@@ -53,7 +49,7 @@ impl Handle {
     }
 
     pub fn range(self) -> std::ops::Range<usize> {
-        let offset = (self.at & !LOCAL_BIT) as usize * UNIT;
+        let offset = (self.at & !LOCAL_BIT) as usize * HANDLE_UNIT;
         offset..offset + self.size as usize
     }
 }
@@ -78,16 +74,16 @@ static EARLY_CONSTANTS: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 static CONSTANTS: OnceLock<Vec<u8>> = OnceLock::new();
 
 /// Restores the thread's phase when it is dropped.
-pub struct InPhase(Phase);
+pub struct PhaseGuard(Phase);
 
-impl InPhase {
+impl PhaseGuard {
     /// `Phase::Run` is only for the threads of a run, from after [`begin_run`] until it ends.
     pub fn enter(phase: Phase) -> Self {
         Self(PHASE.replace(phase))
     }
 }
 
-impl Drop for InPhase {
+impl Drop for PhaseGuard {
     fn drop(&mut self) {
         PHASE.set(self.0);
     }
@@ -101,21 +97,21 @@ pub unsafe fn set_kernel_heap(base: *mut u8, size: usize) {
     KERNEL_SIZE.store(size, Relaxed);
 }
 
-/// Starts the outbox with the constants, so that their handles are good for the kernel too.
+/// Starts the outbox with the constants, so that their handles are valid for the kernel too.
 ///
 /// # Safety
 ///
-/// [`ROOM`] bytes at `outbox` must be writable, and the heap's alone, until the run ends.
+/// [`COMMANDS_OFFSET`] bytes at `outbox` must be writable, and the heap's alone, until the run ends.
 pub unsafe fn begin_run(outbox: *mut u8) {
     let constants = CONSTANTS.get_or_init(|| EARLY_CONSTANTS.lock().unwrap().clone());
-    // SAFETY: the constants are smaller than the room.
+    // SAFETY: the constants are smaller than the heap's part of the outbox.
     unsafe { outbox.copy_from_nonoverlapping(constants.as_ptr(), constants.len()) };
     OUTBOX.store(outbox, Relaxed);
     USED.store(constants.len(), Relaxed);
 }
 
 /// Frees what the run allocates within `body`.
-pub fn temporarily<R>(body: impl FnOnce() -> R) -> R {
+pub fn scoped<R>(body: impl FnOnce() -> R) -> R {
     let used = USED.load(Relaxed);
     let result = body();
     USED.store(used, Relaxed);
@@ -123,41 +119,41 @@ pub fn temporarily<R>(body: impl FnOnce() -> R) -> R {
 }
 
 /// Copies `bytes` to the outbox, and returns their offset there.
-fn take(bytes: &[u8], alignment: usize) -> usize {
+fn copy_to_outbox(bytes: &[u8], alignment: usize) -> usize {
     assert!(PHASE.get() == Phase::Run);
     let start = |used: usize| used.next_multiple_of(alignment);
-    let end = |used| Some(start(used) + bytes.len()).filter(|&end| end <= ROOM);
+    let end = |used| Some(start(used) + bytes.len()).filter(|&end| end <= COMMANDS_OFFSET);
     let Ok(offset) = USED.fetch_update(Relaxed, Relaxed, end).map(start) else {
         panic!("new strings, lists, arguments, answers and saved state may take 256 MiB in one run")
     };
-    // SAFETY: a run is going on, and this part of its room was given to nobody else.
+    // SAFETY: a run is going on, and this part of the outbox was given to nobody else.
     unsafe { OUTBOX.load(Relaxed).add(offset).copy_from(bytes.as_ptr(), bytes.len()) };
     offset
 }
 
 /// Passes arguments, answers or state to the kernel: returns their offset in the outbox.
-pub fn pass(bytes: &[u8]) -> u64 {
-    if bytes.is_empty() { 0 } else { take(bytes, 64) as u64 }
+pub fn write_array(bytes: &[u8]) -> u64 {
+    if bytes.is_empty() { 0 } else { copy_to_outbox(bytes, ARRAY_ALIGNMENT) as u64 }
 }
 
 /// Appends to the heap of a message.
 pub fn append(heap: &mut Vec<u8>, bytes: &[u8]) -> Handle {
     let handle = Handle::local(heap.len(), bytes.len());
     heap.extend_from_slice(bytes);
-    heap.resize(heap.len().next_multiple_of(UNIT), 0);
+    heap.resize(heap.len().next_multiple_of(HANDLE_UNIT), 0);
     handle
 }
 
-pub fn keep(bytes: &[u8]) -> Handle {
+pub fn store(bytes: &[u8]) -> Handle {
     let size = bytes.len();
     assert!(
-        size <= MAX_HANDLE_SIZE,
+        size <= MAX_HANDLE_SIZE as usize,
         "a string or list of {size} bytes is over the limit of 64 MiB"
     );
     match PHASE.get() {
         _ if size == 0 => Handle::default(),
-        Phase::Run => Handle::local(take(bytes, UNIT), size),
-        Phase::Outside => Handle { at: LOCAL_BIT | post_heap::keep(bytes), size: size as u32 },
+        Phase::Run => Handle::local(copy_to_outbox(bytes, HANDLE_UNIT), size),
+        Phase::Outside => Handle { at: LOCAL_BIT | post_heap::store(bytes), size: size as u32 },
         Phase::Setup => {
             let mut constants = EARLY_CONSTANTS.lock().unwrap();
             assert!(
@@ -169,29 +165,29 @@ pub fn keep(bytes: &[u8]) -> Handle {
     }
 }
 
-/// Shows the bytes to `look`, which must run none of the plugin's code.
-pub fn read<R>(handle: Handle, look: impl FnOnce(&[u8]) -> R) -> R {
+/// Passes the bytes to `visit`, which must run none of the plugin's code.
+pub fn read<R>(handle: Handle, visit: impl FnOnce(&[u8]) -> R) -> R {
     const STALE: &str = "a holm::Text or holm::List is used after its run has ended, or on a thread \
                          that is not part of the run; keep a String or a Vec instead";
     let range = handle.range();
     let (base, size) = if handle.size == 0 {
-        return look(&[]);
+        return visit(&[]);
     } else if handle.at & LOCAL_BIT == 0 {
         (&KERNEL, &KERNEL_SIZE)
     } else if handle.at & POST_BIT != 0 {
-        return look(post_heap::find(handle.at & !LOCAL_BIT).get(..range.len()).expect(STALE));
+        return visit(post_heap::find(handle.at & !LOCAL_BIT).get(..range.len()).expect(STALE));
     } else {
         let Some(constants) = CONSTANTS.get() else {
-            return look(EARLY_CONSTANTS.lock().unwrap().get(range).expect(STALE));
+            return visit(EARLY_CONSTANTS.lock().unwrap().get(range).expect(STALE));
         };
         if let Some(bytes) = constants.get(range.clone()) {
-            return look(bytes);
+            return visit(bytes);
         }
         (&OUTBOX, &USED)
     };
     assert!(PHASE.get() == Phase::Run && range.end <= size.load(Relaxed), "{STALE}");
     // SAFETY: the range is mapped while a run goes on, and bytes that have a handle never change.
-    look(unsafe { slice::from_raw_parts(base.load(Relaxed).add(range.start), range.len()) })
+    visit(unsafe { slice::from_raw_parts(base.load(Relaxed).add(range.start), range.len()) })
 }
 
 pub fn copy(handle: Handle) -> Vec<u8> {

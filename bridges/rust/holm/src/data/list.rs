@@ -61,10 +61,10 @@ impl<T: Field> List<T> {
 
 /// Once for each name. An empty list says nothing about how a name is spelt.
 fn report_unknown_name(name: String, known: impl Iterator<Item = String>) {
-    const MOST_REPORTED: usize = 100;
+    const MAX_REPORTED: usize = 100;
     static REPORTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     let mut reported = REPORTED.lock().unwrap_or_else(PoisonError::into_inner);
-    if reported.len() == MOST_REPORTED || reported.contains(&name) {
+    if reported.len() == MAX_REPORTED || reported.contains(&name) {
         return;
     }
     let known: Vec<String> = known.collect();
@@ -155,7 +155,7 @@ impl<T: Field> From<&[T]> for List<T> {
         for (index, element) in elements.iter().enumerate() {
             element.store(&mut bytes[index * size_of::<T>()..]);
         }
-        Self(heap::keep(&bytes), PhantomData)
+        Self(heap::store(&bytes), PhantomData)
     }
 }
 

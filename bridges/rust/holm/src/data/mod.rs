@@ -8,6 +8,7 @@ pub mod declared;
 pub mod entity;
 pub mod field;
 pub mod heap;
+pub mod layout;
 pub mod list;
 pub mod packing;
 pub mod post_heap;

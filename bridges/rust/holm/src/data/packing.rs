@@ -4,12 +4,12 @@ use super::field::{bytes_of, load, zeroed};
 use super::heap::{self, Handle};
 use crate::{Field, Kind, Shape, v1};
 
-/// Gives every handle in `values` new bytes: `find` has the old ones, and `keep` stores a copy.
+/// Gives every handle in `values` new bytes: `find` has the old ones, and `store` stores a copy.
 fn relocate(
     shape: &Shape,
     values: &mut [u8],
     find: &dyn Fn(Handle) -> Vec<u8>,
-    keep: &mut dyn FnMut(&[u8]) -> Handle,
+    store: &mut dyn FnMut(&[u8]) -> Handle,
 ) {
     if !shape.holds(&[Kind::String, Kind::List]) {
         return;
@@ -19,10 +19,10 @@ fn relocate(
             Kind::Struct => {
                 for field in &shape.fields {
                     let part = &mut value[field.offset as usize..][..field.layout().size as usize];
-                    relocate(field.layout(), part, find, keep);
+                    relocate(field.layout(), part, find, store);
                 }
             }
-            Kind::Array => relocate(shape.inner(), value, find, keep),
+            Kind::Array => relocate(shape.inner(), value, find, store),
             kind => {
                 let old = Handle::from_bytes(value);
                 if old.size == 0 {
@@ -31,9 +31,9 @@ fn relocate(
                 }
                 let mut bytes = find(old);
                 if kind == Kind::List {
-                    relocate(shape.inner(), &mut bytes, find, keep);
+                    relocate(shape.inner(), &mut bytes, find, store);
                 }
-                keep(&bytes).store(value);
+                store(&bytes).store(value);
             }
         }
     }
@@ -55,7 +55,7 @@ pub fn pack<T: Field>(shape: &Shape, value: &T) -> v1::Values {
 pub fn unpack_all(shape: &Shape, mut values: Vec<u8>, heap: &[u8]) -> Vec<u8> {
     let find =
         |handle: Handle| heap.get(handle.range()).expect("a string or list is cut short").into();
-    relocate(shape, &mut values, &find, &mut heap::keep);
+    relocate(shape, &mut values, &find, &mut heap::store);
     values
 }
 
@@ -74,20 +74,20 @@ pub fn value_of<T: Field>(data: &[u8], heap: &[u8]) -> T {
 }
 
 /// Gives `values` copies of their own of what they point to.
-pub fn detach(shape: &Shape, values: &mut [u8]) {
-    relocate(shape, values, &heap::copy, &mut heap::keep);
+pub fn clone_contents(shape: &Shape, values: &mut [u8]) {
+    relocate(shape, values, &heap::copy, &mut heap::store);
 }
 
 /// Whether any entity in `values` is not null.
-pub fn names_an_entity(shape: &Shape, values: &[u8]) -> bool {
+pub fn refers_to_entity(shape: &Shape, values: &[u8]) -> bool {
     shape.holds(&[Kind::Entity])
         && values.chunks_exact(shape.size as usize).any(|value| match shape.kind() {
             Kind::Struct => shape.fields.iter().any(|field| {
                 let part = &value[field.offset as usize..][..field.layout().size as usize];
-                names_an_entity(field.layout(), part)
+                refers_to_entity(field.layout(), part)
             }),
-            Kind::Array => names_an_entity(shape.inner(), value),
-            Kind::List => names_an_entity(shape.inner(), &heap::copy(Handle::from_bytes(value))),
+            Kind::Array => refers_to_entity(shape.inner(), value),
+            Kind::List => refers_to_entity(shape.inner(), &heap::copy(Handle::from_bytes(value))),
             _ => load::<u64>(value) != 0,
         })
 }

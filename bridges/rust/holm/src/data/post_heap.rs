@@ -15,12 +15,12 @@ struct Blocks {
 static BLOCKS: Mutex<Blocks> = Mutex::new(Blocks { by_key: BTreeMap::new(), serial: 0 });
 
 #[derive(Default)]
-struct Owner {
+struct ThreadAllocations {
     keys: Vec<u32>,
     posted: bool,
 }
 
-impl Drop for Owner {
+impl Drop for ThreadAllocations {
     fn drop(&mut self) {
         let mut blocks = BLOCKS.lock().unwrap();
         for key in &self.keys {
@@ -29,13 +29,13 @@ impl Drop for Owner {
     }
 }
 
-thread_local!(static OWNER: RefCell<Owner> = RefCell::default());
+thread_local!(static THREAD_ALLOCATIONS: RefCell<ThreadAllocations> = RefCell::default());
 
 /// Returns a key that has [`POST_BIT`].
-pub fn keep(bytes: &[u8]) -> u32 {
-    OWNER.with_borrow_mut(|owner| {
-        if owner.posted {
-            *owner = Owner::default();
+pub fn store(bytes: &[u8]) -> u32 {
+    THREAD_ALLOCATIONS.with_borrow_mut(|allocations| {
+        if allocations.posted {
+            *allocations = ThreadAllocations::default();
         }
         let mut blocks = BLOCKS.lock().unwrap();
         loop {
@@ -43,7 +43,7 @@ pub fn keep(bytes: &[u8]) -> u32 {
             let key = POST_BIT | blocks.serial;
             if let std::collections::btree_map::Entry::Vacant(entry) = blocks.by_key.entry(key) {
                 entry.insert(bytes.into());
-                owner.keys.push(key);
+                allocations.keys.push(key);
                 return key;
             }
         }
@@ -58,6 +58,6 @@ pub fn find(key: u32) -> Arc<[u8]> {
     )
 }
 
-pub fn note_posted() {
-    OWNER.with_borrow_mut(|owner| owner.posted = true);
+pub fn mark_posted() {
+    THREAD_ALLOCATIONS.with_borrow_mut(|allocations| allocations.posted = true);
 }

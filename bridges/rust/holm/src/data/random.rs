@@ -2,12 +2,12 @@
 
 use std::cell::Cell;
 
-const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+use super::layout::{RANDOM_STEP, SCRAMBLE_FIRST, SCRAMBLE_SECOND};
 
 #[inline]
 pub const fn scramble(bits: u64) -> u64 {
-    let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    let bits = (bits ^ (bits >> 30)).wrapping_mul(SCRAMBLE_FIRST);
+    let bits = (bits ^ (bits >> 27)).wrapping_mul(SCRAMBLE_SECOND);
     bits ^ (bits >> 31)
 }
 
@@ -26,7 +26,7 @@ impl Random {
     /// 64 random bits.
     #[inline]
     pub fn next(&self) -> u64 {
-        self.0.set(self.0.get().wrapping_add(STEP));
+        self.0.set(self.0.get().wrapping_add(RANDOM_STEP));
         scramble(self.0.get())
     }
 
@@ -81,6 +81,6 @@ impl Forks {
     /// As [`Random::fork`].
     #[inline]
     pub fn fork(self, key: impl Into<u64>) -> Random {
-        Random::new(scramble(self.0 ^ scramble(key.into().wrapping_add(STEP))))
+        Random::new(scramble(self.0 ^ scramble(key.into().wrapping_add(RANDOM_STEP))))
     }
 }

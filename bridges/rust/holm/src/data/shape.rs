@@ -119,15 +119,15 @@ impl Shape {
     }
 
     /// Without the names and labels that do not decide how its bytes are read.
-    pub(crate) fn bare(mut self) -> Shape {
+    pub(crate) fn without_labels(mut self) -> Shape {
         self.name.clear();
         self.default_value = None;
         self.enumerators.clear();
-        self.element = self.element.map(|element| Box::new(element.bare()));
+        self.element = self.element.map(|element| Box::new(element.without_labels()));
         for field in &mut self.fields {
             field.attributes.clear();
             field.former_names.clear();
-            field.shape = field.shape.take().map(Shape::bare);
+            field.shape = field.shape.take().map(Shape::without_labels);
         }
         self
     }

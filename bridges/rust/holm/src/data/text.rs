@@ -7,7 +7,7 @@ use crate::{Field, Kind, Shape};
 /// A string in the world: a handle to text that never changes, so a copy is free and an edit
 /// replaces the whole. Make one with `.into()`; read it with `==`, `{}` or `to_string()`.
 ///
-/// One that a run reads or makes is good until that run ends, and one made in
+/// One that a run reads or makes is valid until that run ends, and one made in
 /// [`setup`](crate::setup) for the life of the process. One made on a thread of your own is for
 /// [posts](crate::post) only.
 #[derive(Clone, Copy, Default)]
@@ -40,7 +40,7 @@ unsafe impl Field for Text {
 
 impl From<&str> for Text {
     fn from(text: &str) -> Self {
-        Self(heap::keep(text.as_bytes()))
+        Self(heap::store(text.as_bytes()))
     }
 }
 
@@ -67,8 +67,8 @@ impl From<Text> for String {
 impl PartialEq for Text {
     fn eq(&self, other: &Self) -> bool {
         self.len() == other.len() && {
-            let theirs = heap::copy(other.0);
-            heap::read(self.0, |bytes| bytes == theirs)
+            let other_bytes = heap::copy(other.0);
+            heap::read(self.0, |bytes| bytes == other_bytes)
         }
     }
 }

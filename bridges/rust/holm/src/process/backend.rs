@@ -1,8 +1,8 @@
 use std::ops::{Deref, DerefMut};
 use std::time::{Duration, Instant};
 
-use super::connection::Link;
-use crate::data::post_heap::note_posted;
+use super::connection::Connection;
+use crate::data::post_heap::mark_posted;
 use crate::{Posts, v1};
 
 /// The frame that a backend is making. It is also the [`Posts`] that are the frame's input.
@@ -67,50 +67,51 @@ impl DerefMut for NextFrame {
 pub struct Backend {
     function: Box<dyn FnMut(&mut NextFrame)>,
     request: Option<v1::FrameRequest>,
-    held: Option<NextFrame>,
+    delayed: Option<NextFrame>,
     /// When the last frame was sent, and when it was due; at first, both are the first request.
     times: Option<(Instant, Instant)>,
-    owed_nanoseconds: f64,
+    carry_nanoseconds: f64,
 }
 
 impl Backend {
     pub fn new(function: Box<dyn FnMut(&mut NextFrame)>) -> Self {
-        Self { function, request: None, held: None, times: None, owed_nanoseconds: 0.0 }
+        Self { function, request: None, delayed: None, times: None, carry_nanoseconds: 0.0 }
     }
 
-    pub fn note(&mut self, request: v1::FrameRequest) {
+    pub fn queue_request(&mut self, request: v1::FrameRequest) {
         self.times.get_or_insert_with(|| (Instant::now(), Instant::now()));
         self.request = Some(request);
     }
 
     /// Makes the frame that was asked for, and sends it if it is due. Otherwise says when it is.
-    pub fn advance(&mut self, link: &Link) -> Option<Instant> {
+    pub fn advance(&mut self, connection: &Connection) -> Option<Instant> {
         let (sent, due) = self.times.as_mut()?;
         if let Some(request) = self.request.take() {
             let (posts, pace) = Default::default();
-            let frame = self.held.insert(NextFrame { request, posts, dt: None, pace, last: false });
+            let frame =
+                self.delayed.insert(NextFrame { request, posts, dt: None, pace, last: false });
             (self.function)(frame);
-            note_posted();
+            mark_posted();
             // Counted from when the last was due, so that waking late does not slow the rate.
             let pace = if request.flat_out { Duration::ZERO } else { frame.pace };
             *due = Instant::now().max(*due + pace);
         }
-        self.held.as_ref()?;
+        self.delayed.as_ref()?;
         let now = Instant::now();
         if now < *due {
             return Some(*due);
         }
 
-        let frame = self.held.take()?;
+        let frame = self.delayed.take()?;
         let mut nanoseconds = (now - std::mem::replace(sent, now)).as_nanos() as u64;
         if let Some(seconds) = frame.dt {
             // Rounding up gives each frame of 1/60 s a whole tick; the excess comes off later ones.
-            self.owed_nanoseconds += seconds * 1e9;
-            nanoseconds = (self.owed_nanoseconds - 1e-3).ceil() as u64;
-            self.owed_nanoseconds -= nanoseconds as f64;
+            self.carry_nanoseconds += seconds * 1e9;
+            nanoseconds = (self.carry_nanoseconds - 1e-3).ceil() as u64;
+            self.carry_nanoseconds -= nanoseconds as f64;
         }
         let (posts, last) = (frame.posts.0, frame.last);
-        link.send(v1::from_plugin::Message::Frame(v1::Frame { nanoseconds, posts, last }));
+        connection.send(v1::from_plugin::Message::Frame(v1::Frame { nanoseconds, posts, last }));
         None
     }
 }

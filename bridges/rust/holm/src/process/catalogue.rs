@@ -23,7 +23,7 @@ pub fn catalogue() -> &'static Catalogue {
     CATALOGUE.get().expect("the game has not begun")
 }
 
-/// The package's options, as the game sets them under `[options.PACKAGE]`. They are good on any
+/// The package's options, as the game sets them under `[options.PACKAGE]`. They are valid on any
 /// thread for the life of the process, with their strings and lists.
 #[track_caller]
 pub fn options<T: Options>() -> T {
@@ -71,8 +71,8 @@ impl Catalogue {
 
     pub fn id_of(&self, name: &str) -> Result<u32, String> {
         self.ids.get(name).copied().ok_or_else(|| {
-            let advice = suggestion(name, self.types().iter().map(|one| one.name.as_str()));
-            format!("the game has no type {name:?}{advice}")
+            let hint = suggestion(name, self.types().iter().map(|one| one.name.as_str()));
+            format!("the game has no type {name:?}{hint}")
         })
     }
 
@@ -80,8 +80,8 @@ impl Catalogue {
     pub fn scene(&self, name: &str) -> Result<(u32, &v1::SceneInfo), String> {
         let scenes = &self.welcome.scenes;
         (0..).zip(scenes).find(|(_, scene)| scene.name == name).ok_or_else(|| {
-            let advice = suggestion(name, scenes.iter().map(|scene| scene.name.as_str()));
-            format!("the game has no scene or prefab {name:?}{advice}")
+            let hint = suggestion(name, scenes.iter().map(|scene| scene.name.as_str()));
+            format!("the game has no scene or prefab {name:?}{hint}")
         })
     }
 

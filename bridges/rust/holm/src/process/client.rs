@@ -6,12 +6,12 @@ use std::process::ExitCode;
 use std::sync::Once;
 
 use super::catalogue::{Catalogue, is_own};
-use super::failure::{explain, fail, or_report, watch_panics};
-use super::connection::{Connection, Link, Received};
+use super::connection::{Channel, Connection, Received};
+use super::failure::{catch_and_report, describe_panic, fail, install_panic_hook};
 use super::runner::Runner;
 use super::{crash, naming};
 use crate::data::declared::TypeInfo;
-use crate::data::heap::{InPhase, Phase};
+use crate::data::heap::{Phase, PhaseGuard};
 use crate::{Plugin, v1};
 
 const PROTOCOL_VERSION: u32 = 1;
@@ -38,24 +38,25 @@ fn hello(token: String) -> v1::Hello {
     }
 }
 
-fn shake_hands(socket: &std::path::Path, token: String) -> Result<(Link, v1::Welcome), String> {
+fn handshake(socket: &std::path::Path, token: String) -> Result<(Connection, v1::Welcome), String> {
     // Until the kernel has the token it cannot tell whose stream this is, so nothing goes there.
-    let hello = catch_unwind(|| hello(token)).map_err(explain)?;
-    let connection = Connection::open(socket).map_err(|error| {
+    let hello = catch_unwind(|| hello(token)).map_err(describe_panic)?;
+    let channel = Channel::open(socket).map_err(|error| {
         format!("{} cannot reach the game at {}: {error}", naming::package(), socket.display())
     })?;
     let ended = |reason: &str| match reason {
         "" => "the game ended the handshake".to_owned(),
         _ => format!("the game ended the handshake: {reason}"),
     };
-    let link = Link::attach(connection, hello).map_err(|status| ended(status.message()))?;
-    match link.receive(None) {
+    let connection =
+        Connection::attach(channel, hello).map_err(|status| ended(status.message()))?;
+    match connection.receive(None) {
         Received::Message(message) => match *message {
             v1::to_plugin::Message::Welcome(welcome) => {
                 let opened =
-                    welcome.shortcut.iter().try_for_each(|paths| link.open_shortcut(paths));
+                    welcome.shortcut.iter().try_for_each(|paths| connection.open_pipes(paths));
                 opened.map_err(|error| format!("cannot open the game's pipes: {error}"))?;
-                Ok((link, welcome))
+                Ok((connection, welcome))
             }
             _ => Err("the kernel sent a message out of turn".into()),
         },
@@ -81,23 +82,23 @@ pub fn serve(exporters: Option<&'static str>) -> ExitCode {
         );
         return ExitCode::from(2);
     };
-    crash::report_crashes();
-    crash::admit_debuggers();
-    watch_panics();
+    crash::install_crash_handler();
+    crash::allow_ptrace();
+    install_panic_hook();
 
-    let setup = InPhase::enter(Phase::Setup);
-    let (link, welcome) = match shake_hands(socket.as_ref(), token) {
-        Ok((link, welcome)) => (&*Box::leak(Box::new(link)), welcome),
+    let setup = PhaseGuard::enter(Phase::Setup);
+    let (connection, welcome) = match handshake(socket.as_ref(), token) {
+        Ok((connection, welcome)) => (&*Box::leak(Box::new(connection)), welcome),
         Err(reason) => {
             eprintln!("{reason}");
             return ExitCode::FAILURE;
         }
     };
-    let served = or_report(link, || {
+    let served = catch_and_report(connection, || {
         Catalogue::open(welcome);
-        let plugin = Plugin::gather();
+        let plugin = Plugin::from_registrations();
         drop(setup);
-        Runner::serve(link, plugin);
+        Runner::serve(connection, plugin);
     });
     served.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -16,10 +16,10 @@ use tonic::client::Grpc;
 use tonic::{Request, Status, Streaming};
 use tonic_prost::ProstCodec;
 
-use super::pipes::Shortcut;
+use super::pipes::PipeStream;
 use crate::v1::{self, from_plugin, to_plugin};
 
-/// So large that flow control costs no messages to speak of.
+/// So large that flow control costs almost no messages.
 const WINDOW: u32 = 1 << 30;
 
 struct Http(http2::SendRequest<Body>);
@@ -38,12 +38,12 @@ impl tower_service::Service<http::Request<Body>> for Http {
     }
 }
 
-pub struct Connection {
+pub struct Channel {
     runtime: Runtime,
     grpc: Grpc<Http>,
 }
 
-impl Connection {
+impl Channel {
     pub fn open(socket: &std::path::Path) -> std::io::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let http = runtime.block_on(async {
@@ -83,61 +83,61 @@ pub enum Received {
 }
 
 /// The plugin's one stream.
-pub struct Link {
-    connection: Connection,
-    /// `None` once the plugin has said all that it will.
+pub struct Connection {
+    channel: Channel,
+    /// `None` once the plugin has sent its last message.
     outgoing: RefCell<Option<mpsc::UnboundedSender<v1::FromPlugin>>>,
     incoming: RefCell<Streaming<v1::ToPlugin>>,
-    offered: Cell<Option<Shortcut>>,
-    shortcut: RefCell<Option<Shortcut>>,
+    pending_pipes: Cell<Option<PipeStream>>,
+    pipes: RefCell<Option<PipeStream>>,
 }
 
-impl Link {
+impl Connection {
     /// The kernel answers the call only once it has the first message.
-    pub fn attach(mut connection: Connection, hello: v1::Hello) -> Result<Self, Status> {
+    pub fn attach(mut channel: Channel, hello: v1::Hello) -> Result<Self, Status> {
         let (outgoing, queue) = mpsc::unbounded_channel();
         let first = v1::FromPlugin { message: Some(from_plugin::Message::Hello(hello)) };
         outgoing.send(first).expect("the queue is open");
         let request = Request::new(UnboundedReceiverStream::new(queue));
         let path = http::uri::PathAndQuery::from_static("/holm.v1.Plugins/Attach");
-        let call = connection.grpc.streaming(request, path, ProstCodec::default());
-        let incoming = connection.runtime.block_on(call)?.into_inner();
+        let call = channel.grpc.streaming(request, path, ProstCodec::default());
+        let incoming = channel.runtime.block_on(call)?.into_inner();
         Ok(Self {
-            connection,
+            channel,
             outgoing: Some(outgoing).into(),
             incoming: incoming.into(),
-            offered: None.into(),
-            shortcut: None.into(),
+            pending_pipes: None.into(),
+            pipes: None.into(),
         })
     }
 
-    /// Messages take it after Declare.
-    pub fn open_shortcut(&self, paths: &v1::Shortcut) -> std::io::Result<()> {
-        self.offered.set(Some(Shortcut::open(paths)?));
+    /// Messages after Declare go through the pipes.
+    pub fn open_pipes(&self, paths: &v1::Shortcut) -> std::io::Result<()> {
+        self.pending_pipes.set(Some(PipeStream::open(paths)?));
         Ok(())
     }
 
     /// If the stream has ended, the next `receive` says so.
     pub fn send(&self, message: from_plugin::Message) {
-        if let Some(shortcut) = &mut *self.shortcut.borrow_mut() {
-            return shortcut.send(&v1::FromPlugin { message: Some(message) });
+        if let Some(pipes) = &mut *self.pipes.borrow_mut() {
+            return pipes.send(&v1::FromPlugin { message: Some(message) });
         }
         if matches!(message, from_plugin::Message::Declare(_)) {
-            self.shortcut.replace(self.offered.take());
+            self.pipes.replace(self.pending_pipes.take());
         }
         if let Some(outgoing) = &*self.outgoing.borrow() {
             outgoing.send(v1::FromPlugin { message: Some(message) }).ok();
         }
         // Lets the connection write it now: the next message may be here already, and take long.
-        self.connection.runtime.block_on(tokio::task::yield_now());
+        self.channel.runtime.block_on(tokio::task::yield_now());
     }
 
     pub fn receive(&self, deadline: Option<Instant>) -> Received {
-        if let Some(shortcut) = &mut *self.shortcut.borrow_mut() {
-            return shortcut.receive(deadline);
+        if let Some(pipes) = &mut *self.pipes.borrow_mut() {
+            return pipes.receive(deadline);
         }
         let mut incoming = self.incoming.borrow_mut();
-        let next = self.connection.runtime.block_on(async {
+        let next = self.channel.runtime.block_on(async {
             match deadline {
                 Some(time) => tokio::time::timeout_at(time.into(), incoming.message()).await.ok(),
                 None => Some(incoming.message().await),

@@ -1,6 +1,6 @@
-//! Says which system a fatal signal struck, and where. The process then dies by that signal.
+//! Says which system a fatal signal occurred in, and where. The process then dies by that signal.
 //!
-//! The headline needs no memory. The stack does, and the heap may be corrupt or locked, so an alarm
+//! The summary line needs no memory. The stack does, and the heap may be corrupt or locked, so an alarm
 //! and a second fault both end the report early.
 
 use std::backtrace::Backtrace;
@@ -14,7 +14,7 @@ use super::naming::package;
 
 const SIGNAL_STACK_SIZE: usize = 1 << 20;
 /// A report that hangs must end before the kernel's deadline, or it is taken for a hang.
-const SECONDS_TO_REPORT: u32 = 1;
+const REPORT_TIMEOUT_SECONDS: u32 = 1;
 const SIGNALS: [(c_int, &str); 6] = [
     (libc::SIGSEGV, "SIGSEGV"),
     (libc::SIGBUS, "SIGBUS"),
@@ -30,17 +30,17 @@ static REPORTING_THREAD: AtomicI32 = AtomicI32::new(0);
 static FATAL_SIGNAL: AtomicI32 = AtomicI32::new(0);
 
 /// Names the running system while it lives, and then again the one that it was nested in.
-pub struct Running(*mut String);
+pub struct RunningSystem(*mut String);
 
-impl Running {
+impl RunningSystem {
     #[allow(clippy::ptr_arg)] // An atomic holds only a thin pointer.
-    pub fn note(system: &'static String, tick: u64) -> Self {
+    pub fn enter(system: &'static String, tick: u64) -> Self {
         TICK.store(tick, SeqCst);
         Self(SYSTEM.swap(std::ptr::from_ref(system).cast_mut(), SeqCst))
     }
 }
 
-impl Drop for Running {
+impl Drop for RunningSystem {
     fn drop(&mut self) {
         SYSTEM.store(self.0, SeqCst);
     }
@@ -52,7 +52,7 @@ fn print(text: &[u8]) {
     unsafe { libc::write(libc::STDERR_FILENO, text.as_ptr().cast(), text.len()) };
 }
 
-fn print_headline(signal: c_int, info: &libc::siginfo_t) -> std::io::Result<()> {
+fn print_summary(signal: c_int, info: &libc::siginfo_t) -> std::io::Result<()> {
     let mut line = std::io::Cursor::new([0; 512]);
     // SAFETY: it is null, or points to a name that lives for ever.
     match unsafe { SYSTEM.load(SeqCst).as_ref() } {
@@ -69,7 +69,7 @@ fn print_headline(signal: c_int, info: &libc::siginfo_t) -> std::io::Result<()> 
     Ok(())
 }
 
-extern "C" fn die(_: c_int) {
+extern "C" fn reraise(_: c_int) {
     let signal = FATAL_SIGNAL.load(SeqCst);
     // SAFETY: all three may be called in a signal handler.
     unsafe {
@@ -79,28 +79,28 @@ extern "C" fn die(_: c_int) {
     }
 }
 
-extern "C" fn handle(signal: c_int, info: &libc::siginfo_t, _: *mut c_void) {
+extern "C" fn handle_signal(signal: c_int, info: &libc::siginfo_t, _: *mut c_void) {
     // SAFETY: it only returns a number.
     let thread = unsafe { libc::gettid() };
     match REPORTING_THREAD.compare_exchange(0, thread, SeqCst, SeqCst) {
         Ok(_) => FATAL_SIGNAL.store(signal, SeqCst),
-        Err(reporter) if reporter == thread => die(signal),
+        Err(reporter) if reporter == thread => reraise(signal),
         Err(_) => loop {
             std::thread::sleep(std::time::Duration::MAX);
         },
     }
-    // SAFETY: `die` is fit to be a signal handler.
+    // SAFETY: `reraise` is safe as a signal handler.
     unsafe {
-        libc::signal(libc::SIGALRM, die as *const () as usize);
-        libc::alarm(SECONDS_TO_REPORT);
+        libc::signal(libc::SIGALRM, reraise as *const () as usize);
+        libc::alarm(REPORT_TIMEOUT_SECONDS);
     }
-    print_headline(signal, info).ok();
+    print_summary(signal, info).ok();
     print(stack_lines(&Backtrace::force_capture()).as_bytes());
-    die(signal);
+    reraise(signal);
 }
 
 /// So that an overflow of the thread's stack can be reported too.
-pub fn give_thread_a_signal_stack() {
+pub fn install_signal_stack() {
     let memory = Box::leak(Box::<[u8]>::new_uninit_slice(SIGNAL_STACK_SIZE));
     let stack =
         libc::stack_t { ss_sp: memory.as_mut_ptr().cast(), ss_flags: 0, ss_size: memory.len() };
@@ -109,17 +109,17 @@ pub fn give_thread_a_signal_stack() {
 }
 
 /// Under Yama, only a parent could attach a debugger otherwise.
-pub fn admit_debuggers() {
+pub fn allow_ptrace() {
     // SAFETY: it passes only numbers.
     unsafe { libc::prctl(libc::PR_SET_PTRACER, libc::PR_SET_PTRACER_ANY) };
 }
 
-pub fn report_crashes() {
-    give_thread_a_signal_stack();
-    // SAFETY: all zeros is an empty `sigaction`, and `handle` has the form that SA_SIGINFO wants.
+pub fn install_crash_handler() {
+    install_signal_stack();
+    // SAFETY: all zeros is an empty `sigaction`, and `handle_signal` has the form that SA_SIGINFO wants.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
-        action.sa_sigaction = handle as *const () as usize;
+        action.sa_sigaction = handle_signal as *const () as usize;
         action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_NODEFER;
         for (signal, _) in SIGNALS {
             libc::sigaction(signal, &action, null_mut());

@@ -5,13 +5,13 @@
 pub mod backend;
 pub mod catalogue;
 pub mod client;
+pub mod connection;
 pub mod crash;
 pub mod failure;
-pub mod connection;
 pub mod naming;
+mod pipes;
 pub mod posts;
 pub mod run;
 pub mod runner;
 pub mod segments;
-mod pipes;
 pub mod suggestion;

@@ -10,12 +10,12 @@ use prost::Message;
 use super::connection::Received;
 use crate::v1;
 
-pub struct Shortcut {
+pub struct PipeStream {
     reading: BufReader<File>,
     writing: File,
 }
 
-impl Shortcut {
+impl PipeStream {
     pub fn open(paths: &v1::Shortcut) -> io::Result<Self> {
         Ok(Self {
             reading: BufReader::new(File::open(&paths.to_plugin)?),

@@ -2,11 +2,11 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
 
 use super::catalogue::catalogue;
-use super::connection::Connection;
+use super::connection::Channel;
 use crate::data::field::bytes_of;
 use crate::data::heap::{Phase, phase};
-use crate::data::packing::{names_an_entity, pack, pack_into};
-use crate::data::post_heap::note_posted;
+use crate::data::packing::{pack, pack_into, refers_to_entity};
+use crate::data::post_heap::mark_posted;
 use crate::v1::{self, post, post::Post};
 use crate::world::bundle::Sink;
 use crate::{Bundle, Component, Declared, Entity, Event, NoAnswer, Resource, Transaction, Type};
@@ -26,14 +26,14 @@ fn packed<T: Declared>(value: &T) -> (String, Option<v1::Values>) {
 }
 
 /// A scene of one entity.
-struct Spawning(v1::Snapshot);
+struct SpawnSink(v1::Snapshot);
 
-impl Sink for Spawning {
+impl Sink for SpawnSink {
     fn take<T: Component>(&mut self, component: &T) {
         let (described, bytes) = (describe::<T>(), bytes_of(component));
         // The kernel takes them for names within the scene, and would make them null.
         assert!(
-            !names_an_entity(described.layout(), &bytes),
+            !refers_to_entity(described.layout(), &bytes),
             "a posted spawn cannot name other entities, as its {} does; post an event, and spawn \
              in its handler",
             described.name
@@ -45,9 +45,9 @@ impl Sink for Spawning {
     }
 }
 
-struct Adding<'a>(&'a mut Posts, Entity);
+struct AddSink<'a>(&'a mut Posts, Entity);
 
-impl Sink for Adding<'_> {
+impl Sink for AddSink<'_> {
     fn take<T: Component>(&mut self, component: &T) {
         let (r#type, value) = packed(component);
         self.0.push(Post::Add(post::Add { entity: self.1.id(), r#type, value }));
@@ -80,7 +80,7 @@ impl Posts {
     pub fn spawn(&mut self, components: impl Bundle) -> &mut Self {
         let entities = bytes_of(&Entity::from_id(1 << 32));
         let tables = vec![v1::snapshot::Table { entities, ..Default::default() }];
-        let mut scene = Spawning(v1::Snapshot { tables, ..Default::default() });
+        let mut scene = SpawnSink(v1::Snapshot { tables, ..Default::default() });
         components.values(&mut scene);
         self.push(Post::Spawn(scene.0))
     }
@@ -92,7 +92,7 @@ impl Posts {
 
     /// Adds or replaces components.
     pub fn add(&mut self, entity: Entity, components: impl Bundle) -> &mut Self {
-        components.values(&mut Adding(self, entity));
+        components.values(&mut AddSink(self, entity));
         self
     }
 
@@ -142,10 +142,10 @@ impl<E: Event> From<E> for Posts {
 /// post, in a run or outside one.
 ///
 /// It does not wait for the posts to apply, and the kernel reports an invalid one on its standard
-/// error. What a run posts is part of that run: it lands once, if the run commits.
+/// error. What a run posts is part of that run: it applies once, if the run commits.
 pub fn post(posts: impl Into<Posts>) -> Result<(), NoAnswer> {
     let request = v1::PostRequest { posts: posts.into().0, wait: false };
-    note_posted();
+    mark_posted();
     if request.posts.is_empty() {
         return Ok(());
     }
@@ -155,10 +155,10 @@ pub fn post(posts: impl Into<Posts>) -> Result<(), NoAnswer> {
     }
     // A thread of the plugin's own async runtime may not drive another.
     if tokio::runtime::Handle::try_current().is_ok() {
-        let outcome = std::thread::spawn(|| deliver(request)).join();
+        let outcome = std::thread::spawn(|| send_request(request)).join();
         return outcome.unwrap_or_else(|cause| std::panic::resume_unwind(cause));
     }
-    deliver(request)
+    send_request(request)
 }
 
 /// What the runs that are going on have posted, those of the outermost first.
@@ -171,21 +171,21 @@ pub fn posted_in(body: impl FnOnce()) -> Vec<v1::Post> {
     RUN_POSTS.lock().unwrap().split_off(earlier)
 }
 
-fn deliver(request: v1::PostRequest) -> Result<(), NoAnswer> {
+fn send_request(request: v1::PostRequest) -> Result<(), NoAnswer> {
     // The plugin's stream moves only while the main thread waits on it, so posts have their own.
-    static CONNECTION: Mutex<Option<Connection>> = Mutex::new(None);
+    static CHANNEL: Mutex<Option<Channel>> = Mutex::new(None);
 
-    let mut connection = CONNECTION.lock().unwrap();
-    let connection = match &mut *connection {
+    let mut channel = CHANNEL.lock().unwrap();
+    let channel = match &mut *channel {
         Some(open) => open,
         none => {
             let socket = std::env::var_os("HOLM_SOCKET").unwrap_or_default();
             none.insert(
-                Connection::open(socket.as_ref()).map_err(|error| NoAnswer(error.to_string()))?,
+                Channel::open(socket.as_ref()).map_err(|error| NoAnswer(error.to_string()))?,
             )
         }
     };
-    match connection.call::<_, v1::PostReply>("/holm.v1.Control/Post", request) {
+    match channel.call::<_, v1::PostReply>("/holm.v1.Control/Post", request) {
         Ok(_) => Ok(()),
         Err(status) => Err(NoAnswer(status.message().into())),
     }

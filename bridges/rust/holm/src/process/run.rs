@@ -4,18 +4,18 @@ use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use super::catalogue::catalogue;
-use super::crash::Running;
+use super::crash::RunningSystem;
 use super::failure::Refusal;
 use super::posts::posted_in;
 use super::runner::Runner;
 use super::segments::Segments;
-use crate::data::entity::Offer;
-use crate::data::heap::{self, InPhase, Phase};
+use crate::data::heap::{self, Phase, PhaseGuard};
 use crate::system::declaration::Declaration;
 use crate::system::plugin::System;
 use crate::v1::{self, SegmentId, Trigger};
 use crate::world::matches::Matches;
 use crate::world::recorder::{Recorder, Rows};
+use crate::world::spawned::SpawnIds;
 use crate::{Context, Entity, Random};
 
 pub struct Run {
@@ -41,12 +41,12 @@ impl Run {
         outbox: *mut u8,
     ) -> v1::Done {
         let declared = &system.declaration;
-        let _running = Running::note(&declared.name, request.tick);
+        let _running = RunningSystem::enter(&declared.name, request.tick);
         if !outbox.is_null() {
             // SAFETY: the outbox stays mapped, and the recorder keeps to the other part of it.
             unsafe { heap::begin_run(outbox) };
         }
-        let _phase = InPhase::enter(Phase::Run);
+        let _phase = PhaseGuard::enter(Phase::Run);
         let bind =
             |(matches, types): (_, &Vec<u32>)| Matches::bind(matches, types, &segments.borrow());
         let run = Self {
@@ -72,7 +72,7 @@ impl Run {
     }
 
     fn call(&self, system: &System) {
-        let slots = self.whole(SegmentId::SegmentSlots, self.request.slots);
+        let slots = self.segment_view(SegmentId::SegmentSlots, self.request.slots);
         let context = Context {
             run: self,
             // SAFETY: there are so many slots, and they change only between waves.
@@ -81,10 +81,10 @@ impl Run {
             player: Entity::NULL,
             row: 0,
         };
-        match self.system.roster {
+        match self.system.player_query {
             None => (system.body)(context),
-            Some(roster) => {
-                for (_, player) in self.players(roster) {
+            Some(player_query) => {
+                for (_, player) in self.players(player_query) {
                     (system.body)(Context { player, ..context });
                 }
             }
@@ -92,9 +92,9 @@ impl Run {
     }
 
     /// With their numbers, in order.
-    fn players(&self, roster: usize) -> Vec<(u32, Entity)> {
-        let size = catalogue().get(self.system.query_types[roster][0]).layout().size as usize;
-        let rows = self.queries[roster].each_row().map(|(chunk, row)| {
+    fn players(&self, player_query: usize) -> Vec<(u32, Entity)> {
+        let size = catalogue().get(self.system.query_types[player_query][0]).layout().size as usize;
+        let rows = self.queries[player_query].each_row().map(|(chunk, row)| {
             // SAFETY: the row is there, and the declaration checked that it begins with a `u32`.
             unsafe { (*chunk.columns[0].add(row * size).cast(), *chunk.entities.add(row)) }
         });
@@ -121,7 +121,7 @@ impl Run {
     pub fn subject(&self) -> &v1::View {
         const NONE: v1::View = v1::View { segment: 0, offset: 0, rows: 0 };
         match self.system.handles {
-            Some(place) => &self.request.receives[place],
+            Some(index) => &self.request.receives[index],
             None => self.request.arguments.as_ref().unwrap_or(&NONE),
         }
     }
@@ -133,15 +133,15 @@ impl Run {
         if each { self.subject().rows as usize } else { 1 }
     }
 
-    fn whole(&self, segment: SegmentId, rows: u32) -> v1::View {
+    fn segment_view(&self, segment: SegmentId, rows: u32) -> v1::View {
         v1::View { segment: segment as u32, offset: 0, rows: rows.into() }
     }
 
-    pub fn offer(&self) -> Offer<'_> {
+    pub fn spawn_ids(&self) -> SpawnIds<'_> {
         let v1::Spawning { lane, lanes, free } = self.request.spawning.unwrap_or_default();
         // SAFETY: there are so many free ids, and they change only between waves.
-        let free = unsafe { self.slice(&self.whole(SegmentId::SegmentFree, free)) };
-        Offer { free, slots: self.request.slots, lane, lanes }
+        let free = unsafe { self.slice(&self.segment_view(SegmentId::SegmentFree, free)) };
+        SpawnIds { free, slots: self.request.slots, lane, lanes }
     }
 
     #[inline]
@@ -162,7 +162,7 @@ impl Run {
     pub fn copy(&self, view: &v1::View, size: usize) -> Vec<u8> {
         let mapped = self.segments.borrow().size(view.segment).saturating_sub(view.offset as usize);
         assert!(size <= mapped, "an answer is cut short");
-        // SAFETY: the bytes are mapped, and stay as they are until the next question.
+        // SAFETY: the bytes are mapped, and stay as they are until the next ask.
         unsafe { self.slice(&v1::View { rows: size as u64, ..*view }) }.to_vec()
     }
 }

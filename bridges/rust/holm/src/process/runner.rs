@@ -4,8 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::ptr::null_mut;
 
 use super::backend::Backend;
-use super::failure::{fail, or_report};
-use super::connection::{Link, Received};
+use super::connection::{Connection, Received};
+use super::failure::{catch_and_report, fail};
 use super::run::Run;
 use super::segments::Segments;
 use crate::Plugin;
@@ -14,7 +14,7 @@ use crate::system::plugin::System;
 use crate::v1::{self, SegmentId, Trigger, from_plugin, to_plugin};
 
 pub struct Runner {
-    link: &'static Link,
+    connection: &'static Connection,
     systems: Vec<System>,
     backend: RefCell<Option<Backend>>,
     segments: RefCell<Segments>,
@@ -27,10 +27,10 @@ pub struct Runner {
 
 impl Runner {
     /// Declares the plugin's systems, and serves them.
-    pub fn serve(link: &'static Link, plugin: Plugin) {
+    pub fn serve(connection: &'static Connection, plugin: Plugin) {
         let declare = plugin.declare();
         let runner: &Self = Box::leak(Box::new(Self {
-            link,
+            connection,
             systems: plugin.systems,
             backend: plugin.backend.into(),
             segments: RefCell::default(),
@@ -44,12 +44,15 @@ impl Runner {
                     .unwrap_or_else(|error| fail(error));
             }
         }
-        link.send(from_plugin::Message::Declare(declare));
+        connection.send(from_plugin::Message::Declare(declare));
 
         loop {
-            let due =
-                runner.backend.borrow_mut().as_mut().and_then(|backend| backend.advance(link));
-            match link.receive(due) {
+            let due = runner
+                .backend
+                .borrow_mut()
+                .as_mut()
+                .and_then(|backend| backend.advance(connection));
+            match connection.receive(due) {
                 Received::Message(message) => runner.handle(*message),
                 Received::Nothing => {}
                 Received::End(_) => return,
@@ -91,7 +94,7 @@ impl Runner {
         match message {
             to_plugin::Message::Run(request) => self.run(request),
             to_plugin::Message::FrameRequest(request) => match &mut *self.backend.borrow_mut() {
-                Some(backend) => backend.note(request),
+                Some(backend) => backend.queue_request(request),
                 None => fail("the kernel wants a frame, but this is no backend".into()),
             },
             _ => fail("the kernel sent a message out of turn".into()),
@@ -121,16 +124,16 @@ impl Runner {
         let done =
             Run::execute(self, &self.systems[request.system as usize], request, segments, outbox);
         self.depth.set(self.depth.get() - 1);
-        self.link.send(from_plugin::Message::Done(done));
+        self.connection.send(from_plugin::Message::Done(done));
     }
 
     /// Serves other runs while it waits. If one of those fails, so does the process, whatever the
     /// waiting system would catch.
-    pub fn ask(&'static self, question: v1::Ask) -> v1::Answer {
-        self.link.send(from_plugin::Message::Ask(question));
-        let answer = or_report(self.link, || {
+    pub fn ask(&'static self, request: v1::Ask) -> v1::Answer {
+        self.connection.send(from_plugin::Message::Ask(request));
+        let answer = catch_and_report(self.connection, || {
             loop {
-                let Received::Message(message) = self.link.receive(None) else {
+                let Received::Message(message) = self.connection.receive(None) else {
                     std::process::exit(0)
                 };
                 if let to_plugin::Message::Answer(answer) = *message {

@@ -8,8 +8,8 @@ use super::failure::fail;
 use crate::v1;
 
 /// The least that a mapping reaches past its file. An overrun into that raises SIGBUS.
-const GUARD: usize = 16 << 20;
-const LEAST_GROWTH: usize = 64 << 20;
+const GUARD_SIZE: usize = 16 << 20;
+const MIN_GROWTH: usize = 64 << 20;
 const PAGE: usize = 4096;
 
 struct Mapping {
@@ -22,9 +22,9 @@ impl Mapping {
     fn new(segment: v1::Segment) -> io::Result<Self> {
         // Mappings lie next to each other, and a loop over two that are a large power of two apart
         // is slowed by aliasing in the processor. An odd number of pages that varies avoids that.
-        let stagger = (2 * (segment.id as usize * 37 % 256) + 1) * PAGE;
+        let alias_padding = (2 * (segment.id as usize * 37 % 256) + 1) * PAGE;
         let size = segment.size as usize;
-        let length = size + size.max(LEAST_GROWTH) + GUARD + stagger;
+        let length = size + size.max(MIN_GROWTH) + GUARD_SIZE + alias_padding;
         let file = OpenOptions::new().read(true).write(segment.writable).open(&segment.path)?;
         let rights = libc::PROT_READ | if segment.writable { libc::PROT_WRITE } else { 0 };
         // SAFETY: a new mapping, at an address that the system picks, disturbs no other memory.
@@ -62,7 +62,7 @@ impl Segments {
             Some(known)
                 if (&known.segment.path, known.segment.writable)
                     == (&segment.path, segment.writable)
-                    && segment.size as usize + GUARD <= known.length =>
+                    && segment.size as usize + GUARD_SIZE <= known.length =>
             {
                 known.segment.size = segment.size;
             }
@@ -86,7 +86,7 @@ impl Segments {
         self.by_id.get(id as usize)?.as_ref()
     }
 
-    /// Without such a segment, as for a tag, an address that is good for values of no size.
+    /// Without such a segment, as for a tag, an address that is valid for values of no size.
     pub fn base(&self, id: u32) -> *mut u8 {
         self.get(id).map_or(ptr::without_provenance_mut(64), |mapping| mapping.base)
     }

@@ -1,9 +1,9 @@
 /// `; did you mean "physics"?` for the nearest of `known`, or nothing if none is near.
 pub fn suggestion<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> String {
     let distance = |name: &str| {
-        let bare = name.split_once('.').map_or(name, |(_, bare)| bare);
+        let unqualified = name.split_once('.').map_or(name, |(_, unqualified)| unqualified);
         let to = |name: &str| strsim::osa_distance(&typed.to_lowercase(), &name.to_lowercase());
-        to(name).min(to(bare))
+        to(name).min(to(unqualified))
     };
     known
         .filter(|name| !name.is_empty() && typed.len() <= 256)

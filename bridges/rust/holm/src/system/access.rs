@@ -1,6 +1,6 @@
-//! What parameters reach, in a form that the compiler can check for aliasing.
+//! What parameters access, in a form that the compiler can check for aliasing.
 //!
-//! The rule is the kernel's, which has the last word: it also sees untyped queries, and two Rust
+//! The rule is the kernel's, which checks it again: it also sees untyped queries, and two Rust
 //! types that stand for one type of the game.
 
 use super::function::Function;
@@ -10,7 +10,7 @@ use crate::v1::{Access, Filter};
 
 /// One term of a query, or a resource.
 #[derive(Clone, Copy)]
-pub struct Reach {
+pub struct TermAccess {
     key: &'static str,
     pub(crate) info: fn() -> &'static TypeInfo,
     pub(crate) access: Access,
@@ -20,16 +20,16 @@ pub struct Reach {
 
 /// Tuples nest, and constants cannot be joined, so terms form a tree.
 #[derive(Clone, Copy)]
-pub enum Reaches {
-    One(Reach),
-    All(&'static [Reaches]),
+pub enum AccessTree {
+    One(TermAccess),
+    All(&'static [AccessTree]),
 }
 
-impl Reaches {
+impl AccessTree {
     pub(crate) const NONE: Self = Self::All(&[]);
 
     pub(crate) const fn one<T: Declared>(access: Access, optional: bool, filter: Filter) -> Self {
-        Self::One(Reach { key: T::KEY, info: T::info, access, optional, filter })
+        Self::One(TermAccess { key: T::KEY, info: T::info, access, optional, filter })
     }
 
     pub(crate) const fn len(&self) -> usize {
@@ -42,9 +42,9 @@ impl Reaches {
         count
     }
 
-    pub(crate) const fn get(&self, mut index: usize) -> Reach {
+    pub(crate) const fn get(&self, mut index: usize) -> TermAccess {
         let parts = match self {
-            Self::One(reach) => return *reach,
+            Self::One(term_access) => return *term_access,
             Self::All(parts) => parts,
         };
         let mut part = 0;
@@ -56,7 +56,7 @@ impl Reaches {
     }
 }
 
-const fn same_type(one: Reach, other: Reach) -> bool {
+const fn same_type(one: TermAccess, other: TermAccess) -> bool {
     let (one, other) = (one.key.as_bytes(), other.key.as_bytes());
     let mut at = 0;
     while at < one.len() && at < other.len() && one[at] == other[at] {
@@ -65,32 +65,32 @@ const fn same_type(one: Reach, other: Reach) -> bool {
     at == one.len() && at == other.len()
 }
 
-const fn aliases(one: Reach, other: Reach) -> bool {
+const fn aliases(one: TermAccess, other: TermAccess) -> bool {
     let (write, read) = (Access::Write as i32, Access::Read as i32);
     let (left, right) = (one.access as i32, other.access as i32);
     (left == write && (right == write || right == read)) || (left == read && right == write)
 }
 
-const fn excludes(one: Reach, other: Reach) -> bool {
+const fn excludes(one: TermAccess, other: TermAccess) -> bool {
     let without = matches!(one.access, Access::Without);
     without && !other.optional && !matches!(other.access, Access::Without)
 }
 
 /// Panics if two parameters, or one with itself, can reach one value and write it.
-const fn check_pair(left: &Reaches, right: &Reaches, same: bool) {
-    let (mut clash, mut apart) = (false, false);
+const fn check_pair(left: &AccessTree, right: &AccessTree, same: bool) {
+    let (mut conflict, mut disjoint) = (false, false);
     let (rows, columns) = (left.len(), right.len());
     let mut pair = 0;
     while pair < rows * columns {
         let (one, other) = (left.get(pair / columns), right.get(pair % columns));
         if !(same && pair / columns == pair % columns) && same_type(one, other) {
-            clash |= aliases(one, other);
-            apart |= excludes(one, other) || excludes(other, one);
+            conflict |= aliases(one, other);
+            disjoint |= excludes(one, other) || excludes(other, one);
         }
         pair += 1;
     }
     assert!(
-        !clash || apart,
+        !conflict || disjoint,
         "this system can reach one value twice, and writes it; use one query, or keep two apart \
          with a component that one requires and the other excludes"
     );
@@ -98,10 +98,10 @@ const fn check_pair(left: &Reaches, right: &Reaches, same: bool) {
 
 /// Fails to compile, as a constant, if the function's parameters alias.
 pub const fn check<Marker, F: Function<Marker>>(_: &F) {
-    check_parameters(F::REACHES);
+    check_parameters(F::ACCESS);
 }
 
-pub const fn check_parameters(parameters: &[Reaches]) {
+pub const fn check_parameters(parameters: &[AccessTree]) {
     let mut left = 0;
     while left < parameters.len() {
         let mut right = left;

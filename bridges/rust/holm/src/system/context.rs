@@ -121,15 +121,15 @@ impl<'run> Context<'run> {
 
     /// Where `reads` or `writes` put the type, among the queries or the resources.
     #[track_caller]
-    fn hidden<T: Declared>(
+    fn context_index<T: Declared>(
         &self,
         access: impl Fn(&v1::System, usize) -> Access,
         write: bool,
     ) -> usize {
         let system = self.run.system;
-        let found = system.hidden.iter().find(|(id, _)| *id == T::info().id());
+        let found = system.context_access.iter().find(|(id, _)| *id == T::info().id());
         match found {
-            Some(&(_, place)) if !write || access(&system.message, place) == Access::Write => place,
+            Some(&(_, index)) if !write || access(&system.message, index) == Access::Write => index,
             _ => panic!(
                 "the context reaches {} only if it is in the system's `{}`, and no parameter {} it",
                 T::info().name(),
@@ -140,24 +140,25 @@ impl<'run> Context<'run> {
     }
 
     #[track_caller]
-    fn component<T: Component>(&self, entity: Entity, write: bool) -> Option<*mut T> {
-        let place =
-            self.hidden::<T>(|system, place| system.queries[place].terms[0].access(), write);
-        let (chunk, row) = self.run.queries[place].find(self.slots, entity)?;
+    fn component_pointer<T: Component>(&self, entity: Entity, write: bool) -> Option<*mut T> {
+        let index =
+            self.context_index::<T>(|system, index| system.queries[index].terms[0].access(), write);
+        let (chunk, row) = self.run.queries[index].find(self.slots, entity)?;
         Some(chunk.columns[0].cast::<T>().wrapping_add(row))
     }
 
     #[track_caller]
-    fn single<T: Resource>(&self, write: bool) -> *mut T {
-        let place = self.hidden::<T>(|system, place| system.resources[place].access(), write);
-        self.run.address(&self.run.request.resources[place]).cast()
+    fn resource_pointer<T: Resource>(&self, write: bool) -> *mut T {
+        let index =
+            self.context_index::<T>(|system, index| system.resources[index].access(), write);
+        self.run.address(&self.run.request.resources[index]).cast()
     }
 
     /// A copy of the entity's component, whose type is in the system's `reads` or `writes`.
     #[track_caller]
     pub fn get<T: Component>(&self, entity: Entity) -> Option<T> {
         // SAFETY: the row is mapped, and no parameter writes this type.
-        self.component::<T>(entity, false).map(|value| unsafe { value.read() })
+        self.component_pointer::<T>(entity, false).map(|value| unsafe { value.read() })
     }
 
     /// Changes the entity's component, whose type is in the system's `writes`. Returns false if the
@@ -165,20 +166,22 @@ impl<'run> Context<'run> {
     #[track_caller]
     pub fn set<T: Component>(&self, entity: Entity, component: T) -> bool {
         // SAFETY: the row is mapped for writing, and no parameter reaches this type.
-        self.component::<T>(entity, true).map(|value| unsafe { value.write(component) }).is_some()
+        self.component_pointer::<T>(entity, true)
+            .map(|value| unsafe { value.write(component) })
+            .is_some()
     }
 
     /// A copy of a resource that is in the system's `reads` or `writes`.
     #[track_caller]
     pub fn resource<T: Resource>(&self) -> T {
         // SAFETY: it is mapped, and no parameter writes it.
-        unsafe { self.single::<T>(false).read() }
+        unsafe { self.resource_pointer::<T>(false).read() }
     }
 
     /// Changes a resource that is in the system's `writes`.
     #[track_caller]
     pub fn set_resource<T: Resource>(&self, resource: T) {
         // SAFETY: it is mapped for writing, and no parameter reaches it.
-        unsafe { self.single::<T>(true).write(resource) }
+        unsafe { self.resource_pointer::<T>(true).write(resource) }
     }
 }

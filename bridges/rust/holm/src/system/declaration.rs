@@ -1,7 +1,7 @@
 //! Gathers a system's declaration from its options and its parameters.
 
-use super::access::Reaches;
-use super::options::Cadence;
+use super::access::AccessTree;
+use super::options::Timing;
 use crate::data::declared::TypeInfo;
 use crate::process::catalogue::catalogue;
 use crate::process::failure::fail;
@@ -24,12 +24,12 @@ pub struct Declaration {
     /// The first so many queries are untyped, and parameters have taken so many of those.
     pub(crate) untyped: usize,
     pub(crate) untyped_taken: usize,
-    /// For a handler, its event's place in `receives`.
+    /// For a handler, its event's index in `receives`.
     pub(crate) handles: Option<usize>,
     /// For a per-player system, the query for the players.
-    pub(crate) roster: Option<usize>,
-    /// What only the context reaches: a type's id, and its place in the queries or the resources.
-    pub(crate) hidden: Vec<(u32, usize)>,
+    pub(crate) player_query: Option<usize>,
+    /// What only the context accesses: a type's id, and its index in the queries or the resources.
+    pub(crate) context_access: Vec<(u32, usize)>,
 }
 
 /// The position of `name`, which is added if it is new.
@@ -65,8 +65,8 @@ impl Declaration {
             untyped: options.untyped.len(),
             untyped_taken: 0,
             handles: None,
-            roster: None,
-            hidden: Vec::new(),
+            player_query: None,
+            context_access: Vec::new(),
         };
         for terms in &options.untyped {
             system.add_query(terms.0.clone());
@@ -87,22 +87,22 @@ impl Declaration {
     }
 
     /// The terms that have a value must come first, and keep their positions.
-    pub(crate) fn add_typed_query(&mut self, reaches: &Reaches) -> usize {
+    pub(crate) fn add_typed_query(&mut self, accesses: &AccessTree) -> usize {
         let mut terms: Vec<v1::Term> = Vec::new();
-        for reach in (0..reaches.len()).map(|index| reaches.get(index)) {
+        for term_access in (0..accesses.len()).map(|index| accesses.get(index)) {
             // Views are of this Rust type, so the kernel must have accepted its layout.
-            let name = catalogue().get((reach.info)().id()).name.clone();
-            let mut term = v1::Term::plain(name, reach.access);
-            (term.optional, term.filter) = (reach.optional, reach.filter.into());
+            let name = catalogue().get((term_access.info)().id()).name.clone();
+            let mut term = v1::Term::plain(name, term_access.access);
+            (term.optional, term.filter) = (term_access.optional, term_access.filter.into());
             let joins = |earlier: &&mut v1::Term| {
                 earlier.r#type == term.r#type
                     && earlier.is_required()
-                    && reach.access == Access::With
+                    && term_access.access == Access::With
             };
             match terms.iter_mut().find(joins) {
                 // Whatever is added has also changed, so of the two, Added is the stricter.
                 Some(earlier)
-                    if earlier.filter() == Filter::None || reach.filter == Filter::Added =>
+                    if earlier.filter() == Filter::None || term_access.filter == Filter::Added =>
                 {
                     earlier.filter = term.filter;
                 }
@@ -135,22 +135,22 @@ impl Declaration {
     /// Adds what depends on the parameters, once they have all been declared.
     pub(crate) fn finish(&mut self, options: &SystemOptions) {
         self.check_timing(options.per_player);
-        self.message.period = match options.cadence {
-            Cadence::Tick => Ok(None),
-            Cadence::Every(seconds) => seconds.fraction().map(Some),
-            Cadence::Rate(rate) => rate.fraction().map(|rate| {
+        self.message.period = match options.timing {
+            Timing::Tick => Ok(None),
+            Timing::Every(seconds) => seconds.fraction().map(Some),
+            Timing::Rate(rate) => rate.fraction().map(|rate| {
                 Some(v1::Period { numerator: rate.denominator, denominator: rate.numerator })
             }),
         }
         .unwrap_or_else(|error| self.refuse(&format!("its rate or interval of {error}")));
 
-        let mut hidden = options.hidden.clone();
-        hidden.sort_by_key(|&(_, _, access)| access != Access::Write);
-        for (info, role, access) in hidden {
-            self.add_hidden(info, role, access);
+        let mut context_access = options.context_access.clone();
+        context_access.sort_by_key(|&(_, _, access)| access != Access::Write);
+        for (info, role, access) in context_access {
+            self.add_context_access(info, role, access);
         }
         if options.per_player {
-            self.add_roster();
+            self.add_player_query();
         }
         if self.untyped_taken != self.untyped {
             let (taken, given) = (self.untyped_taken, self.untyped);
@@ -173,11 +173,11 @@ impl Declaration {
         }
     }
 
-    /// The context gets a way of its own to the type, unless that would alias a parameter's.
-    fn add_hidden(&mut self, info: &TypeInfo, role: Role, access: Access) {
+    /// The context gets its own query or resource for the type, unless that would alias a parameter's.
+    fn add_context_access(&mut self, info: &TypeInfo, role: Role, access: Access) {
         let name = info.name();
         let terms = self.message.queries.iter_mut().flat_map(|query| &mut query.terms);
-        let mut shown: Vec<&mut i32> = terms
+        let mut declared: Vec<&mut i32> = terms
             .filter(|term| term.r#type == name && term.has_value())
             .map(|term| &mut term.access)
             .chain(
@@ -188,22 +188,22 @@ impl Declaration {
                     .map(|one| &mut one.access),
             )
             .collect();
-        if shown.iter().any(|shown| **shown == Access::Write as i32) {
+        if declared.iter().any(|declared| **declared == Access::Write as i32) {
             return;
         }
-        match shown.first_mut() {
+        match declared.first_mut() {
             Some(first) if access == Access::Write => **first = access.into(),
             _ => {
-                let place = match role {
+                let index = match role {
                     Role::Resource => self.add_resource(info, access),
                     _ => self.add_query(vec![v1::Term::plain(name, access)]),
                 };
-                self.hidden.push((info.id(), place));
+                self.context_access.push((info.id(), index));
             }
         }
     }
 
-    fn add_roster(&mut self) {
+    fn add_player_query(&mut self) {
         let Ok(player) = catalogue().id_of(PLAYER) else {
             self.refuse(
                 "per_player needs the package `player`; add `player = \"*\"` to [deps] in this \
@@ -223,9 +223,10 @@ impl Declaration {
             }
             _ => false,
         };
-        self.roster = self.message.queries.iter().position(has_all);
-        if self.roster.is_none() {
-            self.roster = Some(self.add_query(vec![v1::Term::plain(PLAYER.into(), Access::Read)]));
+        self.player_query = self.message.queries.iter().position(has_all);
+        if self.player_query.is_none() {
+            self.player_query =
+                Some(self.add_query(vec![v1::Term::plain(PLAYER.into(), Access::Read)]));
         }
     }
 }

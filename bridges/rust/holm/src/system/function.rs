@@ -1,6 +1,6 @@
 use std::fmt::Display;
 
-use super::access::Reaches;
+use super::access::AccessTree;
 use super::declaration::Declaration;
 use crate::process::failure::fail;
 use crate::{Context, Message, Param, Payload};
@@ -21,15 +21,15 @@ pub trait Function<Marker>: 'static {
     type Output;
 
     #[doc(hidden)]
-    const REACHES: &'static [Reaches];
+    const ACCESS: &'static [AccessTree];
 
-    /// Returns the place of each parameter.
+    /// Returns the index of each parameter.
     #[doc(hidden)]
     fn declare(system: &mut Declaration) -> Vec<usize>;
 
-    /// `places` must come from `declare` for the running system.
+    /// `indices` must come from `declare` for the running system.
     #[doc(hidden)]
-    unsafe fn call<'run>(&self, context: &'run Context<'run>, places: &[usize]) -> Self::Output;
+    unsafe fn call<'run>(&self, context: &'run Context<'run>, indices: &[usize]) -> Self::Output;
 }
 
 macro_rules! functions {
@@ -40,21 +40,21 @@ macro_rules! functions {
         {
             type Output = Out;
 
-            const REACHES: &'static [Reaches] = &[$($param::REACHES),*];
+            const ACCESS: &'static [AccessTree] = &[$($param::ACCESS),*];
 
             fn declare(_system: &mut Declaration) -> Vec<usize> {
                 vec![$($param::declare(_system)),*]
             }
 
             #[inline]
-            unsafe fn call<'run>(&self, _context: &'run Context<'run>, _places: &[usize]) -> Out {
+            unsafe fn call<'run>(&self, _context: &'run Context<'run>, _indices: &[usize]) -> Out {
                 // Picks the second of the two bounds.
                 #[allow(clippy::too_many_arguments)]
                 fn call<Out, $($param),*>(f: impl Fn($($param),*) -> Out, $($value: $param),*) -> Out {
                     f($($value),*)
                 }
-                // SAFETY: each place is from this parameter's `declare`, and is used once.
-                $(let $value = unsafe { $param::fetch(_context, _places[$index]) };)*
+                // SAFETY: each index is from this parameter's `declare`, and is used once.
+                $(let $value = unsafe { $param::fetch(_context, _indices[$index]) };)*
                 call(self, $($value),*)
             }
         }

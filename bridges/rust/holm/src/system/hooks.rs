@@ -114,11 +114,11 @@ unsafe impl<T: Field> Param for Saved<T> {
     }
 
     unsafe fn fetch<'run>(context: &'run Context<'run>, _: usize) -> Self {
-        let shape = T::shape().bare();
+        let shape = T::shape().without_labels();
         match Type::decode(state(context)) {
             // The kernel has brought any struct into this layout.
             Ok(Type { shape: Some(saved), default_value: Some(value), .. })
-                if saved.clone().bare() == shape =>
+                if saved.clone().without_labels() == shape =>
             {
                 Self(unpack(&shape, &value))
             }

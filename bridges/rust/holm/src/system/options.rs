@@ -3,7 +3,7 @@ use crate::v1::{self, Access, Trigger};
 use crate::{Attribute, Condition, Decimal, Declared, Role, Terms};
 
 #[derive(Clone, Copy, Default)]
-pub enum Cadence {
+pub enum Timing {
     #[default]
     Tick,
     Rate(Decimal),
@@ -17,10 +17,10 @@ pub enum Cadence {
 #[must_use]
 pub struct SystemOptions {
     pub(crate) message: v1::System,
-    pub(crate) cadence: Cadence,
+    pub(crate) timing: Timing,
     pub(crate) per_player: bool,
     pub(crate) untyped: Vec<Terms>,
-    pub(crate) hidden: Vec<(&'static TypeInfo, Role, Access)>,
+    pub(crate) context_access: Vec<(&'static TypeInfo, Role, Access)>,
 }
 
 impl Default for SystemOptions {
@@ -34,37 +34,37 @@ impl SystemOptions {
     pub fn new() -> Self {
         Self {
             message: v1::System { trigger: Trigger::Fixed.into(), ..v1::System::default() },
-            cadence: Cadence::Tick,
+            timing: Timing::Tick,
             per_player: false,
             untyped: Vec::new(),
-            hidden: Vec::new(),
+            context_access: Vec::new(),
         }
     }
 
-    pub(crate) fn timed(mut self, trigger: Trigger, cadence: Cadence) -> Self {
+    pub(crate) fn with_timing(mut self, trigger: Trigger, timing: Timing) -> Self {
         self.message.set_trigger(trigger);
-        self.cadence = cadence;
+        self.timing = timing;
         self
     }
 
     /// Runs so many times in a second of game time, at most the game's rate.
     pub fn rate(self, per_second: impl Into<Decimal>) -> Self {
-        self.timed(Trigger::Fixed, Cadence::Rate(per_second.into()))
+        self.with_timing(Trigger::Fixed, Timing::Rate(per_second.into()))
     }
 
     /// Runs each time that so much game time has passed; at least one tick.
     pub fn every(self, seconds: impl Into<Decimal>) -> Self {
-        self.timed(Trigger::Fixed, Cadence::Every(seconds.into()))
+        self.with_timing(Trigger::Fixed, Timing::Every(seconds.into()))
     }
 
     /// Runs in every frame, after its ticks, also while the game is paused.
     pub fn frame(self) -> Self {
-        self.timed(Trigger::Frame, Cadence::Tick)
+        self.with_timing(Trigger::Frame, Timing::Tick)
     }
 
     /// Runs when it is asked, or called in a transaction.
     pub fn manual(self) -> Self {
-        self.timed(Trigger::Manual, Cadence::Tick)
+        self.with_timing(Trigger::Manual, Timing::Tick)
     }
 
     /// Its stage.
@@ -118,16 +118,16 @@ impl SystemOptions {
     /// Reads a component or a resource that its parameters do not show, through the
     /// [`Context`](crate::Context).
     pub fn reads<T: Declared>(self) -> Self {
-        self.reaches::<T>(Access::Read)
+        self.add_context_access::<T>(Access::Read)
     }
 
     /// Writes a component or a resource that its parameters do not show, through the
     /// [`Context`](crate::Context) or by [`Commands::add`](crate::Commands::add).
     pub fn writes<T: Declared>(self) -> Self {
-        self.reaches::<T>(Access::Write)
+        self.add_context_access::<T>(Access::Write)
     }
 
-    fn reaches<T: Declared>(mut self, access: Access) -> Self {
+    fn add_context_access<T: Declared>(mut self, access: Access) -> Self {
         const {
             assert!(
                 matches!(T::ROLE, Role::Component | Role::Resource),
@@ -135,7 +135,7 @@ impl SystemOptions {
                  a Writer"
             );
         }
-        self.hidden.push((T::info(), T::ROLE, access));
+        self.context_access.push((T::info(), T::ROLE, access));
         self
     }
 }

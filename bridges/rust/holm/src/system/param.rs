@@ -1,4 +1,4 @@
-use super::access::Reaches;
+use super::access::AccessTree;
 use super::declaration::Declaration;
 use crate::{Context, Declared, Role};
 
@@ -17,15 +17,15 @@ pub unsafe trait Param {
     type Item<'run>;
 
     #[doc(hidden)]
-    const REACHES: Reaches = Reaches::NONE;
+    const ACCESS: AccessTree = AccessTree::NONE;
 
     /// Returns a number by which to find its data in a run.
     #[doc(hidden)]
     fn declare(system: &mut Declaration) -> usize;
 
-    /// `place` must come from `declare` for the running system, and be used once in each call.
+    /// `index` must come from `declare` for the running system, and be used once in each call.
     #[doc(hidden)]
-    unsafe fn fetch<'run>(context: &'run Context<'run>, place: usize) -> Self::Item<'run>;
+    unsafe fn fetch<'run>(context: &'run Context<'run>, index: usize) -> Self::Item<'run>;
 }
 
 // SAFETY: the context reaches only what `reads` and `writes` declare.

@@ -2,7 +2,7 @@
 
 use crate::v1::Period;
 
-const LARGEST: f64 = 1e9;
+const MAX_TERM: f64 = 1e9;
 
 /// A number as it was written. It stands for the simplest fraction that rounds to it.
 #[derive(Clone, Copy, Debug)]
@@ -38,10 +38,10 @@ impl From<u32> for Decimal {
 
 impl Decimal {
     /// The first convergent of its continued fraction that is within rounding of it, or failing
-    /// that the last whose terms are at most `LARGEST`.
+    /// that the last whose terms are at most `MAX_TERM`.
     #[doc(hidden)]
     pub fn fraction(self) -> Result<Period, String> {
-        if !(1e-6..=LARGEST).contains(&self.value) {
+        if !(1e-6..=MAX_TERM).contains(&self.value) {
             return Err(format!(
                 "{} is out of range; give from 0.000001 to 1000000000",
                 self.value
@@ -53,7 +53,7 @@ impl Decimal {
         let (mut before, mut best) = ((0, 1), (1, 0));
         while let Some(whole) = dividend.checked_div(divisor) {
             let next = (whole * best.0 + before.0, whole * best.1 + before.1);
-            if next.0.max(next.1) > LARGEST as u128 {
+            if next.0.max(next.1) > MAX_TERM as u128 {
                 break;
             }
             (before, best) = (best, next);

@@ -2,7 +2,7 @@ use std::cell::Cell;
 
 use super::access::check_parameters;
 use super::declaration::Declaration;
-use super::options::Cadence;
+use super::options::Timing;
 use crate::data::heap;
 use crate::process::backend::Backend;
 use crate::process::catalogue::catalogue;
@@ -20,7 +20,7 @@ pub struct Registration {
     /// The Cargo package that it is in.
     pub origin: &'static str,
     /// File, line and column.
-    pub place: (&'static str, u32, u32),
+    pub location: (&'static str, u32, u32),
     pub declare: fn(&mut Plugin),
 }
 
@@ -43,12 +43,12 @@ pub struct Plugin {
 
 impl Plugin {
     /// With all that is registered, in the order of the source.
-    pub(crate) fn gather() -> Self {
+    pub(crate) fn from_registrations() -> Self {
         let mut plugin =
             Self { systems: Vec::new(), backend: None, follows_catalogue: false.into() };
         let mut all: Vec<_> = inventory::iter::<Registration>.into_iter().collect();
         all.retain(|one| naming::package_of(one.origin) == naming::package());
-        all.sort_by_key(|one| one.place);
+        all.sort_by_key(|one| one.location);
         for one in all {
             (one.declare)(&mut plugin);
         }
@@ -113,18 +113,18 @@ impl Plugin {
     where
         F: Function<Marker, Output: Output>,
     {
-        const { check_parameters(F::REACHES) };
+        const { check_parameters(F::ACCESS) };
         let mut system = Declaration::new(name, &options);
-        let places = F::declare(&mut system);
+        let indices = F::declare(&mut system);
         system.message.answer = <F::Output as Output>::Answer::type_name();
         let body = move |context: Context<'_>| {
             let mut answers = Vec::new();
             for row in 0..context.run.calls() {
                 let context = Context { row, ..context };
-                // SAFETY: the places are from this system's declaration.
-                unsafe { function.call(&context, &places) }.answer().append_to(&mut answers);
+                // SAFETY: the indices are from this system's declaration.
+                unsafe { function.call(&context, &indices) }.answer().append_to(&mut answers);
             }
-            context.run.done.borrow_mut().answers_offset = heap::pass(&answers);
+            context.run.done.borrow_mut().answers_offset = heap::write_array(&answers);
         };
         self.add(system, &options, Box::new(body));
     }
@@ -136,19 +136,19 @@ impl Plugin {
             0 => kind.into(),
             earlier => format!("{kind}-{}", earlier + 1),
         };
-        (name, SystemOptions::new().timed(trigger, Cadence::Tick))
+        (name, SystemOptions::new().with_timing(trigger, Timing::Tick))
     }
 
     /// Runs when the game is saved, and returns the plugin's private state.
     pub fn save<Marker, F: Function<Marker, Output: State>>(&mut self, function: F) {
         let (name, options) = self.hook("save", Trigger::Save);
         let mut system = Declaration::new(&name, &options);
-        let places = F::declare(&mut system);
+        let indices = F::declare(&mut system);
         let body = move |context: Context<'_>| {
-            // SAFETY: the places are from this system's declaration.
-            let state = unsafe { function.call(&context, &places) }.into_bytes();
+            // SAFETY: the indices are from this system's declaration.
+            let state = unsafe { function.call(&context, &indices) }.into_bytes();
             let mut done = context.run.done.borrow_mut();
-            (done.state_offset, done.state_size) = (heap::pass(&state), state.len() as u64);
+            (done.state_offset, done.state_size) = (heap::write_array(&state), state.len() as u64);
         };
         self.add(system, &options, Box::new(body));
     }
@@ -170,7 +170,7 @@ impl Plugin {
                 unsafe { function.call(&Context { row, ..context }, &mut new) };
                 new.store(&mut answers[row * size_of::<F::New>()..]);
             }
-            run.done.borrow_mut().answers_offset = heap::pass(&answers);
+            run.done.borrow_mut().answers_offset = heap::write_array(&answers);
         };
         self.add(system, &options, Box::new(body));
     }
@@ -187,7 +187,11 @@ impl Plugin {
 /// Without its module; empty for a closure or a pointer.
 fn function_name<F>(function: &F) -> &'static str {
     let last = std::any::type_name_of_val(function).rsplit("::").next().unwrap_or_default();
-    if last.chars().all(|letter| letter.is_alphanumeric() || letter == '_') { last } else { "" }
+    if last.chars().all(|character| character.is_alphanumeric() || character == '_') {
+        last
+    } else {
+        ""
+    }
 }
 
 macro_rules! hooks {

@@ -9,14 +9,14 @@ use std::process::{Child, Command};
 
 use prost::Message;
 
-use crate::process::connection::Connection;
+use crate::process::connection::Channel;
 use crate::v1;
 
 struct Process {
     child: Child,
-    channel: UnixStream,
+    socket: UnixStream,
     /// Reads what the game prints. A file never makes it wait, as a pipe would.
-    transcript: File,
+    output_file: File,
 }
 
 impl Process {
@@ -29,36 +29,36 @@ impl Process {
         // SAFETY: the descriptor is new, so nothing else owns it.
         let _owner = unsafe { OwnedFd::from_raw_fd(memory) };
         let path = format!("/proc/self/fd/{memory}");
-        let (transcript, output) = (File::open(&path)?, File::options().append(true).open(&path)?);
-        let (channel, theirs) = UnixStream::pair()?;
+        let (output_file, output) = (File::open(&path)?, File::options().append(true).open(&path)?);
+        let (socket, child_socket) = UnixStream::pair()?;
         let mut command = Command::new(program);
-        command.stdin(OwnedFd::from(theirs)).stdout(output.try_clone()?).stderr(output);
-        Ok(Self { child: command.spawn()?, channel, transcript })
+        command.stdin(OwnedFd::from(child_socket)).stdout(output.try_clone()?).stderr(output);
+        Ok(Self { child: command.spawn()?, socket, output_file })
     }
 
-    fn connect(&mut self, game: &v1::GameSpec) -> io::Result<Connection> {
-        self.channel.write_all(&game.encode_length_delimited_to_vec())?;
+    fn connect(&mut self, game: &v1::GameSpec) -> io::Result<Channel> {
+        self.socket.write_all(&game.encode_length_delimited_to_vec())?;
         let mut bytes = Vec::new();
         loop {
             let mut byte = [0];
-            self.channel.read_exact(&mut byte)?;
+            self.socket.read_exact(&mut byte)?;
             bytes.extend(byte);
             if let Ok(listening) = v1::Listening::decode_length_delimited(bytes.as_slice()) {
-                return Connection::open(listening.socket.as_ref());
+                return Channel::open(listening.socket.as_ref());
             }
         }
     }
 
-    /// Ends the game, and waits for its last words.
+    /// Ends the game, and waits until it has printed everything.
     fn end(&mut self) {
-        self.channel.shutdown(Shutdown::Both).ok();
+        self.socket.shutdown(Shutdown::Both).ok();
         self.child.wait().ok();
     }
 
     /// What the game has printed since the last call.
     fn take_output(&mut self) -> String {
         let mut bytes = Vec::new();
-        self.transcript.read_to_end(&mut bytes).ok();
+        self.output_file.read_to_end(&mut bytes).ok();
         String::from_utf8_lossy(&bytes).into()
     }
 }
@@ -72,7 +72,7 @@ impl Drop for Process {
 }
 
 pub struct Kernel {
-    connection: Connection,
+    channel: Channel,
     process: Process,
     skipped_runs: u64,
 }
@@ -82,11 +82,11 @@ impl Kernel {
     pub fn start(program: &str, game: &v1::GameSpec) -> Self {
         let mut process = Process::start(program)
             .unwrap_or_else(|error| panic!("cannot start {program}: {error}"));
-        let connection = process.connect(game).unwrap_or_else(|error| {
+        let channel = process.connect(game).unwrap_or_else(|error| {
             process.end();
             panic!("the kernel did not start: {error}\n{}", process.take_output())
         });
-        let mut kernel = Self { connection, process, skipped_runs: 0 };
+        let mut kernel = Self { channel, process, skipped_runs: 0 };
         kernel.check_runs();
         kernel
     }
@@ -98,7 +98,7 @@ impl Kernel {
         Out: Message + Default + 'static,
     {
         use tonic::Code::{FailedPrecondition, InvalidArgument};
-        let status = match self.connection.call(method, request) {
+        let status = match self.channel.call(method, request) {
             Ok(reply) => return reply,
             Err(status) => status,
         };

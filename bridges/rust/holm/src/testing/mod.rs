@@ -107,7 +107,7 @@ impl TestGame {
     #[track_caller]
     pub fn spawn(&mut self, components: impl Bundle) -> Entity {
         // A posted spawn neither tells its id nor keeps references, so the components follow it.
-        let bare = |world: v1::Snapshot| -> Vec<Entity> {
+        let empty_entities = |world: v1::Snapshot| -> Vec<Entity> {
             world
                 .tables
                 .iter()
@@ -115,9 +115,10 @@ impl TestGame {
                 .flat_map(entities_of)
                 .collect()
         };
-        let before = bare(self.0.query(Vec::new()));
+        let before = empty_entities(self.0.query(Vec::new()));
         self.apply(|posts| posts.spawn(()));
-        let new = bare(self.0.query(Vec::new())).into_iter().find(|one| !before.contains(one));
+        let new =
+            empty_entities(self.0.query(Vec::new())).into_iter().find(|one| !before.contains(one));
         let entity = new.expect("a frame system took the new entity before it had its components");
         self.add(entity, components);
         entity

@@ -2,7 +2,7 @@ use std::marker::PhantomData;
 
 use super::call::full_name;
 use crate::data::heap;
-use crate::data::packing::detach;
+use crate::data::packing::clone_contents;
 use crate::process::catalogue::catalogue;
 use crate::process::run::Run;
 use crate::system::declaration::{Declaration, add_once};
@@ -23,7 +23,7 @@ impl std::error::Error for NoAnswer {}
 /// Asks the manual system `S`, which must only read, and waits for its answer.
 pub struct Ask<'run, S> {
     run: &'run Run,
-    place: usize,
+    index: usize,
     callee: PhantomData<S>,
 }
 
@@ -43,14 +43,14 @@ impl<S: Call> Ask<'_, S> {
             argument.append_to(&mut bytes);
             rows += 1;
         }
-        let answers = ask(self.run, self.place, &bytes, rows, &S::Answer::type_name())?;
+        let answers = ask(self.run, self.index, &bytes, rows, &S::Answer::type_name())?;
         Ok((0..rows).map(|row| Payload::load(&answers[row * size_of::<S::Answer>()..])).collect())
     }
 }
 
 fn ask(
     run: &Run,
-    place: usize,
+    index: usize,
     arguments: &[u8],
     rows: usize,
     answer_type: &str,
@@ -59,11 +59,11 @@ fn ask(
         return Ok(Vec::new());
     }
     // Neither the arguments nor what nested runs make outlive the answer.
-    let answer = heap::temporarily(|| {
+    let answer = heap::scoped(|| {
         run.runner.ask(v1::Ask {
             id: run.request.id,
-            system: place as u32,
-            arguments_offset: heap::pass(arguments),
+            system: index as u32,
+            arguments_offset: heap::write_array(arguments),
             rows: rows as u64,
         })
     });
@@ -71,8 +71,8 @@ fn ask(
     let Ok(id) = catalogue().id_of(answer_type) else { return Ok(Vec::new()) };
     let shape = catalogue().get(id).layout();
     let mut answers = run.copy(&view, rows * shape.size as usize);
-    // The kernel's strings and lists last only until the next question.
-    detach(shape, &mut answers);
+    // The kernel's strings and lists last only until the next ask.
+    clone_contents(shape, &mut answers);
     Ok(answers)
 }
 
@@ -85,7 +85,7 @@ unsafe impl<S: Call> Param for Ask<'_, S> {
         add_once(&mut system.message.asks, full_name::<S>())
     }
 
-    unsafe fn fetch<'run>(context: &'run Context<'run>, place: usize) -> Ask<'run, S> {
-        Ask { run: context.run, place, callee: PhantomData }
+    unsafe fn fetch<'run>(context: &'run Context<'run>, index: usize) -> Ask<'run, S> {
+        Ask { run: context.run, index, callee: PhantomData }
     }
 }

@@ -11,7 +11,7 @@ pub trait Bundle {
     fn values(&self, sink: &mut impl Sink);
 }
 
-/// Is shown each component of a bundle.
+/// Visits each component of a bundle.
 pub trait Sink {
     fn take<T: Component>(&mut self, component: &T);
 }

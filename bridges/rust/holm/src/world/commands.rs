@@ -1,8 +1,9 @@
 use std::cell::RefMut;
 
 use super::bundle::Sink;
-use super::recorder::{Op, Recorder, Rows};
-use crate::data::entity::Offer;
+use super::recorder::{Recorder, Rows};
+use super::spawned::SpawnIds;
+use crate::data::layout::Op;
 use crate::process::catalogue::catalogue;
 use crate::process::run::Run;
 use crate::system::declaration::Declaration;
@@ -17,7 +18,7 @@ use crate::{
 pub struct Commands<'run> {
     run: &'run Run,
     recorder: RefMut<'run, Recorder>,
-    offer: Offer<'run>,
+    spawn_ids: SpawnIds<'run>,
     /// Those of the current command.
     types: Vec<u32>,
 }
@@ -44,7 +45,7 @@ impl<'run> Commands<'run> {
     }
 
     #[inline]
-    fn row_about<B: Bundle>(&mut self, op: Op, entity: Entity) -> Columns<'_> {
+    fn entity_row<B: Bundle>(&mut self, op: Op, entity: Entity) -> Columns<'_> {
         let rows = self.row::<B>(op, 0).rows;
         rows.push(0, &entity);
         Columns { rows, next: 1 }
@@ -54,7 +55,7 @@ impl<'run> Commands<'run> {
     #[inline]
     pub fn spawn<B: Bundle>(&mut self, components: B) -> Entity {
         components.values(&mut self.row::<B>(Op::Spawn, 0));
-        self.offer.nth(self.recorder.take_ids(1))
+        self.spawn_ids.nth(self.recorder.take_ids(1))
     }
 
     /// Spawns an entity for each bundle.
@@ -67,7 +68,7 @@ impl<'run> Commands<'run> {
             let rows = self.recorder.row(Op::Spawn, 0, &self.types);
             components.values(&mut Columns { rows, next: 0 });
         }
-        Batch { offer: self.offer, first, len: self.recorder.take_ids(0) - first }
+        Batch { spawn_ids: self.spawn_ids, first, len: self.recorder.take_ids(0) - first }
     }
 
     /// Spawns a scene or prefab: "cart" of the game, or "package.cart". The components are added to
@@ -80,26 +81,26 @@ impl<'run> Commands<'run> {
         };
         components.values(&mut self.row::<B>(Op::SpawnScene, id));
         let len = scene.entities.len();
-        let entities = Batch { offer: self.offer, first: self.recorder.take_ids(len), len };
+        let entities = Batch { spawn_ids: self.spawn_ids, first: self.recorder.take_ids(len), len };
         SpawnedScene { entities, scene }
     }
 
     /// Also despawns its descendants.
     #[inline]
     pub fn despawn(&mut self, entity: Entity) {
-        self.row_about::<()>(Op::Despawn, entity);
+        self.entity_row::<()>(Op::Despawn, entity);
     }
 
     /// Replaces an existing component only if the system writes that type.
     #[inline]
     pub fn add<B: Bundle>(&mut self, entity: Entity, components: B) {
-        components.values(&mut self.row_about::<B>(Op::Add, entity));
+        components.values(&mut self.entity_row::<B>(Op::Add, entity));
     }
 
     /// Removes those of the components that it has.
     #[inline]
     pub fn remove<B: Bundle>(&mut self, entity: Entity) {
-        self.row_about::<B>(Op::Remove, entity);
+        self.entity_row::<B>(Op::Remove, entity);
     }
 
     /// Links a child to its [`Parent`].
@@ -146,6 +147,11 @@ unsafe impl Param for Commands<'_> {
 
     unsafe fn fetch<'run>(context: &'run Context<'run>, _: usize) -> Commands<'run> {
         let run = context.run;
-        Commands { run, recorder: run.recorder.borrow_mut(), offer: run.offer(), types: Vec::new() }
+        Commands {
+            run,
+            recorder: run.recorder.borrow_mut(),
+            spawn_ids: run.spawn_ids(),
+            types: Vec::new(),
+        }
     }
 }

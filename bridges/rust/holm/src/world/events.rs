@@ -53,13 +53,13 @@ unsafe impl<E: Event> Param for Reader<'_, E> {
         add_once(&mut system.message.receives, E::info().name())
     }
 
-    unsafe fn fetch<'run>(context: &'run Context<'run>, place: usize) -> Reader<'run, E> {
+    unsafe fn fetch<'run>(context: &'run Context<'run>, index: usize) -> Reader<'run, E> {
         // SAFETY: the kernel gave an array of `E` that nothing writes during the run.
-        Reader(unsafe { context.run.slice(&context.run.request.receives[place]) })
+        Reader(unsafe { context.run.slice(&context.run.request.receives[index]) })
     }
 }
 
-// SAFETY: it declares that it hears of removals.
+// SAFETY: it declares the removals of `T`.
 unsafe impl<T: Component> Param for Removed<'_, T> {
     type Item<'run> = Removed<'run, T>;
 
@@ -67,9 +67,9 @@ unsafe impl<T: Component> Param for Removed<'_, T> {
         add_once(&mut system.message.removals, T::info().name())
     }
 
-    unsafe fn fetch<'run>(context: &'run Context<'run>, place: usize) -> Removed<'run, T> {
+    unsafe fn fetch<'run>(context: &'run Context<'run>, index: usize) -> Removed<'run, T> {
         // SAFETY: the kernel gave an array of entities that nothing writes during the run.
-        Removed(unsafe { context.run.slice(&context.run.request.removals[place]) }, PhantomData)
+        Removed(unsafe { context.run.slice(&context.run.request.removals[index]) }, PhantomData)
     }
 }
 
@@ -99,7 +99,7 @@ unsafe impl<E: Event> Param for Writer<'_, E> {
     }
 
     #[inline]
-    unsafe fn fetch<'run>(context: &'run Context<'run>, place: usize) -> Writer<'run, E> {
-        Writer(context.run.events[place].borrow_mut(), PhantomData)
+    unsafe fn fetch<'run>(context: &'run Context<'run>, index: usize) -> Writer<'run, E> {
+        Writer(context.run.events[index].borrow_mut(), PhantomData)
     }
 }

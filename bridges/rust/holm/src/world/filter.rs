@@ -1,6 +1,6 @@
 use std::marker::PhantomData;
 
-use crate::system::access::Reaches;
+use crate::system::access::AccessTree;
 use crate::system::function::for_tuples;
 use crate::{Component, v1};
 
@@ -12,7 +12,7 @@ use crate::{Component, v1};
 )]
 pub trait Filter {
     #[doc(hidden)]
-    const REACHES: Reaches;
+    const ACCESS: AccessTree;
 }
 
 macro_rules! filters {
@@ -21,7 +21,7 @@ macro_rules! filters {
         pub struct $name<T>(PhantomData<T>);
 
         impl<T: Component> Filter for $name<T> {
-            const REACHES: Reaches = Reaches::one::<T>(v1::Access::$access, false, v1::Filter::$filter);
+            const ACCESS: AccessTree = AccessTree::one::<T>(v1::Access::$access, false, v1::Filter::$filter);
         }
     )*};
 }
@@ -41,7 +41,7 @@ filters! {
 macro_rules! tuples {
     ($($part:ident $value:ident $index:tt),*) => {
         impl<$($part: Filter),*> Filter for ($($part,)*) {
-            const REACHES: Reaches = Reaches::All(&[$($part::REACHES),*]);
+            const ACCESS: AccessTree = AccessTree::All(&[$($part::ACCESS),*]);
         }
     };
 }

@@ -2,7 +2,7 @@ use std::iter::{FusedIterator, Once, once};
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::matches::{Chunk, Matches, Stretch};
+use super::matches::{Chunk, Matches, RowRange};
 use crate::QueryData;
 
 #[inline]
@@ -10,7 +10,7 @@ pub fn columns_of<D: QueryData>(chunk: &Chunk) -> D::Columns {
     D::columns(chunk.entities, &mut chunk.columns.as_slice())
 }
 
-/// Yields the rows of one stretch. A loop over it is a plain loop over arrays.
+/// Yields the rows of one range. A loop over it is a plain loop over arrays.
 pub struct Rows<'a, D: QueryData> {
     columns: D::Columns,
     rows: Range<usize>,
@@ -31,8 +31,8 @@ impl<'a, D: QueryData> Iterator for Rows<'a, D> {
 /// Yields each match of a [`Query`](crate::Query).
 pub struct Iter<'a, D: QueryData> {
     chunks: &'a [Chunk],
-    stretches: std::slice::Iter<'a, Stretch>,
-    /// What is left of a stretch that has been begun.
+    ranges: std::slice::Iter<'a, RowRange>,
+    /// What is left of a range that has been begun.
     current: Option<Rows<'a, D>>,
 }
 
@@ -42,16 +42,16 @@ impl<'a, D: QueryData> Iter<'a, D> {
     /// `D` must be that of the matches' query or its read-only form. For `'a`, nothing else may
     /// borrow those rows in a way that conflicts.
     #[inline]
-    pub(crate) unsafe fn new(matches: &'a Matches, stretches: &'a [Stretch]) -> Self {
-        Self { chunks: &matches.chunks, stretches: stretches.iter(), current: None }
+    pub(crate) unsafe fn new(matches: &'a Matches, ranges: &'a [RowRange]) -> Self {
+        Self { chunks: &matches.chunks, ranges: ranges.iter(), current: None }
     }
 
     #[inline(always)]
-    fn next_stretch(&mut self) -> Option<Rows<'a, D>> {
-        if let Some(begun) = self.current.take() {
-            return Some(begun);
+    fn next_range(&mut self) -> Option<Rows<'a, D>> {
+        if let Some(partial) = self.current.take() {
+            return Some(partial);
         }
-        let &Stretch { chunk, first, rows } = self.stretches.next()?;
+        let &RowRange { chunk, first, rows } = self.ranges.next()?;
         let columns = columns_of::<D>(&self.chunks[chunk]);
         Some(Rows { columns, rows: first..first + rows, borrow: PhantomData })
     }
@@ -67,13 +67,13 @@ impl<'a, D: QueryData> Iterator for Iter<'a, D> {
                 return Some(item);
             }
             self.current = None;
-            self.current = Some(self.next_stretch()?);
+            self.current = Some(self.next_range()?);
         }
     }
 
     #[inline(always)]
     fn fold<B, F: FnMut(B, Self::Item) -> B>(mut self, mut total: B, mut step: F) -> B {
-        while let Some(rows) = self.next_stretch() {
+        while let Some(rows) = self.next_range() {
             for item in rows {
                 total = step(total, item);
             }
@@ -82,8 +82,8 @@ impl<'a, D: QueryData> Iterator for Iter<'a, D> {
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let later: usize = self.stretches.clone().map(|stretch| stretch.rows).sum();
-        let rows = later + self.current.as_ref().map_or(0, |begun| begun.rows.len());
+        let later: usize = self.ranges.clone().map(|range| range.rows).sum();
+        let rows = later + self.current.as_ref().map_or(0, |partial| partial.rows.len());
         (rows, Some(rows))
     }
 }
@@ -91,36 +91,36 @@ impl<'a, D: QueryData> Iterator for Iter<'a, D> {
 impl<D: QueryData> ExactSizeIterator for Iter<'_, D> {}
 impl<D: QueryData> FusedIterator for Iter<'_, D> {}
 
-/// `Split(iterator).stretches()` is the inherent method for a query's, and else the trait's.
+/// `Split(iterator).ranges()` is the inherent method for a query's, and else the trait's.
 pub struct Split<I>(pub I);
 
 impl<'a, D: QueryData> Split<Iter<'a, D>> {
     /// For the outer of the two loops that `#[system]` makes of one.
     #[inline(always)]
-    pub fn stretches(self) -> Stretches<'a, D> {
-        Stretches(self.0)
+    pub fn ranges(self) -> Ranges<'a, D> {
+        Ranges(self.0)
     }
 }
 
 /// See [`Split`].
-pub trait OneStretch<I> {
+pub trait SingleRange<I> {
     /// The whole iterator.
-    fn stretches(self) -> Once<I>;
+    fn ranges(self) -> Once<I>;
 }
 
-impl<I> OneStretch<I> for Split<I> {
-    fn stretches(self) -> Once<I> {
+impl<I> SingleRange<I> for Split<I> {
+    fn ranges(self) -> Once<I> {
         once(self.0)
     }
 }
 
-pub struct Stretches<'a, D: QueryData>(Iter<'a, D>);
+pub struct Ranges<'a, D: QueryData>(Iter<'a, D>);
 
-impl<'a, D: QueryData> Iterator for Stretches<'a, D> {
+impl<'a, D: QueryData> Iterator for Ranges<'a, D> {
     type Item = Rows<'a, D>;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Rows<'a, D>> {
-        self.0.next_stretch()
+        self.0.next_range()
     }
 }

@@ -17,7 +17,7 @@ pub struct Chunk {
 
 /// Rows of one chunk that all match; at least one.
 #[derive(Clone, Copy)]
-pub struct Stretch {
+pub struct RowRange {
     pub chunk: usize,
     pub first: usize,
     pub rows: usize,
@@ -26,13 +26,13 @@ pub struct Stretch {
 #[derive(Default)]
 pub struct Matches {
     pub chunks: Vec<Chunk>,
-    pub stretches: Vec<Stretch>,
+    pub ranges: Vec<RowRange>,
     pub rows: usize,
     /// The position in `chunks`, or `u32::MAX`.
     by_id: Vec<u32>,
 }
 
-// SAFETY: it is a table of addresses that never changes. Whoever follows one answers for that.
+// SAFETY: it is a table of addresses that never changes. Whoever dereferences one must do so safely.
 unsafe impl Sync for Matches {}
 
 /// The first row from `row` on whose bit is `wanted`, or `rows`.
@@ -72,16 +72,16 @@ impl Matches {
             let id = chunk.id as usize;
             matches.by_id.resize(matches.by_id.len().max(id + 1), u32::MAX);
             matches.by_id[id] = index as u32;
-            matches.add_stretches(index, chunk.rows as usize);
+            matches.add_ranges(index, chunk.rows as usize);
         }
-        matches.rows = matches.stretches.iter().map(|stretch| stretch.rows).sum();
+        matches.rows = matches.ranges.iter().map(|range| range.rows).sum();
         matches
     }
 
-    fn add_stretches(&mut self, chunk: usize, rows: usize) {
+    fn add_ranges(&mut self, chunk: usize, rows: usize) {
         let mask = self.chunks[chunk].mask;
         if mask.is_null() {
-            self.stretches.extend((rows > 0).then_some(Stretch { chunk, first: 0, rows }));
+            self.ranges.extend((rows > 0).then_some(RowRange { chunk, first: 0, rows }));
             return;
         }
         // SAFETY: the kernel put a bit for each row there.
@@ -89,7 +89,7 @@ impl Matches {
         let mut first = find_bit(mask, 0, rows, true);
         while first < rows {
             let past = find_bit(mask, first, rows, false);
-            self.stretches.push(Stretch { chunk, first, rows: past - first });
+            self.ranges.push(RowRange { chunk, first, rows: past - first });
             first = find_bit(mask, past, rows, true);
         }
     }
@@ -108,7 +108,7 @@ impl Matches {
 
     /// Every row that matches.
     pub fn each_row(&self) -> impl Iterator<Item = (&Chunk, usize)> {
-        self.stretches.iter().flat_map(move |&Stretch { chunk, first, rows }| {
+        self.ranges.iter().flat_map(move |&RowRange { chunk, first, rows }| {
             (first..first + rows).map(move |row| (&self.chunks[chunk], row))
         })
     }

@@ -1,10 +1,10 @@
 use std::marker::PhantomData;
 
 use super::iter::columns_of;
-use super::matches::{Matches, Stretch};
-use super::parallel::share_out;
+use super::matches::{Matches, RowRange};
+use super::parallel::run_in_parallel;
 use crate::data::entity::Slot;
-use crate::system::access::Reaches;
+use crate::system::access::AccessTree;
 use crate::system::declaration::Declaration;
 use crate::{Context, Entity, Filter, Iter, Param, QueryData};
 
@@ -26,8 +26,8 @@ pub struct Query<'run, D: QueryData, F: Filter = ()> {
 /// As `#[system]` does for a system's own loops.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
-unsafe fn visit_with_avx2<D: QueryData>(share: Iter<'_, D>, visit: &impl Fn(D::Item<'_>)) {
-    share.fold((), |(), item| visit(item));
+unsafe fn visit_with_avx2<D: QueryData>(rows: Iter<'_, D>, visit: &impl Fn(D::Item<'_>)) {
+    rows.fold((), |(), item| visit(item));
 }
 
 impl<D: QueryData, F: Filter> Query<'_, D, F> {
@@ -35,34 +35,34 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
     #[inline]
     pub fn iter(&self) -> Iter<'_, D::ReadOnly> {
         // SAFETY: the query is borrowed, so nothing writes its rows.
-        unsafe { Iter::new(self.matches, &self.matches.stretches) }
+        unsafe { Iter::new(self.matches, &self.matches.ranges) }
     }
 
     /// Each match.
     #[inline]
     pub fn iter_mut(&mut self) -> Iter<'_, D> {
         // SAFETY: the query is borrowed mutably.
-        unsafe { Iter::new(self.matches, &self.matches.stretches) }
+        unsafe { Iter::new(self.matches, &self.matches.ranges) }
     }
 
     /// Calls `visit` for each match, on all cores.
     pub fn par_each(&mut self, visit: impl Fn(D::Item<'_>) + Sync) {
         let matches = self.matches;
-        share_out(matches, &|stretches| {
-            // SAFETY: the query is borrowed mutably, and each row is in just one share.
-            let share = unsafe { Iter::<D>::new(matches, stretches) };
+        run_in_parallel(matches, &|ranges| {
+            // SAFETY: the query is borrowed mutably, and each row is in just one task.
+            let rows = unsafe { Iter::<D>::new(matches, ranges) };
             #[cfg(target_arch = "x86_64")]
             if is_x86_feature_detected!("avx2") {
                 // SAFETY: the processor has the feature.
-                return unsafe { visit_with_avx2(share, &visit) };
+                return unsafe { visit_with_avx2(rows, &visit) };
             }
-            share.fold((), |(), item| visit(item));
+            rows.fold((), |(), item| visit(item));
         });
     }
 
-    /// Each stretch of matches, as one slice for each component.
+    /// Each contiguous range of matches, as one slice for each component.
     pub fn chunks(&self) -> impl Iterator<Item = <D::ReadOnly as QueryData>::Slices<'_>> {
-        self.matches.stretches.iter().map(|&Stretch { chunk, first, rows }| {
+        self.matches.ranges.iter().map(|&RowRange { chunk, first, rows }| {
             let columns = columns_of::<D::ReadOnly>(&self.matches.chunks[chunk]);
             // SAFETY: the query is borrowed, so nothing writes its rows.
             unsafe { D::ReadOnly::slices(columns, first, rows) }
@@ -71,8 +71,8 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
 
     /// As [`chunks`](Self::chunks), for writing.
     pub fn chunks_mut(&mut self) -> impl Iterator<Item = D::Slices<'_>> {
-        self.matches.stretches.iter().map(|&Stretch { chunk, first, rows }| {
-            // SAFETY: the query is borrowed mutably, and no two stretches overlap.
+        self.matches.ranges.iter().map(|&RowRange { chunk, first, rows }| {
+            // SAFETY: the query is borrowed mutably, and no two ranges overlap.
             unsafe { D::slices(columns_of::<D>(&self.matches.chunks[chunk]), first, rows) }
         })
     }
@@ -97,12 +97,12 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
         &mut self,
         entities: [Entity; N],
     ) -> Option<[D::Item<'_>; N]> {
-        let places = entities.map(|entity| self.matches.find(self.slots, entity));
-        if (0..N).any(|n| places[n].is_none() || entities[..n].contains(&entities[n])) {
+        let locations = entities.map(|entity| self.matches.find(self.slots, entity));
+        if (0..N).any(|n| locations[n].is_none() || entities[..n].contains(&entities[n])) {
             return None;
         }
-        Some(places.map(|place| {
-            let (chunk, row) = place.expect("each was found");
+        Some(locations.map(|location| {
+            let (chunk, row) = location.expect("each was found");
             // SAFETY: the query is borrowed mutably, and the entities differ.
             unsafe { D::item(columns_of::<D>(chunk), row) }
         }))
@@ -152,7 +152,7 @@ impl<'run, D: QueryData, F: Filter> IntoIterator for Query<'run, D, F> {
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
         // SAFETY: the query is used up.
-        unsafe { Iter::new(self.matches, &self.matches.stretches) }
+        unsafe { Iter::new(self.matches, &self.matches.ranges) }
     }
 }
 
@@ -160,14 +160,14 @@ impl<'run, D: QueryData, F: Filter> IntoIterator for Query<'run, D, F> {
 unsafe impl<D: QueryData, F: Filter> Param for Query<'_, D, F> {
     type Item<'run> = Query<'run, D, F>;
 
-    const REACHES: Reaches = Reaches::All(&[D::REACHES, F::REACHES]);
+    const ACCESS: AccessTree = AccessTree::All(&[D::ACCESS, F::ACCESS]);
 
     fn declare(system: &mut Declaration) -> usize {
-        system.add_typed_query(&Self::REACHES)
+        system.add_typed_query(&Self::ACCESS)
     }
 
     #[inline]
-    unsafe fn fetch<'run>(context: &'run Context<'run>, place: usize) -> Query<'run, D, F> {
-        Query { matches: &context.run.queries[place], slots: context.slots, terms: PhantomData }
+    unsafe fn fetch<'run>(context: &'run Context<'run>, index: usize) -> Query<'run, D, F> {
+        Query { matches: &context.run.queries[index], slots: context.slots, terms: PhantomData }
     }
 }

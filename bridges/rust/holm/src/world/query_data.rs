@@ -1,6 +1,6 @@
 use std::slice;
 
-use crate::system::access::Reaches;
+use crate::system::access::AccessTree;
 use crate::system::function::for_tuples;
 use crate::v1::{Access, Filter};
 use crate::{Component, Entity};
@@ -10,7 +10,7 @@ use crate::{Component, Entity};
 ///
 /// # Safety
 ///
-/// This crate implements it. `REACHES` must declare each column that it uses, in order.
+/// This crate implements it. `ACCESS` must declare each column that it uses, in order.
 #[diagnostic::on_unimplemented(
     message = "a query cannot give `{Self}`",
     note = "it gives &T or &mut T for a holm::Component, an Option of either, Entity, or a tuple of \
@@ -19,7 +19,7 @@ use crate::{Component, Entity};
 pub unsafe trait QueryData {
     /// What one row gives.
     type Item<'a>;
-    /// What a stretch of rows gives: a slice for each component, and one of entities.
+    /// What a range of rows gives: a slice for each component, and one of entities.
     type Slices<'a>;
     /// The same, without the right to write.
     type ReadOnly: QueryData;
@@ -29,7 +29,7 @@ pub unsafe trait QueryData {
     type Columns: Copy;
 
     #[doc(hidden)]
-    const REACHES: Reaches;
+    const ACCESS: AccessTree;
 
     /// Takes its columns from the front of `columns`.
     #[doc(hidden)]
@@ -51,7 +51,7 @@ unsafe impl QueryData for Entity {
     type ReadOnly = Self;
     type Columns = *const Entity;
 
-    const REACHES: Reaches = Reaches::NONE;
+    const ACCESS: AccessTree = AccessTree::NONE;
 
     #[inline]
     fn columns(entities: *const Entity, _: &mut &[*mut u8]) -> *const Entity {
@@ -60,13 +60,13 @@ unsafe impl QueryData for Entity {
 
     #[inline]
     unsafe fn item<'a>(entities: *const Entity, row: usize) -> Self::Item<'a> {
-        // SAFETY: the caller vouches for the row.
+        // SAFETY: the caller guarantees the row.
         unsafe { *entities.add(row) }
     }
 
     #[inline]
     unsafe fn slices<'a>(entities: *const Entity, first: usize, rows: usize) -> &'a [Entity] {
-        // SAFETY: the caller vouches for the rows.
+        // SAFETY: the caller guarantees the rows.
         unsafe { slice::from_raw_parts(entities.add(first), rows) }
     }
 }
@@ -87,7 +87,7 @@ macro_rules! references {
             type ReadOnly = &'t T;
             type Columns = *mut T;
 
-            const REACHES: Reaches = Reaches::one::<T>(Access::$access, false, Filter::None);
+            const ACCESS: AccessTree = AccessTree::one::<T>(Access::$access, false, Filter::None);
 
             #[inline]
             fn columns(_: *const Entity, columns: &mut &[*mut u8]) -> *mut T {
@@ -96,7 +96,7 @@ macro_rules! references {
 
             #[inline]
             unsafe fn item<'a>(column: *mut T, row: usize) -> Self::Item<'a> {
-                // SAFETY: the caller vouches for the row, and any bits are a valid `T`.
+                // SAFETY: the caller guarantees the row, and any bits are a valid `T`.
                 unsafe {
                     // Or each turn of a loop would test it, to tell an item from the end.
                     std::hint::assert_unchecked(!column.is_null());
@@ -106,7 +106,7 @@ macro_rules! references {
 
             #[inline]
             unsafe fn slices<'a>(column: *mut T, first: usize, rows: usize) -> Self::Slices<'a> {
-                // SAFETY: the caller vouches for the rows, and any bits are a valid `T`.
+                // SAFETY: the caller guarantees the rows, and any bits are a valid `T`.
                 unsafe { slice::$from_raw_parts(column.add(first), rows) }
             }
         }
@@ -118,7 +118,7 @@ macro_rules! references {
             type ReadOnly = Option<&'t T>;
             type Columns = *mut T;
 
-            const REACHES: Reaches = Reaches::one::<T>(Access::$access, true, Filter::None);
+            const ACCESS: AccessTree = AccessTree::one::<T>(Access::$access, true, Filter::None);
 
             #[inline]
             fn columns(_: *const Entity, columns: &mut &[*mut u8]) -> *mut T {
@@ -127,13 +127,13 @@ macro_rules! references {
 
             #[inline]
             unsafe fn item<'a>(column: *mut T, row: usize) -> Self::Item<'a> {
-                // SAFETY: the column is there, and the caller vouches for the row.
+                // SAFETY: the column is there, and the caller guarantees the row.
                 (!column.is_null()).then(|| unsafe { <&$($mut)? T>::item(column, row) })
             }
 
             #[inline]
             unsafe fn slices<'a>(column: *mut T, first: usize, rows: usize) -> Self::Slices<'a> {
-                // SAFETY: the column is there, and the caller vouches for the rows.
+                // SAFETY: the column is there, and the caller guarantees the rows.
                 (!column.is_null()).then(|| unsafe { <&$($mut)? T>::slices(column, first, rows) })
             }
         }
@@ -152,7 +152,7 @@ macro_rules! tuples {
             type ReadOnly = ($($part::ReadOnly,)*);
             type Columns = ($($part::Columns,)*);
 
-            const REACHES: Reaches = Reaches::All(&[$($part::REACHES),*]);
+            const ACCESS: AccessTree = AccessTree::All(&[$($part::ACCESS),*]);
 
             #[inline]
             fn columns(_entities: *const Entity, _columns: &mut &[*mut u8]) -> Self::Columns {
@@ -161,13 +161,13 @@ macro_rules! tuples {
 
             #[inline]
             unsafe fn item<'a>(_columns: Self::Columns, _row: usize) -> Self::Item<'a> {
-                // SAFETY: the caller vouches for the row, and a query's terms never alias.
+                // SAFETY: the caller guarantees the row, and a query's terms never alias.
                 ($(unsafe { $part::item(_columns.$index, _row) },)*)
             }
 
             #[inline]
             unsafe fn slices<'a>(_columns: Self::Columns, _first: usize, _rows: usize) -> Self::Slices<'a> {
-                // SAFETY: the caller vouches for the rows, and a query's terms never alias.
+                // SAFETY: the caller guarantees the rows, and a query's terms never alias.
                 ($(unsafe { $part::slices(_columns.$index, _first, _rows) },)*)
             }
         }

@@ -4,22 +4,10 @@
 //! record.
 
 use crate::Field;
-use crate::data::heap::ROOM;
+use crate::data::layout::{COMMANDS_OFFSET, MAX_ROWS_PER_RUN, OUTBOX_SIZE, Op, RECORD_ALIGNMENT};
 
-const OUTBOX_SIZE: usize = 1 << 30;
-const MAX_ROWS: usize = 1 << 24;
 /// A record is written once a column has grown to this, so that it is copied while in cache.
 const RECORD_SIZE: usize = 256 << 10;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Op {
-    Spawn = 1,
-    Despawn,
-    Add,
-    Remove,
-    Send,
-    SpawnScene,
-}
 
 /// The body of a record: its entities, if it has any, and then its values.
 #[derive(Default)]
@@ -37,7 +25,7 @@ impl Rows {
     #[inline]
     pub(crate) fn count_one(&mut self) {
         assert!(
-            self.count < MAX_ROWS && self.largest < OUTBOX_SIZE,
+            self.count < MAX_ROWS_PER_RUN && self.largest < OUTBOX_SIZE,
             "too many events for one run: {}",
             self.count
         );
@@ -55,7 +43,7 @@ impl Rows {
 }
 
 pub struct Recorder {
-    /// The outbox, of which the part from `ROOM` on is the recorder's. Null in a nested run, which
+    /// The outbox, of which the part from `COMMANDS_OFFSET` on is the recorder's. Null in a nested run, which
     /// only reads.
     outbox: *mut u8,
     written: usize,
@@ -80,7 +68,7 @@ impl Recorder {
     #[inline]
     pub fn take_ids(&mut self, count: usize) -> usize {
         self.spawned += count;
-        assert!(self.spawned <= MAX_ROWS, "one run may spawn {MAX_ROWS} entities");
+        assert!(self.spawned <= MAX_ROWS_PER_RUN, "one run may spawn {MAX_ROWS_PER_RUN} entities");
         self.spawned - count
     }
 
@@ -105,13 +93,15 @@ impl Recorder {
     }
 
     fn write(&mut self, bytes: &[u8]) {
-        let end = self.written + bytes.len().next_multiple_of(8);
+        let end = self.written + bytes.len().next_multiple_of(RECORD_ALIGNMENT);
         assert!(
-            ROOM + end <= OUTBOX_SIZE && !self.outbox.is_null(),
+            COMMANDS_OFFSET + end <= OUTBOX_SIZE && !self.outbox.is_null(),
             "the commands and events of one run may take 768 MiB"
         );
         // SAFETY: this is within the recorder's part of the outbox.
-        unsafe { self.outbox.add(ROOM + self.written).copy_from(bytes.as_ptr(), bytes.len()) };
+        unsafe {
+            self.outbox.add(COMMANDS_OFFSET + self.written).copy_from(bytes.as_ptr(), bytes.len())
+        };
         self.written = end;
     }
 
@@ -120,9 +110,9 @@ impl Recorder {
             return;
         }
         let header = [self.op as u32, self.rows.count as u32, self.types.len() as u32, self.scene];
-        let head: Vec<u8> =
+        let header_bytes: Vec<u8> =
             header.iter().chain(&self.types).flat_map(|n| n.to_le_bytes()).collect();
-        self.write(&head);
+        self.write(&header_bytes);
         let mut columns = std::mem::take(&mut self.rows.columns);
         for column in &mut columns {
             self.write(column);
@@ -140,6 +130,6 @@ impl Recorder {
     /// The offset and the size of all the records.
     pub fn finish(&mut self) -> (u64, u64) {
         self.close();
-        if self.written == 0 { (0, 0) } else { (ROOM as u64, self.written as u64) }
+        if self.written == 0 { (0, 0) } else { (COMMANDS_OFFSET as u64, self.written as u64) }
     }
 }

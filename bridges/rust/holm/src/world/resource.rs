@@ -1,6 +1,6 @@
 use std::ops::{Deref, DerefMut};
 
-use crate::system::access::Reaches;
+use crate::system::access::AccessTree;
 use crate::system::declaration::Declaration;
 use crate::v1::{Access, Filter};
 use crate::{Context, Param, Resource};
@@ -26,15 +26,15 @@ macro_rules! resources {
         unsafe impl<T: Resource> Param for $name<'_, T> {
             type Item<'run> = $name<'run, T>;
 
-            const REACHES: Reaches = Reaches::one::<T>(Access::$access, false, Filter::None);
+            const ACCESS: AccessTree = AccessTree::one::<T>(Access::$access, false, Filter::None);
 
             fn declare(system: &mut Declaration) -> usize {
                 system.add_resource(T::info(), Access::$access)
             }
 
             #[inline]
-            unsafe fn fetch<'run>(context: &'run Context<'run>, place: usize) -> $name<'run, T> {
-                let value = context.run.address(&context.run.request.resources[place]);
+            unsafe fn fetch<'run>(context: &'run Context<'run>, index: usize) -> $name<'run, T> {
+                let value = context.run.address(&context.run.request.resources[index]);
                 // SAFETY: a `T` is there, and a system that writes it cannot take it twice.
                 $name(unsafe { &$($mut)? *value.cast() })
             }

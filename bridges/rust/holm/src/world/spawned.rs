@@ -2,14 +2,37 @@
 
 use std::ops::Deref;
 
-use crate::data::entity::Offer;
+use crate::data::layout::SPAWN_BLOCK;
 use crate::process::suggestion::suggestion;
 use crate::{Entity, v1};
+
+/// The ids that a run's spawns receive.
+#[derive(Clone, Copy)]
+#[allow(missing_docs)]
+pub struct SpawnIds<'run> {
+    pub free: &'run [Entity],
+    pub slots: u32,
+    pub lane: u32,
+    pub lanes: u32,
+}
+
+impl SpawnIds<'_> {
+    /// Counting from 0 over all its spawns.
+    #[inline]
+    pub fn nth(&self, nth: usize) -> Entity {
+        let position = (nth / SPAWN_BLOCK * self.lanes as usize + self.lane as usize) * SPAWN_BLOCK
+            + nth % SPAWN_BLOCK;
+        match position.checked_sub(self.free.len()) {
+            None => self.free[self.free.len() - 1 - position],
+            Some(fresh) => Entity::from_id((1 << 32) + u64::from(self.slots) + fresh as u64),
+        }
+    }
+}
 
 /// The entities of one `spawn_batch`.
 #[derive(Clone, Copy)]
 pub struct Batch<'run> {
-    pub(crate) offer: Offer<'run>,
+    pub(crate) spawn_ids: SpawnIds<'run>,
     pub(crate) first: usize,
     pub(crate) len: usize,
 }
@@ -27,12 +50,12 @@ impl Batch<'_> {
 
     /// One of them.
     pub fn get(&self, index: usize) -> Option<Entity> {
-        (index < self.len).then(|| self.offer.nth(self.first + index))
+        (index < self.len).then(|| self.spawn_ids.nth(self.first + index))
     }
 
     /// All of them, in order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Entity> + ExactSizeIterator {
-        (self.first..self.first + self.len).map(|nth| self.offer.nth(nth))
+        (self.first..self.first + self.len).map(|nth| self.spawn_ids.nth(nth))
     }
 }
 
@@ -53,10 +76,10 @@ impl SpawnedScene<'_> {
     #[track_caller]
     pub fn named(&self, id: &str) -> Entity {
         let v1::SceneInfo { name, entities } = self.scene;
-        let place = entities.iter().position(|other| !id.is_empty() && other == id);
-        let Some(entity) = place.and_then(|place| self.get(place)) else {
-            let advice = suggestion(id, entities.iter().map(String::as_str));
-            panic!("the scene {name:?} has no entity with the id {id:?}{advice}")
+        let index = entities.iter().position(|other| !id.is_empty() && other == id);
+        let Some(entity) = index.and_then(|index| self.get(index)) else {
+            let hint = suggestion(id, entities.iter().map(String::as_str));
+            panic!("the scene {name:?} has no entity with the id {id:?}{hint}")
         };
         entity
     }

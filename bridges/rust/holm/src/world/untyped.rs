@@ -149,12 +149,12 @@ unsafe impl Param for UntypedQuery<'_> {
         system.untyped_taken - 1
     }
 
-    unsafe fn fetch<'run>(context: &'run Context<'run>, place: usize) -> UntypedQuery<'run> {
+    unsafe fn fetch<'run>(context: &'run Context<'run>, index: usize) -> UntypedQuery<'run> {
         UntypedQuery {
-            matches: &context.run.queries[place],
+            matches: &context.run.queries[index],
             slots: context.slots,
-            terms: &context.run.system.message.queries[place].terms,
-            types: &context.run.system.query_types[place],
+            terms: &context.run.system.message.queries[index].terms,
+            types: &context.run.system.query_types[index],
             thread: std::marker::PhantomData,
         }
     }
@@ -172,8 +172,8 @@ unsafe impl Param for Vec<UntypedQuery<'_>> {
     }
 
     unsafe fn fetch<'run>(context: &'run Context<'run>, first: usize) -> Self::Item<'run> {
-        // SAFETY: these are the places of untyped queries.
-        let fetch = |place| unsafe { UntypedQuery::fetch(context, place) };
+        // SAFETY: these are the indices of untyped queries.
+        let fetch = |index| unsafe { UntypedQuery::fetch(context, index) };
         (first..context.run.system.untyped).map(fetch).collect()
     }
 }

@@ -62,8 +62,8 @@ impl<'run> Value<'run> {
     pub fn field(&self, name: &str) -> Self {
         let fields = &self.shape.fields;
         let Some(field) = fields.iter().find(|field| field.name == name) else {
-            let advice = suggestion(name, fields.iter().map(|field| field.name.as_str()));
-            panic!("this value has no field {name:?}{advice}")
+            let hint = suggestion(name, fields.iter().map(|field| field.name.as_str()));
+            panic!("this value has no field {name:?}{hint}")
         };
         self.part(field.layout(), field.offset as usize)
     }
@@ -103,7 +103,7 @@ impl<'run> Value<'run> {
 
     #[track_caller]
     fn check_layout<T: Field>(&self) {
-        if T::shape().bare() != self.shape.clone().bare() {
+        if T::shape().without_labels() != self.shape.clone().without_labels() {
             self.wrong_kind(&format!("a {}", std::any::type_name::<T>()));
         }
     }

@@ -77,7 +77,7 @@ constexpr bool storable() {
   }
 }
 
-/// A tag takes no room in the world, although C++ gives it a byte.
+/// A tag takes no space in the world, although C++ gives it a byte.
 template <class T>
 inline constexpr std::uint32_t stored_size = std::is_empty_v<T> ? 0 : sizeof(T);
 
@@ -156,10 +156,10 @@ constexpr std::size_t uncovered(const std::array<Field, N>& fields) {
   return covered < stored_size<T> ? stored_size<T> - covered : 0;
 }
 
-/// Whether a stretch that `fields` do not cover is too long to be padding. This finds the missing
+/// Whether a range that `fields` do not cover is too long to be padding. This finds the missing
 /// fields of a base class, which counting members cannot.
 template <class T, std::size_t N>
-constexpr bool has_hole(const std::array<Field, N>& fields) {
+constexpr bool has_gap(const std::array<Field, N>& fields) {
   const auto gap_after = [&](std::size_t end) {
     std::size_t next = stored_size<T>;
     for (const Field& one : fields) {
@@ -175,15 +175,15 @@ constexpr bool has_hole(const std::array<Field, N>& fields) {
 
 /// Makes a type of the game known to the SDK before main() begins.
 struct TypeEntry {
-  TypeEntry(const Shape& its_shape, Role its_role, void (*its_default)(void*));
+  TypeEntry(const Shape& type_shape, Role type_role, void (*construct)(void*));
   /// For a type that only the catalogue has.
-  TypeEntry(const Type& type, std::uint32_t its_id)
-      : shape(type.shape), role(type.role), make_default(nullptr), id(its_id) {}
+  TypeEntry(const Type& type, std::uint32_t type_id)
+      : shape(type.shape), role(type.role), make_default(nullptr), id(type_id) {}
 
   const Shape* shape;
   Role role;
   void (*make_default)(void* storage);
-  std::uint32_t id = 0;  ///< Its place in the catalogue, once the kernel has sent that.
+  std::uint32_t id = 0;  ///< Its index in the catalogue, once the kernel has sent that.
 };
 
 /// Exists only where it is used, so a plugin imports just the types that it needs.

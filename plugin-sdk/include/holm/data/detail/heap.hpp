@@ -21,8 +21,8 @@ struct Allocation {
   std::byte* bytes;
 };
 
-/// Room that lasts as long as holm::String says. Any thread may call it.
-/// Throws std::length_error past layout::kMaxHandleSize, or when the run's room is used up.
+/// Memory that lasts as long as holm::String says. Any thread may call it.
+/// Throws std::length_error past layout::kMaxHandleSize, or when the local heap is full.
 Allocation allocate(std::size_t size);
 
 }  // namespace holm::detail

@@ -46,31 +46,30 @@
 
 // An aggregate that takes one more `{}` than there are names has a member that was not named, even
 // if that member sits where padding would be.
-#define HOLM_DETAIL_DESCRIBE(role, name, T, ...)                                                 \
-  [[maybe_unused]] constexpr auto holm_describe(::holm::detail::Tag<T>) {                        \
-    HOLM_DETAIL_EACH(HOLM_DETAIL_CHECK, T, __VA_ARGS__)                                          \
-    constexpr auto holm_result = ::holm::detail::describe<::holm::Field>(                        \
-        ::holm::Role::role, name HOLM_DETAIL_EACH(HOLM_DETAIL_FIELD, T, __VA_ARGS__));           \
-    constexpr bool holm_covered = ::holm::detail::uncovered<T>(holm_result.members) == 0;        \
-    constexpr bool holm_more = []<class HolmType>(HolmType*) {                                   \
-      return ::std::is_aggregate_v<HolmType> &&                                                  \
-             requires { HolmType{HOLM_DETAIL_EACH(HOLM_DETAIL_BRACES, T, __VA_ARGS__){}}; };     \
-    }(static_cast<T*>(nullptr));                                                                 \
-    static_assert(                                                                               \
-        ::std::is_trivially_copyable_v<T> && ::std::is_standard_layout_v<T> && alignof(T) <= 64, \
-        "holm: " #T                                                                              \
-        " must be plain data, with no virtual function, destructor or "                          \
-        "member that owns memory");                                                              \
-    static_assert(!::holm::detail::repeats_a_field(holm_result.members),                         \
-                  "holm: a field of " #T " is listed twice");                                    \
-    static_assert(                                                                               \
-        holm_covered || !(holm_more || ::holm::detail::has_hole<T>(holm_result.members)),        \
-        "holm: a field of " #T " is missing from the macro; list every field");                  \
-    static_assert(holm_covered || ::std::is_aggregate_v<T>,                                      \
-                  "holm: " #T                                                                    \
-                  " has both constructors and padding, so a missing field could "                \
-                  "hide; use member initialisers in place of constructors");                     \
-    return holm_result;                                                                          \
+#define HOLM_DETAIL_DESCRIBE(role, name, T, ...)                                                   \
+  [[maybe_unused]] constexpr auto holm_describe(::holm::detail::Tag<T>) {                          \
+    HOLM_DETAIL_EACH(HOLM_DETAIL_CHECK, T, __VA_ARGS__)                                            \
+    constexpr auto holm_result = ::holm::detail::describe<::holm::Field>(                          \
+        ::holm::Role::role, name HOLM_DETAIL_EACH(HOLM_DETAIL_FIELD, T, __VA_ARGS__));             \
+    constexpr bool holm_covered = ::holm::detail::uncovered<T>(holm_result.members) == 0;          \
+    constexpr bool holm_more = []<class HolmType>(HolmType*) {                                     \
+      return ::std::is_aggregate_v<HolmType> &&                                                    \
+             requires { HolmType{HOLM_DETAIL_EACH(HOLM_DETAIL_BRACES, T, __VA_ARGS__){}}; };       \
+    }(static_cast<T*>(nullptr));                                                                   \
+    static_assert(                                                                                 \
+        ::std::is_trivially_copyable_v<T> && ::std::is_standard_layout_v<T> && alignof(T) <= 64,   \
+        "holm: " #T                                                                                \
+        " must be plain data, with no virtual function, destructor or "                            \
+        "member that owns memory");                                                                \
+    static_assert(!::holm::detail::repeats_a_field(holm_result.members),                           \
+                  "holm: a field of " #T " is listed twice");                                      \
+    static_assert(holm_covered || !(holm_more || ::holm::detail::has_gap<T>(holm_result.members)), \
+                  "holm: a field of " #T " is missing from the macro; list every field");          \
+    static_assert(holm_covered || ::std::is_aggregate_v<T>,                                        \
+                  "holm: " #T                                                                      \
+                  " has both constructors and padding, so a missing field could "                  \
+                  "hide; use member initialisers in place of constructors");                       \
+    return holm_result;                                                                            \
   }
 
 #define HOLM_DETAIL_DECLARE(role, T, ...)                                   \

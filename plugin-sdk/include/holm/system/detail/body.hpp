@@ -7,11 +7,11 @@
 #include <type_traits>
 #include <utility>
 
-#include "holm/world/call.hpp"
+#include "holm/process/backend.hpp"
 #include "holm/system/detail/callable.hpp"
 #include "holm/system/detail/parameter.hpp"
+#include "holm/world/call.hpp"
 #include "holm/world/events.hpp"
-#include "holm/process/next_frame.hpp"
 
 namespace holm::detail {
 
@@ -58,14 +58,14 @@ constexpr bool check_parameters() {
   static_assert(kPassable, "holm: take holm::Context and holm::Commands by reference, with &");
   constexpr bool kOneArgument = (0 + ... + static_cast<int>(is_message<Parameters>)) <= 1;
   static_assert(kOneArgument, "holm: a manual system takes one argument; join the messages in one");
-  constexpr bool kArgumentIsKept =
+  constexpr bool kArgumentIsConst =
       ((!is_message<Parameters> ||
         std::is_convertible_v<const std::remove_cvref_t<Parameters>&, Parameters>) &&
        ...);
-  static_assert(kArgumentIsKept,
+  static_assert(kArgumentIsConst,
                 "holm: the argument of a manual system is read-only; take it as const T&, and "
                 "return the answer");
-  return kKnown && kPassable && kOneArgument && kArgumentIsKept;
+  return kKnown && kPassable && kOneArgument && kArgumentIsConst;
 }
 
 template <class Fn, class... Parameters>

@@ -7,10 +7,10 @@
 #include <tuple>
 #include <type_traits>
 
+#include "holm/data/builtin.hpp"
 #include "holm/system/detail/callable.hpp"
-#include "holm/world/detail/matches.hpp"
 #include "holm/system/detail/parameter.hpp"
-#include "holm/data/parent.hpp"
+#include "holm/world/detail/matches.hpp"
 #include "holm/world/term.hpp"
 
 namespace holm::detail {
@@ -39,10 +39,10 @@ struct Column {
   }
 };
 
-template <class T, Access TheAccess, Filter TheFilter = Filter::kNone>
+template <class T, Access TermAccess, Filter TermFilter = Filter::kNone>
 struct FilterTerm {
-  static constexpr TypedTerm kTerm{entry_as<std::remove_const_t<T>, Role::kComponent>(), TheAccess,
-                                   false, TheFilter};
+  static constexpr TypedTerm kTerm{entry_as<std::remove_const_t<T>, Role::kComponent>(), TermAccess,
+                                   false, TermFilter};
   template <std::size_t Term>
   using Columns = TypeList<>;
 };
@@ -88,10 +88,11 @@ struct Rows {
     if constexpr (kAccepts<Fn>) {
       loop(slice, fn, slice.chunk->entities, Columns::base(*slice.chunk)...);
     } else if constexpr (requires(std::remove_const_t<typename Columns::Value>*... values) {
-                           requires std::is_invocable_v<Fn&,
-                                                        decltype(unlocked<Columns>(values))...> ||
+                           requires std::is_invocable_v<Fn&, decltype(without_const<Columns>(
+                                                                 values))...> ||
                                         std::is_invocable_v<Fn&, Entity,
-                                                            decltype(unlocked<Columns>(values))...>;
+                                                            decltype(without_const<Columns>(
+                                                                values))...>;
                          }) {
       static_assert(kAccepts<Fn>,
                     "holm: the callback could write to a const term; make its parameter const, or "
@@ -132,7 +133,7 @@ struct Rows {
  private:
   /// What the column would give if its term were not const.
   template <class C, class T>
-  static std::conditional_t<C::kOptional, T*, T&> unlocked(T*);
+  static std::conditional_t<C::kOptional, T*, T&> without_const(T*);
 
   // The pointers are parameters so that no store in `fn` can force the compiler to load them again.
   template <class Fn>

@@ -1,4 +1,4 @@
-// What par_each rests on.
+// The runtime support of par_each.
 #pragma once
 
 #include "holm/world/detail/matches.hpp"

@@ -1,7 +1,7 @@
 // Writes a run's commands into the outbox, in the format of holm/layout/command.hpp.
 //
-// The last record stays open, with spare rows in each of its columns, so that a like command only
-// fills in one more row. Closing it squeezes the spare rows out.
+// The last record stays open, with spare rows in each of its columns, so that a command of the same
+// kind only fills in one more row. Closing it removes the spare rows.
 #pragma once
 
 #include <array>
@@ -10,10 +10,10 @@
 #include <span>
 #include <vector>
 
-#include "holm/system/detail/callable.hpp"
 #include "holm/data/detail/describe.hpp"
-#include "holm/world/detail/parallel.hpp"
 #include "holm/layout/command.hpp"
+#include "holm/system/detail/callable.hpp"
+#include "holm/world/detail/parallel.hpp"
 
 namespace holm::detail {
 
@@ -23,18 +23,18 @@ struct Signature {
   std::span<const TypeEntry* const> types;
 };
 
-template <layout::Op TheOp, class... Components>
+template <layout::Op Operation, class... Components>
 struct SignatureOf {
   static_assert(all_different<Components...>, "holm: a command names one component twice");
   static constexpr std::array<const TypeEntry*, sizeof...(Components)> kTypes{
       entry_as<Components, Role::kComponent>()...};
-  static constexpr Signature kValue{TheOp, kTypes};
+  static constexpr Signature kValue{Operation, kTypes};
 };
 
 class Recorder {
  public:
-  /// Forgets all records. New ones go in `room`.
-  void begin(std::span<std::byte> room);
+  /// Forgets all records. New ones go in `buffer`.
+  void begin(std::span<std::byte> buffer);
 
   /// Adds a row to a record of `signature`, and returns its number there.
   std::size_t add_row(const Signature& signature) {
@@ -65,7 +65,7 @@ class Recorder {
   void resize(std::size_t capacity);
   void close(std::uint32_t scene = 0);
 
-  std::span<std::byte> room_;
+  std::span<std::byte> buffer_;
   std::size_t closed_size_ = 0;
   const Signature* open_ = nullptr;
   std::size_t rows_ = 0;

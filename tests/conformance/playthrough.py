@@ -7,7 +7,7 @@ SEED = 20
 FLAGS = ("--headless", "--seed", SEED)
 
 # The entities of scenes/start.json.
-RUNNER, BOOSTED, FROZEN, PLAIN, FANCY, GAUGED, ELDER, CHILD, STRAY = (f"{i}v1" for i in range(9))
+MOVER, BOOSTED, FROZEN, PLAIN, FANCY, GAUGED, PARENT, CHILD, ORPHAN = (f"{i}v1" for i in range(9))
 
 
 def order(tick, verb, **fields):
@@ -16,20 +16,20 @@ def order(tick, verb, **fields):
 
 SCRIPT = [
     order(1, "spawn"),
-    order(2, "add", entity=RUNNER),
+    order(2, "add", entity=MOVER),
     order(2, "ping"),
-    order(3, "adopt", entity=CHILD, other=ELDER),
-    order(3, "adopt", entity=STRAY, other=ELDER),
-    order(4, "orphan", entity=STRAY),
-    order(4, "remove", entity=RUNNER),
-    order(5, "look", entity=ELDER),
+    order(3, "adopt", entity=CHILD, other=PARENT),
+    order(3, "adopt", entity=ORPHAN, other=PARENT),
+    order(4, "orphan", entity=ORPHAN),
+    order(4, "remove", entity=MOVER),
+    order(5, "look", entity=PARENT),
     order(5, "look", entity=PLAIN),
-    order(5, "ask", entity=ELDER, other=FROZEN),
+    order(5, "ask", entity=PARENT, other=FROZEN),
     order(5, "ping"),
-    order(6, "despawn", entity=ELDER),
+    order(6, "despawn", entity=PARENT),
     order(6, "ping"),
-    order(7, "look", entity=ELDER),
-    order(7, "ask", entity=FROZEN, other=ELDER),
+    order(7, "look", entity=PARENT),
+    order(7, "ask", entity=FROZEN, other=PARENT),
     order(8, "spawn"),
     order(9, "look", entity=CHILD),
     order(9, "look"),
@@ -45,5 +45,5 @@ SCRIPT = [
 ]
 
 
-def play_tour(arena, *flags):
-    return arena.run(*FLAGS, "--ticks", TICKS, *flags, script=SCRIPT)
+def play_script(suite_game, *flags):
+    return suite_game.run(*FLAGS, "--ticks", TICKS, *flags, script=SCRIPT)

@@ -6,9 +6,9 @@ import os
 import shutil
 from pathlib import Path
 
-from games import Game
+from fixtures.games import Game
 
-from .world import Ending
+from .world import FinalState
 
 SUITE = Path(__file__).resolve().parent
 SETTINGS = (SUITE / "game.toml").read_text().replace("./cpp", "./conform")
@@ -18,41 +18,41 @@ BODIES = 150
 STEPS = [0.5, -3.0]
 
 
-class Arena(Game):
-    """The game is in `room`/game, and the files of its runs are beside it."""
+class SuiteGame(Game):
+    """The game is in `workspace`/game, and the files of its runs are beside it."""
 
-    def __init__(self, room):
+    def __init__(self, workspace):
         compiler = {
             "CXX": "ccache " + os.environ.get("CXX", "c++"),
-            "CCACHE_BASEDIR": str(room),
+            "CCACHE_BASEDIR": str(workspace),
             "CCACHE_NOHASHDIR": "1",
         }
-        super().__init__(room / "game", os.environ | compiler)
-        self.room = room
-        self.fuses = room / "fuses"
+        super().__init__(workspace / "game", os.environ | compiler)
+        self.workspace = workspace
+        self.fuses = workspace / "fuses"
         self.fuses.mkdir()
 
     @classmethod
-    def of_the_past(cls, room):
+    def with_earlier_build(cls, workspace):
         """With the earlier build, which has neither options nor the types of the scenes."""
-        arena = cls(room)
-        arena.copy(SUITE / "partner", "partner")
-        arena.put_package(SUITE / "ancestor")
-        arena.write("game.toml", SETTINGS.replace("\nworld =", "\n# world ="))
-        arena.holm("build")
-        return arena
+        suite_game = cls(workspace)
+        suite_game.copy(SUITE / "partner", "partner")
+        suite_game.put_package(SUITE / "ancestor")
+        suite_game.write("game.toml", SETTINGS.replace("\nworld =", "\n# world ="))
+        suite_game.holm("build")
+        return suite_game
 
-    def clone(self, room):
-        shutil.copytree(self.path, room / "game", symlinks=True)
-        return Arena(room)
+    def clone(self, workspace):
+        shutil.copytree(self.path, workspace / "game", symlinks=True)
+        return SuiteGame(workspace)
 
     def put_package(self, package):
         self.copy(package, "../next")
         with contextlib.suppress(FileNotFoundError):
-            (self.path / "conform").rename(self.room / "last")
-        (self.room / "next").rename(self.path / "conform")
+            (self.path / "conform").rename(self.workspace / "last")
+        (self.workspace / "next").rename(self.path / "conform")
 
-    def furnish(self):
+    def add_scenes_and_options(self):
         """Adds the scenes and the options."""
         for part in ("scenes", "prefabs"):
             self.copy(SUITE / part, part)
@@ -61,29 +61,29 @@ class Arena(Game):
         self.write("game.toml", f"{SETTINGS}\n[options.conform]\n{''.join(lines)}")
 
     def files(self, script):
-        flags = ["--dump", self.room / "dump", "--report", self.room / "report"]
+        flags = ["--dump", self.workspace / "dump", "--report", self.workspace / "report"]
         return [*flags, "--input", self.write("../script", "\n".join(script))] if script else flags
 
-    def ending(self, result):
+    def final_state(self, result):
         dump, report = (json.loads(self.read(f"../{name}")) for name in ("dump", "report"))
-        return Ending(dump, report, result)
+        return FinalState(dump, report, result)
 
     def run(self, *flags, script=(), status=0):
-        return self.ending(self.holm("run", *flags, *self.files(script), status=status))
+        return self.final_state(self.holm("run", *flags, *self.files(script), status=status))
 
     @contextlib.contextmanager
     def live(self, *flags, script=()):
         """A paused game, for as long as the block lasts."""
         try:
             running = self.start("--headless", "--paused", *flags, *self.files(script))
-            yield Live(self, running)
+            yield LiveGame(self, running)
         finally:
             self.close()
 
 
-class Live:
-    def __init__(self, arena, running):
-        self.arena = arena
+class LiveGame:
+    def __init__(self, suite_game, running):
+        self.suite_game = suite_game
         self.running = running
         self.holm = running.holm
 
@@ -99,7 +99,7 @@ class Live:
         return self.holm("call", system, json.dumps(fields), "--json", status=status).json()
 
     def wait_for_end(self):
-        return self.arena.ending(self.running.wait())
+        return self.suite_game.final_state(self.running.wait())
 
     def stop(self):
-        return self.arena.ending(self.running.stop())
+        return self.suite_game.final_state(self.running.stop())

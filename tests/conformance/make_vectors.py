@@ -4,32 +4,11 @@
 import itertools
 import json
 
-MASK = 2**64 - 1
-GAMMA = 0x9E3779B97F4A7C15
+from splitmix import MASK, Random
 
 
-def mix(z):
-    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 & MASK
-    z = (z ^ z >> 27) * 0x94D049BB133111EB & MASK
-    return z ^ z >> 31
-
-
-def nth_number(state, n):
-    return mix(state + (n + 1) * GAMMA & MASK)
-
-
-def fork(state, key):
-    return mix(state ^ mix(key + GAMMA & MASK))
-
-
-def run_state(seed, system, runs):
-    for key in [*system.encode(), runs]:
-        seed = fork(seed, key)
-    return nth_number(seed, 0)
-
-
-def deal(free, slots, lane, lanes):
-    """Yields a lane's ids by dealing out the whole sequence, a block at a time."""
+def lane_ids(free, slots, lane, lanes):
+    """Yields a lane's ids by going through the whole sequence, a block at a time."""
     sequence = itertools.chain(reversed(free), (1 << 32 | i for i in itertools.count(slots)))
     for turn in itertools.cycle(range(lanes)):
         block = list(itertools.islice(sequence, 64))
@@ -41,23 +20,27 @@ def hexed(number):
     return f"{number:016x}"
 
 
+def draws(state, bound):
+    random = Random(state)
+    return {
+        "state": hexed(state),
+        "next": [hexed(random.next()) for _ in range(3)],
+        "then_unit": random.fraction(53),
+        "then_unit_float": random.fraction(24),
+        "bound": bound,
+        "then_below": (random.next() >> 32) * bound // 2**32,
+    }
+
+
 STATES = [0, 1234567, MASK]
 FREE = [2 << 32 | 4, 9 << 32 | 0, 0xFFFFFFFF << 32 | 7]
 
 SECTIONS = {
     "random": [
-        {
-            "state": hexed(state),
-            "next": [hexed(nth_number(state, n)) for n in range(3)],
-            "then_unit": (nth_number(state, 3) >> 11) / 2**53,
-            "then_unit_float": (nth_number(state, 4) >> 40) / 2**24,
-            "bound": bound,
-            "then_below": (nth_number(state, 5) >> 32) * bound // 2**32,
-        }
-        for state, bound in zip(STATES, [6, 1000, 2**32 - 1], strict=False)
+        draws(state, bound) for state, bound in zip(STATES, [6, 1000, 2**32 - 1], strict=False)
     ],
     "fork": [
-        {"state": hexed(state), "key": hexed(key), "next": hexed(nth_number(fork(state, key), 0))}
+        {"state": hexed(state), "key": hexed(key), "next": hexed(Random(state).fork(key).next())}
         for state, key in zip(STATES, [0, 1 << 32 | 5, MASK], strict=False)
     ],
     "run_state": [
@@ -65,7 +48,7 @@ SECTIONS = {
             "seed": hexed(seed),
             "system": name,
             "runs": runs,
-            "state": hexed(run_state(seed, name, runs)),
+            "state": hexed(Random.of_run(seed, name, runs).state),
         }
         for seed, name, runs in [(0, "motion.move", 0), (0, "motion.move", 1), (MASK, "a.b", 10**6)]
     ],
@@ -76,7 +59,7 @@ SECTIONS = {
             "lane": lane,
             "lanes": lanes,
             "nth": nth,
-            "entity": hexed(next(itertools.islice(deal(free, slots, lane, lanes), nth, None))),
+            "entity": hexed(next(itertools.islice(lane_ids(free, slots, lane, lanes), nth, None))),
         }
         for free, slots, lane, lanes, spawns in [
             ([], 0, 0, 1, [0, 64]),

@@ -5,7 +5,7 @@ use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Attribute, Ident, LitStr, Token};
 
-pub struct Labels {
+pub struct HolmAttributes {
     pub name: String,
     pub transient: bool,
     /// The field only fills a gap in another language's layout.
@@ -14,10 +14,10 @@ pub struct Labels {
     former_names: Vec<String>,
 }
 
-impl Labels {
+impl HolmAttributes {
     /// `allowed` are the keys that make sense on `item`.
     pub fn read(item: &Ident, attributes: &[Attribute], allowed: &[&str]) -> syn::Result<Self> {
-        let mut labels = Self {
+        let mut parsed = Self {
             name: item.unraw().to_string(),
             transient: false,
             padding: false,
@@ -28,19 +28,19 @@ impl Labels {
             attribute.parse_nested_meta(|meta| {
                 let text = || Ok::<_, syn::Error>(meta.value()?.parse::<LitStr>()?.value());
                 match allowed.iter().copied().find(|key| meta.path.is_ident(key)) {
-                    Some("name") => labels.name = text()?,
-                    Some("formerly") => labels.former_names.push(text()?),
-                    Some("padding") => labels.padding = true,
-                    Some("transient") => labels.transient = true,
+                    Some("name") => parsed.name = text()?,
+                    Some("formerly") => parsed.former_names.push(text()?),
+                    Some("padding") => parsed.padding = true,
+                    Some("transient") => parsed.transient = true,
                     Some(_) if meta.input.peek(Token![=]) => {
-                        labels.attributes.push((text()?, String::new()));
+                        parsed.attributes.push((text()?, String::new()));
                     }
                     Some(_) => {
                         let pair;
                         syn::parenthesized!(pair in meta.input);
                         let name = pair.parse::<LitStr>()?.value();
                         pair.parse::<Token![,]>()?;
-                        labels.attributes.push((name, pair.parse::<LitStr>()?.value()));
+                        parsed.attributes.push((name, pair.parse::<LitStr>()?.value()));
                     }
                     None => {
                         return Err(meta.error(format!("expected one of: {}", allowed.join(", "))));
@@ -49,7 +49,7 @@ impl Labels {
                 Ok(())
             })?;
         }
-        Ok(labels)
+        Ok(parsed)
     }
 
     pub fn attributes(&self) -> TokenStream {

@@ -1,4 +1,5 @@
-// The macros that make a package's types known to the game.
+// The macros that make a package's types known to the game. A header that only declares types can
+// include this in place of <holm/holm.hpp>.
 //
 // Each goes after the type, in the type's namespace or in the global one. It may be in a header
 // that several files include. The type is called "package.Name", whatever its namespace, and its
@@ -19,7 +20,7 @@
 /// Data of which the world has exactly one.
 #define HOLM_RESOURCE(T, ...) HOLM_DETAIL_DECLARE(kResource, T, __VA_ARGS__)
 
-/// News that each reader sees once.
+/// A notification that each reader sees once.
 #define HOLM_EVENT(T, ...) HOLM_DETAIL_DECLARE(kEvent, T, __VA_ARGS__)
 
 /// The argument of a manual system, or its answer.
