@@ -1,13 +1,11 @@
 #include "libs/content/content.hpp"
 
-#include <json/writer.h>
-
 #include <algorithm>
 
 #include "libs/content/records/collections.hpp"
-#include "libs/content/records/defaults.hpp"
-#include "libs/content/records/elsewhere.hpp"
+#include "libs/content/records/external_uses.hpp"
 #include "libs/content/records/lookups.hpp"
+#include "libs/content/records/normalizer.hpp"
 #include "libs/content/rename/journal.hpp"
 
 namespace holm::content {
@@ -37,61 +35,50 @@ std::vector<const Use*> Content::used_by(std::string_view collection, std::strin
   return found;
 }
 
-Content load(Shelf& shelf, Reading reading, Problems earlier) {
+Content load(DocumentCache& cache, LoadMode mode, Diagnostics earlier) {
   Content content;
-  Findings findings{.problems = std::move(earlier)};
-  content.schemas = read_schemas(shelf, findings.problems);
-  for (const Problem& problem : findings.problems.all()) {
-    if (!problem.is_warning) findings.blind_spots.push_back({problem});
+  Findings findings{.diagnostics = std::move(earlier)};
+  content.schemas = read_schemas(cache, findings.diagnostics);
+  for (const Diagnostic& diagnostic : findings.diagnostics.all()) {
+    if (!diagnostic.is_warning) findings.unread_texts.push_back({diagnostic});
   }
   Checker checker(content.schemas, findings);
   check_samples(content.schemas, checker);
-  const std::set<std::string> partial =
-      read_collections(shelf, reading, checker, findings, content);
-  search_scenes(shelf, content.schemas, checker, findings);
-  search_files(shelf, content.schemas, checker, findings);
-  content.history = read_history(shelf, findings.problems);
+  const std::set<std::string> partial = read_collections(cache, mode, checker, findings, content);
+  search_scenes(cache, content.schemas, checker, findings);
+  search_files(cache, content.schemas, checker, findings);
+  content.history = read_history(cache, findings.diagnostics);
 
-  content.problems = std::move(findings.problems);
+  content.diagnostics = std::move(findings.diagnostics);
   content.uses = std::move(findings.uses);
-  content.blind_spots = std::move(findings.blind_spots);
-  content.documents = shelf.documents();
+  content.unread_texts = std::move(findings.unread_texts);
+  content.documents = cache.documents();
   sort_uses(content.uses);
   look_up_ids(partial, content);
-  look_up_assets(shelf.layout(), findings.assets, content.problems);
-  content.problems.sort();
+  look_up_assets(cache.layout(), findings.assets, content.diagnostics);
+  content.diagnostics.sort();
   return content;
 }
 
-Content load(const Layout& layout, Reading reading) {
-  Problems problems;
-  const Turn turn(layout, Turn::For::kReading, problems);
-  Shelf shelf(layout);
-  return load(shelf, reading, std::move(problems));
+Content load(const Layout& layout, LoadMode mode) {
+  Diagnostics diagnostics;
+  const ContentLock lock(layout, ContentLock::For::kReading, diagnostics);
+  DocumentCache cache(layout);
+  return load(cache, mode, std::move(diagnostics));
 }
 
-CheckedEffects check_effects(const Schemas& schemas, std::string json) {
-  const Document document("", std::move(json), Document::Format::kJson);
+CheckedEffects check_effects(const Schemas& schemas, Json::Value list) {
+  const Document document(std::move(list));
   Findings findings;
-  if (document.fault) findings.problems.add(*document.fault);
-  if (!document.fault) {
-    Checker(schemas, findings)
-        .check({.kind = Shape::Kind::kEffects}, document.root(), {&document, "", "effects"});
-  }
+  Checker(schemas, findings)
+      .check({.kind = Shape::Kind::kEffects}, document.root(), {&document, "", "effects"});
   CheckedEffects checked{.list = document.root(), .uses = std::move(findings.uses)};
   for (Use& use : checked.uses) use.where = {};
-  for (const Problem& problem : findings.problems.all()) {
-    if (!problem.is_warning) checked.faults.push_back(problem.text());
+  for (const Diagnostic& diagnostic : findings.diagnostics.all()) {
+    if (!diagnostic.is_warning) checked.errors.push_back(diagnostic.text());
   }
-  if (checked.faults.empty()) Completer(schemas).complete_effects(checked.list);
+  if (checked.errors.empty()) Normalizer(schemas).normalize_effects(checked.list);
   return checked;
-}
-
-std::string canonical_text(const Json::Value& value) {
-  Json::StreamWriterBuilder builder;
-  builder["indentation"] = "";
-  builder["emitUTF8"] = true;
-  return Json::writeString(builder, value);
 }
 
 }  // namespace holm::content

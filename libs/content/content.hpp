@@ -11,19 +11,11 @@
 #include <unordered_map>
 #include <vector>
 
+#include "libs/content/documents/document_cache.hpp"
 #include "libs/content/rename/history.hpp"
 #include "libs/content/schemas/schemas.hpp"
 
 namespace holm::content {
-
-/// Bytes of a file as it is on disk. The Content that it came from keeps the document alive.
-struct Stretch {
-  const Document* document = nullptr;
-  std::size_t begin = 0;
-  std::size_t end = 0;
-
-  [[nodiscard]] Place place() const;
-};
 
 struct Record {
   std::string id;
@@ -31,7 +23,7 @@ struct Record {
   /// in at every depth, in effects too. A field with no default may be absent or null. Conditions
   /// are in canonical form. Empty if the content was only checked.
   Json::Value value;
-  Stretch where;  ///< Of the id, within its quotes.
+  FileSpan where;  ///< Of the id, within its quotes.
 };
 
 struct Records {
@@ -52,15 +44,15 @@ struct Use {
 
   std::string collection;
   std::string id;
-  Stretch where;
+  FileSpan where;
   Form form = Form::kString;
   int escapes = 1;         ///< How many JSON strings it is inside.
   std::size_t column = 0;  ///< In a condition.
 };
 
 /// What could not be understood, and so may hold more uses.
-struct BlindSpot {
-  Problem problem;
+struct UnreadText {
+  Diagnostic diagnostic;
   std::optional<std::string> text;  ///< As written, unless it is a whole file.
 };
 
@@ -69,32 +61,29 @@ struct Content {
   std::map<std::string, Records, std::less<>> records;  ///< For every collection.
   History history;
   std::vector<Use> uses;
-  std::vector<BlindSpot> blind_spots;
+  std::vector<UnreadText> unread_texts;
   std::vector<std::shared_ptr<const Document>> documents;
-  Problems problems;
+  Diagnostics diagnostics;
 
   [[nodiscard]] std::vector<const Use*> used_by(std::string_view collection,
                                                 std::string_view id) const;
 };
 
-enum class Reading { kWhole, kCheckOnly };
+enum class LoadMode { kWhole, kCheckOnly };
 
 /// Reads the schemas, the data and all else that may name a record. The result is fit for a game
-/// only if it has no faults. It waits for a rename that is under way, and undoes one that was cut
+/// only if it has no errors. It waits for a rename that is under way, and undoes one that was cut
 /// short.
-Content load(const Layout& layout, Reading reading = Reading::kWhole);
-/// The same, for one who has a Turn already.
-Content load(Shelf& shelf, Reading reading, Problems earlier = {});
+Content load(const Layout& layout, LoadMode mode = LoadMode::kWhole);
+/// The same, for one who has a ContentLock already.
+Content load(DocumentCache& cache, LoadMode mode, Diagnostics earlier = {});
 
 /// A list of effects from outside the files, checked as those in records are.
 struct CheckedEffects {
   Json::Value list;                 ///< With defaults filled in.
-  std::vector<std::string> faults;  ///< Each is "cause; way out".
+  std::vector<std::string> errors;  ///< Each is "cause; way out".
   std::vector<Use> uses;            ///< For the caller to look up; their `where` is empty.
 };
-CheckedEffects check_effects(const Schemas& schemas, std::string json);
-
-/// On one line, with keys in order, so that equal values have equal text.
-std::string canonical_text(const Json::Value& value);
+CheckedEffects check_effects(const Schemas& schemas, Json::Value list);
 
 }  // namespace holm::content

@@ -1,17 +1,15 @@
 #include "libs/content/layout.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 
-#include "libs/text/json_text.hpp"
+#include "libs/text/encoding.hpp"
 
 namespace holm::content {
 namespace {
 
-bool is_litter(const std::string& name) {
+bool is_ignored_name(const std::string& name) {
   return name.starts_with('.') || name.ends_with('~') || name.starts_with('#') ||
-         utf8_length(name) < name.size();
+         !text::is_utf8(name);
 }
 
 bool is_there(const fs::path& path) {
@@ -21,7 +19,7 @@ bool is_there(const fs::path& path) {
 
 void collect(const fs::path& folder, const std::string& extension, std::vector<fs::path>& above,
              std::vector<fs::path>& files) {
-  // Links are followed, but not in circles.
+  // RefResolver are followed, but not in circles.
   std::error_code error;
   fs::path real = fs::canonical(folder, error);
   if (error || std::ranges::count(above, real) > 0) return;
@@ -30,7 +28,7 @@ void collect(const fs::path& folder, const std::string& extension, std::vector<f
   above.push_back(std::move(real));
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     const std::string name = entry.path().filename();
-    if (is_litter(name) || (is_top && (name == "build" || name == "target"))) continue;
+    if (is_ignored_name(name) || (is_top && (name == "build" || name == "target"))) continue;
     if (entry.is_directory(error)) {
       collect(entry.path(), extension, above, files);
     } else if (name.ends_with(extension) && entry.is_regular_file(error)) {
@@ -54,20 +52,6 @@ std::vector<fs::path> files_under(const fs::path& folder, const std::string& ext
   // As text, so that items.json comes before the folder items.
   std::ranges::sort(files, {}, &fs::path::native);
   return files;
-}
-
-std::string stamp_of(const std::vector<fs::path>& files) {
-  std::string stamp;
-  for (const fs::path& file : files) {
-    struct stat status = {};
-    if (::stat(file.c_str(), &status) != 0) continue;
-    stamp += file.string();
-    for (const std::int64_t number : {static_cast<std::int64_t>(status.st_ino), status.st_size,
-                                      status.st_ctim.tv_sec, status.st_ctim.tv_nsec}) {
-      stamp += ' ' + std::to_string(number);
-    }
-  }
-  return stamp;
 }
 
 bool has_content(const fs::path& folder) {

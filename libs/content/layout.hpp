@@ -33,9 +33,6 @@ struct Layout {
 /// builds and other packages. With `extension`, only those whose names end so.
 std::vector<fs::path> files_under(const fs::path& folder, const std::string& extension = "");
 
-/// Changes whenever one of the files does, or comes or goes.
-std::string stamp_of(const std::vector<fs::path>& files);
-
 /// Whether the folder of a game or package has a schema, words or actions. Other files
 /// in data/ mean nothing without those.
 bool has_content(const fs::path& folder);

@@ -3,9 +3,9 @@
 #include <absl/strings/str_cat.h>
 
 #include "holm/suggestion.hpp"
-#include "libs/text/json_text.hpp"
+#include "libs/text/json_writer.hpp"
 
-namespace holm::content {
+namespace holm::text {
 namespace {
 
 constexpr std::size_t kLongestQuote = 240;
@@ -43,4 +43,4 @@ std::string suggest_or_list(std::string_view word, const std::vector<std::string
   return suggest(word, known, absl::StrCat("the ", plural, " are ", quote_all(known)));
 }
 
-}  // namespace holm::content
+}  // namespace holm::text

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace holm::content {
+namespace holm::text {
 
 /// In double quotes, on one line, and cut short if it is long.
 std::string quote(std::string_view text);
@@ -21,4 +21,4 @@ std::string suggest(std::string_view word, const std::vector<std::string>& known
 std::string suggest_or_list(std::string_view word, const std::vector<std::string>& known,
                             const std::string& plural);
 
-}  // namespace holm::content
+}  // namespace holm::text

@@ -1,21 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
 project(content CXX)
-include(../../libs/content/prebuilt.cmake)
+include("${HOLM_LIBS}/content/imported.cmake")
 find_package(Threads REQUIRED)
 
-add_executable(
-  content
-  actions.cpp
-  collections.cpp
-  content.cpp
-  effect_lists.cpp
-  effects.cpp
-  filling.cpp
-  id_changes.cpp
-  judge.cpp
-  origin.cpp
-  reloader.cpp
-  stored_ids.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(content ${sources})
 target_link_libraries(content PRIVATE holm::content holm::sdk Threads::Threads)
 # It has no hot loop, and one unit parses the headers once.
 target_compile_options(content PRIVATE -O1 -g1)

@@ -8,13 +8,14 @@
 
 namespace {
 
-using CodedActions = holm::Query<const Action>;
+using EntityActions = holm::Query<const Action>;
 
 /// Those that entities offer to a player, by id. Of two with one id, the player's own counts, and
 /// then that of the lower entity.
-std::map<std::string_view, const Action*> coded_for(holm::Entity player, CodedActions coded) {
+std::map<std::string_view, const Action*> entity_actions_for(holm::Entity player,
+                                                             EntityActions entity_actions) {
   std::vector<std::tuple<bool, holm::Entity, const Action*>> ranked;
-  coded.each([&](holm::Entity entity, const Action& action) {
+  entity_actions.each([&](holm::Entity entity, const Action& action) {
     if (!action.player || action.player == player)
       ranked.emplace_back(!action.player, entity, &action);
   });
@@ -24,11 +25,11 @@ std::map<std::string_view, const Action*> coded_for(holm::Entity player, CodedAc
   return by_id;
 }
 
-std::vector<const Action*> actions_in(const Group& group, const ContentStock& stock,
-                                      CodedActions coded) {
-  auto by_id = coded_for(group.player, coded);
+std::vector<const Action*> actions_in(const Group& group, const ContentStore& store,
+                                      EntityActions entity_actions) {
+  auto by_id = entity_actions_for(group.player, entity_actions);
   std::vector<const Action*> actions;
-  for (const Action& action : stock.actions) {
+  for (const Action& action : store.actions) {
     const auto replacement = by_id.extract(action.id.view());
     actions.push_back(replacement ? replacement.mapped() : &action);
   }
@@ -38,26 +39,26 @@ std::vector<const Action*> actions_in(const Group& group, const ContentStock& st
   return actions;
 }
 
-template <class Wish>
-void choose(const Wish& wish, const ContentStock& stock, Index& index, CodedActions coded,
-            Lists& lists) {
-  const auto by_id = coded_for(wish.player, coded);
-  std::string id = wish.action.str();
-  if (!by_id.contains(id)) id = changes_of_missing_ids(stock, index)("actions", id);
+template <class Message>
+void choose(const Message& request, const ContentStore& store, RecordIndex& index,
+            EntityActions entity_actions, EffectApplier& applier) {
+  const auto by_id = entity_actions_for(request.player, entity_actions);
+  std::string id = request.action.str();
+  if (!by_id.contains(id)) id = changes_of_missing_ids(store, index)("actions", id);
   const Action* action = by_id.contains(id) ? by_id.at(id) : nullptr;
-  if (const std::int32_t position = index.find(stock, "actions", id); !action && position >= 0) {
-    action = &stock.actions[position];
+  if (const std::int32_t position = index.find(store, "actions", id); !action && position >= 0) {
+    action = &store.actions[position];
   }
-  Applied list{.player = wish.player, .action = id, .tag = wish.tag};
+  Applied list{.player = request.player, .action = id, .tag = request.tag};
   if (action == nullptr) {
     std::vector<std::string> known;
-    for (const Action& each : stock.actions) known.push_back(each.id.str());
+    for (const Action& each : store.actions) known.push_back(each.id.str());
     for (const auto& [other, each] : by_id) known.emplace_back(other);
-    return lists.reject(list, "the player has no action " + holm::content::quote(id) + "; " +
-                                  holm::content::suggest(id, known, "ask content.offers for them"));
+    return applier.reject(list, "the player has no action " + holm::text::quote(id) + "; " +
+                                    holm::text::suggest(id, known, "ask content.offers for them"));
   }
   list.effects = action->effects;
-  lists.begin(list, action->condition);
+  applier.begin(list, action->condition);
 }
 
 // Actions that stay the same are not written, so a system may provide its list as often as it
@@ -94,17 +95,19 @@ void provide(holm::Reader<Provide> lists, holm::Context& ctx,
 
 }  // namespace
 
-void declare_actions(holm::Plugin& plugin, const EffectRules& rules, Judge& judge) {
+void declare_actions(holm::Plugin& plugin, const EffectRules& rules,
+                     ConditionEvaluator& evaluator) {
   plugin.on<Provide>("provide", provide);
   plugin.manual<holm::Call<"offers", Group, Offers>>(
-      judge.options(), [&](const Group& group, holm::Resource<const ContentStock> stock,
-                           CodedActions coded, std::span<const holm::UntypedQuery> queries,
-                           holm::UntypedResources resources, holm::UntypedAsks asks) {
-        const std::vector<const Action*> actions = actions_in(group, *stock, coded);
+      evaluator.options(),
+      [&](const Group& group, holm::Resource<const ContentStore> store,
+          EntityActions entity_actions, std::span<const holm::UntypedQuery> queries,
+          holm::UntypedResources resources, holm::UntypedAsks asks) {
+        const std::vector<const Action*> actions = actions_in(group, *store, entity_actions);
         std::vector<Question> questions;
         questions.reserve(actions.size());
         for (const Action* action : actions) questions.push_back({group.player, action->condition});
-        const auto verdicts = judge.judge(questions, {*stock, queries, resources, asks});
+        const auto verdicts = evaluator.evaluate(questions, {*store, queries, resources, asks});
         std::vector<Offer> offers;
         offers.reserve(actions.size());
         for (std::size_t i = 0; i < actions.size(); ++i) {
@@ -114,20 +117,20 @@ void declare_actions(holm::Plugin& plugin, const EffectRules& rules, Judge& judg
         return Offers{offers};
       });
   plugin.on<Choose>("on-choose",
-                    [&](holm::Reader<Choose> wishes, holm::Resource<const ContentStock> stock,
-                        CodedActions coded, holm::Resource<Underway> underway,
+                    [&](holm::Reader<Choose> requests, holm::Resource<const ContentStore> store,
+                        EntityActions entity_actions, holm::Resource<Underway> underway,
                         holm::Commands& commands, holm::Writer<Refused> refused) {
-                      Lists lists(rules, *stock, *underway, commands, refused);
-                      for (const Choose& wish : wishes)
-                        choose(wish, *stock, rules.index, coded, lists);
-                      lists.finish();
+                      EffectApplier applier(rules, *store, *underway, commands, refused);
+                      for (const Choose& request : requests)
+                        choose(request, *store, rules.index, entity_actions, applier);
+                      applier.finish();
                     });
   plugin.manual<holm::Call<"choose", Choice>>(
-      [&](const Choice& wish, holm::Resource<const ContentStock> stock, CodedActions coded,
-          holm::Resource<Underway> underway, holm::Commands& commands,
+      [&](const Choice& request, holm::Resource<const ContentStore> store,
+          EntityActions entity_actions, holm::Resource<Underway> underway, holm::Commands& commands,
           holm::Writer<Refused> refused) {
-        Lists lists(rules, *stock, *underway, commands, refused);
-        choose(wish, *stock, rules.index, coded, lists);
-        lists.finish();
+        EffectApplier applier(rules, *store, *underway, commands, refused);
+        choose(request, *store, rules.index, entity_actions, applier);
+        applier.finish();
       });
 }

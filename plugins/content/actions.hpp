@@ -1,7 +1,7 @@
 #pragma once
 
+#include "condition_evaluator.hpp"
 #include "effects.hpp"
-#include "judge.hpp"
 
 /// Declares `offers`, `choose` and `on-choose`.
-void declare_actions(holm::Plugin& plugin, const EffectRules& rules, Judge& judge);
+void declare_actions(holm::Plugin& plugin, const EffectRules& rules, ConditionEvaluator& evaluator);

@@ -7,7 +7,7 @@
 #include "effect_lists.hpp"
 #include "holm/layout/random.hpp"
 #include "id_changes.hpp"
-#include "libs/text/document.hpp"
+#include "libs/content/documents/document_cache.hpp"
 #include "reloader.hpp"
 #include "stored_ids.hpp"
 
@@ -17,13 +17,15 @@ namespace {
 
 using Reload = holm::Call<"reload", Edit>;
 
-Texts texts_in(const ContentStock& stock) {
+Texts texts_in(const ContentStore& store) {
   Texts texts;
-  for (const Stocked& each : stock.collections) texts[each.name.str()] = each.records.str();
+  for (const StoredCollection& each : store.collections)
+    texts[each.name.str()] = each.records.str();
   return texts;
 }
 
-Stocked stocked_from(const std::string& name, const std::string& text, const Json::Value& records) {
+StoredCollection store_collection(const std::string& name, const std::string& text,
+                                  const Json::Value& records) {
   std::vector<holm::String> ids;
   std::uint64_t hash = 1;
   for (const Json::Value& record : records) {
@@ -44,44 +46,44 @@ holm::List<Action> actions_from(const content::Schemas& schemas, const Json::Val
   return actions;
 }
 
-void fill_records(const Filler& filler, const holm::Value& resource, const content::Shape& shape,
-                  const Json::Value& records) {
+void fill_records(const ValueWriter& writer, const holm::Value& resource,
+                  const content::Shape& shape, const Json::Value& records) {
   auto record = records.begin();
   resource["records"].set_list(records.size(), [&](std::size_t, const holm::Value& target) {
     target["id"].set_text((*record)["id"].asString());
-    filler.fill_fields(target, shape, *record++);
+    writer.fill_fields(target, shape, *record++);
   });
 }
 
 /// One run that puts content in the world.
-struct Stocking {
-  const Origin& origin;
-  Index& index;
-  ContentStock& stock;
+struct CollectionWriter {
+  const ContentFiles& content_files;
+  RecordIndex& index;
+  ContentStore& store;
   holm::UntypedResources resources;  ///< First each collection, followed by its extensions.
   holm::Writer<Loaded> loaded;
 
   /// Returns the collections that differ from before.
   [[nodiscard]] std::set<std::string> put(const Texts& texts) const {
-    const ContentStock before = stock.edition == origin.edition() ? stock : ContentStock();
+    const ContentStore before = store.edition == content_files.edition() ? store : ContentStore();
     std::map<std::string, Json::Value> parsed;
     std::set<std::string> changed;
-    std::vector<Stocked> collections;
+    std::vector<StoredCollection> collections;
     bool have_moved = false;
     for (const auto& [name, text] : texts) {
-      const Stocked old = before.collections[name];
+      const StoredCollection old = before.collections[name];
       if (old.records == text) {
         collections.push_back(old);
         continue;
       }
       changed.insert(name);
-      collections.push_back(stocked_from(name, text, parsed[name] = parse(text)));
+      collections.push_back(store_collection(name, text, parsed[name] = parse(text)));
       have_moved |= collections.back().ids_hash != old.ids_hash;
     }
-    stock.edition = origin.edition();
-    stock.collections = collections;
+    store.edition = content_files.edition();
+    store.collections = collections;
     if (changed.contains("actions"))
-      stock.actions = actions_from(origin.schemas(), parsed["actions"]);
+      store.actions = actions_from(content_files.schemas(), parsed["actions"]);
     // Any collection may refer to a record that now has another index.
     for (const auto& [name, text] : texts) {
       if (have_moved && !changed.contains(name)) parsed[name] = parse(text);
@@ -91,15 +93,15 @@ struct Stocking {
   }
 
   void fill(const std::map<std::string, Json::Value>& parsed) const {
-    const Filler filler{origin.schemas(), stock, index};
+    const ValueWriter writer{content_files.schemas(), store, index};
     std::size_t place = 0;
-    for (const content::Collection& collection : origin.schemas().collections) {
+    for (const content::Collection& collection : content_files.schemas().collections) {
       const std::span parts = resources.subspan(place, 1 + collection.extensions.size());
       place += parts.size();
       const auto records = parsed.find(collection.name);
       if (records == parsed.end()) continue;
       for (std::size_t i = 0; i < parts.size(); ++i) {
-        fill_records(filler, parts[i],
+        fill_records(writer, parts[i],
                      i == 0 ? collection.shape : collection.extensions[i - 1].shape,
                      records->second);
       }
@@ -123,17 +125,17 @@ holm::SystemOptions writing_collections(const holm::Plugin& plugin,
   return options;
 }
 
-content::History history_of_scenes(const Origin& origin) {
-  content::Shelf files(origin.copy());
-  content::Problems ignored;
+content::History history_of_scenes(const ContentFiles& content_files) {
+  content::DocumentCache files(content_files.copy());
+  holm::text::Diagnostics ignored;
   return content::read_history(files, ignored);
 }
 
-void declare_sharing(holm::Plugin& plugin, const Origin& origin, Index& index) {
+void declare_sharing(holm::Plugin& plugin, const ContentFiles& content_files, RecordIndex& index) {
   plugin.manual<holm::Call<"share", void, CollectionTexts>>(
-      [](holm::Resource<const ContentStock> stock) {
+      [](holm::Resource<const ContentStore> store) {
         std::vector<CollectionText> texts;
-        for (const Stocked& each : stock->collections) {
+        for (const StoredCollection& each : store->collections) {
           if (each.name.view() != kHistory) texts.push_back({each.name, each.records});
         }
         return CollectionTexts{texts};
@@ -141,20 +143,20 @@ void declare_sharing(holm::Plugin& plugin, const Origin& origin, Index& index) {
 
   // No ids are renamed here: the game that shares does that, in the state that it replicates.
   plugin.manual<holm::Call<"adopt", CollectionTexts>>(
-      writing_collections(plugin, origin.schemas()),
-      [&](const CollectionTexts& given, holm::Context& ctx, holm::Resource<ContentStock> stock,
+      writing_collections(plugin, content_files.schemas()),
+      [&](const CollectionTexts& given, holm::Context& ctx, holm::Resource<ContentStore> store,
           holm::Resource<ContentAdoption> adoption, holm::UntypedResources resources,
           holm::Writer<Loaded> loaded) {
-        if (stock->edition != origin.edition()) ctx.refuse("the content is not loaded yet");
+        if (store->edition != content_files.edition()) ctx.refuse("the content is not loaded yet");
         adoption->is_adopted = true;
-        Texts texts = texts_in(*stock);
+        Texts texts = texts_in(*store);
         for (const CollectionText& each : given.collections) {
-          if (origin.schemas().collection(each.name) != nullptr)
+          if (content_files.schemas().collection(each.name) != nullptr)
             texts[each.name.str()] = each.records.str();
         }
         try {
           for (const std::string& name :
-               Stocking{origin, index, *stock, resources, loaded}.put(texts))
+               CollectionWriter{content_files, index, *store, resources, loaded}.put(texts))
             std::printf("took %s from the server\n", name.c_str());
         } catch (const std::exception& error) {
           ctx.quit(std::string("the server's content does not fit this game's schemas (") +
@@ -165,43 +167,45 @@ void declare_sharing(holm::Plugin& plugin, const Origin& origin, Index& index) {
 
 }  // namespace
 
-void declare_collections(holm::Plugin& plugin, const Origin& origin, Index& index, bool watches) {
+void declare_collections(holm::Plugin& plugin, const ContentFiles& content_files,
+                         RecordIndex& index, bool watches) {
   // Never destroyed, since its thread outlives main().
-  static Reloader& reloader = *new Reloader(origin);
-  static const StoredIds stored_ids(plugin, origin.schemas());
-  // That of a loaded world, until it has a stock.
+  static Reloader& reloader = *new Reloader(content_files);
+  static const StoredIds stored_ids(plugin, content_files.schemas());
+  // That of a loaded world, until it has a store.
   static std::string saved_history;
-  static const auto history_of_world = [](const ContentStock& stock) {
-    const Stocked* history = stock.collections.find(kHistory);
+  static const auto history_of_world = [](const ContentStore& store) {
+    const StoredCollection* history = store.collections.find(kHistory);
     return history != nullptr ? history->records.str() : saved_history;
   };
-  holm::SystemOptions options = writing_collections(plugin, origin.schemas());
+  holm::SystemOptions options = writing_collections(plugin, content_files.schemas());
   stored_ids.add_access(options);
 
-  plugin.create([&origin, watches](holm::Resource<const ContentStock> stock) {
-    if (stock->edition == origin.edition()) {
-      reloader.set_current(std::make_shared<const Texts>(texts_in(*stock)));
+  plugin.create([&content_files, watches](holm::Resource<const ContentStore> store) {
+    if (store->edition == content_files.edition()) {
+      reloader.set_current(std::make_shared<const Texts>(texts_in(*store)));
     }
     if (watches) reloader.watch();
   });
   // The process stays, so a new world gets the last good content whatever the files now hold.
   plugin.reset([] {});
-  plugin.start(
-      options, [&](holm::Resource<ContentStock> stock, holm::UntypedResources resources,
-                   std::span<const holm::UntypedQuery> queries, holm::Writer<Loaded> loaded) {
-        std::ignore = Stocking{origin, index, *stock, resources, loaded}.put(*reloader.current());
-        if (const auto new_id = changes_since(history_of_scenes(origin), *stock, index))
-          stored_ids.change(new_id, queries, resources);
-      });
+  plugin.start(options, [&](holm::Resource<ContentStore> store, holm::UntypedResources resources,
+                            std::span<const holm::UntypedQuery> queries,
+                            holm::Writer<Loaded> loaded) {
+    std::ignore =
+        CollectionWriter{content_files, index, *store, resources, loaded}.put(*reloader.current());
+    if (const auto new_id = changes_since(history_of_scenes(content_files), *store, index))
+      stored_ids.change(new_id, queries, resources);
+  });
 
   // A save has the renames that its ids have followed. As private state they are in no hash. A post
   // applies before the next tick, and also while the game is paused.
-  plugin.save([](holm::Resource<const ContentStock> stock) {
-    return content::history_text(history_in(history_of_world(*stock)));
+  plugin.save([](holm::Resource<const ContentStore> store) {
+    return content::history_text(history_in(history_of_world(*store)));
   });
-  plugin.load([&origin](std::string_view history, holm::Resource<const ContentStock> stock) {
+  plugin.load([&content_files](std::string_view history, holm::Resource<const ContentStore> store) {
     saved_history = history;
-    if (stock->edition == origin.edition()) return;
+    if (store->edition == content_files.edition()) return;
     std::ignore = reloader.current();  // A swap must not leave the world without content.
     holm::Posts posts;
     posts.transact(Reload(Edit()));
@@ -209,24 +213,24 @@ void declare_collections(holm::Plugin& plugin, const Origin& origin, Index& inde
   });
 
   plugin.manual<Reload>(
-      options, [&](const Edit& edit, holm::Context& ctx, holm::Resource<ContentStock> stock,
+      options, [&](const Edit& edit, holm::Context& ctx, holm::Resource<ContentStore> store,
                    holm::Resource<const ContentAdoption> adoption, holm::UntypedResources resources,
                    std::span<const holm::UntypedQuery> queries, holm::Writer<Loaded> loaded) {
-        if (!edit.collections.empty() && edit.edition != origin.edition()) {
+        if (!edit.collections.empty() && edit.edition != content_files.edition()) {
           ctx.refuse("the edit was made for other schemas");
         }
-        const bool is_filled = stock->edition == origin.edition();
+        const bool is_filled = store->edition == content_files.edition();
         if (is_filled && adoption->is_adopted) return;
-        const content::History before = history_in(history_of_world(*stock));
-        Texts texts = is_filled ? texts_in(*stock) : *reloader.current();
+        const content::History before = history_in(history_of_world(*store));
+        Texts texts = is_filled ? texts_in(*store) : *reloader.current();
         for (const Edited& each : edit.collections) texts[each.name.str()] = each.records.str();
         for (const std::string& name :
-             Stocking{origin, index, *stock, resources, loaded}.put(texts)) {
+             CollectionWriter{content_files, index, *store, resources, loaded}.put(texts)) {
           if (is_filled) std::printf("reloaded %s\n", name.c_str());
         }
-        const content::NewId new_id = changes_since(before, *stock, index);
+        const content::NewId new_id = changes_since(before, *store, index);
         if (new_id && !adoption->is_adopted) stored_ids.change(new_id, queries, resources);
         reloader.set_current(std::make_shared<const Texts>(std::move(texts)));
       });
-  declare_sharing(plugin, origin, index);
+  declare_sharing(plugin, content_files, index);
 }

@@ -7,13 +7,13 @@
 HOLM_PLUGIN(plugin) {
   const char* folder = std::getenv("HOLM_CONTENT");
   // Never destroyed, since the thread that watches the files outlives main().
-  static const Origin& origin = *new Origin(folder == nullptr ? "" : folder);
-  static Index index;
-  static Judge judge(plugin, origin.schemas(), index);
-  static const EffectRules rules(plugin, origin.schemas(), index);
+  static const ContentFiles& content_files = *new ContentFiles(folder == nullptr ? "" : folder);
+  static RecordIndex index;
+  static ConditionEvaluator evaluator(plugin, content_files.schemas(), index);
+  static const EffectRules rules(plugin, content_files.schemas(), index);
 
-  declare_collections(plugin, origin, index, plugin.options<Options>().watch);
-  declare_conditions(plugin, judge);
+  declare_collections(plugin, content_files, index, plugin.options<Options>().watch);
+  declare_conditions(plugin, evaluator);
   declare_effects(plugin, rules);
-  declare_actions(plugin, rules, judge);
+  declare_actions(plugin, rules, evaluator);
 }

@@ -4,8 +4,9 @@
 #include <stdexcept>
 #include <vector>
 
-#include "origin.hpp"
+#include "content_files.hpp"
 #include "libs/content/content.hpp"
+#include "libs/text/encoding.hpp"
 #include "libs/text/wording.hpp"
 
 namespace content = holm::content;
@@ -21,6 +22,7 @@ const content::Shape* shape_of(const content::Schemas& schemas, std::string_view
 }
 
 Json::Value value_of(const EffectField& field, const content::Shape* shape) {
+  if (!holm::text::is_utf8(field.text.view())) throw std::invalid_argument("it is not UTF-8 text");
   if (shape == nullptr ? !field.text.empty() : is_text(*shape)) return field.text.str();
   if (!field.text.empty()) return parse(field.text.str());
   if (!std::isfinite(field.number)) throw std::invalid_argument("it is no finite number");
@@ -64,8 +66,8 @@ Json::Value json_from(const content::Schemas& schemas, const holm::List<Effect>&
         if (object.isMember(field.name.str())) throw std::invalid_argument("it is given twice");
         object[field.name.str()] = value_of(field, shape_of(schemas, effect.kind, field.name));
       } catch (const std::invalid_argument& error) {
-        throw std::invalid_argument("the field " + content::quote(field.name) + " of " +
-                                    content::quote(effect.kind) + ": " + error.what());
+        throw std::invalid_argument("the field " + holm::text::quote(field.name) + " of " +
+                                    holm::text::quote(effect.kind) + ": " + error.what());
       }
     }
   }

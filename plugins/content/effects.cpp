@@ -5,9 +5,10 @@
 #include <stdexcept>
 #include <unordered_map>
 
+#include "condition_evaluator.hpp"
+#include "content_files.hpp"
 #include "effect_lists.hpp"
 #include "id_changes.hpp"
-#include "judge.hpp"
 #include "libs/content/content.hpp"
 
 namespace content = holm::content;
@@ -18,10 +19,11 @@ constexpr std::size_t kMostEffects = 1000;
 // An id ends in its list's depth, so that of a follow-up needs no record of past lists.
 constexpr std::uint64_t kDepths = 256;
 
-template <class Wish>
-Applied list_for(const Wish& wish) {
-  const auto depth = static_cast<std::uint32_t>(wish.after == 0 ? 0 : (wish.after % kDepths) + 1);
-  return {.player = wish.player, .effects = wish.effects, .depth = depth, .tag = wish.tag};
+template <class Message>
+Applied list_for(const Message& request) {
+  const auto depth =
+      static_cast<std::uint32_t>(request.after == 0 ? 0 : (request.after % kDepths) + 1);
+  return {.player = request.player, .effects = request.effects, .depth = depth, .tag = request.tag};
 }
 
 Refused refusal_of(const Applied& list, holm::String system, holm::String reason) {
@@ -52,23 +54,24 @@ void report(holm::Reader<holm::TransactionOutcome> outcomes, holm::Resource<Unde
 }  // namespace
 
 EffectRules::EffectRules(const holm::Plugin& plugin, const content::Schemas& its_schemas,
-                         Index& its_index)
+                         RecordIndex& its_index)
     : schemas(its_schemas), index(its_index), max_depth(plugin.options<Options>().max_depth) {
   for (const content::EffectKind& kind : schemas.effects) {
     arguments[kind.name] = &type_for(plugin, "effect", kind.name);
   }
 }
 
-Lists::Lists(const EffectRules& rules, const ContentStock& stock, Underway& underway,
-             holm::Commands& commands, holm::Writer<Refused> refused)
+EffectApplier::EffectApplier(const EffectRules& rules, const ContentStore& store,
+                             Underway& underway, holm::Commands& commands,
+                             holm::Writer<Refused> refused)
     : rules_(rules),
-      stock_(stock),
+      store_(store),
       underway_(underway),
       commands_(commands),
       refused_(refused),
       awaited_(underway.lists.to_vector()) {}
 
-void Lists::begin(Applied list, holm::String condition) {
+void EffectApplier::begin(Applied list, holm::String condition) {
   if (list.depth > rules_.max_depth) {
     return reject(list, "follow-ups go more than " + std::to_string(rules_.max_depth) +
                             " deep; end the chain, or raise max_depth under [options.content]");
@@ -87,56 +90,60 @@ void Lists::begin(Applied list, holm::String condition) {
   awaited_.push_back({commands_.transact(std::as_const(transaction)), list});
 }
 
-void Lists::add_calls(Applied& list, holm::Transaction& transaction) const {
+void EffectApplier::add_calls(Applied& list, holm::Transaction& transaction) const {
   const content::Schemas& schemas = rules_.schemas;
-  const std::string json = content::canonical_text(json_from(schemas, list.effects));
-  content::CheckedEffects checked = content::check_effects(schemas, json);
-  if (std::ranges::any_of(checked.uses, [&](const content::Use& use) {
-        return rules_.index.find(stock_, use.collection, use.id) < 0;
-      })) {
-    const content::NewId new_id = changes_of_missing_ids(stock_, rules_.index);
-    checked = content::check_effects(schemas, content::effects_with_new_ids(json, schemas, new_id));
+  content::CheckedEffects checked =
+      content::check_effects(schemas, json_from(schemas, list.effects));
+  const content::NewId new_id = changes_of_missing_ids(store_, rules_.index);
+  const auto is_renamed = [&](const content::Use& use) {
+    return new_id(use.collection, use.id) != use.id;
+  };
+  if (std::ranges::any_of(checked.uses, is_renamed)) {
+    // An id may be a key or a part of a condition, so it is replaced in the text, as in a file.
+    const std::string json = content::canonical_text(json_from(schemas, list.effects));
+    checked = content::check_effects(schemas,
+                                     parse(content::effects_with_new_ids(json, schemas, new_id)));
   }
-  if (!checked.faults.empty()) throw std::invalid_argument(checked.faults[0]);
+  if (!checked.errors.empty()) throw std::invalid_argument(checked.errors[0]);
   for (const content::Use& use : checked.uses) {
-    const std::string objection = rules_.index.objection(stock_, use.collection, use.id);
-    if (!objection.empty()) throw std::invalid_argument(objection);
+    const std::string error = rules_.index.missing_id_error(store_, use.collection, use.id);
+    if (!error.empty()) throw std::invalid_argument(error);
   }
-  const Filler filler{schemas, stock_, rules_.index};
+  const ValueWriter writer{schemas, store_, rules_.index};
   for (const Json::Value& effect : checked.list) {
     const content::EffectKind& kind = *schemas.effect(effect["kind"].asString());
     holm::Values argument(*rules_.arguments.at(kind.name));
     argument[0]["player"].set_entity(list.player);
-    filler.fill_fields(argument[0], kind.shape, effect);
+    writer.fill_fields(argument[0], kind.shape, effect);
     transaction.call(kind.package + "." + kind.name, argument);
   }
   list.effects = effects_from(schemas, checked.list);
 }
 
-void Lists::reject(const Applied& list, const std::string& reason) const {
+void EffectApplier::reject(const Applied& list, const std::string& reason) const {
   std::printf("effects are refused: %s\n", reason.c_str());
   refused_.send(refusal_of(list, {}, reason));
 }
 
-void Lists::finish() { underway_.lists = awaited_; }
+void EffectApplier::finish() { underway_.lists = awaited_; }
 
 void declare_effects(holm::Plugin& plugin, const EffectRules& rules) {
   plugin.on<Apply>("on-apply",
-                   [&](holm::Reader<Apply> wishes, holm::Resource<const ContentStock> stock,
+                   [&](holm::Reader<Apply> requests, holm::Resource<const ContentStore> store,
                        holm::Resource<Underway> underway, holm::Commands& commands,
                        holm::Writer<Refused> refused) {
-                     Lists lists(rules, *stock, *underway, commands, refused);
-                     for (const Apply& wish : wishes) lists.begin(list_for(wish));
-                     lists.finish();
+                     EffectApplier applier(rules, *store, *underway, commands, refused);
+                     for (const Apply& request : requests) applier.begin(list_for(request));
+                     applier.finish();
                    });
   plugin.manual<holm::Call<"apply", Request>>(
       {.attributes = {{"local"}}},
-      [&](const Request& wish, holm::Resource<const ContentStock> stock,
+      [&](const Request& request, holm::Resource<const ContentStore> store,
           holm::Resource<Underway> underway, holm::Commands& commands,
           holm::Writer<Refused> refused) {
-        Lists lists(rules, *stock, *underway, commands, refused);
-        lists.begin(list_for(wish));
-        lists.finish();
+        EffectApplier applier(rules, *store, *underway, commands, refused);
+        applier.begin(list_for(request));
+        applier.finish();
       });
   plugin.on<holm::TransactionOutcome>(
       "report", {.after = {"on-apply", "on-choose"}, .attributes = {{"local"}}}, report);

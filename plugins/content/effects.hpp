@@ -6,28 +6,28 @@
 #include <string>
 #include <vector>
 
-#include "filling.hpp"
+#include "value_writer.hpp"
 
 /// What the systems that begin lists have in common.
 struct EffectRules {
   EffectRules(const holm::Plugin& plugin, const holm::content::Schemas& its_schemas,
-              Index& its_index);
+              RecordIndex& its_index);
 
   const holm::content::Schemas& schemas;
-  Index& index;
+  RecordIndex& index;
   std::uint32_t max_depth;
   std::map<std::string, const holm::Type*> arguments;  ///< By kind.
 };
 
 /// The lists that one run begins. Each ends in one Applied or one Refused.
-class Lists {
+class EffectApplier {
  public:
-  Lists(const EffectRules& rules, const ContentStock& stock, Underway& underway,
-        holm::Commands& commands, holm::Writer<Refused> refused);
+  EffectApplier(const EffectRules& rules, const ContentStore& store, Underway& underway,
+                holm::Commands& commands, holm::Writer<Refused> refused);
 
   /// `list` has no id yet. A condition is the first call of its transaction.
   void begin(Applied list, holm::String condition = {});
-  /// For a fault of the sender's, which is also printed.
+  /// For an error of the sender's, which is also printed.
   void reject(const Applied& list, const std::string& reason) const;
   void finish();
 
@@ -36,7 +36,7 @@ class Lists {
   void add_calls(Applied& list, holm::Transaction& transaction) const;
 
   const EffectRules& rules_;
-  const ContentStock& stock_;
+  const ContentStore& store_;
   Underway& underway_;
   holm::Commands& commands_;
   holm::Writer<Refused> refused_;

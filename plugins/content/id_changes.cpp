@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <span>
 
-#include "origin.hpp"
-#include "libs/text/document.hpp"
+#include "content_files.hpp"
+#include "libs/content/documents/document.hpp"
 
 namespace content = holm::content;
 
@@ -18,21 +18,21 @@ std::string renamed(std::span<const content::PastRename> renames, const std::str
   return id;
 }
 
-content::History history_of(const ContentStock& stock) {
-  return history_in(stock.collections[std::string_view(kHistory)].records);
+content::History history_of(const ContentStore& store) {
+  return history_in(store.collections[std::string_view(kHistory)].records);
 }
 
 }  // namespace
 
 content::History history_in(std::string_view text) {
-  content::Problems ignored;
+  holm::text::Diagnostics ignored;
   return content::read_history(
       content::Document("", std::string(text), content::Document::Format::kJson), ignored);
 }
 
-content::NewId changes_since(const content::History& before, const ContentStock& stock,
-                             Index& index) {
-  const content::History now = history_of(stock);
+content::NewId changes_since(const content::History& before, const ContentStore& store,
+                             RecordIndex& index) {
+  const content::History now = history_of(store);
   if (now == before) return {};
   content::History made;
   content::History undone;
@@ -43,18 +43,18 @@ content::NewId changes_since(const content::History& before, const ContentStock&
 
   // A rename that has left the history may have been undone, or only deleted from the file. The
   // records tell which.
-  return [made, undone, &stock, &index](const std::string& collection, const std::string& id) {
+  return [made, undone, &store, &index](const std::string& collection, const std::string& id) {
     std::string onward = renamed(made, collection, id);
-    if (index.find(stock, collection, onward) >= 0) return onward;
+    if (index.find(store, collection, onward) >= 0) return onward;
     std::string back = renamed(made, collection, renamed(undone, collection, id));
-    return index.find(stock, collection, back) >= 0 ? back : onward;
+    return index.find(store, collection, back) >= 0 ? back : onward;
   };
 }
 
-content::NewId changes_of_missing_ids(const ContentStock& stock, Index& index) {
-  return [&stock, &index](const std::string& collection, const std::string& id) {
-    if (index.find(stock, collection, id) >= 0) return id;
-    const content::History history = history_of(stock);
+content::NewId changes_of_missing_ids(const ContentStore& store, RecordIndex& index) {
+  return [&store, &index](const std::string& collection, const std::string& id) {
+    if (index.find(store, collection, id) >= 0) return id;
+    const content::History history = history_of(store);
     for (std::size_t first = history.size(); first-- > 0;) {
       if (history[first].from == id && history[first].collection == collection)
         return renamed(std::span(history).subspan(first), collection, id);

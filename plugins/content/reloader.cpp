@@ -2,7 +2,7 @@
 
 #include <chrono>
 #include <cstdio>
-#include <holm/posts.hpp>
+#include <holm/process/posts.hpp>
 #include <stdexcept>
 #include <thread>
 #include <utility>
@@ -12,23 +12,24 @@
 
 namespace {
 
-// Files are read once they have rested this long, so that half of a save is no fault.
+// Files are read once they have rested this long, so that half of a save is no error.
 constexpr std::chrono::milliseconds kPause{150};
-// A look takes a millisecond or two, which is most of what a paused game costs.
+// A poll takes a millisecond or two, which is most of what a paused game costs.
 constexpr std::chrono::milliseconds kIdlePause{600};
 
-void complain(const std::string& report) {
+void print_errors(const std::string& report) {
   std::printf("%s\nthe last good content stays\n", report.c_str());
 }
 
 }  // namespace
 
-Reloader::Reloader(const Origin& origin)
-    : origin_(origin),
-      stamp_(origin.stamp({"data", "schemas"})),
-      files_(origin.read()),
-      first_report_(files_.report),
-      current_(files_.texts) {}
+Reloader::Reloader(const ContentFiles& content_files) : content_files_(content_files) {
+  // Before the reading, so that an edit during it is not missed.
+  poller_.poll(content_files.files_under({"data", "schemas"}));
+  files_ = content_files.read();
+  first_report_ = files_.report;
+  current_ = files_.texts;
+}
 
 std::shared_ptr<const Texts> Reloader::current() const {
   const std::lock_guard lock(mutex_);
@@ -42,34 +43,35 @@ void Reloader::set_current(std::shared_ptr<const Texts> texts) {
 }
 
 void Reloader::watch() {
-  std::thread([this] { keep_up(); }).detach();
+  std::thread([this] { follow_files(); }).detach();
 }
 
-// What puts a fault right may be outside the data: an asset, or a scene that names a record.
-std::string Reloader::stamp() const {
-  return files_.texts ? origin_.stamp({"data", "schemas"})
-                      : origin_.stamp({"data", "schemas", "assets", "scenes", "prefabs"});
+// What corrects an error may be outside the data: an asset, or a scene that names a record.
+bool Reloader::poll_files() {
+  return poller_.poll(files_.texts ? content_files_.files_under({"data", "schemas"})
+                                   : content_files_.files_under(
+                                         {"data", "schemas", "assets", "scenes", "prefabs"}));
 }
 
 void Reloader::read_again() {
   const std::string former_report = files_.report;
   try {
-    files_ = origin_.read();
+    files_ = content_files_.read();
   } catch (const std::exception& error) {
     files_ = {.report = error.what()};
   }
-  if (!files_.texts && files_.report != former_report) complain(files_.report);
+  if (!files_.texts && files_.report != former_report) print_errors(files_.report);
 }
 
 // It compares with the world, not with its last post, which may be lost or still on its way.
-void Reloader::keep_up() {
-  if (!files_.texts) complain(files_.report);
-  std::string last_seen = stamp_;
+void Reloader::follow_files() {
+  if (!files_.texts) print_errors(files_.report);
+  bool is_changing = false;
   std::pair<std::shared_ptr<const Texts>, std::shared_ptr<const Texts>> compared;
   while (true) {
-    std::this_thread::sleep_for(last_seen == stamp_ ? kIdlePause : kPause);
-    const std::string seen = stamp();
-    if (std::exchange(last_seen, seen) == seen && std::exchange(stamp_, seen) != seen) read_again();
+    std::this_thread::sleep_for(is_changing ? kPause : kIdlePause);
+    const bool was_changing = std::exchange(is_changing, poll_files());
+    if (was_changing && !is_changing) read_again();
     std::unique_lock lock(mutex_);
     const std::pair now(files_.texts, current_);
     lock.unlock();
@@ -85,10 +87,10 @@ void Reloader::post_changes(const Texts& before) const try {
   }
   if (changed.empty()) return;
   holm::Posts posts;
-  posts.transact(holm::Call<"reload", Edit>({changed, origin_.edition()}));
+  posts.transact(holm::Call<"reload", Edit>({changed, content_files_.edition()}));
   // It is turned away only while a recording plays, or the game ends.
   holm::post(posts);
 } catch (const std::length_error& error) {
-  complain(std::string("the edited content is too large (") + error.what() +
-           "); `holm check` names the collection");
+  print_errors(std::string("the edited content is too large (") + error.what() +
+               "); `holm check` names the collection");
 }

@@ -1,18 +1,19 @@
 // Keeps the world's content up with the files.
 #pragma once
 
+#include <holm/polling/file_poller.hpp>
 #include <memory>
 #include <mutex>
 
-#include "origin.hpp"
+#include "content_files.hpp"
 
 /// It must last as long as the process.
 class Reloader {
  public:
   /// Reads the files. That may take longer than a run may, so it is done as the process starts.
-  explicit Reloader(const Origin& origin);
+  explicit Reloader(const ContentFiles& content_files);
 
-  /// What the world has or, if it is empty, should get. Throws the faults if there is nothing.
+  /// What the world has or, if it is empty, should get. Throws the errors if there is nothing.
   [[nodiscard]] std::shared_ptr<const Texts> current() const;
   void set_current(std::shared_ptr<const Texts> texts);
 
@@ -20,17 +21,17 @@ class Reloader {
   void watch();
 
  private:
-  [[noreturn]] void keep_up();
-  [[nodiscard]] std::string stamp() const;
+  [[noreturn]] void follow_files();
+  bool poll_files();
   void read_again();
   void post_changes(const Texts& before) const;
 
-  const Origin& origin_;
+  const ContentFiles& content_files_;
   // Once the thread runs, these two are its own.
-  std::string stamp_;
-  Origin::Reading files_;
+  holm::polling::FilePoller poller_;
+  ContentFiles::ReadResult files_;
 
-  const std::string first_report_;
+  std::string first_report_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Texts> current_;
 };

@@ -6,25 +6,26 @@
 
 #include "types.hpp"
 
-struct Stocked {
+struct StoredCollection {
   holm::String name = {};
   holm::String records = {};  ///< A JSON array.
   holm::List<holm::String> ids = {};
   std::uint64_t ids_hash = 0;
 };
-HOLM_STRUCT(Stocked, name, records, ids, ids_hash);
+HOLM_STRUCT(StoredCollection, name, records, ids, ids_hash);
 
 /// The last good content, from which the collections' resources are filled.
-struct ContentStock {
-  holm::String edition = {};  ///< The Origin::edition() that it was read with; empty after a load.
-  holm::List<Stocked> collections = {};
+struct ContentStore {
+  holm::String edition =
+      {};  ///< The ContentFiles::edition() that it was read with; empty after a load.
+  holm::List<StoredCollection> collections = {};
   holm::List<Action> actions = {};
 };
-HOLM_RESOURCE(ContentStock, edition, collections, actions);
-HOLM_TRANSIENT(ContentStock);
+HOLM_RESOURCE(ContentStore, edition, collections, actions);
+HOLM_TRANSIENT(ContentStore);
 
 struct ContentAdoption {
-  bool is_adopted = false;  ///< The stock follows another game's, and no longer the files.
+  bool is_adopted = false;  ///< The store follows another game's, and no longer the files.
 };
 HOLM_RESOURCE(ContentAdoption, is_adopted);
 HOLM_TRANSIENT(ContentAdoption);

@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <unordered_map>
 
+#include "content_files.hpp"
 #include "effect_lists.hpp"
-#include "origin.hpp"
 
 namespace content = holm::content;
 

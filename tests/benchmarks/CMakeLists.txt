@@ -39,7 +39,7 @@ set_target_properties(holm_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_
 target_compile_definitions(
   holm_bench PRIVATE HOLM_PLUGIN_FLAGS="${plugin_flags_text}" HOLM_SOURCE="${PROJECT_SOURCE_DIR}"
                      HOLM_SDK_LIBRARY="$<TARGET_FILE:holm_sdk>")
-target_link_libraries(holm_bench PRIVATE holm_harness holm_kernel holm_packages absl::str_format
+target_link_libraries(holm_bench PRIVATE holm_harness holm_kernel holm_prepare absl::str_format
                                          absl::synchronization)
 add_dependencies(holm_bench holm bench_motion bench_reformed bench_rival bench_first_rival
                  bench_trials promises_clockwork)

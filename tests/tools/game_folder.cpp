@@ -6,7 +6,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "tools/game/json_text.hpp"
+#include "tools/game/text/text_library.hpp"
 #include "tools/os/file.hpp"
 
 namespace holm::tools {

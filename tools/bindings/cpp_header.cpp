@@ -89,10 +89,11 @@ class Header {
   }
 
   [[nodiscard]] std::string text() const {
-    std::string text = StrCat("// The types and manual systems of the package `", package_,
-                              "`. Holm generates this file.\n#pragma once\n\n"
-                              "#include <holm/call.hpp>\n#include <holm/declare.hpp>\n"
-                              "#include <holm/parent.hpp>\n#include <holm/transaction.hpp>\n");
+    std::string text =
+        StrCat("// The types and manual systems of the package `", package_,
+               "`. Holm generates this file.\n#pragma once\n\n"
+               "#include <holm/world/call.hpp>\n#include <holm/declare.hpp>\n"
+               "#include <holm/data/builtin.hpp>\n#include <holm/world/transaction.hpp>\n");
     for (const auto& [package, scope] : scopes_) {
       if (package == package_) continue;
       text +=

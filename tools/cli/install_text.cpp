@@ -3,7 +3,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include "tools/game/json_text.hpp"
+#include "tools/game/text/text_library.hpp"
 
 namespace holm::tools {
 namespace {

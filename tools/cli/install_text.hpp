@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "tools/packages/install.hpp"
+#include "tools/prepare/install.hpp"
 
 namespace holm::tools {
 

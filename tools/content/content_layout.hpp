@@ -1,7 +1,7 @@
 #pragma once
 
 #include "libs/content/layout.hpp"
-#include "tools/packages/resolve.hpp"
+#include "tools/resolve/resolve.hpp"
 
 namespace holm::tools {
 

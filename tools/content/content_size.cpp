@@ -33,7 +33,7 @@ std::uint64_t text_bound(const Json::Value& json) {
   return size;
 }
 
-/// The strings and lists that plugins/content/filling.cpp makes.
+/// The strings and lists that plugins/content/value_writer.cpp makes.
 struct Storage {
   std::uint64_t total = 0;
   std::uint64_t largest = 0;
@@ -111,38 +111,38 @@ Storage storage_of(const content::Collection& collection, const content::Records
   return storage;
 }
 
-content::Problems faults_of(const content::Content& found, bool is_exact) {
-  content::Problems faults;
+Diagnostics size_errors(const content::Content& found, bool is_exact) {
+  Diagnostics errors;
   std::uint64_t total = 0;
   for (const content::Collection& collection : found.schemas.collections) {
     const content::Records& records = found.records.at(collection.name);
     if (records.all.empty()) continue;
     const Storage storage = storage_of(collection, records, is_exact);
-    const content::Place place = records.all.back().where.place();
-    const std::string name = content::quote(collection.name);
+    const Place place = records.all.back().where.place();
+    const std::string name = quote(collection.name);
     total += storage.total;
     if (storage.largest > layout::kMaxHandleSize) {
-      faults.add(
+      errors.add(
           place, "schema",
           absl::StrCat("the collection ", name, " takes more than ", layout::kMaxHandleSize >> 20U,
                        " MiB with its defaults; split it into several"));
     } else if (total > kLargestTotal) {
-      faults.add(
+      errors.add(
           place, "schema",
           absl::StrCat("with ", name, ", the collections take more than ", kLargestTotal >> 20U,
                        " MiB in the world; move long texts to files in assets/"));
       break;
     }
   }
-  return faults;
+  return errors;
 }
 
 }  // namespace
 
 void check_size(content::Content& found) {
-  if (found.problems.faults() > 0 || faults_of(found, false).faults() == 0) return;
-  const content::Problems faults = faults_of(found, true);
-  for (const content::Problem& fault : faults.all()) found.problems.add(fault);
+  if (found.diagnostics.error_count() > 0 || size_errors(found, false).error_count() == 0) return;
+  const Diagnostics errors = size_errors(found, true);
+  for (const Diagnostic& error : errors.all()) found.diagnostics.add(error);
 }
 
 }  // namespace holm::tools

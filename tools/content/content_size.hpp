@@ -5,7 +5,7 @@
 
 namespace holm::tools {
 
-/// Adds a fault for what the plugin of `content` could not store. `found` was read whole.
+/// Adds an error for what the plugin of `content` could not store. `found` was read whole.
 void check_size(content::Content& found);
 
 }  // namespace holm::tools

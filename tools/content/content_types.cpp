@@ -29,9 +29,9 @@ void label(v1::Type& type, const std::string& name, const std::string& value) {
   attribute.set_value(value);
 }
 
-class Maker {
+class TypeBuilder {
  public:
-  explicit Maker(const v1::Declarations& content) {
+  explicit TypeBuilder(const v1::Declarations& content) {
     for (const v1::Type& type : content.types()) {
       taken_.insert(type.name());
       reserve(type.shape());
@@ -84,29 +84,30 @@ class Maker {
 
 std::vector<ContentType> content_types(const content::Schemas& schemas,
                                        const v1::Declarations& content) {
-  Maker maker(content);
+  TypeBuilder builder(content);
   for (const content::Collection& each : schemas.collections) {
-    label(maker.add_records(each.package, camel_case(each.name), each.shape, {}), "collection",
+    label(builder.add_records(each.package, camel_case(each.name), each.shape, {}), "collection",
           each.name);
   }
   for (const content::Collection& each : schemas.collections) {
     for (const auto& [package, shape] : each.extensions) {
       const std::string name = camel_case(each.name + "-" + (package.empty() ? "game" : package));
-      v1::Type& type = maker.add_records(package, name, shape, {{"id", string_shape()}});
+      v1::Type& type = builder.add_records(package, name, shape, {{"id", string_shape()}});
       label(type, "collection", each.name);
       label(type, "extension", package);
     }
   }
   for (const content::EffectKind& each : schemas.effects) {
-    const std::string name = maker.take(camel_case(each.name) + "Effect");
-    label(maker.add_message(each.package, name, members_of(each.shape, name)), "effect", each.name);
+    const std::string name = builder.take(camel_case(each.name) + "Effect");
+    label(builder.add_message(each.package, name, members_of(each.shape, name)), "effect",
+          each.name);
   }
   for (const auto& word : schemas.vocabulary.words()) {
     if (!word->computed()) continue;
-    const std::string name = maker.take(camel_case(word->system) + "Word");
-    label(maker.add_message(word->package, name, members_of(*word)), "word", word->spelling);
+    const std::string name = builder.take(camel_case(word->system) + "Word");
+    label(builder.add_message(word->package, name, members_of(*word)), "word", word->spelling);
   }
-  return std::move(maker.types);
+  return std::move(builder.types);
 }
 
 const v1::Type& type_with(const std::vector<ContentType>& types, const std::string& attribute,

@@ -4,8 +4,6 @@
 
 #include "tools/content/content_layout.hpp"
 #include "tools/content/content_size.hpp"
-#include "tools/content/promises.hpp"
-#include "tools/content/schema_copy.hpp"
 
 namespace holm::tools {
 
@@ -20,8 +18,8 @@ std::optional<std::size_t> content_position(const Composition& composition) {
 
 std::optional<content::Schemas> schemas_of(const GameFile& game, const Composition& composition) {
   if (!content_position(composition)) return std::nullopt;
-  content::Problems problems;
-  return content::read_schemas(content_layout(game, composition), problems);
+  Diagnostics diagnostics;
+  return content::read_schemas(content_layout(game, composition), diagnostics);
 }
 
 v1::Declarations content_as_seen(const Package& package, const Composition& composition,
@@ -39,39 +37,10 @@ v1::Declarations content_as_seen(const Package& package, const Composition& comp
   return declared;
 }
 
-void specify_content(ReadyGame& game, Mistakes& mistakes) {
-  const std::optional<std::size_t> position = content_position(game.composition);
-  if (!position || !game.builds[*position].has_code()) return;
-  Build& build = game.builds[*position];
-  const content::Layout layout = content_layout(game.file, game.composition);
-  content::Problems problems;
-  const content::Schemas schemas = content::read_schemas(layout, problems);
-  const std::vector<ContentType> types = content_types(schemas, build.declarations);
-  for (const ContentType& each : types) {
-    *game.spec.add_types() = each.type;
-    game.types.push_back(each.type);
-  }
-  const std::size_t before = mistakes.count();
-  check_promises(layout, schemas, types, game.builds, mistakes);
-  // The game will be refused, and the kernel's complaint about the same systems would add nothing.
-  if (mistakes.count() > before) return;
-  build.plugin.add_environment("HOLM_CONTENT=" + copy_schemas(layout).string());
-}
-
 content::Content read_content(const GameFile& game, const Composition& composition) {
   content::Content found = content::load(content_layout(game, composition));
   check_size(found);
   return found;
-}
-
-void check_content(ReadyGame& game, Mistakes& mistakes) {
-  if (!content_position(game.composition)) return;
-  const content::Content found = read_content(game.file, game.composition);
-  if (found.problems.faults() > 0) mistakes.add_report(found.problems.report());
-  for (content::Problem problem : found.problems.all()) {
-    // Whoever shows it says that it is a warning.
-    if (std::exchange(problem.is_warning, false)) game.warnings.push_back(problem.text());
-  }
 }
 
 }  // namespace holm::tools

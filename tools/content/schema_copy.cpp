@@ -5,7 +5,7 @@
 #include <map>
 
 #include "libs/content/content.hpp"
-#include "tools/packages/digest.hpp"
+#include "tools/os/digest.hpp"
 
 namespace holm::tools {
 namespace {

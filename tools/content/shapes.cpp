@@ -49,7 +49,7 @@ std::string take_identifier(std::string name, std::set<std::string>& taken) {
   return name;
 }
 
-class Shaper {
+class ShapeBuilder {
  public:
   Members members(const content::Shape& object, const std::string& owner) {
     Members members;
@@ -137,7 +137,7 @@ v1::Shape string_shape() { return plain(v1::KIND_STRING, 8); }
 v1::Shape entity_shape() { return plain(v1::KIND_ENTITY, 8); }
 
 Members members_of(const content::Shape& object, const std::string& owner) {
-  return Shaper().members(object, owner);
+  return ShapeBuilder().members(object, owner);
 }
 
 Members members_of(const content::conditions::Word& word) {

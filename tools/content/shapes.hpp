@@ -1,4 +1,4 @@
-// The layouts that schemas stand for. plugins/content/filling.cpp puts values into them.
+// The layouts that schemas stand for. plugins/content/value_writer.cpp puts values into them.
 #pragma once
 
 #include <string>

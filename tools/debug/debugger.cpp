@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "holm/v1/spec.pb.h"
-#include "tools/game/mistakes.hpp"
+#include "tools/game/text/error_list.hpp"
 #include "tools/os/error.hpp"
 
 namespace holm::tools {
@@ -79,7 +79,7 @@ Launch under_gdb(const v1::PluginSpec& plugin, const DebugSession& session) {
   return launch;
 }
 
-// The other half is bridges/python/holm/debugger.py.
+// The other half is bridges/python/holm/_process/debugger.py.
 Launch under_pdb(const v1::PluginSpec& plugin, const DebugSession& session) {
   if (session.language != kPython) {
     throw Error(absl::StrCat(quote(plugin.name()), " is not written in Python; use --gdb"));

@@ -20,7 +20,7 @@ Foreground::Foreground(const Launch& launch) {
 
 Foreground::~Foreground() { ::sigprocmask(SIG_SETMASK, &blocked_before_, nullptr); }
 
-bool Foreground::attend() {
+bool Foreground::forward_signals() {
   signalfd_siginfo signal{};
   while (::read(signals_.get(), &signal, sizeof signal) == sizeof signal) {
     if (signal.ssi_signo == SIGCHLD) continue;
@@ -33,7 +33,7 @@ bool Foreground::attend() {
 
 Exit Foreground::wait() {
   pollfd ready{signals_.get(), POLLIN, 0};
-  while (attend()) ::poll(&ready, 1, -1);
+  while (forward_signals()) ::poll(&ready, 1, -1);
   return child_->wait();
 }
 

@@ -20,7 +20,7 @@ class Foreground {
   /// Can be read when there is something for attend() to do.
   [[nodiscard]] int descriptor() const { return signals_.get(); }
   /// Passes on the signals that have come. False once the child has ended.
-  bool attend();
+  bool forward_signals();
 
   Exit wait();
   [[nodiscard]] bool was_interrupted() const { return was_interrupted_; }

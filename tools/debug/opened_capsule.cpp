@@ -7,7 +7,7 @@
 #include "holm/v1/capsule.pb.h"
 #include "kernel/files/capsule_file.hpp"
 #include "tools/os/error.hpp"
-#include "tools/packages/relocation.hpp"
+#include "tools/prepare/relocation.hpp"
 
 namespace holm::tools {
 namespace {
@@ -44,8 +44,8 @@ OpenedCapsule::OpenedCapsule(const fs::path& file, const Installation& holm)
   plugin.add_environment(absl::StrCat("LD_LIBRARY_PATH=", holm.sdk_library.parent_path().string(),
                                       libraries != nullptr ? std::string(":") + libraries : ""));
   language = capsule->hello().language();
-  story = absl::StrCat(plugin.name(), ".", systems[static_cast<int>(run.system())].name(),
-                       " at tick ", run.tick(), " ", capsule->cause());
+  summary = absl::StrCat(plugin.name(), ".", systems[static_cast<int>(run.system())].name(),
+                         " at tick ", run.tick(), " ", capsule->cause());
 }
 
 fs::path newest_capsule(const fs::path& game) {

@@ -18,7 +18,7 @@ class OpenedCapsule {
   ScratchFolder folder;
   v1::PluginSpec plugin;  ///< Starts the unpacked build.
   std::string language;
-  std::string story;  ///< "motion.move at tick 812 was killed by SIGSEGV".
+  std::string summary;  ///< "motion.move at tick 812 was killed by SIGSEGV".
 };
 
 /// The capsule that a game left last. Throws if it has none.

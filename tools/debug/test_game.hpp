@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "tools/packages/ready_game.hpp"
+#include "tools/prepare/ready_game.hpp"
 
 namespace holm::tools {
 

@@ -6,15 +6,15 @@
 #include <unistd.h>
 
 #include "tools/content/content_layout.hpp"
-#include "tools/content/game_check.hpp"
 #include "tools/content/game_content.hpp"
 #include "tools/content/schema_copy.hpp"
 #include "tools/export/runtime.hpp"
 #include "tools/os/error.hpp"
 #include "tools/os/process.hpp"
 #include "tools/os/scratch_folder.hpp"
-#include "tools/packages/folders.hpp"
-#include "tools/packages/name_precedence.hpp"
+#include "tools/prepare/game_check.hpp"
+#include "tools/resolve/folders.hpp"
+#include "tools/resolve/name_precedence.hpp"
 
 namespace holm::tools {
 namespace {
@@ -86,21 +86,21 @@ void fill(const ReadyGame& game, const Installation& holm, const fs::path& root,
   write_script(root / "play", kPlayScript);
 }
 
-// Only a start shows a file that a plugin reads by itself, and that is faulty or was left behind.
+// Only a start shows a file that a plugin reads by itself, and that is invalid or was left behind.
 // What the game writes meanwhile reaches neither the export nor the user's own data.
 void try_start(const fs::path& root, const std::string& name) {
   const fs::path kept = root / "game.kept";
   fs::rename(root / "game", kept);
   copy_whole(kept, root / "game");
   const ScratchFolder data;
-  const Transcript transcript;
+  const CapturedOutput captured;
   const Exit exit = Process({.command = {root / "play", "--headless", "--ticks", "0"},
                              .environment = {"XDG_DATA_HOME=" + data.path().string(),
                                              "PYTHONDONTWRITEBYTECODE=1"},
-                             .output = transcript.descriptor()})
+                             .output = captured.descriptor()})
                         .wait();
   if (!exit.ok()) {
-    throw Error(absl::StrCat(transcript.text(), "\nnothing is exported, since the copy of ", name,
+    throw Error(absl::StrCat(captured.text(), "\nnothing is exported, since the copy of ", name,
                              " does not start; if it lacks a file, add that with --with PATH"));
   }
   fs::remove_all(root / "game");
@@ -123,7 +123,7 @@ void export_game(const ReadyGame& game, const Installation& holm, const fs::path
     if (shorten(target, path) != target)
       throw Error("--with " + extra + " would hold the export itself; export to another place");
   }
-  require_flawless(game);
+  require_no_diagnostics(game);
   const fs::path staged =
       target.parent_path() / absl::StrCat(".", target.filename().string(), ".", ::getpid());
   const absl::Cleanup clear = [&] {

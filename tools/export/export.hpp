@@ -8,12 +8,12 @@
 
 #include <vector>
 
-#include "tools/packages/exported_game.hpp"
+#include "tools/prepare/exported_game.hpp"
 
 namespace holm::tools {
 
 /// `extras` are further files and folders of the game's. The folder appears whole, and replaces
-/// only an empty one. Throws if the game has a flaw, or its copy does not start.
+/// only an empty one. Throws if the game has an error or a warning, or its copy does not start.
 void export_game(const ReadyGame& game, const Installation& holm, const fs::path& folder,
                  const std::vector<std::string>& extras);
 

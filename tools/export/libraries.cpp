@@ -15,7 +15,7 @@ namespace {
 
 // The C library, and those that talk to the display, the drivers and the sound server. Each has
 // the same name on every distribution, and what it needs in turn is the distribution's affair.
-bool is_the_players(const std::string& library) {
+bool is_system_library(const std::string& library) {
   static const RE2 kNames(
       R"((ld-linux.*|lib(c|m|mvec|dl|rt|pthread|util|resolv|anl|stdc\+\+|gcc_s)"
       R"(|vulkan|GL|EGL|OpenGL|drm|gbm|X11|X11-xcb|xcb|wayland-\w+|SDL2-2\.0|fontconfig)"
@@ -29,10 +29,10 @@ std::vector<std::string> lines_from(std::vector<std::string> command,
   if (find_program(command[0]).empty())
     throw Error("an export needs " + command[0] + "; install it");
   command.insert(command.end(), files.begin(), files.end());
-  const Transcript transcript;
-  Process({.command = command, .environment = {"LC_ALL=C"}, .output = transcript.descriptor()})
+  const CapturedOutput captured;
+  Process({.command = command, .environment = {"LC_ALL=C"}, .output = captured.descriptor()})
       .wait();
-  return absl::StrSplit(transcript.text(), '\n');
+  return absl::StrSplit(captured.text(), '\n');
 }
 
 /// By name, all that are loaded with `programs`.
@@ -60,17 +60,17 @@ std::set<std::string> needed_by(const std::vector<fs::path>& programs) {
 void bundle_libraries(const std::vector<fs::path>& programs, const fs::path& root) {
   std::map<std::string, fs::path> unvisited = loaded_with(programs);
   std::map<std::string, fs::path> bundled;
-  std::vector<fs::path> left_to_the_player;
+  std::vector<fs::path> system_libraries;
   for (std::vector<fs::path> users = programs; !users.empty();) {
     for (const std::string& name : needed_by(std::exchange(users, {}))) {
       const auto library = unvisited.extract(name);
       if (!library) continue;
       const fs::path& path = library.mapped();
-      (is_the_players(name) ? left_to_the_player : users).push_back(path);
-      if (!is_the_players(name) && shorten(path, root) == path) bundled[name] = path;
+      (is_system_library(name) ? system_libraries : users).push_back(path);
+      if (!is_system_library(name) && shorten(path, root) == path) bundled[name] = path;
     }
   }
-  const std::map<std::string, fs::path> theirs = loaded_with(left_to_the_player);
+  const std::map<std::string, fs::path> theirs = loaded_with(system_libraries);
   std::string common;
   for (const auto& [name, path] : bundled) {
     fs::copy_file(path, root / "runtime/lib" / name);

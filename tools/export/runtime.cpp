@@ -6,11 +6,11 @@
 
 #include <map>
 
+#include "tools/building/python/python_environment.hpp"
 #include "tools/export/libraries.hpp"
 #include "tools/os/error.hpp"
 #include "tools/os/process.hpp"
-#include "tools/packages/exported_game.hpp"
-#include "tools/packages/python_environment.hpp"
+#include "tools/prepare/exported_game.hpp"
 
 namespace holm::tools {
 namespace {
@@ -49,9 +49,9 @@ constexpr const char* kWherePythonIs =
     "sysconfig.get_path('stdlib'), *[p for p in sys.path if p.startswith(sys.argv[1])], sep='\\n')";
 
 std::string output_of(std::vector<std::string> command) {
-  const Transcript transcript;
-  Process({.command = std::move(command), .output = transcript.descriptor()}).wait();
-  return transcript.text();
+  const CapturedOutput captured;
+  Process({.command = std::move(command), .output = captured.descriptor()}).wait();
+  return captured.text();
 }
 
 void copy_modules(const fs::path& from, const fs::path& to) {

@@ -14,7 +14,7 @@ namespace holm::tools {
 
 /// One of the `plugins` of game.toml.
 struct PluginEntry {
-  Word word;  ///< "NAME", "NAME@RANGE", a path or a pattern.
+  LocatedText word;  ///< "NAME", "NAME@RANGE", a path or a pattern.
   std::optional<GitSource> git;
 };
 
@@ -27,8 +27,8 @@ struct GameFile {
   std::vector<PluginEntry> plugins;
   std::vector<OptionTable> options;
   std::vector<SystemChange> systems;
-  /// False after a mistake that may hide packages: in the syntax, a key at the top, or `plugins`.
-  bool lists_plugins_rightly = false;
+  /// False after an error that may hide packages: in the syntax, a key at the top, or `plugins`.
+  bool is_plugin_list_valid = false;
   std::uint32_t tick_rate = 60;
   StageTable stages;
 
@@ -41,7 +41,7 @@ struct GameFile {
 /// `folder` made absolute. Throws unless it has a game.toml.
 fs::path find_game(const fs::path& folder);
 
-/// Whatever is wrong keeps its default, so that later steps can report their mistakes too.
-GameFile read_game_file(const fs::path& folder, Mistakes& mistakes);
+/// Whatever is wrong keeps its default, so that later steps can report their errors too.
+GameFile read_game_file(const fs::path& folder, ErrorList& errors);
 
 }  // namespace holm::tools

@@ -5,7 +5,7 @@ namespace {
 
 // Git would take a leading '-' for an option.
 std::optional<std::string> read_git_argument(const Setting& setting, const std::string& wanted) {
-  const std::optional<Word> word = setting.word();
+  const std::optional<LocatedText> word = setting.word();
   if (!word) return std::nullopt;
   if (!word->text.empty() && !word->text.starts_with('-')) return word->text;
   setting.refuse(wanted);
@@ -15,12 +15,12 @@ std::optional<std::string> read_git_argument(const Setting& setting, const std::
 }  // namespace
 
 std::optional<GitSource> GitSource::read(const Setting& table, const fs::path& folder,
-                                         const fs::path& game_folder, Mistakes& mistakes) {
+                                         const fs::path& game_folder, ErrorList& errors) {
   const Setting* git = table.find("git");
   const Setting* rev = table.find("rev");
   if (git == nullptr) {
     if (rev != nullptr)
-      mistakes.add(rev->place(), R"("rev" is set but "git" is not; add git = "ADDRESS")");
+      errors.add(rev->place(), R"("rev" is set but "git" is not; add git = "ADDRESS")");
     return std::nullopt;
   }
   const auto address = read_git_argument(*git, "the address or the path of a repository");

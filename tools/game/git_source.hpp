@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "tools/game/settings.hpp"
+#include "tools/game/text/settings.hpp"
 
 namespace holm::tools {
 
@@ -15,7 +15,7 @@ struct GitSource {
 
   /// Empty if `table` has no `git`. `folder` is that of its file.
   static std::optional<GitSource> read(const Setting& table, const fs::path& folder,
-                                       const fs::path& game_folder, Mistakes& mistakes);
+                                       const fs::path& game_folder, ErrorList& errors);
 
   [[nodiscard]] bool is_relative() const;
   /// "ADDRESS" or "ADDRESS at REV".

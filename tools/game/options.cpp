@@ -4,13 +4,13 @@
 #include <absl/strings/str_replace.h>
 
 #include "holm/v1/types.pb.h"
-#include "tools/game/value_reader.hpp"
+#include "tools/game/values/value_reader.hpp"
 
 namespace holm::tools {
 namespace {
 
 void collect_leaves(const Setting& table, const std::string& prefix,
-                    std::map<std::string, Word>& leaves) {
+                    std::map<std::string, LocatedText>& leaves) {
   for (const Setting& member : table.members()) {
     const std::string key = prefix + member.key();
     if (member.is_table()) {
@@ -51,18 +51,18 @@ std::vector<OptionTable> read_options(const Setting& file) {
 }
 
 v1::Values compile_options(const v1::Type& type, std::span<const OptionTable* const> tables,
-                           Mistakes& mistakes) {
+                           ErrorList& errors) {
   v1::Values values = type.default_value();
   values.mutable_data()->resize(type.shape().size());
   for (const OptionTable* table : tables) {
-    const std::optional<JsonFile> json = JsonFile::parse(table->json, mistakes);
+    const std::optional<JsonFile> json = JsonFile::parse(table->json, errors);
     if (!json) continue;
     const auto no_entity = [&](const Json::Value& id) {
-      mistakes.add(json->place(id),
-                   "an option cannot name an entity, since none exists yet; leave it out");
+      errors.add(json->place(id),
+                 "an option cannot name an entity, since none exists yet; leave it out");
       return layout::kNullEntity;
     };
-    ValueReader(*json, no_entity, *values.mutable_heap(), mistakes)
+    ValueReader(*json, no_entity, *values.mutable_heap(), errors)
         .read(table->heading, type.shape(), json->root(), *values.mutable_data());
   }
   return values;

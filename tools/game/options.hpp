@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/game/settings.hpp"
+#include "tools/game/text/settings.hpp"
 
 namespace holm::v1 {
 class Type;
@@ -18,11 +18,11 @@ namespace holm::tools {
 
 /// One [options.PACKAGE] table.
 struct OptionTable {
-  Word package;
+  LocatedText package;
   std::string heading;  ///< What is between its brackets.
   TextFile json;
   /// Whatever is not a table, by dotted key, each as JSON.
-  std::map<std::string, Word> leaves;
+  std::map<std::string, LocatedText> leaves;
 
   OptionTable(const Setting& table, std::string heading);
   /// For `PACKAGE = value` at the top of game.toml, which sets that one option.
@@ -34,6 +34,6 @@ std::vector<OptionTable> read_options(const Setting& file);
 
 /// The type's default, with each of `tables` in turn laid over it, field by field.
 v1::Values compile_options(const v1::Type& type, std::span<const OptionTable* const> tables,
-                           Mistakes& mistakes);
+                           ErrorList& errors);
 
 }  // namespace holm::tools

@@ -18,12 +18,12 @@ bool is_stage_name(const std::string& name) {
 
 class Merger {
  public:
-  explicit Merger(Mistakes& mistakes) : mistakes_(mistakes) {}
+  explicit Merger(ErrorList& errors) : errors_(errors) {}
 
-  void add(const std::vector<Word>& list) {
+  void add(const std::vector<LocatedText>& list) {
     ++lists_;
     for (auto word = list.begin(); word != list.end(); ++word) {
-      const Word* previous = word == list.begin() ? nullptr : &*std::prev(word);
+      const LocatedText* previous = word == list.begin() ? nullptr : &*std::prev(word);
       if (!stages_.contains(word->text)) {
         order_.insert(previous != nullptr ? after(previous->text) : before_first_known(list),
                       word->text);
@@ -57,14 +57,14 @@ class Merger {
                         });
   }
 
-  Position before_first_known(const std::vector<Word>& list) {
-    for (const Word& word : list) {
+  Position before_first_known(const std::vector<LocatedText>& list) {
+    for (const LocatedText& word : list) {
       if (stages_.contains(word.text)) return std::ranges::find(order_, word.text);
     }
     return order_.end();
   }
 
-  void constrain(const Word& first, const Word& second) {
+  void constrain(const LocatedText& first, const LocatedText& second) {
     std::vector<std::string> order;
     std::set<std::string> ahead;
     visit(first.text, ahead, order);
@@ -72,10 +72,9 @@ class Merger {
       stages_.at(second.text).follows.push_back(first.text);
       return;
     }
-    mistakes_.add(
-        second.place,
-        absl::StrCat("the stage ", quote(second.text), " cannot follow ", quote(first.text),
-                     ", since an earlier list puts it first; swap the two"));
+    errors_.add(second.place,
+                absl::StrCat("the stage ", quote(second.text), " cannot follow ", quote(first.text),
+                             ", since an earlier list puts it first; swap the two"));
   }
 
   void visit(const std::string& name, std::set<std::string>& seen,
@@ -85,23 +84,23 @@ class Merger {
     order.push_back(name);
   }
 
-  Mistakes& mistakes_;
+  ErrorList& errors_;
   int lists_ = 0;
   std::vector<std::string> order_;
   std::map<std::string, Stage> stages_;
 };
 
-StageList read_list(const Setting* names, const Setting* default_stage, Mistakes& mistakes) {
+StageList read_list(const Setting* names, const Setting* default_stage, ErrorList& errors) {
   StageList list;
   if (default_stage != nullptr) list.default_stage = default_stage->word();
   if (names == nullptr) return list;
-  for (Word& word : names->words()) {
+  for (LocatedText& word : names->words()) {
     if (!is_stage_name(word.text)) {
-      mistakes.add(word.place,
-                   quote(word.text) + " is not a stage name; use letters, digits, '-' and '_'");
-    } else if (std::ranges::count(list.names, word.text, &Word::text) > 0) {
-      mistakes.add(word.place,
-                   absl::StrCat("the stage ", quote(word.text), " is listed twice; keep one"));
+      errors.add(word.place,
+                 quote(word.text) + " is not a stage name; use letters, digits, '-' and '_'");
+    } else if (std::ranges::count(list.names, word.text, &LocatedText::text) > 0) {
+      errors.add(word.place,
+                 absl::StrCat("the stage ", quote(word.text), " is listed twice; keep one"));
     } else {
       list.names.push_back(std::move(word));
     }
@@ -110,53 +109,53 @@ StageList read_list(const Setting* names, const Setting* default_stage, Mistakes
 }
 
 // A name belongs to the kind of stage that had it first.
-std::vector<Word> claim(std::vector<Word> names, const std::string& kind,
-                        std::map<std::string, std::string>& kinds, Mistakes& mistakes) {
-  std::erase_if(names, [&](const Word& word) {
+std::vector<LocatedText> claim(std::vector<LocatedText> names, const std::string& kind,
+                               std::map<std::string, std::string>& kinds, ErrorList& errors) {
+  std::erase_if(names, [&](const LocatedText& word) {
     const std::string& first = kinds.emplace(word.text, kind).first->second;
     if (first == kind) return false;
-    mistakes.add(word.place,
-                 absl::StrCat(quote(word.text), " is a ", first, " stage; move it to ",
-                              quote(first), ", or give the ", kind, " stage another name"));
+    errors.add(word.place,
+               absl::StrCat(quote(word.text), " is a ", first, " stage; move it to ", quote(first),
+                            ", or give the ", kind, " stage another name"));
     return true;
   });
   return names;
 }
 
 void choose_default(const StageList& list, const std::string& kind, StageOrder& order,
-                    Mistakes& mistakes) {
+                    ErrorList& errors) {
   if (!list.default_stage) return;
   const auto& [name, place] = *list.default_stage;
   if (std::ranges::count(order.names, name) > 0) {
     order.default_stage = name;
   } else {
-    mistakes.add(place, absl::StrCat("no ", kind, " stage ", quote(name), "; ",
-                                     suggest_or_list(name, order.names, kind + " stages")));
+    errors.add(place, absl::StrCat("no ", kind, " stage ", quote(name), "; ",
+                                   suggest_or_list(name, order.names, kind + " stages")));
   }
 }
 
 }  // namespace
 
-StageTable read_stages(const Setting& file, Mistakes& mistakes) {
+StageTable read_stages(const Setting& file, ErrorList& errors) {
   const Setting* table = file.find("stages");
   if (table == nullptr) return {};
   table->allow_only({"fixed", "default", "frame", "frame_default"});
-  return {.fixed = read_list(table->find("fixed"), table->find("default"), mistakes),
-          .frame = read_list(table->find("frame"), table->find("frame_default"), mistakes)};
+  return {.fixed = read_list(table->find("fixed"), table->find("default"), errors),
+          .frame = read_list(table->find("frame"), table->find("frame_default"), errors)};
 }
 
-Stages merge_stages(std::span<const StageTable> tables, Mistakes& mistakes) {
-  Merger fixed(mistakes);
-  Merger frame(mistakes);
+Stages merge_stages(std::span<const StageTable> tables, ErrorList& errors) {
+  Merger fixed(errors);
+  Merger frame(errors);
   std::map<std::string, std::string> kinds;
   for (const StageTable& table : tables) {
-    fixed.add(claim(table.fixed.names, "fixed", kinds, mistakes));
-    frame.add(claim(table.frame.names, "frame", kinds, mistakes));
+    fixed.add(claim(table.fixed.names, "fixed", kinds, errors));
+    frame.add(claim(table.frame.names, "frame", kinds, errors));
   }
   Stages stages{.fixed = {fixed.sorted()}, .frame = {frame.sorted()}};
   for (const StageTable& table : tables) {
-    choose_default(table.fixed, "fixed", stages.fixed, mistakes);
-    choose_default(table.frame, "frame", stages.frame, mistakes);
+    choose_default(table.fixed, "fixed", stages.fixed, errors);
+    choose_default(table.frame, "frame", stages.frame, errors);
   }
   return stages;
 }

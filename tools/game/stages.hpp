@@ -6,14 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "tools/game/settings.hpp"
+#include "tools/game/text/settings.hpp"
 
 namespace holm::tools {
 
 /// What one [stages] table says about the tick, or about the frame.
 struct StageList {
-  std::vector<Word> names;
-  std::optional<Word> default_stage;
+  std::vector<LocatedText> names;
+  std::optional<LocatedText> default_stage;
 };
 
 struct StageTable {
@@ -33,10 +33,10 @@ struct Stages {
 };
 
 /// Reads the [stages] table of `file`, if it has one.
-StageTable read_stages(const Setting& file, Mistakes& mistakes);
+StageTable read_stages(const Setting& file, ErrorList& errors);
 
 /// The result keeps the order of every list. A new stage follows the one before it in its list,
 /// or else precedes the first known one, or else goes last. The last default wins.
-Stages merge_stages(std::span<const StageTable> tables, Mistakes& mistakes);
+Stages merge_stages(std::span<const StageTable> tables, ErrorList& errors);
 
 }  // namespace holm::tools

@@ -13,7 +13,7 @@ std::optional<std::vector<std::string>> read_names(const Setting* list, const st
   if (list == nullptr) return std::nullopt;
   std::vector<std::string> names;
   const std::string package = system.substr(0, system.find('.'));
-  for (const Word& word : list->words()) {
+  for (const LocatedText& word : list->words()) {
     names.push_back(is_full_name(word.text) ? word.text : absl::StrCat(package, ".", word.text));
   }
   return names;
@@ -26,7 +26,7 @@ SystemChange read_change(const Setting& table, const std::string& system) {
                       .after = read_names(table.find("after"), system)};
   if (const Setting* value = table.find("enabled")) change.enabled = value->flag().value_or(true);
   if (const Setting* value = table.find("stage")) {
-    const std::optional<Word> stage = value->word();
+    const std::optional<LocatedText> stage = value->word();
     if (stage && stage->text.empty()) value->refuse("the name of a stage, or leave it out");
     if (stage) change.stage = stage->text;
   }
@@ -35,16 +35,17 @@ SystemChange read_change(const Setting& table, const std::string& system) {
 
 }  // namespace
 
-std::vector<SystemChange> read_system_changes(const Setting& file, Mistakes& mistakes) {
+std::vector<SystemChange> read_system_changes(const Setting& file, ErrorList& errors) {
   std::vector<SystemChange> changes;
   const Setting* systems = file.find("systems");
   if (systems == nullptr) return changes;
   const auto add = [&](const Setting& table, const std::string& system) {
-    const auto twin = std::ranges::find(
+    const auto duplicate = std::ranges::find(
         changes, system, [](const SystemChange& other) { return other.system.text; });
-    if (twin == changes.end()) return changes.push_back(read_change(table, system));
-    mistakes.add(table.place(), absl::StrCat(quote(system), " is on line ", twin->system.place.line,
-                                             " too; keep one of the two"));
+    if (duplicate == changes.end()) return changes.push_back(read_change(table, system));
+    errors.add(table.place(),
+               absl::StrCat(quote(system), " is on line ", duplicate->system.place.line,
+                            " too; keep one of the two"));
   };
   for (const Setting& entry : systems->members()) {
     if (is_full_name(entry.key())) {
@@ -54,9 +55,9 @@ std::vector<SystemChange> read_system_changes(const Setting& file, Mistakes& mis
       for (const Setting& table : entry.members())
         add(table, absl::StrCat(entry.key(), ".", table.key()));
     } else {
-      mistakes.add(entry.place(),
-                   quote(entry.key()) +
-                       R"( is not the full name of a system; write [systems."PACKAGE.SYSTEM"])");
+      errors.add(entry.place(),
+                 quote(entry.key()) +
+                     R"( is not the full name of a system; write [systems."PACKAGE.SYSTEM"])");
     }
   }
   return changes;

@@ -20,7 +20,7 @@
 namespace holm::tools {
 namespace {
 
-constexpr std::chrono::milliseconds kBetweenLooks{250};
+constexpr std::chrono::milliseconds kPollInterval{250};
 
 fs::path records_of(const fs::path& game_folder) { return game_folder / "build/running"; }
 
@@ -47,11 +47,11 @@ RunRecord::RunRecord(const fs::path& game_folder, std::string socket)
     : game_(game_folder), socket_(std::move(socket)) {
   RunningGame::all(game_folder);  // Sweeps away the stale ones.
   write();
-  keeper_ = std::jthread([this](const std::stop_token& stop) { keep_written(stop); });
+  thread_ = std::jthread([this](const std::stop_token& stop) { keep_written(stop); });
 }
 
 RunRecord::~RunRecord() {
-  keeper_ = {};
+  thread_ = {};
   ::unlink(path().c_str());
 }
 
@@ -74,7 +74,7 @@ void RunRecord::keep_written(const std::stop_token& stop) {
   std::unique_lock lock(mutex);
   std::condition_variable_any sleeper;
   bool was_missing = false;
-  while (!sleeper.wait_for(lock, stop, kBetweenLooks, [&] { return stop.stop_requested(); })) {
+  while (!sleeper.wait_for(lock, stop, kPollInterval, [&] { return stop.stop_requested(); })) {
     std::error_code ignored;
     const bool is_missing = !fs::exists(path(), ignored) && fs::exists(game_.path(), ignored);
     // Only at the second look, so that it does not get in the way of what is deleting the folder.

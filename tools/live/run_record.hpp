@@ -31,7 +31,7 @@ class RunRecord {
   OpenFolder game_;
   std::string socket_;
   std::vector<Descriptor> files_;  ///< Deleted ones too, for whose locks others may be waiting.
-  std::jthread keeper_;
+  std::jthread thread_;
 };
 
 /// The record of another.

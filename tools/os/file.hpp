@@ -13,9 +13,9 @@ namespace holm::tools {
 
 namespace fs = std::filesystem;
 
-class Descriptor : public ecs::Descriptor {
+class Descriptor : public os::Descriptor {
  public:
-  using ecs::Descriptor::Descriptor;
+  using os::Descriptor::Descriptor;
 
   /// Empty, with errno set, if it fails.
   static Descriptor open(const fs::path& path, int flags);

@@ -37,7 +37,8 @@ Installation Installation::of_this_program() {
   if (!std::filesystem::exists(source / "plugins/core")) source = HOLM_SOURCE;
   return {.kernel = programs / "holm-kernel",
           .sdk_library = programs.parent_path() / "lib/libholm-sdk.so",
-          .sdk_includes = {source / "plugin-sdk/include", source / "proto"},
+          .sdk_includes = {source / "plugin-sdk/include", source / "proto",
+                           source / "libs/polling/include"},
           .shipped_packages = source / "plugins",
           .shipped_builds = place_for_builds(programs.parent_path(), is_installed),
           .editor = programs.parent_path() / "share/holm/editor",

@@ -18,7 +18,7 @@ using google::protobuf::io::CodedOutputStream;
 constexpr std::size_t kLongestVarint = 10;
 constexpr int kLivenessMilliseconds = 250;
 
-// A kernel that has gone is no error here: its exit status tells the story.
+// A kernel that has gone is no error here: its exit status says why.
 void send_all(int socket, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t size = ::send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);

@@ -117,20 +117,20 @@ void Process::reap(int options) {
   }
 }
 
-Transcript::Transcript() : file_(::memfd_create("holm-transcript", MFD_CLOEXEC)) {
+CapturedOutput::CapturedOutput() : file_(::memfd_create("holm-transcript", MFD_CLOEXEC)) {
   if (!file_ || ::fcntl(file_.get(), F_SETFL, O_APPEND) != 0) {
     throw os_error("cannot make a file in memory");
   }
 }
 
-std::string Transcript::text() const {
+std::string CapturedOutput::text() const {
   ::lseek(file_.get(), 0, SEEK_SET);
   std::string text = file_.read().value_or("");
   if (text.ends_with('\n')) text.pop_back();
   return text;
 }
 
-void become(const Launch& launch) {
+void replace_process(const Launch& launch) {
   std::vector<std::string> command = launch.command;
   std::vector<std::string> environment = environment_with(launch.environment);
   if (launch.directory.empty() || ::chdir(launch.directory.c_str()) == 0) {

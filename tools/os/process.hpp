@@ -51,9 +51,9 @@ class Process {
 };
 
 /// Collects what children print, without ever making them wait.
-class Transcript {
+class CapturedOutput {
  public:
-  Transcript();
+  CapturedOutput();
   [[nodiscard]] int descriptor() const { return file_.get(); }
   /// Everything so far, without the last line break.
   [[nodiscard]] std::string text() const;
@@ -64,7 +64,7 @@ class Transcript {
 
 /// Makes this process that of `launch`, of which the streams and the group do not count. Returns
 /// only by throwing.
-[[noreturn]] void become(const Launch& launch);
+[[noreturn]] void replace_process(const Launch& launch);
 
 /// The file that a shell would run for `program`, or an empty path.
 fs::path find_program(const std::string& program);

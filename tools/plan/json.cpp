@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "tools/game/json_values.hpp"
+#include "tools/game/text/json_values.hpp"
 #include "tools/plan/outline.hpp"
 
 namespace holm::tools {

@@ -142,7 +142,7 @@ Outline::Outline(const ReadyGame& game, const v1::Plan& plan)
     const Manifest& manifest = package.manifest;
     packages.push_back({.name = manifest.name,
                         .version = manifest.version.value_or(Version()).text,
-                        .source = package.whereabouts(game.file.folder),
+                        .source = package.location(game.file.folder),
                         .description = manifest.description});
     for (const Requirement& dependency : manifest.deps) {
       if (!game.composition.absent.contains(dependency.name))

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "holm/v1/plan.pb.h"
-#include "tools/packages/ready_game.hpp"
+#include "tools/prepare/ready_game.hpp"
 
 namespace holm::tools {
 

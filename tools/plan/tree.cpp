@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "tools/game/json_text.hpp"
+#include "tools/game/text/text_library.hpp"
 #include "tools/os/error.hpp"
 
 namespace holm::tools {
@@ -28,7 +28,7 @@ Graph graph_of(const GameFile& game, const Composition& composition) {
     const Manifest& manifest = package.manifest;
     Node& node = graph[manifest.name];
     node.label = absl::StrCat(manifest.name, " ", manifest.version.value_or(Version()).text, " (",
-                              package.whereabouts(game.folder), ")");
+                              package.location(game.folder), ")");
     for (const Requirement& dependency : manifest.deps) {
       if (!composition.absent.contains(dependency.name)) node.branches.push_back(dependency.name);
     }

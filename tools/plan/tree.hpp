@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "tools/packages/resolve.hpp"
+#include "tools/resolve/resolve.hpp"
 
 namespace holm::tools {
 

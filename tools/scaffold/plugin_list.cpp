@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "tools/game/json_text.hpp"
+#include "tools/game/text/text_library.hpp"
 #include "tools/os/error.hpp"
 #include "tools/os/output_file.hpp"
-#include "tools/packages/folders.hpp"
+#include "tools/resolve/folders.hpp"
 
 namespace holm::tools {
 namespace {
@@ -21,11 +21,10 @@ bool brings(const std::string& entry, const fs::path& game, const std::string& n
 
 // toml++ counts lines and characters from 1, and not the byte order mark.
 std::size_t offset_of(toml::source_position place, const std::string& text) {
-  std::size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  std::size_t at = text::byte_order_mark_size(text);
   for (toml::source_index line = 1; line < place.line; ++line) at = text.find('\n', at) + 1;
   for (toml::source_index column = 1; column < place.column; ++column) {
-    ++at;
-    while (at < text.size() && (text[at] & 0xC0) == 0x80) ++at;
+    at += text::first_character(std::string_view(text).substr(at)).size();
   }
   return at;
 }

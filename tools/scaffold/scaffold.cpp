@@ -8,11 +8,11 @@
 #include <algorithm>
 
 #include "tools/bindings/cpp_names.hpp"
-#include "tools/game/json_text.hpp"
-#include "tools/game/mistakes.hpp"
+#include "tools/game/text/error_list.hpp"
+#include "tools/game/text/text_library.hpp"
 #include "tools/os/error.hpp"
-#include "tools/packages/folders.hpp"
-#include "tools/packages/manifest.hpp"
+#include "tools/resolve/folders.hpp"
+#include "tools/resolve/manifest.hpp"
 
 namespace holm::tools {
 namespace {
@@ -27,11 +27,11 @@ fs::path template_for(const std::string& language, const Installation& holm) {
 }
 
 void check_name(const std::string& name, const Installation& holm) {
-  Mistakes mistakes;
-  const std::optional<Requirement> read = read_requirement({name, Place{}}, mistakes);
+  ErrorList errors;
+  const std::optional<Requirement> read = read_requirement({name, Place{}}, errors);
   if (!read || read->name != name) {
     try {
-      if (!read) mistakes.raise();
+      if (!read) errors.raise();
     } catch (const Error& error) {
       throw UsageError(error.what());
     }

@@ -1,7 +1,7 @@
 #include "tools/watch/live_scenes.hpp"
 
 #include "tools/os/error.hpp"
-#include "tools/packages/scene_library.hpp"
+#include "tools/prepare/scene_library.hpp"
 
 namespace holm::tools {
 namespace {
@@ -26,10 +26,10 @@ std::vector<std::string> LiveScenes::refresh(const ReadyGame& game) {
   accepted_.clear();
   compiled_.Clear();
   try {
-    Mistakes mistakes;
+    ErrorList errors;
     std::vector<std::string> warnings =
-        compile_scenes(game.file, game.composition, files, game.types, compiled_, mistakes);
-    mistakes.raise();
+        compile_scenes(game.file, game.composition, files, game.types, compiled_, errors);
+    errors.raise();
     compiled_.mutable_scene();
     return warnings;
   } catch (const Error& error) {

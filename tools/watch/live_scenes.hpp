@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "tools/packages/ready_game.hpp"
+#include "tools/prepare/ready_game.hpp"
 
 namespace holm::tools {
 

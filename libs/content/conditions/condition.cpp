@@ -8,12 +8,12 @@
 #include "libs/content/conditions/built_ins.hpp"
 #include "libs/content/conditions/lookup.hpp"
 #include "libs/content/conditions/spelling.hpp"
-#include "libs/text/wording.hpp"
+#include "libs/content/text_library.hpp"
 
 namespace holm::content::conditions {
 namespace {
 
-// Empty for a part that has a problem already, so that one slip gives one message.
+// Empty for a part that has an error already, so that one error gives one message.
 using Inferred = std::optional<ValueType>;
 
 std::string describe(const ValueType& type) {
@@ -40,7 +40,7 @@ class Checker {
   /// `user` is what needs the type, for the message.
   void require(Expression& node, const ValueType& wanted, const std::string& user) {
     if (wanted.kind == Kind::kString && is_bare_name(node)) {
-      complain(node.span, "a string goes in quotes; write " + spell_string(node.path[0].name));
+      report(node.span, "a string goes in quotes; write " + spell_string(node.path[0].name));
       return;
     }
     const Inferred type = infer(node);
@@ -50,10 +50,10 @@ class Checker {
       check_string(node, wanted);
       return;
     }
-    complain(node.span,
-             absl::StrCat(user, " needs ", describe(wanted), ", but ", quote(source(node)), " is ",
-                          describe(*type),
-                          wanted.kind == Kind::kBoolean ? "; compare it with something" : ""));
+    report(node.span,
+           absl::StrCat(user, " needs ", describe(wanted), ", but ", quote(source(node)), " is ",
+                        describe(*type),
+                        wanted.kind == Kind::kBoolean ? "; compare it with something" : ""));
   }
 
  private:
@@ -65,17 +65,17 @@ class Checker {
     return node.form == Form::kPath && node.path.size() == 1 && !find_word(vocabulary_, node);
   }
 
-  void complain(Span span, std::string message) {
-    result_.problems.push_back(Problem::in(text_, span, std::move(message)));
+  void report(Span span, const std::string& message) {
+    result_.diagnostics.push_back(error_at(text_, span, message));
   }
 
   void check_name(const std::string& name, Span span, const ValueType& type) {
     if (!type.collection.empty()) {
       result_.references.push_back(
-          {type.collection, name, span, Problem::in(text_, span, "").column});
+          {type.collection, name, span, error_at(text_, span, "").place.column});
     } else if (!type.names.empty() && std::ranges::count(type.names, name) == 0) {
-      complain(span, absl::StrCat("no value ", quote(name), "; ",
-                                  suggest_or_list(name, type.names, "values")));
+      report(span, absl::StrCat("no value ", quote(name), "; ",
+                                suggest_or_list(name, type.names, "values")));
     }
   }
 
@@ -90,22 +90,22 @@ class Checker {
       if (is_of(Kind::kString, node.value)) return ValueType{Kind::kString};
       return ValueType{is_of(Kind::kNumber, node.value) ? Kind::kNumber : Kind::kBoolean};
     }
-    if (op.binding == kAtom) return infer_use(node);
+    if (op.precedence == kAtom) return infer_use(node);
     if (node.form == Form::kEqual || node.form == Form::kUnequal) {
       check_equality(node);
       return ValueType{Kind::kBoolean};
     }
-    const bool logic = op.binding <= kBoth || node.form == Form::kNot;
-    const std::size_t problems = result_.problems.size();
+    const bool logic = op.precedence <= kConjunction || node.form == Form::kNot;
+    const std::size_t diagnostics = result_.diagnostics.size();
     for (Expression& operand : node.operands) {
       require(operand, {logic ? Kind::kBoolean : Kind::kNumber}, quote(op.sign));
     }
     if ((node.form == Form::kDivide || node.form == Form::kRemainder) &&
         node.operands[1].value == Value(0.0)) {
-      complain(node.operands[1].span, "this always divides by zero");
+      report(node.operands[1].span, "this always divides by zero");
     }
-    if (result_.problems.size() > problems) return std::nullopt;
-    return ValueType{logic || op.binding == kComparison ? Kind::kBoolean : Kind::kNumber};
+    if (result_.diagnostics.size() > diagnostics) return std::nullopt;
+    return ValueType{logic || op.precedence == kComparison ? Kind::kBoolean : Kind::kNumber};
   }
 
   void check_equality(Expression& node) {
@@ -115,9 +115,9 @@ class Checker {
     const Inferred right_type = infer(right);
     if (!left_type || !right_type) return;
     if (!can_be_equal(*left_type, *right_type)) {
-      complain(node.sign, absl::StrCat(quote(source(left)), " is ", describe(*left_type), " and ",
-                                       quote(source(right)), " is ", describe(*right_type),
-                                       ", so they are never equal"));
+      report(node.sign, absl::StrCat(quote(source(left)), " is ", describe(*left_type), " and ",
+                                     quote(source(right)), " is ", describe(*right_type),
+                                     ", so they are never equal"));
       return;
     }
     const auto check_side = [&](const Expression& side, const ValueType& other) {
@@ -134,20 +134,20 @@ class Checker {
     if (node.path.size() == 1) node.built_in = find_built_in(node.path[0].name);
     if (node.built_in != nullptr) return infer_built_in(node);
     const std::string_view following = text_.substr(node.sign.end);
-    // What follows the dash in `quest.lost-ring.done` is part of the same slip.
-    const bool continues =
-        slip_end_ != 0 && node.sign.begin == slip_end_ + 1 && text_[slip_end_] == '-';
-    slip_end_ = node.sign.end;
+    // What follows the dash in `quest.lost-ring.done` is part of the same error.
+    const bool continues = unknown_word_end_ != 0 && node.sign.begin == unknown_word_end_ + 1 &&
+                           text_[unknown_word_end_] == '-';
+    unknown_word_end_ = node.sign.end;
     if (!continues) {
-      complain(node.sign, absl::StrCat("no word ", quote(spell_path(node.path)), "; ",
-                                       advise(vocabulary_, node, following)));
+      report(node.sign, absl::StrCat("no word ", quote(spell_path(node.path)), "; ",
+                                     suggest_word(vocabulary_, node, following)));
     }
     for (Expression& operand : node.operands) infer(operand);
     return std::nullopt;
   }
 
   Inferred misused(Expression& node, const std::string& cause, std::string_view spelling) {
-    complain(node.span, quote(spell_path(node.path)) + cause + "; write " + std::string(spelling));
+    report(node.span, quote(spell_path(node.path)) + cause + "; write " + std::string(spelling));
     for (Expression& operand : node.operands) infer(operand);
     return std::nullopt;
   }
@@ -194,19 +194,20 @@ class Checker {
   std::string_view text_;
   const Vocabulary& vocabulary_;
   Condition& result_;
-  std::size_t slip_end_ = 0;  ///< Of the last unknown word.
+  std::size_t unknown_word_end_ = 0;  ///< Of the last unknown word.
 };
 
 }  // namespace
 
 Condition Condition::compile(std::string_view text, const Vocabulary& vocabulary) {
   auto parsed = parse(text);
-  if (auto* problem = std::get_if<Problem>(&parsed)) {
-    return {.tree = {.value = false}, .problems = {std::move(*problem)}};
+  if (auto* diagnostic = std::get_if<Diagnostic>(&parsed)) {
+    return {.tree = {.value = false}, .diagnostics = {std::move(*diagnostic)}};
   }
   Condition result{.tree = std::get<Expression>(std::move(parsed)), .parsed = true};
   Checker(text, vocabulary, result).require(result.tree, {Kind::kBoolean}, "a condition");
-  std::ranges::stable_sort(result.problems, {}, &Problem::column);
+  std::ranges::stable_sort(result.diagnostics, {},
+                           [](const Diagnostic& each) { return each.place.column; });
   std::ranges::stable_sort(result.references, {}, &Reference::column);
   return result;
 }

@@ -20,8 +20,8 @@ struct Reference {
 
 struct Condition {
   Expression tree;
-  /// Both in the order of the text. A text that does not parse has one problem and no references.
-  std::vector<Problem> problems;
+  /// Both in the order of the text. A text that does not parse has one error and no references.
+  std::vector<Diagnostic> diagnostics;
   std::vector<Reference> references;
   bool parsed = false;
 

@@ -15,7 +15,7 @@ namespace {
 // Empty while it waits for a computed word.
 using Outcome = std::optional<Value>;
 
-bool lacking(const Value& value) { return std::holds_alternative<NoValue>(value); }
+bool has_no_value(const Value& value) { return std::holds_alternative<NoValue>(value); }
 
 Value finite(double number) {
   if (!std::isfinite(number)) return NoValue{"a number grew too large"};
@@ -69,7 +69,7 @@ Value operate(const Expression& node, const std::vector<Value>& operands) {
 }
 
 // What the world gave, held to the word's type.
-Value admit(const Word& word, Value value) {
+Value check_type(const Word& word, Value value) {
   if (is_of(word.type.kind, value)) return value;
   if (word.fallback) return *word.fallback;
   const auto* none = std::get_if<NoValue>(&value);
@@ -79,7 +79,7 @@ Value admit(const Word& word, Value value) {
 
 class Evaluation {
  public:
-  explicit Evaluation(Facts& facts) : facts_(facts) {}
+  explicit Evaluation(WordValues& word_values) : word_values_(word_values) {}
 
   Outcome value_of(const Expression& node, Player player) {
     if (node.form == Form::kLiteral) return node.value;
@@ -93,21 +93,22 @@ class Evaluation {
       if (outcome) operands.push_back(*std::move(outcome));
     }
     if (waiting) return std::nullopt;
-    if (node.built_in != nullptr && !node.built_in->numeric()) return !lacking(operands[0]);
-    if (const auto none = std::ranges::find_if(operands, lacking); none != operands.end())
+    if (node.built_in != nullptr && !node.built_in->numeric()) return !has_no_value(operands[0]);
+    if (const auto none = std::ranges::find_if(operands, has_no_value); none != operands.end())
       return *none;
     if (!node.word) return operate(node, operands);
-    if (!node.word->computed()) return admit(*node.word, facts_.read(*node.word, player));
+    if (!node.word->computed())
+      return check_type(*node.word, word_values_.read(*node.word, player));
     return look_up(node, player, std::move(operands));
   }
 
   /// Computes what value_of() has waited for, in the order in which it was first needed.
   void compute_wanted() {
     for (Batch& batch : std::exchange(wanted_, {})) {
-      std::vector<Value> values = facts_.compute(*batch.word, batch.inquiries);
-      values.resize(batch.inquiries.size(), NoValue{"its system gave no answer"});
+      std::vector<Value> values = word_values_.compute(*batch.word, batch.calls);
+      values.resize(batch.calls.size(), NoValue{"its system gave no answer"});
       for (std::size_t i = 0; i < values.size(); ++i) {
-        *batch.outcomes[i] = admit(*batch.word, std::move(values[i]));
+        *batch.outcomes[i] = check_type(*batch.word, std::move(values[i]));
       }
     }
   }
@@ -115,7 +116,7 @@ class Evaluation {
  private:
   struct Batch {
     const Word* word;
-    std::vector<Inquiry> inquiries;
+    std::vector<WordCall> calls;
     std::vector<Outcome*> outcomes;
   };
 
@@ -125,7 +126,7 @@ class Evaluation {
     Outcome left = value_of(node.operands[0], player);
     if (!left || *left == decisive) return left;
     Outcome right = value_of(node.operands[1], player);
-    if (right && *right != decisive && lacking(*left)) return left;
+    if (right && *right != decisive && has_no_value(*left)) return left;
     return right;
   }
 
@@ -146,38 +147,39 @@ class Evaluation {
     if (is_new) {
       auto batch = std::ranges::find(wanted_, &word, &Batch::word);
       if (batch == wanted_.end()) batch = wanted_.insert(batch, {&word});
-      batch->inquiries.push_back({player, std::move(arguments)});
+      batch->calls.push_back({player, std::move(arguments)});
       batch->outcomes.push_back(&entry->second);
     }
     return entry->second;
   }
 
-  Facts& facts_;
+  WordValues& word_values_;
   std::map<const Word*, std::map<std::pair<Player, std::vector<Value>>, Outcome>> computed_;
   std::vector<Batch> wanted_;
 };
 
 }  // namespace
 
-std::vector<Verdict> evaluate(std::span<const Question> questions, Facts& facts) {
+std::vector<Verdict> evaluate(std::span<const Question> questions, WordValues& word_values) {
   std::vector<Verdict> verdicts(questions.size());
-  Evaluation evaluation(facts);
-  const auto settle = [&](std::size_t i) {
+  Evaluation evaluation(word_values);
+  const auto try_evaluate = [&](std::size_t i) {
     const Condition& condition = *questions[i].condition;
-    const Outcome outcome = condition.problems.empty()
-                                ? evaluation.value_of(condition.tree, questions[i].player)
-                                : NoValue{"column " + std::to_string(condition.problems[0].column) +
-                                          ": " + condition.problems[0].message};
+    const Outcome outcome =
+        condition.diagnostics.empty()
+            ? evaluation.value_of(condition.tree, questions[i].player)
+            : NoValue{"column " + std::to_string(condition.diagnostics[0].place.column) + ": " +
+                      condition.diagnostics[0].message()};
     if (!outcome) return false;
     verdicts[i].holds = *outcome == Value(true);
-    if (lacking(*outcome)) verdicts[i].reason = std::get<NoValue>(*outcome).reason;
+    if (has_no_value(*outcome)) verdicts[i].reason = std::get<NoValue>(*outcome).reason;
     return true;
   };
   std::vector<std::size_t> open(questions.size());
   std::iota(open.begin(), open.end(), 0);
   while (!open.empty()) {
     for (const std::size_t i : std::exchange(open, {})) {
-      if (!settle(i)) open.push_back(i);
+      if (!try_evaluate(i)) open.push_back(i);
     }
     evaluation.compute_wanted();
   }

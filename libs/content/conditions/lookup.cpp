@@ -4,7 +4,7 @@
 
 #include "libs/content/conditions/built_ins.hpp"
 #include "libs/content/conditions/spelling.hpp"
-#include "libs/text/wording.hpp"
+#include "libs/content/text_library.hpp"
 
 namespace holm::content::conditions {
 namespace {
@@ -36,8 +36,8 @@ std::shared_ptr<const Word> find_word(const Vocabulary& vocabulary, const Expres
   return nullptr;
 }
 
-std::string advise(const Vocabulary& vocabulary, const Expression& use,
-                   std::string_view following) {
+std::string suggest_word(const Vocabulary& vocabulary, const Expression& use,
+                         std::string_view following) {
   std::vector<std::string> near = {"true", "false"};
   std::vector<std::string> all;
   std::vector<std::string> family;

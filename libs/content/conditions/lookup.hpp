@@ -13,6 +13,7 @@ namespace holm::content::conditions {
 std::shared_ptr<const Word> find_word(const Vocabulary& vocabulary, const Expression& use);
 
 /// The way out for a use that has no word. `following` is the text after it.
-std::string advise(const Vocabulary& vocabulary, const Expression& use, std::string_view following);
+std::string suggest_word(const Vocabulary& vocabulary, const Expression& use,
+                         std::string_view following);
 
 }  // namespace holm::content::conditions

@@ -5,27 +5,28 @@
 
 #include "libs/content/conditions/spelling.hpp"
 #include "libs/content/conditions/syntax.hpp"
-#include "libs/text/wording.hpp"
+#include "libs/content/text_library.hpp"
+#include "libs/text/encoding.hpp"
 
 namespace holm::content::conditions {
 namespace {
 
 // What other languages and word processors put where a condition has something else.
-constexpr std::pair<std::string_view, std::string_view> kHabits[] = {
+constexpr std::pair<std::string_view, std::string_view> kForeignOperators[] = {
     {"and", "&&"}, {"AND", "&&"}, {"&", "&&"},  {"or", "||"}, {"OR", "||"},  {"|", "||"},
     {"not", "!"},  {"NOT", "!"},  {"=", "=="},  {"is", "=="}, {"===", "=="}, {"!==", "!="},
     {"<>", "!="},  {"~=", "!="},  {"=>", ">="}, {"=<", "<="}, {"≥", ">="},   {"≤", "<="},
     {"≠", "!="},   {"“", "'"},    {"”", "'"},   {"‘", "'"},   {"’", "'"},    {"„", "'"},
     {"`", "'"},    {"–", "-"},    {"−", "-"},   {"×", "*"},   {"÷", "/"}};
 
-// Throws the first Problem. Between its steps, `at_` is at the start of a token or at the end.
+// Throws the first Diagnostic. Between its steps, `at_` is at the start of a token or at the end.
 class Parser {
  public:
   explicit Parser(std::string_view text) : text_(text) { advance(0); }
 
   Expression whole() {
     if (rest().empty()) return {.value = true};
-    Expression tree = chain(kEither);
+    Expression tree = chain(kDisjunction);
     if (!rest().empty()) unexpected("an operator");
     return tree;
   }
@@ -46,45 +47,45 @@ class Parser {
     return true;
   }
 
-  [[noreturn]] void fail(Span span, std::string message) const {
-    throw Problem::in(text_, span, std::move(message));
+  [[noreturn]] void fail(Span span, const std::string& message) const {
+    throw error_at(text_, span, message);
   }
 
   [[nodiscard]] std::string_view token() const {
     if (const std::string_view name = leading_name(rest()); !name.empty()) return name;
     const std::string_view signs = rest().substr(0, rest().find_first_not_of("=<>~&|"));
-    return signs.empty() ? first_character(rest()) : signs;
+    return signs.empty() ? text::first_character(rest()) : signs;
   }
 
-  void refuse_habit(std::string_view found) const {
-    for (const auto& [habit, right] : kHabits) {
-      if (found != habit) continue;
+  void refuse_foreign_operator(std::string_view found) const {
+    for (const auto& [foreign, right] : kForeignOperators) {
+      if (found != foreign) continue;
       fail({at_, at_ + found.size()},
-           absl::StrCat("a condition has no ", quote(habit), "; write ", std::string(right)));
+           absl::StrCat("a condition has no ", quote(foreign), "; write ", std::string(right)));
     }
   }
 
   [[noreturn]] void unexpected(const char* wanted) const {
     if (rest().empty()) fail({end_, end_}, absl::StrCat("expected ", wanted, " at the end"));
-    refuse_habit(token());
+    refuse_foreign_operator(token());
     fail({at_, at_ + token().size()}, absl::StrCat("expected ", wanted, ", not ", quote(token())));
   }
 
-  [[nodiscard]] const Operator* next_operator(Binding binding) const {
+  [[nodiscard]] const Operator* next_operator(Precedence precedence) const {
     for (const Operator& op : kOperators) {
-      if (op.binding == binding && rest().starts_with(op.sign)) return &op;
+      if (op.precedence == precedence && rest().starts_with(op.sign)) return &op;
     }
     return nullptr;
   }
 
-  Expression chain(Binding binding) {
-    if (binding == kPrefix) return prefixed();
-    const auto tighter = static_cast<Binding>(binding + 1);
+  Expression chain(Precedence precedence) {
+    if (precedence == kPrefix) return prefixed();
+    const auto tighter = static_cast<Precedence>(precedence + 1);
     Expression left = chain(tighter);
-    for (bool first = true; const Operator* op = next_operator(binding); first = false) {
+    for (bool first = true; const Operator* op = next_operator(precedence); first = false) {
       Expression joined{.form = op->form, .sign = {at_, at_ + op->sign.size()}};
-      if (binding == kComparison) {
-        refuse_habit(rest().starts_with("!==") ? "!==" : token());
+      if (precedence == kComparison) {
+        refuse_foreign_operator(rest().starts_with("!==") ? "!==" : token());
         if (!first) fail(joined.sign, "comparisons do not chain; join two with &&");
       }
       advance(op->sign.size());
@@ -97,12 +98,12 @@ class Parser {
     return left;
   }
 
-  Expression nested(Binding binding) {
+  Expression nested(Precedence precedence) {
     if (++depth_ > kDeepestCondition) {
       fail({end_ - 1, end_},
            absl::StrCat("the condition nests more than ", kDeepestCondition, " deep; flatten it"));
     }
-    Expression inner = chain(binding);
+    Expression inner = chain(precedence);
     --depth_;
     return inner;
   }
@@ -115,7 +116,7 @@ class Parser {
       node = {.form = op->form, .sign = {begin, end_}};
       node.operands.push_back(nested(kPrefix));
     } else if (take("(")) {
-      node = nested(kEither);
+      node = nested(kDisjunction);
       close(begin, "an operator or \")\"");
     } else {
       node = atom();
@@ -137,7 +138,7 @@ class Parser {
     advance(1);
     if (take(")")) return;
     do {
-      call.operands.push_back(nested(kEither));
+      call.operands.push_back(nested(kDisjunction));
     } while (take(","));
     close(opening, "an operator, \",\" or \")\"");
   }
@@ -215,28 +216,30 @@ class Parser {
 };
 
 bool too_long(std::string_view text) {
-  return text.size() > 4 * kLongestCondition || count_characters(text) > kLongestCondition;
+  return text.size() > 4 * kLongestCondition || text::count_characters(text) > kLongestCondition;
 }
 
 }  // namespace
 
-Problem Problem::in(std::string_view text, Span span, std::string message) {
-  return {span, count_characters(text.substr(0, span.begin)) + 1, std::move(message)};
+Diagnostic error_at(std::string_view text, Span span, const std::string& message) {
+  const std::size_t column = text::count_characters(text.substr(0, span.begin)) + 1;
+  return Diagnostic::of({.offset = span.begin, .end = span.end, .column = column}, "condition",
+                        message);
 }
 
-std::variant<Expression, Problem> parse(std::string_view text) {
+std::variant<Expression, Diagnostic> parse(std::string_view text) {
   if (!too_long(text)) {
     try {
       Expression tree = Parser(text).whole();
       if (!too_long(print(tree))) return tree;
-    } catch (const Problem& problem) {
-      return problem;
+    } catch (const Diagnostic& diagnostic) {
+      return diagnostic;
     }
   }
-  return Problem::in(text, {0, text.size()},
-                     absl::StrCat("the condition is longer than ", kLongestCondition,
-                                  " characters, with spaces around its operators; move a part "
-                                  "into a word that a package computes"));
+  return error_at(text, {0, text.size()},
+                  absl::StrCat("the condition is longer than ", kLongestCondition,
+                               " characters, with spaces around its operators; move a part "
+                               "into a word that a package computes"));
 }
 
 }  // namespace holm::content::conditions

@@ -22,7 +22,7 @@ std::string spell_literal(const Value& value) {
 // In parentheses if it binds less tightly than `least`.
 void append(std::string& out, const Expression& node, int least) {
   const Operator op = operator_of(node.form);
-  if (op.binding < least) out += '(';
+  if (op.precedence < least) out += '(';
   if (node.form == Form::kLiteral) {
     out += spell_literal(node.value);
   } else if (node.form == Form::kPath) {
@@ -31,25 +31,25 @@ void append(std::string& out, const Expression& node, int least) {
     out += spell_path(node.path) + '(';
     for (std::size_t i = 0; i < node.operands.size(); ++i) {
       if (i > 0) out += ", ";
-      append(out, node.operands[i], kEither);
+      append(out, node.operands[i], kDisjunction);
     }
     out += ')';
-  } else if (op.binding == kPrefix) {
+  } else if (op.precedence == kPrefix) {
     out += op.sign;
     append(out, node.operands[0], kPrefix);
   } else {
-    append(out, node.operands[0], op.binding + (op.binding == kComparison ? 1 : 0));
+    append(out, node.operands[0], op.precedence + (op.precedence == kComparison ? 1 : 0));
     out.append(" ").append(op.sign).append(" ");
-    append(out, node.operands[1], op.binding + 1);
+    append(out, node.operands[1], op.precedence + 1);
   }
-  if (op.binding < least) out += ')';
+  if (op.precedence < least) out += ')';
 }
 
 }  // namespace
 
 std::string print(const Expression& expression) {
   std::string text;
-  append(text, expression, kEither);
+  append(text, expression, kDisjunction);
   return text;
 }
 

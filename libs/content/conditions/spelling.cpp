@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "libs/text/encoding.hpp"
+
 namespace holm::content::conditions {
 namespace {
-
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 
 // Outside ASCII all is a letter but the blocks of signs, where a word processor finds its quotes,
 // dashes and spaces. UTF-8 sorts as its code points do.
@@ -27,20 +27,10 @@ Operator operator_of(Form form) {
   return found == kOperators.end() ? Operator{form, "", kAtom} : *found;
 }
 
-std::size_t count_characters(std::string_view text) {
-  return text.size() - std::ranges::count_if(text, continues_character);
-}
-
-std::string_view first_character(std::string_view text) {
-  std::size_t size = 1;
-  while (size < text.size() && continues_character(text[size])) ++size;
-  return text.substr(0, size);
-}
-
 std::string_view leading_name(std::string_view text) {
   std::size_t size = 0;
   while (size < text.size()) {
-    const std::string_view character = first_character(text.substr(size));
+    const std::string_view character = text::first_character(text.substr(size));
     if (!is_letter(character)) break;
     size += character.size();
   }

@@ -10,18 +10,18 @@
 namespace holm::content::conditions {
 
 /// How tightly an operator holds its operands, loosest first.
-enum Binding { kEither, kBoth, kComparison, kSum, kProduct, kPrefix, kAtom };
+enum Precedence { kDisjunction, kConjunction, kComparison, kSum, kProduct, kPrefix, kAtom };
 
 struct Operator {
   Form form;
   std::string_view sign;
-  Binding binding;
+  Precedence precedence;
 };
 
 /// A sign comes before any that it starts with.
 inline constexpr std::array<Operator, 15> kOperators = {{
-    {Form::kOr, "||", kEither},
-    {Form::kAnd, "&&", kBoth},
+    {Form::kOr, "||", kDisjunction},
+    {Form::kAnd, "&&", kConjunction},
     {Form::kEqual, "==", kComparison},
     {Form::kUnequal, "!=", kComparison},
     {Form::kAtMost, "<=", kComparison},
@@ -39,9 +39,6 @@ inline constexpr std::array<Operator, 15> kOperators = {{
 
 /// With no sign for a literal, a path or a call.
 Operator operator_of(Form form);
-
-std::size_t count_characters(std::string_view text);
-std::string_view first_character(std::string_view text);
 
 /// The letters of any alphabet, digits and `_` at the start of `text`.
 std::string_view leading_name(std::string_view text);

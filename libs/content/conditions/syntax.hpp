@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "libs/content/conditions/value.hpp"
+#include "libs/content/text_library.hpp"
 
 namespace holm::content::conditions {
 
@@ -23,13 +24,8 @@ struct Span {
   std::size_t end = 0;
 };
 
-struct Problem {
-  Span span;
-  std::size_t column = 1;  ///< Of the span's start, in characters.
-  std::string message;     ///< "cause; way out", without the place.
-
-  static Problem in(std::string_view text, Span span, std::string message);
-};
+/// `message` is "cause; way out". The place has the span and its column, and no file.
+Diagnostic error_at(std::string_view text, Span span, const std::string& message);
 
 enum class Form {
   kLiteral,
@@ -77,7 +73,7 @@ struct Expression {
 };
 
 /// Blank text is `true`.
-std::variant<Expression, Problem> parse(std::string_view text);
+std::variant<Expression, Diagnostic> parse(std::string_view text);
 
 /// The canonical text, which parses to an equal tree.
 std::string print(const Expression& expression);

@@ -7,7 +7,7 @@
 
 #include "libs/content/conditions/built_ins.hpp"
 #include "libs/content/conditions/word_reader.hpp"
-#include "libs/text/wording.hpp"
+#include "libs/content/text_library.hpp"
 
 namespace holm::content::conditions {
 namespace {
@@ -44,18 +44,18 @@ std::string clash(const Word& word, const std::vector<std::shared_ptr<const Word
 }  // namespace
 
 void Vocabulary::add(const std::string& package, const Json::Value& document,
-                     const Complain& complain) {
+                     const ReportError& report) {
   if (!document.isObject()) {
-    complain(
+    report(
         document,
         R"(expected an object of words, such as {"money": {"type": "number", "field": "Purse.coins"}})");
     return;
   }
   for (const std::string& spelling : document.getMemberNames()) {
-    std::optional<Word> word = read_word(package, spelling, document[spelling], complain);
+    std::optional<Word> word = read_word(package, spelling, document[spelling], report);
     if (!word) continue;
     if (const std::string cause = clash(*word, words_); !cause.empty()) {
-      complain(document[spelling], absl::StrCat("the word ", quote(spelling), " ", cause));
+      report(document[spelling], absl::StrCat("the word ", quote(spelling), " ", cause));
     } else {
       words_.push_back(std::make_shared<const Word>(*std::move(word)));
     }

@@ -53,11 +53,11 @@ struct Word {
 
 class Vocabulary {
  public:
-  /// Takes a mistake's place, which is a value within the document, and its message.
-  using Complain = std::function<void(const Json::Value& at, const std::string& message)>;
+  /// Takes an error's place, which is a value within the document, and its message.
+  using ReportError = std::function<void(const Json::Value& at, const std::string& message)>;
 
-  /// Adds the words of a package's words.json. A faulty or clashing word is left out.
-  void add(const std::string& package, const Json::Value& document, const Complain& complain);
+  /// Adds the words of a package's words.json. An invalid or clashing word is left out.
+  void add(const std::string& package, const Json::Value& document, const ReportError& report);
 
   /// By package as added, and then by spelling. A word's address never changes.
   [[nodiscard]] const std::vector<std::shared_ptr<const Word>>& words() const { return words_; }

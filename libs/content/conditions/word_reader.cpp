@@ -9,12 +9,13 @@
 #include <algorithm>
 
 #include "libs/content/conditions/spelling.hpp"
-#include "libs/text/wording.hpp"
+#include "libs/content/text_library.hpp"
 
 namespace holm::content::conditions {
 namespace {
 
-struct Mistake {
+// Carries the arguments of a ReportError out of the functions below.
+struct InvalidWord {
   const Json::Value* at;
   std::string message;
 };
@@ -28,25 +29,25 @@ bool is_identifier(std::string_view name) {
 
 void allow_keys(const Json::Value& object, const std::vector<std::string>& keys) {
   if (!object.isObject())
-    throw Mistake{&object, R"(expected an object, such as {"type": "number"})"};
+    throw InvalidWord{&object, R"(expected an object, such as {"type": "number"})"};
   for (const std::string& key : object.getMemberNames()) {
     if (std::ranges::count(keys, key) > 0) continue;
-    throw Mistake{&object[key],
-                  absl::StrCat("no key ", quote(key), "; ", suggest_or_list(key, keys, "keys"))};
+    throw InvalidWord{&object[key], absl::StrCat("no key ", quote(key), "; ",
+                                                 suggest_or_list(key, keys, "keys"))};
   }
 }
 
 // Empty if it is left out.
 std::string text_at(const Json::Value& object, const char* key) {
   if (!object.isMember(key)) return "";
-  if (!object[key].isString()) throw Mistake{&object[key], quote(key) + " must be a string"};
+  if (!object[key].isString()) throw InvalidWord{&object[key], quote(key) + " must be a string"};
   return object[key].asString();
 }
 
 std::vector<std::string> read_names(const Json::Value& list) {
   const auto is_string = [](const Json::Value& name) { return name.isString(); };
   if (!list.isArray() || list.empty() || !std::all_of(list.begin(), list.end(), is_string)) {
-    throw Mistake{&list, R"("enum" must be a list of names, such as ["sun", "rain"])"};
+    throw InvalidWord{&list, R"("enum" must be a list of names, such as ["sun", "rain"])"};
   }
   std::vector<std::string> names;
   for (const Json::Value& name : list) names.push_back(name.asString());
@@ -59,24 +60,24 @@ ValueType read_type(const Json::Value& entry) {
   if (entry.isMember("enum")) type.names = read_names(entry["enum"]);
   const bool implied = !type.names.empty() || !type.collection.empty();
   if (!type.names.empty() && !type.collection.empty()) {
-    throw Mistake{&entry, R"(it has both "enum" and "x-ref"; keep one)"};
+    throw InvalidWord{&entry, R"(it has both "enum" and "x-ref"; keep one)"};
   }
   const std::string name = text_at(entry, "type");
   if (name.empty() && !implied) {
-    throw Mistake{&entry, "it has no \"type\"; the types are " + quote_all(types)};
+    throw InvalidWord{&entry, "it has no \"type\"; the types are " + quote_all(types)};
   }
   if (name.empty() || name == "string") return type;
-  if (implied) throw Mistake{&entry["type"], R"(with "enum" or "x-ref" the type is "string")"};
+  if (implied) throw InvalidWord{&entry["type"], R"(with "enum" or "x-ref" the type is "string")"};
   if (std::ranges::count(types, name) == 0) {
-    throw Mistake{&entry["type"], absl::StrCat("no type ", quote(name), "; ",
-                                               suggest_or_list(name, types, "types"))};
+    throw InvalidWord{&entry["type"], absl::StrCat("no type ", quote(name), "; ",
+                                                   suggest_or_list(name, types, "types"))};
   }
   return {.kind = name == "boolean" ? Kind::kBoolean : Kind::kNumber, .whole = name == "integer"};
 }
 
 // Fills in the path, and returns the names of the parameters.
 std::vector<std::string> read_spelling(Word& word, const Json::Value& entry) {
-  const Mistake shape{
+  const InvalidWord misspelt{
       &entry, R"m(a word is spelled like "clock.hour", "has_item(item)" or "quest.{quest}.done")m"};
   const std::string_view spelling = word.spelling;
   const std::size_t opening = spelling.find('(');
@@ -84,14 +85,14 @@ std::vector<std::string> read_spelling(Word& word, const Json::Value& entry) {
   for (const std::string_view part :
        std::vector<std::string>(absl::StrSplit(std::string(spelling.substr(0, opening)), '.'))) {
     const bool is_id = !word.path.empty() && part.starts_with('{') && part.ends_with('}');
-    if (!is_id && !is_name(part)) throw Mistake(shape);
+    if (!is_id && !is_name(part)) throw InvalidWord(misspelt);
     if (is_id) names.emplace_back(part.substr(1, part.size() - 2));
     word.path.emplace_back(is_id ? "" : part);
   }
-  if (absl::ascii_isdigit(spelling[0])) throw Mistake(shape);
+  if (absl::ascii_isdigit(spelling[0])) throw InvalidWord(misspelt);
   word.is_function = opening != std::string_view::npos;
   if (!word.is_function) return names;
-  if (!spelling.ends_with(')')) throw Mistake(shape);
+  if (!spelling.ends_with(')')) throw InvalidWord(misspelt);
   const std::string list(spelling.substr(opening + 1, spelling.size() - opening - 2));
   for (const auto name : absl::StrSplit(list, ',', absl::SkipWhitespace())) {
     names.emplace_back(absl::StripAsciiWhitespace(name));
@@ -105,31 +106,32 @@ void read_parameters(Word& word, const std::vector<std::string>& names, const Js
   const auto ids = static_cast<std::size_t>(std::ranges::count(word.path, ""));
   for (const std::string& name : names) {
     if (!is_identifier(name) || name == "player" || std::ranges::count(names, name) > 1) {
-      throw Mistake{&entry, quote(name) +
-                                " cannot name a parameter; use lower-case letters, digits "
-                                "and _, no name twice, and not \"player\""};
+      throw InvalidWord{&entry, quote(name) +
+                                    " cannot name a parameter; use lower-case letters, digits "
+                                    "and _, no name twice, and not \"player\""};
     }
     if (!described.isMember(name)) {
-      throw Mistake{&entry, absl::StrCat(quote(name), R"( has no type; add "parameters": {)",
-                                         quote(name), R"(: {"type": "string"}})")};
+      throw InvalidWord{&entry, absl::StrCat(quote(name), R"( has no type; add "parameters": {)",
+                                             quote(name), R"(: {"type": "string"}})")};
     }
     allow_keys(described[name], {"description", "enum", "type", "x-ref"});
     word.parameters.push_back({name, read_type(described[name])});
     if (word.parameters.size() <= ids && word.parameters.back().type.kind != Kind::kString) {
-      throw Mistake{&described[name], "a part of a path is a string; make the word a function"};
+      throw InvalidWord{&described[name], "a part of a path is a string; make the word a function"};
     }
   }
 }
 
 void read_field(Word& word, const Json::Value& entry) {
   if (entry.isMember("system") || word.is_function || !word.parameters.empty()) {
-    throw Mistake{
+    throw InvalidWord{
         &entry["field"],
         R"(a word with a "field" has no "system" and no parameters; remove one or the other)"};
   }
   std::vector<std::string> parts = absl::StrSplit(text_at(entry, "field"), '.');
   if (parts.size() < 2 || std::ranges::count(parts, "") > 0) {
-    throw Mistake{&entry["field"], R"("field" is a type and a field of it, such as "Purse.coins")"};
+    throw InvalidWord{&entry["field"],
+                      R"("field" is a type and a field of it, such as "Purse.coins")"};
   }
   if (parts.size() == 2 || absl::ascii_isupper(parts[0][0]))
     parts.insert(parts.begin(), word.package);
@@ -142,7 +144,7 @@ void read_system(Word& word, const Json::Value& entry) {
   std::erase(names, "");
   word.system = entry.isMember("system") ? text_at(entry, "system") : absl::StrJoin(names, "_");
   if (is_identifier(word.system)) return;
-  throw Mistake{
+  throw InvalidWord{
       &entry,
       quote(word.system) +
           R"( cannot name its system; give a "system" of lower-case letters, digits and _)"};
@@ -156,10 +158,10 @@ Value read_fallback(const ValueType& type, const Json::Value& given) {
       (type.names.empty() || std::ranges::count(type.names, given.asString()) > 0)) {
     value = given.asString();
   }
-  if (!is_of(type.kind, value)) throw Mistake{&given, "the default is not of the word's type"};
+  if (!is_of(type.kind, value)) throw InvalidWord{&given, "the default is not of the word's type"};
   // Neither `check` nor `rename` would see an id here.
   if (!type.collection.empty() && value != Value(std::string())) {
-    throw Mistake{&given, R"(the only default for an id is "", which names no record)"};
+    throw InvalidWord{&given, R"(the only default for an id is "", which names no record)"};
   }
   return value;
 }
@@ -167,7 +169,7 @@ Value read_fallback(const ValueType& type, const Json::Value& given) {
 }  // namespace
 
 std::optional<Word> read_word(const std::string& package, const std::string& spelling,
-                              const Json::Value& entry, const Vocabulary::Complain& complain) {
+                              const Json::Value& entry, const Vocabulary::ReportError& report) {
   try {
     allow_keys(entry, {"default", "description", "enum", "field", "parameters", "system", "type",
                        "x-ref"});
@@ -180,8 +182,8 @@ std::optional<Word> read_word(const std::string& package, const std::string& spe
     }
     if (entry.isMember("default")) word.fallback = read_fallback(word.type, entry["default"]);
     return word;
-  } catch (const Mistake& mistake) {
-    complain(*mistake.at, absl::StrCat("the word ", quote(spelling), ": ", mistake.message));
+  } catch (const InvalidWord& error) {
+    report(*error.at, absl::StrCat("the word ", quote(spelling), ": ", error.message));
     return std::nullopt;
   }
 }

@@ -8,8 +8,8 @@
 
 namespace holm::content::conditions {
 
-/// Nothing if the entry has a mistake, of which `complain` hears.
+/// Nothing if the entry has an error, which goes to `report`.
 std::optional<Word> read_word(const std::string& package, const std::string& spelling,
-                              const Json::Value& entry, const Vocabulary::Complain& complain);
+                              const Json::Value& entry, const Vocabulary::ReportError& report);
 
 }  // namespace holm::content::conditions

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "libs/content/conditions/condition.hpp"
+#include "libs/content/content.hpp"
+#include "libs/content/documents/decoded_text.hpp"
 #include "libs/content/schemas/rules.hpp"
-#include "libs/text/passage.hpp"
 
 namespace holm::content {
 
@@ -15,17 +16,17 @@ namespace holm::content {
 struct Findings {
   struct Asset {
     std::string path;
-    Stretch where;
+    FileSpan where;
     bool is_in_scene = false;
   };
 
-  Problems problems;
+  Diagnostics diagnostics;
   std::vector<Use> uses;
   std::vector<Asset> assets;
-  std::vector<BlindSpot> blind_spots;
+  std::vector<UnreadText> unread_texts;
 
-  /// A fault in `text`, which is therefore not understood.
-  void add_blind(Problem problem, std::optional<std::string> text);
+  /// An error in `text`, which is therefore not understood.
+  void add_unread(Diagnostic diagnostic, std::optional<std::string> text);
 };
 
 /// Checks values against shapes, and notes all that they name.
@@ -48,9 +49,10 @@ class Checker {
   Checker(const Schemas& schemas, Findings& findings) : schemas_(schemas), found_(findings) {}
 
   void check(const Shape& shape, const Json::Value& value, const Site& site);
-  /// `elsewhere` are the fields that it need not have, and may have without the shape's knowing.
+  /// `external_fields` are the fields that it need not have, and may have without the shape's
+  /// knowing.
   void check_object(const Shape& shape, const Json::Value& object, const Site& site,
-                    const std::set<std::string>& elsewhere);
+                    const std::set<std::string>& external_fields);
   void check_effects(const Json::Value& list, const Site& site);
 
   /// The rules of that scope and subject.
@@ -58,7 +60,7 @@ class Checker {
                    const Site& site);
   void apply(const ReferenceRule& rule, const Json::Value& value, const Site& site,
              std::size_t step = 0);
-  void apply(const ReferenceRule& rule, const Passage& passage);
+  void apply(const ReferenceRule& rule, const DecodedText& decoded);
 
  private:
   void refuse(const Json::Value& value, const Site& site, const std::string& wanted);
@@ -69,10 +71,10 @@ class Checker {
   void check_other(const Shape& shape, const Json::Value& object, const std::string& key,
                    const Site& site);
 
-  void note(Shape::Kind mark, const std::string& collection, const Passage& passage,
+  void note(Shape::Kind mark, const std::string& collection, const DecodedText& decoded,
             Use::Form form);
-  void note_condition(const Passage& passage);
-  void note_effects(const Passage& passage);
+  void note_condition(const DecodedText& decoded);
+  void note_effects(const DecodedText& decoded);
 
   const Schemas& schemas_;
   Findings& found_;

@@ -5,9 +5,10 @@
 
 #include <algorithm>
 
-#include "libs/content/records/defaults.hpp"
-#include "libs/text/json_text.hpp"
-#include "libs/text/wording.hpp"
+#include "libs/content/documents/document_cache.hpp"
+#include "libs/content/records/normalizer.hpp"
+#include "libs/content/text_library.hpp"
+#include "libs/text/encoding.hpp"
 
 namespace holm::content {
 namespace {
@@ -39,10 +40,10 @@ class CollectionReader {
     const Json::Value& root = document.root();
     if (!root.isArray() && !root.isObject()) {
       is_whole_ = false;
-      return found_.add_blind(
-          document.fault.value_or(Problem{document.place(root), "schema", "the file has no records",
-                                          "write a list of them, between [ and ]"}),
-          std::nullopt);
+      return found_.add_unread(document.error.value_or(Diagnostic{
+                                   document.place(root), "schema", "the file has no records",
+                                   "write a list of them, between [ and ]"}),
+                               std::nullopt);
     }
     // In a folder, a file for each record is natural.
     if (root.isObject() && document.path.parent_path().filename() != "data") {
@@ -50,14 +51,14 @@ class CollectionReader {
     }
     if (root.isObject()) {
       is_whole_ = false;
-      return found_.add_blind({document.place(root), "schema", "the file is not a list",
-                               "write its records between [ and ], each with an \"id\""},
-                              std::nullopt);
+      return found_.add_unread({document.place(root), "schema", "the file is not a list",
+                                "write its records between [ and ], each with an \"id\""},
+                               std::nullopt);
     }
     for (const Json::Value& record : root) read_one(document, record, extends);
   }
 
-  void complete(Completer& completer) {
+  void normalize(Normalizer& normalizer) {
     for (std::size_t i = 0; i < values_.size(); ++i) {
       Record& record = records_.all[i];
       record.value = *values_[i];
@@ -66,7 +67,7 @@ class CollectionReader {
           for (const auto& [key, value] : members_of(*addition.fields)) record.value[key] = *value;
         }
       }
-      completer.complete(shape_, record.value);
+      normalizer.normalize(shape_, record.value);
     }
   }
 
@@ -77,7 +78,7 @@ class CollectionReader {
   };
 
   // The fields that other files give the record. Neither value would be sure to win, so it is a
-  // fault to give one again.
+  // error to give one again.
   std::set<std::string> added_to(const Json::Value& record, Checker::Site site) {
     std::set<std::string> added;
     const auto found = additions_.find(std::string(site.owner));
@@ -88,9 +89,10 @@ class CollectionReader {
         const Json::Value* again = member_of(record, key);
         if (again == nullptr || key == "id") continue;
         site.field = key;
-        found_.problems.add({site.document->place(*again), "duplicate",
-                             site.subject() + " is also given at " + document->place(*value).text(),
-                             "keep one of the two"});
+        found_.diagnostics.add(
+            {site.document->place(*again), "duplicate",
+             site.subject() + " is also given at " + document->place(*value).text(),
+             "keep one of the two"});
       }
     }
     return added;
@@ -108,24 +110,24 @@ class CollectionReader {
     checker_.apply_rules(ReferenceRule::Scope::kCollection, name_, record, site);
     if (!has_id) return;
 
-    const Stretch where = Passage(document, *id).whole();
+    const FileSpan where = DecodedText(document, *id).whole();
     if (extends) {
       additions_[name].push_back({&document, &record});
       return found_.uses.push_back({name_, name, where});
     }
-    if (const std::optional<std::string> fault = fault_in_id(name)) {
-      found_.problems.add(where.place(), "schema", *fault);
+    if (const std::optional<std::string> error = error_in_id(name)) {
+      found_.diagnostics.add(where.place(), "schema", *error);
     }
     const auto [first, is_new] = records_.positions.try_emplace(name, records_.all.size());
     if (is_new) {
       records_.all.push_back({name, {}, where});
       return values_.push_back(&record);
     }
-    found_.add_blind({where.place(), "duplicate",
-                      absl::StrCat("duplicate id ", quote(name), " in ", name_, ", first at ",
-                                   records_.all[first->second].where.place().text()),
-                      "give one of the two another id"},
-                     quote(name));
+    found_.add_unread({where.place(), "duplicate",
+                       absl::StrCat("duplicate id ", quote(name), " in ", name_, ", first at ",
+                                    records_.all[first->second].where.place().text()),
+                       "give one of the two another id"},
+                      quote(name));
   }
 
   const std::string& name_;
@@ -140,15 +142,16 @@ class CollectionReader {
 };
 
 // A plugin may read a file of its own in data/, and a package may feed a collection that this game
-// lacks. So only a near miss in the game's own data is a fault.
-void report_stray(const std::string& name, const DataFile& file, const Layout& layout,
-                  const Schemas& schemas, Problems& problems) {
+// lacks. So only a near miss in the game's own data is an error.
+void report_unknown_collection(const std::string& name, const DataFile& file, const Layout& layout,
+                               const Schemas& schemas, Diagnostics& diagnostics) {
   if (!schemas.is_whole || !file.source->is_editable || file.source->lacks_optional) return;
-  Problem problem = Problem::of({layout.shown(file.path)}, "schema", no_collection(name, schemas));
-  const bool is_near = problem.suggestion.starts_with("did you mean");
-  if (!is_near) problem.suggestion = absl::StrCat("define it in schemas/", name, ".schema.json");
-  problem.is_warning = !is_near || !file.source->package.empty();
-  problems.add(std::move(problem));
+  Diagnostic diagnostic =
+      Diagnostic::of({layout.shown(file.path)}, "schema", no_collection(name, schemas));
+  const bool is_near = diagnostic.suggestion.starts_with("did you mean");
+  if (!is_near) diagnostic.suggestion = absl::StrCat("define it in schemas/", name, ".schema.json");
+  diagnostic.is_warning = !is_near || !file.source->package.empty();
+  diagnostics.add(std::move(diagnostic));
 }
 
 }  // namespace
@@ -179,8 +182,8 @@ Shape whole_shape(const Collection& collection) {
   return whole;
 }
 
-std::optional<std::string> fault_in_id(const std::string& id) {
-  if (!id.empty() && id.size() <= kLongestId && utf8_length(id) == id.size() &&
+std::optional<std::string> error_in_id(const std::string& id) {
+  if (!id.empty() && id.size() <= kLongestId && text::is_utf8(id) &&
       std::ranges::none_of(id, absl::ascii_iscntrl)) {
     return std::nullopt;
   }
@@ -188,25 +191,26 @@ std::optional<std::string> fault_in_id(const std::string& id) {
                       " bytes of text on one line");
 }
 
-std::set<std::string> read_collections(Shelf& shelf, Reading reading, Checker& checker,
+std::set<std::string> read_collections(DocumentCache& cache, LoadMode mode, Checker& checker,
                                        Findings& findings, Content& content) {
   const Schemas& schemas = content.schemas;
-  std::map<std::string, std::vector<DataFile>> files = data_files(shelf.layout());
+  std::map<std::string, std::vector<DataFile>> files = data_files(cache.layout());
   for (const auto& [name, named] : files) {
     if (schemas.collection(name) != nullptr) continue;
-    report_stray(name, named.front(), shelf.layout(), schemas, findings.problems);
+    report_unknown_collection(name, named.front(), cache.layout(), schemas, findings.diagnostics);
   }
 
   std::set<std::string> partial;
-  Completer completer(schemas);
+  Normalizer normalizer(schemas);
   for (const Collection& collection : schemas.collections) {
     CollectionReader reader(collection, checker, findings, content.records[collection.name]);
     std::vector<DataFile>& named = files[collection.name];
     std::ranges::stable_partition(named, &DataFile::extends);
     for (const DataFile& file : named)
-      reader.read(shelf.read(file.path, *file.source), file.extends);
+      reader.read(cache.read(file.path, *file.source), file.extends);
     if (!reader.is_whole()) partial.insert(collection.name);
-    if (reading == Reading::kWhole && findings.problems.faults() == 0) reader.complete(completer);
+    if (mode == LoadMode::kWhole && findings.diagnostics.error_count() == 0)
+      reader.normalize(normalizer);
   }
   return partial;
 }

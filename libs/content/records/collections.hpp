@@ -21,10 +21,10 @@ std::map<std::string, std::vector<DataFile>> data_files(const Layout& layout);
 Shape whole_shape(const Collection& collection);
 
 /// Fills `content.records`. Returns the collections that may have more records than could be read.
-std::set<std::string> read_collections(Shelf& shelf, Reading reading, Checker& checker,
+std::set<std::string> read_collections(DocumentCache& cache, LoadMode mode, Checker& checker,
                                        Findings& findings, Content& content);
 
 /// What is wrong with `id`, as "cause; way out", if it cannot be one.
-std::optional<std::string> fault_in_id(const std::string& id);
+std::optional<std::string> error_in_id(const std::string& id);
 
 }  // namespace holm::content

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "libs/text/document.hpp"
-#include "libs/text/json_text.hpp"
+#include "libs/content/documents/document_cache.hpp"
+#include "libs/content/text_library.hpp"
 
 namespace holm::content {
 namespace {
@@ -33,11 +33,11 @@ History in_order(History history) {
 
 fs::path history_file(const Source& source) { return source.folder / "data/holm.renames"; }
 
-History read_history(const Document& document, Problems& problems) {
+History read_history(const Document& document, Diagnostics& diagnostics) {
   if (!document.root().isArray()) {
-    problems.add(document.fault.value_or(Problem{document.place(document.root()), "schema",
-                                                 "the file is not a list",
-                                                 "write its renames between [ and ]"}));
+    diagnostics.add(document.error.value_or(Diagnostic{document.place(document.root()), "schema",
+                                                       "the file is not a list",
+                                                       "write its renames between [ and ]"}));
     return {};
   }
   History history;
@@ -45,20 +45,21 @@ History read_history(const Document& document, Problems& problems) {
     if (std::optional<PastRename> rename = rename_in(entry)) {
       history.push_back(*std::move(rename));
     } else {
-      problems.add(document.place(entry), "schema",
-                   R"(this is not a rename; give it just a whole number as "time", and texts as )"
-                   R"("collection", "from" and "to")");
+      diagnostics.add(
+          document.place(entry), "schema",
+          R"(this is not a rename; give it just a whole number as "time", and texts as )"
+          R"("collection", "from" and "to")");
     }
   }
   return in_order(std::move(history));
 }
 
-History read_history(Shelf& shelf, Problems& problems) {
+History read_history(DocumentCache& cache, Diagnostics& diagnostics) {
   History all;
-  for (const Source& source : shelf.layout().sources) {
+  for (const Source& source : cache.layout().sources) {
     const fs::path file = history_file(source);
     if (std::error_code ignored; !fs::exists(file, ignored)) continue;
-    std::ranges::move(read_history(shelf.read(file, source), problems), std::back_inserter(all));
+    std::ranges::move(read_history(cache.read(file, source), diagnostics), std::back_inserter(all));
   }
   return in_order(std::move(all));
 }

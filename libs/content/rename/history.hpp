@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "libs/content/layout.hpp"
-#include "libs/content/problems.hpp"
+#include "libs/content/text_library.hpp"
 
 namespace holm::content {
 
 class Document;
-class Shelf;
+class DocumentCache;
 
 struct PastRename {
   /// In milliseconds since 1970. Unlike a count, it keeps the order when the histories of several
@@ -30,9 +30,9 @@ using History = std::vector<PastRename>;
 /// It may not exist.
 fs::path history_file(const Source& source);
 
-History read_history(const Document& document, Problems& problems);
+History read_history(const Document& document, Diagnostics& diagnostics);
 /// That of all sources together.
-History read_history(Shelf& shelf, Problems& problems);
+History read_history(DocumentCache& cache, Diagnostics& diagnostics);
 
 /// What read_history() reads.
 std::string history_text(const History& history);

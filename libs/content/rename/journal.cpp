@@ -8,8 +8,8 @@
 
 #include <cstdio>
 
-#include "libs/text/document.hpp"
-#include "libs/text/json_text.hpp"
+#include "libs/content/documents/document.hpp"
+#include "libs/content/text_library.hpp"
 
 namespace holm::content {
 namespace {
@@ -19,7 +19,7 @@ constexpr int kVersion = 1;
 
 [[noreturn]] void fail(const char* verb, const fs::path& path) {
   const std::string reason = std::generic_category().message(errno);
-  throw Refusal(absl::StrCat("cannot ", verb, " ", path.string(), ": ", reason));
+  throw RewriteError(absl::StrCat("cannot ", verb, " ", path.string(), ": ", reason));
 }
 
 // One file is written at a time, so one name for each folder is enough.
@@ -61,7 +61,7 @@ bool can_find(const fs::path& path) { return ::access(path.c_str(), F_OK) == 0; 
 
 }  // namespace
 
-Turn::Turn(const Layout& layout, For purpose, Problems& problems)
+ContentLock::ContentLock(const Layout& layout, For purpose, Diagnostics& diagnostics)
     : layout_(layout),
       journal_(layout.game / kJournal),
       folder_(::open(layout.game.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
@@ -69,23 +69,23 @@ Turn::Turn(const Layout& layout, For purpose, Problems& problems)
   if (!can_find(journal_) && !can_find(draft_beside(journal_))) return;
   lock(LOCK_EX);
   try {
-    undo(problems);
-  } catch (const Refusal& refusal) {
-    problems.add({{kJournal},
-                  "syntax",
-                  absl::StrCat("a rename was cut short, and is not undone: ", refusal.what()),
-                  "put that right, or restore the files and remove this one"});
+    undo(diagnostics);
+  } catch (const RewriteError& refusal) {
+    diagnostics.add({{kJournal},
+                     "syntax",
+                     absl::StrCat("a rename was cut short, and is not undone: ", refusal.what()),
+                     "put that right, or restore the files and remove this one"});
   }
 }
 
-Turn::~Turn() { ::close(folder_); }
+ContentLock::~ContentLock() { ::close(folder_); }
 
 // The lock is on the folder itself, so it leaves nothing behind, and ends with its process.
-void Turn::lock(int operation) const {
+void ContentLock::lock(int operation) const {
   while (::flock(folder_, operation) != 0 && errno == EINTR) continue;
 }
 
-void Turn::undo(Problems& problems) const {
+void ContentLock::undo(Diagnostics& diagnostics) const {
   ::unlink(draft_beside(journal_).c_str());
   if (!can_find(journal_)) return;
   std::optional<std::string> bytes = read_bytes(journal_);
@@ -93,12 +93,12 @@ void Turn::undo(Problems& problems) const {
   const Document journal(kJournal, std::move(*bytes), Document::Format::kJson);
   const Json::Value* version = member_of(journal.root(), "version");
   if (version == nullptr || *version != kVersion) {
-    throw Refusal("the journal is damaged, or from a later Holm");
+    throw RewriteError("the journal is damaged, or from a later Holm");
   }
   for (const Json::Value& file : journal.root()["files"]) {
     const auto text = [&](const char* key) {
       const Json::Value* value = member_of(file, key);
-      if (value == nullptr || !value->isString()) throw Refusal("the journal is damaged");
+      if (value == nullptr || !value->isString()) throw RewriteError("the journal is damaged");
       return value->asString();
     };
     const fs::path path = fs::weakly_canonical(layout_.game / text("path"));
@@ -110,15 +110,16 @@ void Turn::undo(Problems& problems) const {
     if (now == text("after")) {
       before ? replace(path, *before) : discard(path);
     } else if (now != before) {
-      problems.warn({text("path")}, "reference",
-                    "a rename was cut short and undone, but this file was edited since and is left "
-                    "as it is; see that it has the old id");
+      diagnostics.warn(
+          {text("path")}, "reference",
+          "a rename was cut short and undone, but this file was edited since and is left "
+          "as it is; see that it has the old id");
     }
   }
   discard(journal_);
 }
 
-void Turn::rewrite(const std::vector<Rewrite>& files) const {
+void ContentLock::rewrite(const std::vector<Rewrite>& files) const {
   const fs::path game = fs::canonical(layout_.game);
   std::string journal = absl::StrCat("{\"version\": ", kVersion, ", \"files\": [");
   for (const Rewrite& file : files) {
@@ -131,13 +132,13 @@ void Turn::rewrite(const std::vector<Rewrite>& files) const {
   try {
     for (const Rewrite& file : files) {
       if (read_bytes(file.path) != file.before) {
-        throw Refusal(file.path.string() + " was changed meanwhile; try again");
+        throw RewriteError(file.path.string() + " was changed meanwhile; try again");
       }
       replace(file.path, file.after);
     }
     discard(journal_);
-  } catch (const Refusal&) {
-    Problems ignored;
+  } catch (const RewriteError&) {
+    Diagnostics ignored;
     undo(ignored);
     throw;
   }

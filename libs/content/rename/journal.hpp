@@ -5,13 +5,20 @@
 #pragma once
 
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "libs/content/layout.hpp"
-#include "libs/content/problems.hpp"
+#include "libs/content/text_library.hpp"
 
 namespace holm::content {
+
+/// Why a change to the files was not made. Its text is whole lines, fit to print.
+class RewriteError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 struct Rewrite {
   fs::path path;                      ///< Canonical.
@@ -19,24 +26,24 @@ struct Rewrite {
   std::string after;
 };
 
-/// While one lives, no other process changes the game's files through a Turn, and they hold no
-/// part of a change that was cut short.
-class Turn {
+/// While one lives, no other process changes the game's files through a ContentLock, and they hold
+/// no part of a change that was cut short.
+class ContentLock {
  public:
   enum class For { kReading, kWriting };
 
-  /// Waits for its turn. What it has to say about undoing a change goes to `problems`.
-  Turn(const Layout& layout, For purpose, Problems& problems);
-  Turn(const Turn&) = delete;
-  Turn& operator=(const Turn&) = delete;
-  ~Turn();
+  /// Waits for the lock. What it has to say about undoing a change goes to `diagnostics`.
+  ContentLock(const Layout& layout, For purpose, Diagnostics& diagnostics);
+  ContentLock(const ContentLock&) = delete;
+  ContentLock& operator=(const ContentLock&) = delete;
+  ~ContentLock();
 
-  /// Throws a Refusal if it cannot, or if a file no longer has its `before`.
+  /// Throws a RewriteError if it cannot, or if a file no longer has its `before`.
   void rewrite(const std::vector<Rewrite>& files) const;
 
  private:
   void lock(int operation) const;
-  void undo(Problems& problems) const;
+  void undo(Diagnostics& diagnostics) const;
 
   const Layout& layout_;
   fs::path journal_;

@@ -6,24 +6,25 @@
 #include <algorithm>
 #include <chrono>
 
+#include "libs/content/documents/document_cache.hpp"
 #include "libs/content/records/collections.hpp"
 #include "libs/content/rename/journal.hpp"
 #include "libs/content/rename/respelling.hpp"
-#include "libs/text/json_text.hpp"
-#include "libs/text/speller.hpp"
-#include "libs/text/wording.hpp"
+#include "libs/content/text_library.hpp"
+#include "libs/text/spell_checker.hpp"
 
 namespace holm::content {
 namespace {
 
-void refuse_for(const Problems& problems, const std::string& why) {
-  if (problems.faults() > 0) throw Refusal(absl::StrCat(problems.report(), "\n", why));
+void throw_if_errors(const Diagnostics& diagnostics, const std::string& why) {
+  if (diagnostics.error_count() > 0)
+    throw RewriteError(absl::StrCat(diagnostics.report(), "\n", why));
 }
 
 const Record& find_record(const Content& content, const Renaming& renaming) {
   const auto& [collection, from, to, is_dry_run] = renaming;
   if (content.schemas.collection(collection) == nullptr) {
-    throw Refusal(no_collection(collection, content.schemas));
+    throw RewriteError(no_collection(collection, content.schemas));
   }
   const Records& records = content.records.at(collection);
   const std::optional<std::size_t> position = records.find(from);
@@ -31,17 +32,17 @@ const Record& find_record(const Content& content, const Renaming& renaming) {
     std::vector<std::string> ids;
     ids.reserve(records.all.size());
     for (const Record& record : records.all) ids.push_back(record.id);
-    const std::string meant = Speller(std::move(ids)).suggest(from);
-    throw Refusal(absl::StrCat("no ", quote(from), " in ", collection, "; ",
-                               meant.empty() ? "name a record's id" : meant));
+    const std::string meant = text::SpellChecker(std::move(ids)).suggest(from);
+    throw RewriteError(absl::StrCat("no ", quote(from), " in ", collection, "; ",
+                                    meant.empty() ? "name a record's id" : meant));
   }
   check_new_id(content, collection, to);
   return records.all[*position];
 }
 
 // A link may lead from the game's folder into a package.
-std::optional<std::string> why_not_ours(const Document& document, const fs::path& real,
-                                        const Layout& layout) {
+std::optional<std::string> why_not_editable(const Document& document, const fs::path& real,
+                                            const Layout& layout) {
   const Source* owner = &document.source;
   for (const Source& source : layout.sources) {
     const fs::path folder = fs::weakly_canonical(source.folder) / "";
@@ -73,17 +74,17 @@ Rewrite rewrite_of(const fs::path& path, std::vector<const Use*>& uses, const st
 
 // The history is beside the record, so that it goes along with a package.
 Rewrite history_with(const Renaming& renaming, const Source& source, const Content& content,
-                     Shelf& shelf) {
+                     DocumentCache& cache) {
   const fs::path path = history_file(source);
   Rewrite file{fs::weakly_canonical(path)};
   History history;
   if (fs::exists(path)) {
-    const Document& document = shelf.read(path, source);
-    Problems problems;
-    history = read_history(document, problems);
-    if (const auto why = why_not_ours(document, file.path, shelf.layout()))
-      problems.add({shelf.layout().shown(path)}, "reference", *why);
-    refuse_for(problems, "saves learn of a rename from that file, so nothing is renamed");
+    const Document& document = cache.read(path, source);
+    Diagnostics diagnostics;
+    history = read_history(document, diagnostics);
+    if (const auto why = why_not_editable(document, file.path, cache.layout()))
+      diagnostics.add({cache.layout().shown(path)}, "reference", *why);
+    throw_if_errors(diagnostics, "saves learn of a rename from that file, so nothing is renamed");
     file.before = document.bytes();
   }
   const auto now = std::chrono::system_clock::now().time_since_epoch();
@@ -101,49 +102,52 @@ void check_outcome(const Layout& layout, const std::vector<Rewrite>& files, cons
   const auto& [collection, from, to, is_dry_run] = renaming;
   std::map<fs::path, std::string> drafts;
   for (const Rewrite& file : files) drafts[file.path] = file.after;
-  Shelf shelf(layout, std::move(drafts));
-  const Content after = load(shelf, Reading::kCheckOnly);
+  DocumentCache cache(layout, std::move(drafts));
+  const Content after = load(cache, LoadMode::kCheckOnly);
 
   // Lines stay where they are, but messages may have the id in them.
   std::map<std::pair<Place, std::string>, int> known;
-  for (const Problem& problem : before.problems.all()) {
-    if (!problem.is_warning) ++known[{problem.place, problem.kind}];
+  for (const Diagnostic& diagnostic : before.diagnostics.all()) {
+    if (!diagnostic.is_warning) ++known[{diagnostic.place, diagnostic.kind}];
   }
-  Problems fresh;
-  for (const Problem& problem : after.problems.all()) {
-    if (!problem.is_warning && known[{problem.place, problem.kind}]-- <= 0) fresh.add(problem);
+  Diagnostics fresh;
+  for (const Diagnostic& diagnostic : after.diagnostics.all()) {
+    if (!diagnostic.is_warning && known[{diagnostic.place, diagnostic.kind}]-- <= 0)
+      fresh.add(diagnostic);
   }
   std::map<Place, int> lost;
   for (const Use* use : before.used_by(collection, from)) ++lost[use->where.place()];
   for (const Use* use : after.used_by(collection, to)) --lost[use->where.place()];
   for (const auto& [place, count] : lost) {
-    if (count <= 0 || fresh.faults() > 0) continue;
+    if (count <= 0 || fresh.error_count() > 0) continue;
     fresh.add({place, "reference", "the rule that finds this use would not find " + quote(to)});
   }
-  refuse_for(fresh, absl::StrCat("that would follow from the id ", quote(to), "; choose another"));
+  throw_if_errors(fresh,
+                  absl::StrCat("that would follow from the id ", quote(to), "; choose another"));
 }
 
 }  // namespace
 
-void check_sight(const Content& content, const std::string& id) {
-  Problems problems;
-  for (const BlindSpot& spot : content.blind_spots) {
-    const auto has = [&](const std::string& text) { return spot.text->find(text) != text.npos; };
+void check_no_hidden_use(const Content& content, const std::string& id) {
+  Diagnostics diagnostics;
+  for (const UnreadText& unread : content.unread_texts) {
+    const auto has = [&](const std::string& text) { return unread.text->find(text) != text.npos; };
     const std::string quoted = json_string(id);
-    if (!spot.text || has(id) || has(quoted.substr(1, quoted.size() - 2)) || has("\\u")) {
-      problems.add(spot.problem);
+    if (!unread.text || has(id) || has(quoted.substr(1, quoted.size() - 2)) || has("\\u")) {
+      diagnostics.add(unread.diagnostic);
     }
   }
-  problems.sort();
-  refuse_for(problems, absl::StrCat("that may hide a use of ", quote(id), "; correct it first"));
+  diagnostics.sort();
+  throw_if_errors(diagnostics,
+                  absl::StrCat("that may hide a use of ", quote(id), "; correct it first"));
 }
 
 void check_new_id(const Content& content, const std::string& collection, const std::string& id) {
-  if (const std::optional<std::string> fault = fault_in_id(id)) throw Refusal(*fault);
+  if (const std::optional<std::string> error = error_in_id(id)) throw RewriteError(*error);
   const Records& records = content.records.at(collection);
   if (const std::optional<std::size_t> taken = records.find(id)) {
-    throw Refusal(absl::StrCat(records.all[*taken].where.place().text(), ": ", quote(id),
-                               " is already in ", collection, "; choose another id"));
+    throw RewriteError(absl::StrCat(records.all[*taken].where.place().text(), ": ", quote(id),
+                                    " is already in ", collection, "; choose another id"));
   }
 }
 
@@ -153,16 +157,16 @@ bool is_read_only(const fs::path& file) {
 }
 
 Renamed rename(const Layout& layout, const Renaming& renaming) {
-  Problems problems;
-  const Turn turn(layout, Turn::For::kWriting, problems);
-  Shelf shelf(layout);
-  const Content content = load(shelf, Reading::kCheckOnly, std::move(problems));
-  check_sight(content, renaming.from);
+  Diagnostics diagnostics;
+  const ContentLock lock(layout, ContentLock::For::kWriting, diagnostics);
+  DocumentCache cache(layout);
+  const Content content = load(cache, LoadMode::kCheckOnly, std::move(diagnostics));
+  check_no_hidden_use(content, renaming.from);
   const Use own{renaming.collection, renaming.from, find_record(content, renaming).where};
   std::vector<const Use*> uses = content.used_by(renaming.collection, renaming.from);
   uses.push_back(&own);
 
-  Problems foreign;
+  Diagnostics foreign;
   std::map<const Document*, fs::path> paths;
   std::map<fs::path, std::vector<const Use*>> by_file;
   for (const Use* use : uses) {
@@ -170,13 +174,14 @@ Renamed rename(const Layout& layout, const Renaming& renaming) {
     const auto [path, is_new] = paths.try_emplace(&document);
     if (is_new) {
       path->second = fs::canonical(document.path);
-      if (const auto why = why_not_ours(document, path->second, layout)) {
+      if (const auto why = why_not_editable(document, path->second, layout)) {
         foreign.add(use->where.place(), "reference", *why);
       }
     }
     by_file[path->second].push_back(use);
   }
-  refuse_for(foreign, absl::StrCat(quote(renaming.from), " is named there, so nothing is renamed"));
+  throw_if_errors(foreign,
+                  absl::StrCat(quote(renaming.from), " is named there, so nothing is renamed"));
 
   Renamed renamed;
   std::vector<Rewrite>& files = renamed.files;
@@ -185,8 +190,8 @@ Renamed rename(const Layout& layout, const Renaming& renaming) {
     files.push_back(rewrite_of(path, inside, renaming.to, renamed.places));
   }
   check_outcome(layout, files, content, renaming);
-  files.push_back(history_with(renaming, own.where.document->source, content, shelf));
-  if (!renaming.is_dry_run) turn.rewrite(files);
+  files.push_back(history_with(renaming, own.where.document->source, content, cache));
+  if (!renaming.is_dry_run) lock.rewrite(files);
   return renamed;
 }
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "libs/content/layout.hpp"
-#include "libs/content/problems.hpp"
 #include "libs/content/rename/journal.hpp"
+#include "libs/content/text_library.hpp"
 
 namespace holm::content {
 
@@ -25,13 +25,13 @@ struct Renamed {
   std::vector<Rewrite> files;
 };
 
-/// Changes a record's id and every use of it, and adds the rename to the history. Throws a Refusal,
-/// with no file changed, unless the content would then say just what it said before.
+/// Changes a record's id and every use of it, and adds the rename to the history. Throws a
+/// RewriteError, with no file changed, unless the content would then say just what it said before.
 Renamed rename(const Layout& layout, const Renaming& renaming);
 
-/// Throws a Refusal if a fault may hide a use of `id`.
-void check_sight(const Content& content, const std::string& id);
-/// Throws a Refusal if `id` is taken, or cannot be one.
+/// Throws a RewriteError if an error may hide a use of `id`.
+void check_no_hidden_use(const Content& content, const std::string& id);
+/// Throws a RewriteError if `id` is taken, or cannot be one.
 void check_new_id(const Content& content, const std::string& collection, const std::string& id);
 /// Its mode counts also for root.
 bool is_read_only(const fs::path& file);

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "libs/content/records/checker.hpp"
-#include "libs/text/json_text.hpp"
+#include "libs/content/text_library.hpp"
 
 namespace holm::content {
 
@@ -30,7 +30,7 @@ std::string with_new_ids(const std::string& text, std::span<const ReferenceRule*
   const Document document("", text, Document::Format::kText);
   Findings findings;
   Checker checker(schemas, findings);
-  for (const ReferenceRule* rule : rules) checker.apply(*rule, Passage(document));
+  for (const ReferenceRule* rule : rules) checker.apply(*rule, DecodedText(document));
   std::ranges::stable_sort(findings.uses, {}, [](const Use& use) { return use.where.begin; });
 
   std::string result;

@@ -6,20 +6,20 @@
 
 #include <algorithm>
 
-#include "libs/text/wording.hpp"
+#include "libs/content/text_library.hpp"
 
 namespace holm::content {
 namespace {
 
 struct Keyword {
   const char* name;
-  Holds holds;
+  KeywordValue value_type;
   /// "%" stands for its value, and "@" for its place. Null if the Shape itself says it.
   const char* wanted = nullptr;
   bool is_note = false;
 };
 
-using enum Holds;
+using enum KeywordValue;
 constexpr Keyword kKeywords[] = {
     {"type", kTypes},
     {"properties", kSchemaTable},
@@ -101,7 +101,7 @@ void check_value(const Keyword& keyword, Node node) {
            absl::StrCat(quote(keyword.name), " cannot be ", node.describe(), "; write ", wanted));
   };
   const auto is_text = [](const Json::Value& each) { return each.isString(); };
-  switch (keyword.holds) {
+  switch (keyword.value_type) {
     case kFlag:
       return expect(value.isBool(), "true or false");
     case kNumber:
@@ -137,12 +137,12 @@ void check_value(const Keyword& keyword, Node node) {
 
 }  // namespace
 
-Holds what_it_holds(const std::string& keyword) {
+KeywordValue value_type_of(const std::string& keyword) {
   const Keyword* found = find_keyword(keyword);
-  return found == nullptr || found->is_note ? kNote : found->holds;
+  return found == nullptr || found->is_note ? kNote : found->value_type;
 }
 
-void check_keywords(Node schema, Problems* warnings) {
+void check_keywords(Node schema, Diagnostics* warnings) {
   if (!schema.value->isObject() && !schema.value->isBool()) {
     refuse(schema, absl::StrCat("a schema cannot be ", schema.describe(),
                                 R"(; write an object, such as {"type": "string"})"));

@@ -9,7 +9,7 @@
 namespace holm::content {
 
 /// Those from kSchema on hold other schemas.
-enum class Holds {
+enum class KeywordValue {
   kNote,  ///< Validation does not look at it.
   kAnything,
   kFlag,
@@ -27,11 +27,11 @@ enum class Holds {
   kSchemaTable,
 };
 
-Holds what_it_holds(const std::string& keyword);
+KeywordValue value_type_of(const std::string& keyword);
 
 /// Refuses a schema whose own keywords are misspelt or hold the wrong thing. Other unknown ones
 /// go to `warnings`, unless that is null.
-void check_keywords(Node schema, Problems* warnings);
+void check_keywords(Node schema, Diagnostics* warnings);
 
 /// The way out for a value that fails `keyword` of `schema`, if that is one for a Constraint.
 std::optional<std::string> wanted_by(Node schema, const std::string& keyword);

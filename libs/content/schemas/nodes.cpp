@@ -10,7 +10,7 @@
 
 #include "libs/content/schemas/constraint.hpp"
 #include "libs/content/schemas/keywords.hpp"
-#include "libs/text/wording.hpp"
+#include "libs/content/text_library.hpp"
 
 namespace holm::content {
 namespace {
@@ -39,14 +39,14 @@ Node point_into(Node start, const std::string& pointer, Node link) {
 }  // namespace
 
 void refuse(Node node, const std::string& message) {
-  throw BrokenSchema{Problem::of(node.place(), "definition", message)};
+  throw SchemaError{Diagnostic::of(node.place(), "definition", message)};
 }
 
-const SchemaNames& Links::names_in(const Document& document) {
+const SchemaNames& RefResolver::names_in(const Document& document) {
   return names_.try_emplace(&document, document.root()).first->second;
 }
 
-Node Links::open(Node link, const std::string& file) {
+Node RefResolver::open(Node link, const std::string& file) {
   const Source& source = link.document->source;
   const fs::path path = (link.document->path.parent_path() / file).lexically_normal();
   const fs::path inner = path.lexically_relative((source.folder / "schemas").lexically_normal());
@@ -59,12 +59,12 @@ Node Links::open(Node link, const std::string& file) {
   if (file.find('\0') != std::string::npos || !fs::is_regular_file(path, ignored)) {
     refuse(link, absl::StrCat("no file ", quote(file), "; give its path from this file's folder"));
   }
-  const Document& document = shelf_.read(path, source);
-  if (document.fault) throw BrokenSchema{*document.fault};
+  const Document& document = cache_.read(path, source);
+  if (document.error) throw SchemaError{*document.error};
   return {&document, &document.root()};
 }
 
-Node Links::follow(Node schema) {
+Node RefResolver::follow(Node schema) {
   const Node link = schema["$ref"];
   const std::pair<std::string, std::string> halves =
       absl::StrSplit(link.value->asString(), absl::MaxSplits('#', 1));
@@ -87,7 +87,7 @@ Node Links::follow(Node schema) {
                       "; ", suggest(fragment, known, R"(give a schema that "$anchor")")));
 }
 
-void Links::visit(Node schema, std::size_t depth) {
+void RefResolver::visit(Node schema, std::size_t depth) {
   if (depth > kDeepest) {
     refuse(schema, absl::StrCat("the schema holds itself, or is more than ", kDeepest,
                                 " levels deep; give the parts ids, and link them with \"x-ref\""));
@@ -98,8 +98,8 @@ void Links::visit(Node schema, std::size_t depth) {
   }
 }
 
-Json::Value Links::written_out(Node schema, const std::vector<std::string>& keywords,
-                               std::size_t depth) {
+Json::Value RefResolver::written_out(Node schema, const std::vector<std::string>& keywords,
+                                     std::size_t depth) {
   visit(schema, depth);
   check_keywords(schema, nullptr);
   Json::Value copy(Json::objectValue);
@@ -112,23 +112,23 @@ Json::Value Links::written_out(Node schema, const std::vector<std::string>& keyw
   };
   for (const auto& [key, value] : members_of(*schema.value)) {
     if (!keywords.empty() && std::ranges::count(keywords, key) == 0) continue;
-    const Holds holds = what_it_holds(key);
+    const KeywordValue value_type = value_type_of(key);
     if (key == "pattern") {
       copy[Constraint::kPatternKeyword] = *value;
     } else if (key == "multipleOf") {
       copy[Constraint::kMultipleKeyword] = *value;
-    } else if (holds == Holds::kNote || key == "$ref") {
+    } else if (value_type == KeywordValue::kNote || key == "$ref") {
       continue;
-    } else if (holds == Holds::kSchemaTable) {
+    } else if (value_type == KeywordValue::kSchemaTable) {
       Json::Value& table = copy[key] = Json::Value(Json::objectValue);
       for (const auto& [name, each] : members_of(*value)) {
         table[name] = each->isArray() ? *each : inner(*each);
       }
-    } else if (holds >= Holds::kSchema && value->isArray()) {
+    } else if (value_type >= KeywordValue::kSchema && value->isArray()) {
       Json::Value& list = copy[key] = Json::Value(Json::arrayValue);
       for (const Json::Value& each : *value) list.append(inner(each));
     } else {
-      copy[key] = holds >= Holds::kSchema ? inner(*value) : *value;
+      copy[key] = value_type >= KeywordValue::kSchema ? inner(*value) : *value;
     }
   }
   if (copy.isMember("prefixItems")) {

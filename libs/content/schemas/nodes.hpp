@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "libs/content/documents/document_cache.hpp"
 #include "libs/content/schemas/schema_names.hpp"
-#include "libs/text/document.hpp"
 
 namespace holm::content {
 
@@ -23,21 +23,21 @@ struct Node {
 };
 
 /// What ends the reading of one schema.
-struct BrokenSchema {
-  Problem problem;
+struct SchemaError {
+  Diagnostic diagnostic;
 };
 
-/// Throws a BrokenSchema.
+/// Throws a SchemaError.
 [[noreturn]] void refuse(Node node, const std::string& message);
 
 /// Follows the `$ref` of one schema, to files in its own package and no further.
-class Links {
+class RefResolver {
  public:
   /// Of a schema with each `$ref` written out.
   static constexpr std::size_t kMostParts = 20'000;
   static constexpr std::size_t kDeepest = 48;
 
-  explicit Links(Shelf& shelf) : shelf_(shelf) {}
+  explicit RefResolver(DocumentCache& cache) : cache_(cache) {}
 
   /// What the "$ref" of `schema` names.
   Node follow(Node schema);
@@ -52,7 +52,7 @@ class Links {
   /// The root of the file that `link` names.
   Node open(Node link, const std::string& file);
 
-  Shelf& shelf_;
+  DocumentCache& cache_;
   std::map<const Document*, SchemaNames> names_;
   std::size_t parts_ = 0;
 };

@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "libs/content/schemas/nodes.hpp"
-#include "libs/text/wording.hpp"
+#include "libs/content/text_library.hpp"
 
 namespace holm::content {
 namespace {
@@ -144,19 +144,19 @@ std::string no_effect(const std::string& name, const Schemas& schemas) {
                       suggest_or_list(name, known, "kinds"));
 }
 
-void read_rules(const Document& document, Schemas& schemas, Problems& problems) {
-  if (document.fault) return problems.add(*document.fault);
+void read_rules(const Document& document, Schemas& schemas, Diagnostics& diagnostics) {
+  if (document.error) return diagnostics.add(*document.error);
   if (!document.root().isArray()) {
-    return problems.add(document.place(document.root()), "definition",
-                        "the file is not a list; write its rules between [ and ]");
+    return diagnostics.add(document.place(document.root()), "definition",
+                           "the file is not a list; write its rules between [ and ]");
   }
   for (const Json::Value& value : document.root()) {
     try {
       ReferenceRule rule = read_rule({&document, &value});
       if (!check_names({&document, &value}, rule, schemas)) continue;
       schemas.rules.push_back(std::make_shared<ReferenceRule>(std::move(rule)));
-    } catch (const BrokenSchema& broken) {
-      problems.add(broken.problem);
+    } catch (const SchemaError& error) {
+      diagnostics.add(error.diagnostic);
     }
   }
 }

@@ -30,7 +30,7 @@ struct ReferenceRule {
 };
 
 /// Adds to `schemas.rules`, once its collections and effects are known.
-void read_rules(const Document& document, Schemas& schemas, Problems& problems);
+void read_rules(const Document& document, Schemas& schemas, Diagnostics& diagnostics);
 
 /// Each is "cause; way out".
 std::string no_collection(const std::string& name, const Schemas& schemas);

@@ -53,7 +53,8 @@ void SchemaNames::add(const Json::Value& schema, const Json::Value* resource) {
   }
   if (schema.isMember("$ref")) resource_of_[&schema] = resource;
   for (const auto& [key, value] : members_of(schema)) {
-    if (key == "$defs" || key == "definitions" || what_it_holds(key) == Holds::kSchemaTable) {
+    if (key == "$defs" || key == "definitions" ||
+        value_type_of(key) == KeywordValue::kSchemaTable) {
       for (const Json::Value& each : *value) add(each, resource);
     } else if (key != "const" && key != "enum" && key != "default" && key != "examples") {
       add(*value, resource);

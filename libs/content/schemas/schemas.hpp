@@ -43,7 +43,7 @@ struct Schemas {
   std::vector<Shape> word_defaults;  ///< For each word whose default is an id.
   /// The files that all this was read from.
   std::vector<std::shared_ptr<const Document>> documents;
-  /// False if a mistake may hide a definition, so that sound data would seem faulty.
+  /// False if an error may hide a definition, so that valid data would seem invalid.
   bool is_whole = true;
 
   /// Null if there is none.
@@ -54,11 +54,11 @@ struct Schemas {
 /// Calls `visit` for each shape that is in no other.
 void each_root(const Schemas& schemas, const std::function<void(const Shape&)>& visit);
 
-class Shelf;
-Schemas read_schemas(Shelf& shelf, Problems& problems);
+class DocumentCache;
+Schemas read_schemas(DocumentCache& cache, Diagnostics& diagnostics);
 
-/// Reads no data, and so is quick. After a mistake, the result has all that could be understood.
+/// Reads no data, and so is quick. After an error, the result has all that could be understood.
 /// It treats a rename as load() does.
-Schemas read_schemas(const Layout& layout, Problems& problems);
+Schemas read_schemas(const Layout& layout, Diagnostics& diagnostics);
 
 }  // namespace holm::content

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "libs/content/problems.hpp"
+#include "libs/content/text_library.hpp"
 
 namespace holm::content {
 

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <set>
 
+#include "libs/content/documents/document_cache.hpp"
 #include "libs/content/schemas/constraint.hpp"
 #include "libs/content/schemas/keywords.hpp"
-#include "libs/text/wording.hpp"
+#include "libs/content/text_library.hpp"
 
 namespace holm::content {
 namespace {
@@ -72,7 +73,8 @@ Kind plain_kind(const Parts& parts, const std::optional<Types>& types) {
 
 class ShapeReader {
  public:
-  ShapeReader(Shelf& shelf, Problems& problems) : links_(shelf), problems_(problems) {}
+  ShapeReader(DocumentCache& cache, Diagnostics& diagnostics)
+      : refs_(cache), diagnostics_(diagnostics) {}
 
   std::shared_ptr<Shape> read(const std::vector<Node>& nodes, std::size_t depth) {
     Parts parts;
@@ -104,10 +106,10 @@ class ShapeReader {
 
  private:
   void gather(Node node, Parts& parts, std::size_t depth) {
-    links_.visit(node, depth);
-    check_keywords(node, &problems_);
+    refs_.visit(node, depth);
+    check_keywords(node, &diagnostics_);
     parts.all.push_back(node);
-    if (node["$ref"]) gather(links_.follow(node), parts, depth + 1);
+    if (node["$ref"]) gather(refs_.follow(node), parts, depth + 1);
     if (const Node all = node["allOf"]) {
       for (const Json::Value& each : *all.value) gather(all.child(each), parts, depth + 1);
     }
@@ -221,7 +223,7 @@ class ShapeReader {
   void read_constraints(Node part, Shape& shape, std::size_t depth) {
     const auto add = [&](Node at, const std::vector<std::string>& keywords, std::string wanted) {
       shape.constraints.push_back(
-          compile(at, links_.written_out(part, keywords, depth), std::move(wanted)));
+          compile(at, refs_.written_out(part, keywords, depth), std::move(wanted)));
     };
     if (*part.value == false) add(part, {}, "remove it");
     for (const auto& [keyword, value] : members_of(*part.value)) {
@@ -242,11 +244,11 @@ class ShapeReader {
       };
       if (is_choice) {
         for (const Json::Value& each : *value) {
-          branch(links_.written_out(node.child(each), {}, depth), node.child(each));
+          branch(refs_.written_out(node.child(each), {}, depth), node.child(each));
         }
       } else if (keyword == "if") {
         Json::Value otherwise;
-        branch(otherwise["not"] = links_.written_out(node, {}, depth), part["then"]);
+        branch(otherwise["not"] = refs_.written_out(node, {}, depth), part["then"]);
         branch(otherwise, part["else"]);
       }
     }
@@ -261,18 +263,19 @@ class ShapeReader {
     }
   }
 
-  Links links_;
-  Problems& problems_;
+  RefResolver refs_;
+  Diagnostics& diagnostics_;
 };
 
 }  // namespace
 
-std::optional<Shape> read_shape(const Document& schema, Shelf& shelf, Problems& problems) {
+std::optional<Shape> read_shape(const Document& schema, DocumentCache& cache,
+                                Diagnostics& diagnostics) {
   try {
-    if (schema.fault) throw BrokenSchema{*schema.fault};
-    return *ShapeReader(shelf, problems).read({{&schema, &schema.root()}}, 0);
-  } catch (const BrokenSchema& broken) {
-    problems.add(broken.problem);
+    if (schema.error) throw SchemaError{*schema.error};
+    return *ShapeReader(cache, diagnostics).read({{&schema, &schema.root()}}, 0);
+  } catch (const SchemaError& error) {
+    diagnostics.add(error.diagnostic);
     return std::nullopt;
   }
 }

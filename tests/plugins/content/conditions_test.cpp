@@ -50,7 +50,7 @@ Condition compile(const std::string& text) {
 }
 
 // Player N has 10 N coins, and a rope if N is odd. Player 0 has no purse, and nobody has fame.
-struct Town : Facts {
+struct Town : WordValues {
   Lines batches;
 
   Value read(const Word& word, Player player) override {
@@ -61,10 +61,10 @@ struct Town : Facts {
     return NoValue{"the player has no " + word.holder};
   }
 
-  std::vector<Value> compute(const Word& word, std::span<const Inquiry> inquiries) override {
-    batches.push_back(word.system + " " + std::to_string(inquiries.size()));
+  std::vector<Value> compute(const Word& word, std::span<const WordCall> calls) override {
+    batches.push_back(word.system + " " + std::to_string(calls.size()));
     std::vector<Value> values;
-    for (const auto& [player, arguments] : inquiries) {
+    for (const auto& [player, arguments] : calls) {
       if (word.system == "twice") {
         values.emplace_back(2 * std::get<double>(arguments[0]));
       } else {
@@ -128,12 +128,12 @@ TEST(Conditions, AnErrorNamesItsColumnCauseAndWayOut) {
       {repeated("1+", 600) + "1>0", "1: the condition is longer than 2000 characters"},
   };
   for (const auto& [text, expected] : cases) {
-    const std::vector<Problem> problems = compile(text).problems;
-    ASSERT_EQ(problems.size(), 1) << text;
-    EXPECT_THAT(std::to_string(problems[0].column) + ": " + problems[0].message,
+    const std::vector<Diagnostic> diagnostics = compile(text).diagnostics;
+    ASSERT_EQ(diagnostics.size(), 1) << text;
+    EXPECT_THAT(std::to_string(diagnostics[0].place.column) + ": " + diagnostics[0].message(),
                 HasSubstr(expected));
   }
-  EXPECT_EQ(compile("mony > 1 || wether == 'sun'").problems.size(), 2);
+  EXPECT_EQ(compile("mony > 1 || wether == 'sun'").diagnostics.size(), 2);
 }
 
 TEST(Conditions, HaveTheVerdictsThatTheManualGives) {
@@ -176,7 +176,7 @@ TEST(Conditions, ComputeWordsInBatchesAndNeverWhatIsSkipped) {
 TEST(Conditions, RenamingChangesOnlyTheReferences) {
   const auto rename = [](std::string text, const std::string& id) {
     const Condition condition = compile(text);
-    EXPECT_TRUE(condition.problems.empty()) << text;
+    EXPECT_TRUE(condition.diagnostics.empty()) << text;
     for (auto use = condition.references.rbegin(); use != condition.references.rend(); ++use) {
       text.replace(use->span.begin, use->span.end - use->span.begin, respell(text, *use, id));
     }
@@ -275,7 +275,7 @@ class ConditionProperty : public testing::Test {
       default: {
         const Operator op = kOperators[below(kOperators.size())];
         Expression node{.form = op.form, .operands = {any_tree(depth - 1)}};
-        if (op.binding != kPrefix) node.operands.push_back(any_tree(depth - 1));
+        if (op.precedence != kPrefix) node.operands.push_back(any_tree(depth - 1));
         return node;
       }
     }
@@ -340,14 +340,15 @@ TEST_F(ConditionProperty, AMistypedTextHasAPlacedProblemOrAStableMeaning) {
     text.replace(below(text.size()), below(3),
                  one_of({"", " ", "(", "-", "1", "e", ".", "'", "\xC3", "=", "[", ","}));
     const Condition condition = compile(text);
-    for (const Problem& problem : condition.problems) {
-      ASSERT_TRUE(problem.span.begin <= problem.span.end && problem.span.end <= text.size())
+    for (const Diagnostic& diagnostic : condition.diagnostics) {
+      ASSERT_TRUE(diagnostic.place.offset <= diagnostic.place.end &&
+                  diagnostic.place.end <= text.size())
           << text;
     }
     if (!condition.parsed) continue;
     const Condition again = compile(print(condition.tree));
     ASSERT_TRUE(again.parsed && again.tree == condition.tree) << text;
-    if (!condition.problems.empty()) continue;
+    if (!condition.diagnostics.empty()) continue;
     ++sound;
     ASSERT_EQ(verdict(text, 1), verdict(print(condition.tree), 1)) << text;
   }
@@ -362,7 +363,7 @@ TEST_F(ConditionProperty, ABatchAgreesWithAModel) {
     questions.push_back({&condition, below(4)});
     samples.push_back(truth(4, questions.back().player));
     condition = compile(print(compile(samples.back().text).tree));
-    ASSERT_TRUE(condition.problems.empty()) << samples.back().text;
+    ASSERT_TRUE(condition.diagnostics.empty()) << samples.back().text;
   }
   Town town;
   const std::vector<Verdict> verdicts = evaluate(questions, town);
@@ -382,7 +383,7 @@ TEST_F(ConditionProperty, AnyIdCanBeWrittenWhereAnotherWas) {
       const Reference old = compile(text).references.at(0);
       text.replace(old.span.begin, old.span.end - old.span.begin, respell(text, old, id));
       const Condition renamed = compile(text);
-      ASSERT_TRUE(renamed.problems.empty()) << text;
+      ASSERT_TRUE(renamed.diagnostics.empty()) << text;
       ASSERT_EQ(renamed.references.at(0).id, id) << text;
     }
   }

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/tools/game_folder.hpp"
-#include "tools/packages/build_store.hpp"
+#include "tools/building/build_store.hpp"
 
 namespace holm::tools {
 namespace {

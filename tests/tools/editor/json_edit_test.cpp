@@ -1,4 +1,4 @@
-#include "tools/editor/server/json_edit.hpp"
+#include "tools/editor/server/json/json_edit.hpp"
 
 #include <gmock/gmock.h>
 
@@ -68,7 +68,7 @@ TEST(JsonEdit, ACommentStaysBesideItsElementThroughAnyMoves) {
     }
     text += "]";
     for (int left = 3; left > 0; --left) text = moved(text, below(count), below(count));
-    RC_ASSERT(!json_document(text).fault);
+    RC_ASSERT(!json_document(text).error);
     std::erase(text, ',');
     for (const std::string& pattern : patterns) RC_ASSERT(text.find(pattern) != std::string::npos);
   });
@@ -113,7 +113,7 @@ class Typist {
 void expect_meaning(const std::string& text, const Json::Value& wanted, const Typist& typist) {
   RC_LOG() << text;
   const Document result = json_document(text);
-  RC_ASSERT(!result.fault);
+  RC_ASSERT(!result.error);
   RC_ASSERT(is_same(result.root(), wanted));
   for (int i = 0; i < typist.comments; ++i)
     RC_ASSERT(text.find("<" + std::to_string(i) + ">") != std::string::npos);
@@ -134,7 +134,7 @@ TEST(JsonEdit, AnyEditMeansWhatWasWantedAndKeepsEveryComment) {
     Json::Value longer = list;
     longer.insert(at, element.root()[0]);
     expect_meaning(with_element(old, list, at, element.root()[0]), longer, typist);
-    if (at > 0) expect_meaning(with_twin(old, list, at - 1, element.root()[0]), longer, typist);
+    if (at > 0) expect_meaning(with_copy(old, list, at - 1, element.root()[0]), longer, typist);
     if (at == list.size()) return;
     Json::Value shorter = list;
     shorter.removeIndex(at, nullptr);

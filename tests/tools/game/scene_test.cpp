@@ -8,7 +8,7 @@
 #include "tests/kernel/property.hpp"
 #include "tests/tools/game/sample_types.hpp"
 #include "tests/tools/game_folder.hpp"
-#include "tools/game/scene_reader.hpp"
+#include "tools/game/scenes/scene_reader.hpp"
 #include "tools/os/error.hpp"
 
 namespace holm::tools {
@@ -19,16 +19,16 @@ using testing::HasSubstr;
 using testing::StartsWith;
 
 v1::Snapshot read(const std::string& text) {
-  Mistakes mistakes;
-  std::optional<TextFile> file = TextFile::decode("s.json", text, mistakes);
-  mistakes.raise();
-  const auto no_prefabs = [](const std::string&) { return FoundPrefab{.fault = "none here"}; };
+  ErrorList errors;
+  std::optional<TextFile> file = TextFile::decode("s.json", text, errors);
+  errors.raise();
+  const auto no_prefabs = [](const std::string&) { return FoundPrefab{.error = "none here"}; };
   return read_scene(*file, TypeNames(sample_types()), no_prefabs).snapshot;
 }
 
 std::string rewrite(const std::string& text) { return write_scene(read(text), Extent::kWhole); }
 
-std::string mistakes_in(const std::string& text) {
+std::string errors_in(const std::string& text) {
   try {
     read(text);
   } catch (const Error& error) {
@@ -100,7 +100,7 @@ TEST(Scene, WritesAReferenceToADeadEntityAsNull) {
   EXPECT_THAT(write_scene(world, Extent::kPart), HasSubstr(R"("target": "0v1")"));
 }
 
-TEST(Scene, NamesTheLineAndCauseOfAMistakeInAComponent) {
+TEST(Scene, NamesTheLineAndCauseOfAnErrorInAComponent) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {R"("Postion": {})", R"(no component "Postion"; did you mean "Position"?)"},
       {R"("Tag": {})", R"("Tag" is ambiguous; write one of "a.Tag" and "b.Tag")"},
@@ -140,13 +140,13 @@ TEST(Scene, NamesTheLineAndCauseOfAMistakeInAComponent) {
       {"\"Position\": " + std::string(100'000, '['), "the limit is 64 levels"},
   };
   for (const auto& [components, cause] : cases) {
-    const std::string report = mistakes_in(with(components));
+    const std::string report = errors_in(with(components));
     EXPECT_THAT(report, StartsWith("s.json:2: "));
     EXPECT_THAT(report, HasSubstr(cause));
   }
 }
 
-TEST(Scene, NamesTheLineAndCauseOfAMistakeInAnEntry) {
+TEST(Scene, NamesTheLineAndCauseOfAnErrorInAnEntry) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {R"({"cont": 2})", R"(unknown key "cont"; did you mean "count"?)"},
       {"{\"component\":\n{}}", R"(did you mean "components"?)"},
@@ -163,18 +163,18 @@ TEST(Scene, NamesTheLineAndCauseOfAMistakeInAnEntry) {
       {"3", "an entry cannot be 3"},
   };
   for (const auto& [entries, cause] : cases) {
-    const std::string report = mistakes_in("{\"entities\": [\r\n" + entries + "]}");
+    const std::string report = errors_in("{\"entities\": [\r\n" + entries + "]}");
     EXPECT_THAT(report, StartsWith("s.json:2: "));
     EXPECT_THAT(report, HasSubstr(cause));
   }
-  EXPECT_THAT(mistakes_in(" \n"), StartsWith("s.json:1: the file is empty"));
-  EXPECT_THAT(mistakes_in("[]"), StartsWith("s.json:1: a scene cannot be a list"));
+  EXPECT_THAT(errors_in(" \n"), StartsWith("s.json:1: the file is empty"));
+  EXPECT_THAT(errors_in("[]"), StartsWith("s.json:1: a scene cannot be a list"));
 }
 
-TEST(Scene, ReportsManyMistakesAtOnceButNotAll) {
+TEST(Scene, ReportsManyErrorsAtOnceButNotAll) {
   std::string entries = "{}";
   for (int i = 0; i < 1000; ++i) entries += ",\n{\"wrong\": 1}";
-  const std::string report = mistakes_in("{\"entities\": [" + entries + "]}");
+  const std::string report = errors_in("{\"entities\": [" + entries + "]}");
   EXPECT_THAT(report, HasSubstr("\ns.json:31: "));
   EXPECT_THAT(report, EndsWith("these are the first 30"));
 }

@@ -1,9 +1,9 @@
-#include "tools/game/typed_values.hpp"
+#include "tools/game/values/typed_values.hpp"
 
 #include <gmock/gmock.h>
 
 #include "tests/tools/game/sample_types.hpp"
-#include "tools/game/scene.hpp"
+#include "tools/game/scenes/scene.hpp"
 #include "tools/os/error.hpp"
 
 namespace holm::tools {

@@ -10,7 +10,7 @@ import { requestAndWait } from "./edits/queue";
 import { type JsonObject, type Slot, stringify } from "./json";
 import { run } from "./live/store";
 import type { Entity } from "./live/types";
-import { go } from "./route";
+import { navigate } from "./route";
 
 export interface EffectHandle {
   readonly value: Slot;
@@ -44,7 +44,7 @@ function holmFor(signal: AbortSignal, onChange: Holm["onChange"], effect?: Effec
       const target = { subject, address: [{ at: field }], path: [field] };
       return requestAndWait(target, { kind: "set", value }, false);
     },
-    open: (collection, id) => go("content", collection, id),
+    open: (collection, id) => navigate("content", collection, id),
     resource: async (type) => run.value?.resource(type),
     entities: async (search = "", limit = 100) =>
       (await run.value?.entities(search, 0, limit))?.scene.entities ?? [],
@@ -68,13 +68,13 @@ export function AddOnView({ addOn: { url, name }, effect, stamp, children }: Pro
   const listeners = useRef<(() => void)[]>([]);
   const [error, setError] = useState("");
   useEffect(() => {
-    const life = new AbortController();
+    const controller = new AbortController();
     const element = document.createElement("div");
     const guarded = (work: () => unknown) => () => {
       Promise.resolve()
         .then(work)
         .catch((why: unknown) => {
-          if (!life.signal.aborted) setError(messageOf(why));
+          if (!controller.signal.aborted) setError(messageOf(why));
         });
     };
     const address = [".", ...url.split("/").map(encodeURIComponent)].join("/");
@@ -84,13 +84,13 @@ export function AddOnView({ addOn: { url, name }, effect, stamp, children }: Pro
     guarded(async () => {
       const module = (await import(address)) as Module;
       if (!module.default) throw new Error("it needs `export default function (element, holm)`");
-      if (life.signal.aborted) return;
+      if (controller.signal.aborted) return;
       await module.default(
         element,
-        holmFor(life.signal, (each) => own.push(guarded(each)), effect),
+        holmFor(controller.signal, (each) => own.push(guarded(each)), effect),
       );
     })();
-    return () => life.abort();
+    return () => controller.abort();
   }, [url, effect]);
 
   const revision = game.value?.revision;

@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 
 import { parse, stringify } from "./json";
 
-export class Refusal extends Error {
+export class HttpError extends Error {
   constructor(
     message: string,
     readonly status: number,
@@ -22,7 +22,7 @@ async function exchange(route: string, request?: RequestInit): Promise<unknown> 
   if (response.status === 413 || response.status === 414)
     throw new Error("that is too long for the editor");
   const answer = parse(await response.text());
-  if (!response.ok) throw new Refusal((answer as { error: string }).error, response.status);
+  if (!response.ok) throw new HttpError((answer as { error: string }).error, response.status);
   return answer;
 }
 

@@ -7,7 +7,7 @@ export interface PageLink {
   title: string;
   parts: string[];
   count?: number;
-  isAlarming?: boolean;
+  hasErrors?: boolean;
 }
 
 export function isLivePage([page = ""]: string[]): boolean {
@@ -31,7 +31,7 @@ export function pagesOf(game: Game, status: Status | undefined): PageLink[] {
       title: "Problems",
       parts: ["problems"],
       count: game.problem_count,
-      isAlarming: game.problem_count > 0,
+      hasErrors: game.problem_count > 0,
     },
     ...game.panels.map((panel): PageLink => ({
       group: "Panels",
@@ -46,7 +46,7 @@ export function pagesOf(game: Game, status: Status | undefined): PageLink[] {
       title: "Plugins",
       parts: ["plugins"],
       count: crashes || undefined,
-      isAlarming: crashes > 0,
+      hasErrors: crashes > 0,
     },
   ];
 }

@@ -6,7 +6,7 @@ import { get } from "./api";
 import type { Listed } from "./content/types";
 import { focus } from "./keys";
 import type { PageLink } from "./pages";
-import { go } from "./route";
+import { navigate } from "./route";
 import { closeDialog } from "./widgets/dialog";
 import { attempt } from "./widgets/notices";
 
@@ -37,7 +37,7 @@ async function find(pages: PageLink[], search: string): Promise<Target[]> {
 function visit(target: Target | undefined): void {
   if (!target) return;
   closeDialog();
-  go(...target.parts);
+  navigate(...target.parts);
   setTimeout(() => focus(".rows"));
 }
 

@@ -9,14 +9,14 @@ import { messageOf } from "./api";
 export function poll(task: () => Promise<void>, rest: number): () => void {
   let timer = 0;
   let isOver = false;
-  const turn = async () => {
+  const run = async () => {
     const start = performance.now();
-    // A task shows its own failure, and the next turn tries again.
+    // A task shows its own failure, and the next poll tries again.
     if (!document.hidden) await task().catch(() => undefined);
     const pause = Math.max(rest, Math.min(3 * (performance.now() - start), 3000));
-    if (!isOver) timer = setTimeout(() => void turn(), pause);
+    if (!isOver) timer = setTimeout(() => void run(), pause);
   };
-  void turn();
+  void run();
   return () => {
     isOver = true;
     clearTimeout(timer);

@@ -16,13 +16,13 @@ export function href(...parts: string[]): string {
   return ["#", ...parts.map(encodeURIComponent)].join("/");
 }
 
-export function go(...parts: string[]): void {
+export function navigate(...parts: string[]): void {
   location.hash = href(...parts);
   route.value = parts;
 }
 
 /** Leaves no trace in the browser's history. */
-export function slide(...parts: string[]): void {
+export function replaceRoute(...parts: string[]): void {
   location.replace(href(...parts));
   route.value = parts;
 }

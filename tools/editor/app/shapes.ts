@@ -1,4 +1,4 @@
-// What a form is made from. server/shape_json.cpp makes it of a schema, and live/shapes.ts of a type.
+// What a form is made from. server/content/shape_json.cpp makes it of a schema, and live/shapes.ts of a type.
 import { isObject, type Json, type Slot } from "./json";
 
 export interface Shape {

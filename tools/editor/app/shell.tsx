@@ -8,7 +8,7 @@ import { CollectionPage } from "./content/collection_page";
 import { ProblemsPage } from "./content/places";
 import { game as seenGame } from "./content/store";
 import type { Game } from "./content/types";
-import type { Way } from "./edits/history";
+import type { Direction } from "./edits/history";
 import { isStoring } from "./edits/queue";
 import { Unstored, UnstoredCount } from "./edits/unstored";
 import { KeyHelp } from "./key_help";
@@ -22,12 +22,12 @@ import { ResourcesPage } from "./live/resources_page";
 import { run } from "./live/store";
 import { isLivePage, pagesOf } from "./pages";
 import { Palette } from "./palette";
-import { href, route, slide } from "./route";
-import { nextStepName, travel } from "./undo";
+import { href, route, replaceRoute } from "./route";
+import { nextStepName, undoOrRedo } from "./undo";
 import { Dialog, openDialog } from "./widgets/dialog";
 import { Notices } from "./widgets/notices";
 
-function Remark({ text }: { text: string }): JSX.Element {
+function EmptyPage({ text }: { text: string }): JSX.Element {
   return (
     <section class="detail">
       <p class="empty">{text}</p>
@@ -39,7 +39,9 @@ function LivePage(): JSX.Element {
   const [page, name] = route.value;
   const now = run.value;
   if (!now)
-    return <Remark text="The game is not running. Start it with holm run, and it shows up here." />;
+    return (
+      <EmptyPage text="The game is not running. Start it with holm run, and it shows up here." />
+    );
   if (page === "entities") return <EntitiesPage key={now.pid} run={now} id={name} />;
   if (page === "resources") return <ResourcesPage key={now.pid} run={now} type={name} />;
   return page === "plan" ? <PlanPage run={now} /> : <PluginsPage run={now} name={name} />;
@@ -53,7 +55,7 @@ function Page({ game }: { game: Game }): JSX.Element {
   if (page === "content" && collection)
     return <CollectionPage key={first} game={game} collection={collection} id={second} />;
   const panel = game.panels.find((each) => each.package === first && each.name === second);
-  if (page !== "panel" || !panel) return <Remark text="The game has no such page." />;
+  if (page !== "panel" || !panel) return <EmptyPage text="The game has no such page." />;
   return (
     <section class="detail wide">
       <h1>{panel.name}</h1>
@@ -66,7 +68,7 @@ function SideBar({ game }: { game: Game }): JSX.Element {
   const pages = pagesOf(game, run.value?.status.value);
   return (
     <nav>
-      {pages.map(({ group, title, parts, count, isAlarming }, at) => (
+      {pages.map(({ group, title, parts, count, hasErrors }, at) => (
         <>
           {group !== pages[at - 1]?.group && <h2>{group}</h2>}
           <a
@@ -74,7 +76,7 @@ function SideBar({ game }: { game: Game }): JSX.Element {
             aria-current={parts.every((part, depth) => part === route.value[depth])}
           >
             <span>{title}</span>{" "}
-            <small class={isAlarming ? "alarm" : ""}>{count?.toLocaleString("en")}</small>
+            <small class={hasErrors ? "alarm" : ""}>{count?.toLocaleString("en")}</small>
           </a>
         </>
       ))}
@@ -82,10 +84,10 @@ function SideBar({ game }: { game: Game }): JSX.Element {
   );
 }
 
-function TravelButton({ way, verb }: { way: Way; verb: string }): JSX.Element {
-  const name = nextStepName(way);
+function UndoRedoButton({ direction, verb }: { direction: Direction; verb: string }): JSX.Element {
+  const name = nextStepName(direction);
   return (
-    <button disabled={!name} title={`${verb} ${name}`} onClick={() => travel(way)}>
+    <button disabled={!name} title={`${verb} ${name}`} onClick={() => undoOrRedo(direction)}>
       {verb}
     </button>
   );
@@ -97,8 +99,8 @@ function TopBar({ game }: { game: Game }): JSX.Element {
   const showKeys = () => openDialog("Keys", <KeyHelp />);
   useKeys({
     "Ctrl+K": showPalette,
-    "Ctrl+Z": () => travel("undo"),
-    "Ctrl+Shift+Z": () => travel("redo"),
+    "Ctrl+Z": () => undoOrRedo("undo"),
+    "Ctrl+Shift+Z": () => undoOrRedo("redo"),
     "?": showKeys,
     Escape: () => focus(".rows"),
   });
@@ -110,8 +112,8 @@ function TopBar({ game }: { game: Game }): JSX.Element {
       <button onClick={showPalette}>
         Go to <kbd>Ctrl+K</kbd>
       </button>
-      <TravelButton way="undo" verb="Undo" />
-      <TravelButton way="redo" verb="Redo" />
+      <UndoRedoButton direction="undo" verb="Undo" />
+      <UndoRedoButton direction="redo" verb="Redo" />
       <UnstoredCount />
       <span class="spacer" />
       <RunState run={run.value} />
@@ -130,7 +132,7 @@ export function Shell(): JSX.Element {
     if (!game) return;
     document.title = `${game.name} – Holm`;
     const fullest = game.collections.toSorted((left, right) => right.count - left.count)[0];
-    if (isLost) slide(...(fullest ? ["content", fullest.name] : ["entities"]));
+    if (isLost) replaceRoute(...(fullest ? ["content", fullest.name] : ["entities"]));
   }, [game, isLost]);
   return (
     <>

@@ -3,7 +3,7 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 
-#include "libs/text/document.hpp"
+#include "libs/content/documents/document.hpp"
 
 namespace holm::editor {
 

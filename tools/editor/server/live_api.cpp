@@ -8,10 +8,10 @@
 #include <climits>
 #include <mutex>
 
-#include "tools/editor/server/catalogue.hpp"
-#include "tools/game/json_values.hpp"
-#include "tools/game/scene.hpp"
-#include "tools/game/typed_values.hpp"
+#include "tools/editor/server/content/catalogue.hpp"
+#include "tools/game/scenes/scene.hpp"
+#include "tools/game/text/json_values.hpp"
+#include "tools/game/values/typed_values.hpp"
 #include "tools/live/control_client.hpp"
 #include "tools/live/run_record.hpp"
 

@@ -6,8 +6,8 @@
 #include <openssl/crypto.h>
 #include <sys/random.h>
 
-#include "libs/text/json_text.hpp"
-#include "tools/editor/server/workspace.hpp"
+#include "libs/text/json_writer.hpp"
+#include "tools/editor/server/content/workspace.hpp"
 
 namespace holm::editor {
 namespace {
@@ -39,7 +39,7 @@ std::string new_token() {
 
 void refuse(httplib::Response& response, int status, const std::string& why) {
   response.status = status;
-  response.set_content(absl::StrCat("{\"error\": ", content::json_string(why), "}\n"),
+  response.set_content(absl::StrCat("{\"error\": ", text::json_string(why), "}\n"),
                        "application/json");
 }
 
@@ -65,7 +65,7 @@ Json::Value members_of(const httplib::Request& request) {
     return members;
   }
   const content::Document body("the request", request.body, content::Document::Format::kJson);
-  if (body.fault) throw tools::Error(body.fault->text());
+  if (body.error) throw tools::Error(body.error->text());
   return body.root();
 }
 

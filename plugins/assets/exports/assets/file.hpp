@@ -1,12 +1,10 @@
 // The files under assets/. The game's own hide its packages', and a package's its dependencies'.
 #pragma once
 
-#include <sys/stat.h>
-
-#include <array>
-#include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <holm/polling/file_stamp.hpp>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -37,17 +35,15 @@ class File {
 
  private:
   bool look_in(const std::filesystem::path& folder) {
-    struct stat found = {};
-    if (::stat((folder / name_).c_str(), &found) != 0 || !S_ISREG(found.st_mode)) return false;
+    stamp_ = holm::polling::FileStamp::of(folder / name_);
+    if (!stamp_) return false;
     path_ = folder / name_;
-    stamp_ = {static_cast<std::int64_t>(found.st_ino), found.st_size, found.st_ctim.tv_sec,
-              found.st_ctim.tv_nsec};
     return true;
   }
 
   std::string name_;
   std::filesystem::path path_;
-  std::array<std::int64_t, 4> stamp_{};
+  std::optional<holm::polling::FileStamp> stamp_;
 };
 
 }  // namespace assets

@@ -1,19 +1,19 @@
 // What can be done to a whole record.
 import { post } from "../api";
-import { noteTaken, type Way } from "../edits/history";
+import { noteTaken, type Direction } from "../edits/history";
 import { adopt, edits } from "../edits/queue";
 import { withMember } from "../json";
-import { go, slide } from "../route";
+import { navigate, replaceRoute } from "../route";
 import { startingValue } from "../shapes";
 import { ask } from "../widgets/dialog";
-import { attempt, tell } from "../widgets/notices";
+import { attempt, notify } from "../widgets/notices";
 import { type RecordFile, recordFile } from "./record_file";
 import { change, refresh } from "./store";
 import type { Collection, Outcome } from "./types";
 
 function show({ collection, id }: Outcome): void {
-  if (id) go("content", collection, id);
-  else go("content", collection);
+  if (id) navigate("content", collection, id);
+  else navigate("content", collection);
 }
 
 function filesOf({ files }: Outcome): string {
@@ -67,8 +67,8 @@ export function renameRecord(file: RecordFile): void {
         (done) => {
           const unstored = edits.value.filter(({ subject }) => subject === file);
           adopt(recordFile(collection, done.id), file.tree.value, unstored);
-          slide("content", collection, done.id);
-          tell(`Renamed in ${filesOf(done)}.`);
+          replaceRoute("content", collection, done.id);
+          notify(`Renamed in ${filesOf(done)}.`);
         },
       ),
   });
@@ -80,18 +80,18 @@ export function deleteRecord({ collection, id, seen }: RecordFile): void {
       "delete",
       () => ({ collection, id, version: seen.value?.version }),
       () => {
-        slide("content", collection);
-        tell(`Deleted ${id}. Ctrl+Z brings it back.`);
+        replaceRoute("content", collection);
+        notify(`Deleted ${id}. Ctrl+Z brings it back.`);
       },
     ),
   );
 }
 
-/** In a turn. */
-export async function travelInFiles(way: Way): Promise<void> {
-  const done = await post<Outcome>(way);
-  noteTaken(way, "files", "files");
+/** For a task of the queue. */
+export async function undoOrRedoInFiles(direction: Direction): Promise<void> {
+  const done = await post<Outcome>(direction);
+  noteTaken(direction, "files", "files");
   show(done);
-  tell(`${way === "undo" ? "Undid" : "Redid"} ${done.name}, in ${filesOf(done)}.`);
+  notify(`${direction === "undo" ? "Undid" : "Redid"} ${done.name}, in ${filesOf(done)}.`);
   await refresh();
 }

@@ -4,7 +4,7 @@ import { useCallback, useMemo, useState } from "preact/hooks";
 import { get } from "../api";
 import { useKeys } from "../keys";
 import { useAnswer } from "../polling";
-import { slide } from "../route";
+import { replaceRoute } from "../route";
 import { LongList, Search } from "../widgets/long_list";
 import { attempt } from "../widgets/notices";
 import { addRecord } from "./actions";
@@ -26,13 +26,13 @@ export function CollectionPage({ game, collection, id }: Props): JSX.Element {
   );
   const { value: listed, error } = useAnswer(load, game.revision);
   const rows = useMemo(() => {
-    const spots = game.problems
+    const locations = game.problems
       .map(({ record }) => record)
-      .filter((spot) => spot?.collection === name);
-    const faulty = new Set(spots.map((spot) => spot?.id));
-    return (listed ?? []).map((each) => ({ ...each, isFaulty: faulty.has(each.id) }));
+      .filter((location) => location?.collection === name);
+    const withErrors = new Set(locations.map((location) => location?.id));
+    return (listed ?? []).map((each) => ({ ...each, hasError: withErrors.has(each.id) }));
   }, [listed, game.problems, name]);
-  const choose = (chosen: string) => slide("content", name, chosen);
+  const choose = (chosen: string) => replaceRoute("content", name, chosen);
   const chooseFirst = async () => {
     const [first] = await load();
     if (first) choose(first.id);

@@ -7,7 +7,7 @@ import { noteFileChange } from "../edits/history";
 import { shared, Subject } from "../edits/subject";
 import { plain } from "../edits/tree";
 import { type Json, member, same } from "../json";
-import { fileTurns, refresh } from "./store";
+import { fileQueue, refresh } from "./store";
 import type { Opened } from "./types";
 
 /** The route and its parameters. Only an item's own routes take its comments into account. */
@@ -31,7 +31,7 @@ export class RecordFile extends Subject {
     readonly collection: string,
     readonly id: string,
   ) {
-    super({ page: ["content", collection, id] }, fileTurns);
+    super({ page: ["content", collection, id] }, fileQueue);
   }
 
   protected async read(): Promise<Json> {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 
-import { bindSubject, FormProblems } from "../form/binding";
+import { bindSubject, FormDiagnostics } from "../form/binding";
 import { Fields } from "../form/value";
 import { same } from "../json";
 import { focus, useKeys } from "../keys";
@@ -57,8 +57,8 @@ export function RecordView({
   }, [record, wanted, id]);
 
   if (!record) return <section class="detail">{error && <p class="fault">{error}</p>}</section>;
-  const isLoose = ({ record: spot }: Opened["problems"][number]) =>
-    !spot?.path.length || same(spot.path, ["id"]);
+  const isLoose = ({ record: location }: Opened["problems"][number]) =>
+    !location?.path.length || same(location.path, ["id"]);
   const isLocked = (name: string) => record.locked !== null && !record.open_fields.includes(name);
   return (
     <section class="detail">
@@ -83,14 +83,14 @@ export function RecordView({
       {record.problems.filter(isLoose).map((problem) => (
         <p class={problem.warning ? "warning" : "fault"}>{problem.message}</p>
       ))}
-      <FormProblems.Provider value={record.problems}>
+      <FormDiagnostics.Provider value={record.problems}>
         <Fields
           binding={bindSubject(file, collection.shape)}
           class="form"
           except="id"
           isLocked={isLocked}
         />
-      </FormProblems.Provider>
+      </FormDiagnostics.Provider>
       <Uses record={record} />
     </section>
   );

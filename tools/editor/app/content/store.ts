@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 
 import { get, post } from "../api";
 import { noteFileChange } from "../edits/history";
-import { Turns } from "../edits/turns";
+import { TaskQueue } from "../edits/task_queue";
 import { poll } from "../polling";
 import type { Game, Outcome } from "./types";
 
@@ -19,7 +19,7 @@ export function followContent(): void {
   poll(refresh, 400);
 }
 
-export const fileTurns = new Turns();
+export const fileQueue = new TaskQueue();
 
 /**
  * `body` is asked once earlier changes are done. `then` runs before the page learns of this one, so
@@ -30,7 +30,7 @@ export function change(
   body: () => object,
   then: (done: Outcome) => void,
 ): Promise<void> {
-  return fileTurns.take(async () => {
+  return fileQueue.run(async () => {
     const done = await post<Outcome>(route, body());
     noteFileChange();
     then(done);

@@ -1,4 +1,4 @@
-// What server/content_views.cpp writes.
+// What server/content/content_views.cpp writes.
 import type { JsonObject, Path } from "../json";
 import type { Shape } from "../shapes";
 
@@ -8,7 +8,7 @@ export interface Place {
   record?: { collection: string; id: string; path: Path };
 }
 
-export interface Problem extends Place {
+export interface Diagnostic extends Place {
   message: string;
   warning: boolean;
 }
@@ -35,7 +35,7 @@ export interface Game {
   collections: Collection[];
   effects: { name: string; shape: Shape }[];
   assets: string[];
-  problems: Problem[];
+  problems: Diagnostic[];
   problem_count: number;
   panels: AddOn[];
   effect_editors: AddOn[];
@@ -57,7 +57,7 @@ export interface Opened extends Place {
   open_fields: string[];
   uses: Place[];
   use_count: number;
-  problems: Problem[];
+  problems: Diagnostic[];
 }
 
 export interface Outcome {

@@ -5,7 +5,7 @@ import { signal } from "@preact/signals";
 import type { Operation } from "./changes";
 import type { Subject } from "./subject";
 
-export type Way = "undo" | "redo";
+export type Direction = "undo" | "redo";
 
 export interface LiveStep {
   subject: Subject;
@@ -32,16 +32,20 @@ export function noteStored(subject: Subject, name: string, undo: Operation): voi
 }
 
 /** The next step, if it is one of this run. With `skipsFiles`, the next that is. */
-export function nextLiveStep(way: Way, pid: number, skipsFiles: boolean): LiveStep | undefined {
-  const next = steps[way].value.findLast((step) =>
+export function nextLiveStep(
+  direction: Direction,
+  pid: number,
+  skipsFiles: boolean,
+): LiveStep | undefined {
+  const next = steps[direction].value.findLast((step) =>
     step === "files" ? !skipsFiles : step.subject.name.pid === pid,
   );
   return next === "files" ? undefined : next;
 }
 
 /** `reverse` takes it back in turn, and is absent if the step has failed. */
-export function noteTaken(way: Way, step: Step, reverse?: Step): void {
-  const [from, to] = [steps[way], steps[way === "undo" ? "redo" : "undo"]];
+export function noteTaken(direction: Direction, step: Step, reverse?: Step): void {
+  const [from, to] = [steps[direction], steps[direction === "undo" ? "redo" : "undo"]];
   const at = from.value.lastIndexOf(step);
   if (at >= 0) from.value = from.value.toSpliced(at, 1);
   if (reverse) to.value = [...to.value, reverse];

@@ -23,7 +23,7 @@ function sortOf(item: Json): string {
   return canonical([member(item, "id") ?? null, member(item, "kind") ?? null]);
 }
 
-function likeness(old: Slot, fresh: Slot): number {
+function similarity(old: Slot, fresh: Slot): number {
   if (Array.isArray(old) && Array.isArray(fresh))
     return old.filter((each, at) => same(each, fresh[at])).length;
   if (!isObject(old)) return 0;
@@ -77,11 +77,11 @@ class Matching {
         const to = news[nth] ?? from;
         if (this.doubtfulOld.has(from) || this.doubtfulFresh.has(to)) return;
         const near = (ats: number[]) => ats.slice(Math.max(0, nth - reach), nth + reach);
-        const own = likeness(this.old[from], this.fresh[to]);
-        const hasRival =
-          near(news).some((other) => likeness(this.old[from], this.fresh[other]) > own) ||
-          near(olds).some((other) => likeness(this.old[other], this.fresh[to]) > own);
-        if (!hasRival) this.pair(from, to);
+        const own = similarity(this.old[from], this.fresh[to]);
+        const hasBetterMatch =
+          near(news).some((other) => similarity(this.old[from], this.fresh[other]) > own) ||
+          near(olds).some((other) => similarity(this.old[other], this.fresh[to]) > own);
+        if (!hasBetterMatch) this.pair(from, to);
       });
     }
   }

@@ -162,7 +162,7 @@ async function enqueue(id: string): Promise<void> {
   }
   update(id, { change, state: "waiting", reason: undefined });
   const timer = setTimeout(() => update(id, { isSlow: true }), slowAfter);
-  await subject.turns.take(() => send(id)).finally(() => clearTimeout(timer));
+  await subject.queue.run(() => send(id)).finally(() => clearTimeout(timer));
 }
 
 /** Stores an edit, or holds it with the reason. */

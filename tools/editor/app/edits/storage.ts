@@ -5,19 +5,19 @@
 import { effect } from "@preact/signals";
 
 import { parse, stringify } from "../json";
-import { attempt, tell } from "../widgets/notices";
+import { attempt, notify } from "../widgets/notices";
 import { adopt, type Edit, edits } from "./queue";
 import type { Subject, SubjectName } from "./subject";
 import { newKey, type Tree } from "./tree";
 
-interface Kept {
+interface StoredEdits {
   name: SubjectName;
   tree?: Tree;
   edits: Omit<Edit, "subject">[];
 }
 
 function textOf(all: Edit[], hasTrees: boolean): string {
-  const kept = [...new Set(all.map(({ subject }) => subject))].map((subject): Kept => ({
+  const kept = [...new Set(all.map(({ subject }) => subject))].map((subject): StoredEdits => ({
     name: subject.name,
     tree: hasTrees ? subject.tree.value : undefined,
     edits: all
@@ -49,7 +49,7 @@ async function keep(folder: string, subjectNamed: (name: SubjectName) => Subject
       write(own, edits.value);
     } catch {
       if (!hasFailed)
-        tell("The browser cannot keep unstored edits; store them before you reload.", true);
+        notify("The browser cannot keep unstored edits; store them before you reload.", true);
       hasFailed = true;
     }
   });
@@ -59,7 +59,7 @@ async function keep(folder: string, subjectNamed: (name: SubjectName) => Subject
     navigator.locks.request(entry, { ifAvailable: entry !== previous }, (lock) => {
       const text = lock && localStorage.getItem(entry);
       if (!text) return;
-      for (const kept of parse(text) as unknown as Kept[])
+      for (const kept of parse(text) as unknown as StoredEdits[])
         adopt(subjectNamed(kept.name), kept.tree, kept.edits);
       localStorage.removeItem(entry);
     });

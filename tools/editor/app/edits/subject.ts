@@ -1,11 +1,11 @@
 // What edits are made to: a record, or an entity or a resource of a running game.
 import { batch, computed, signal } from "@preact/signals";
 
-import { Refusal } from "../api";
+import { HttpError } from "../api";
 import type { Json } from "../json";
 import { type Applied, apply, type Operation } from "./changes";
 import { follow, plain, type Tree } from "./tree";
-import type { Turns } from "./turns";
+import type { TaskQueue } from "./task_queue";
 
 export interface SubjectName {
   /** The route of the page that shows it. */
@@ -23,18 +23,18 @@ export abstract class Subject {
 
   constructor(
     readonly name: SubjectName,
-    /** Reads take turns with writes, so that no late answer brings back an older value. */
-    readonly turns: Turns,
+    /** Reads share it with writes, so that no late answer brings back an older value. */
+    readonly queue: TaskQueue,
   ) {}
 
   get isLive(): boolean {
     return this.name.pid !== undefined;
   }
 
-  readonly load = (): Promise<Tree> => this.turns.take(() => this.refresh());
+  readonly load = (): Promise<Tree> => this.queue.run(() => this.refresh());
 
   /**
-   * In a turn, applies an operation to the value as it is now. `check` may refuse that value.
+   * In a task of the queue, applies an operation to the value as it is now. `check` may refuse that value.
    * `done` is told before the page shows the result.
    */
   async store(
@@ -49,7 +49,7 @@ export abstract class Subject {
       try {
         await this.write(operation, applied);
       } catch (error) {
-        if (error instanceof Refusal && error.status === 409 && tries < mostTries) continue;
+        if (error instanceof HttpError && error.status === 409 && tries < mostTries) continue;
         throw error;
       }
       batch(() => {

@@ -19,7 +19,7 @@ function needsUser(edit: Edit): boolean {
   return edit.state === "held" || edit.isSlow === true;
 }
 
-function deedOf({ change }: Edit): string {
+function describeChange({ change }: Edit): string {
   if (change?.kind === "insert") return `Add ${stringify(plain(change.part.tree))}`;
   if (change?.kind === "rename") return `Rename it to ${change.name}`;
   if (change?.kind !== "set") return "Move it";
@@ -65,7 +65,7 @@ function Entry({ edit }: { edit: Edit }): JSX.Element {
           }}
         />
       ) : (
-        <span class="id">{deedOf(edit)}</span>
+        <span class="id">{describeChange(edit)}</span>
       )}
       <button disabled={isBusy || isGone} onClick={() => submit(id)}>
         Store

@@ -2,7 +2,7 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 
-import type { Problem } from "../content/types";
+import type { Diagnostic } from "../content/types";
 import type { Address, Step } from "../edits/changes";
 import { request, type Target } from "../edits/queue";
 import type { Subject } from "../edits/subject";
@@ -20,10 +20,10 @@ export interface Binding extends Target {
   purpose: Purpose;
 }
 
-export const FormProblems = createContext<Problem[]>([]);
+export const FormDiagnostics = createContext<Diagnostic[]>([]);
 
-export function useProblems({ path }: Binding, withParts: boolean): Problem[] {
-  return useContext(FormProblems).filter(
+export function useDiagnostics({ path }: Binding, withParts: boolean): Diagnostic[] {
+  return useContext(FormDiagnostics).filter(
     ({ record }) =>
       record &&
       (withParts || record.path.length === path.length) &&

@@ -12,7 +12,7 @@ import { member, withMember } from "../json";
 import { anything, startingValue } from "../shapes";
 import { append, type Binding, bindItem, bindMember, nameOf } from "./binding";
 import { Items } from "./lists";
-import { Fields, Problems, Value } from "./value";
+import { Fields, Diagnostics, Value } from "./value";
 
 interface Props {
   binding: Binding;
@@ -63,7 +63,7 @@ function Effect({ list, at }: { list: Binding; at: number }): JSX.Element {
       ) : (
         <Fields binding={binding} class="nested" except="kind" />
       )}
-      <Problems binding={binding} isWhole={addOn !== undefined} />
+      <Diagnostics binding={binding} isWhole={addOn !== undefined} />
     </div>
   );
 }

@@ -8,7 +8,7 @@ import { editsAt, isUnderWay } from "../edits/queue";
 import { same, type Slot, stringify } from "../json";
 import { href } from "../route";
 import { type Binding, effective, nameOf, setValue } from "./binding";
-import type { Advice, Option } from "./suggestions";
+import type { Completions, Option } from "./suggestions";
 import { TextInput } from "./text_input";
 
 interface Props {
@@ -84,7 +84,7 @@ function whole(label: string, detail = ""): Option {
 }
 
 /** A text that is whole already, or that could begin several, is left as it is. */
-function picks(options: Option[], typed: string): Advice {
+function picks(options: Option[], typed: string): Completions {
   const begun = options.filter(({ label }) => typed !== "" && label.startsWith(typed));
   return {
     options,
@@ -102,7 +102,11 @@ function Jump({ to, name }: { to: string; name: string }): JSX.Element {
 
 export function RefPicker({ binding }: Props): JSX.Element {
   const collection = binding.shape.collection ?? "";
-  const advise = async (before: string, after: string, isEdited: boolean): Promise<Advice> => {
+  const provider = async (
+    before: string,
+    after: string,
+    isEdited: boolean,
+  ): Promise<Completions> => {
     const search = isEdited ? before + after : "";
     const found = await get<Listed[]>("records", { collection, search, limit: mostOptions });
     return picks(
@@ -113,14 +117,14 @@ export function RefPicker({ binding }: Props): JSX.Element {
   const id = showText(effective(binding));
   return (
     <div class="line">
-      <TextInput class="code" binding={binding} show={showText} advise={advise} />
+      <TextInput class="code" binding={binding} show={showText} provider={provider} />
       {id && <Jump to={href("content", collection, id)} name={id} />}
     </div>
   );
 }
 
 export function AssetPicker({ binding }: Props): JSX.Element {
-  const advise = (before: string, after: string, isEdited: boolean): Promise<Advice> => {
+  const provider = (before: string, after: string, isEdited: boolean): Promise<Completions> => {
     // Until something is typed, those of the same folder.
     const typed = (before + after).toLowerCase();
     const search = isEdited ? typed : typed.slice(0, typed.lastIndexOf("/") + 1);
@@ -128,7 +132,7 @@ export function AssetPicker({ binding }: Props): JSX.Element {
     const options = found.slice(0, mostOptions).map((path) => whole(path));
     return Promise.resolve(picks(options, isEdited ? before + after : ""));
   };
-  return <TextInput class="code" binding={binding} show={showText} advise={advise} />;
+  return <TextInput class="code" binding={binding} show={showText} provider={provider} />;
 }
 
 interface Checked {
@@ -136,11 +140,11 @@ interface Checked {
   completions: Option[];
 }
 
-async function adviseOnCondition(
+async function completeCondition(
   before: string,
   after: string,
   isEdited: boolean,
-): Promise<Advice> {
+): Promise<Completions> {
   const { faults, completions } = await post<Checked>("condition", { before, after });
   const [only] = completions.length === 1 ? completions : [];
   const endsWord = /[\p{L}\p{N}_]$/u.test(before) && /^($|[\s'"),\]])/.test(after);
@@ -158,7 +162,7 @@ export function ConditionInput({ binding }: Props): JSX.Element {
       class="code"
       binding={binding}
       show={showText}
-      advise={adviseOnCondition}
+      provider={completeCondition}
       completes
     />
   );

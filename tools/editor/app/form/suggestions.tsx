@@ -10,45 +10,49 @@ export interface Option {
   after: string;
 }
 
-export interface Advice {
+export interface Completions {
   options: Option[];
   /** The only way to finish what is being typed, which Tab takes unasked. */
   obvious?: Option;
   faults?: string[];
 }
 
-export type Adviser = (before: string, after: string, isEdited: boolean) => Promise<Advice>;
+export type CompletionProvider = (
+  before: string,
+  after: string,
+  isEdited: boolean,
+) => Promise<Completions>;
 
 export interface Suggestions {
-  advice: Advice | undefined;
+  found: Completions | undefined;
   /** The one that the arrows have reached, or -1. */
   active: number;
-  /** Advice comes late, and may be for an earlier text or caret. */
+  /** Completions come late, and may be for an earlier text or caret. */
   fits: (input: HTMLTextAreaElement) => boolean;
-  consult: (input: HTMLTextAreaElement, isEdited: boolean) => void;
+  update: (input: HTMLTextAreaElement, isEdited: boolean) => void;
   move: (step: number) => void;
   close: () => void;
 }
 
-export function useSuggestions(advise: Adviser | undefined): Suggestions {
-  const [given, setGiven] = useState<{ advice: Advice; text: string; caret: number }>();
+export function useSuggestions(provider: CompletionProvider | undefined): Suggestions {
+  const [given, setGiven] = useState<{ found: Completions; text: string; caret: number }>();
   const [active, setActive] = useState(-1);
   const asked = useRef(0);
-  const count = given?.advice.options.length ?? 0;
+  const count = given?.found.options.length ?? 0;
   const close = () => {
     asked.current += 1;
     setGiven(undefined);
     setActive(-1);
   };
   return {
-    advice: given?.advice,
+    found: given?.found,
     active,
     fits: (input) => input.value === given?.text && input.selectionStart === given.caret,
-    consult: ({ value: text, selectionStart: caret }, isEdited) => {
-      const turn = (asked.current += 1);
+    update: ({ value: text, selectionStart: caret }, isEdited) => {
+      const request = (asked.current += 1);
       setActive(-1);
-      advise?.(text.slice(0, caret), text.slice(caret), isEdited).then((advice) => {
-        if (turn === asked.current) setGiven({ advice, text, caret });
+      provider?.(text.slice(0, caret), text.slice(caret), isEdited).then((found) => {
+        if (request === asked.current) setGiven({ found, text, caret });
       }, close);
     },
     move: (step) => setActive((Math.max(active, -step) + step + count) % count),
@@ -62,7 +66,7 @@ interface Props {
   take: (option: Option) => void;
 }
 
-export function OptionList({ id, suggestions: { advice, active }, take }: Props): JSX.Element {
+export function OptionList({ id, suggestions: { found, active }, take }: Props): JSX.Element {
   useLayoutEffect(() => {
     document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: "nearest" });
   }, [id, active]);
@@ -74,10 +78,10 @@ export function OptionList({ id, suggestions: { advice, active }, take }: Props)
       tabIndex={-1}
       onMouseDown={(event) => event.preventDefault()}
     >
-      {advice?.options.map((option, at) => (
+      {found?.options.map((option, at) => (
         <li
           id={`${id}-${at}`}
-          class={active < 0 && option === advice.obvious ? "obvious" : undefined}
+          class={active < 0 && option === found.obvious ? "obvious" : undefined}
           role="option"
           aria-selected={at === active}
           onClick={() => take(option)}

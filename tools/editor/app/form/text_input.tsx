@@ -5,13 +5,13 @@ import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { discard, type Edit, editsAt, interrupt, isUnderWay, submit, type } from "../edits/queue";
 import { followed, shownInPlace } from "../edits/unstored";
 import type { Slot } from "../json";
-import { type Binding, nameOf, useProblems } from "./binding";
-import { type Adviser, type Option, OptionList, useSuggestions } from "./suggestions";
+import { type Binding, nameOf, useDiagnostics } from "./binding";
+import { type CompletionProvider, type Option, OptionList, useSuggestions } from "./suggestions";
 
 interface Props {
   binding: Binding;
   show: (value: Slot) => string;
-  advise?: Adviser;
+  provider?: CompletionProvider;
   /** An option is then a part of the text, and not all of it. */
   completes?: boolean;
   class?: string;
@@ -38,17 +38,17 @@ function useShownInPlace(id: string | undefined, input: RefObject<HTMLTextAreaEl
 }
 
 export function TextInput(props: Props): JSX.Element {
-  const { binding, show, advise, completes } = props;
+  const { binding, show, provider, completes } = props;
   const edit = typedEdit(binding);
   const draft = edit && !isUnderWay(edit) ? edit : undefined;
   // A live value stands still under the caret.
   const [still, setStill] = useState<string>();
   const input = useRef<HTMLTextAreaElement>(null);
   const listId = useId();
-  const suggestions = useSuggestions(advise);
-  const { advice, active, consult, close } = suggestions;
-  const isOpen = Boolean(advice?.options.length);
-  const hasProblem = useProblems(binding, true).some(({ warning }) => !warning);
+  const suggestions = useSuggestions(provider);
+  const { found, active, update, close } = suggestions;
+  const isOpen = Boolean(found?.options.length);
+  const hasError = useDiagnostics(binding, true).some(({ warning }) => !warning);
   useShownInPlace(edit?.id, input);
 
   const write = (text: string) => {
@@ -64,7 +64,7 @@ export function TextInput(props: Props): JSX.Element {
       input.current.value = before + after;
       input.current.setSelectionRange(before.length, before.length);
       write(before + after);
-      consult(input.current, true);
+      update(input.current, true);
     }
   };
 
@@ -73,12 +73,12 @@ export function TextInput(props: Props): JSX.Element {
     // An undo shows at once.
     if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z") setStill(undefined);
     const step = event.key === "ArrowDown" ? 1 : event.key === "ArrowUp" ? -1 : 0;
-    const usable = isOpen && suggestions.fits(event.currentTarget) ? advice : undefined;
+    const usable = isOpen && suggestions.fits(event.currentTarget) ? found : undefined;
     const chosen = usable?.options[active];
     const forTab = chosen ?? usable?.obvious;
-    if (step && advise) {
+    if (step && provider) {
       if (usable) suggestions.move(step);
-      else consult(event.currentTarget, draft !== undefined);
+      else update(event.currentTarget, draft !== undefined);
     } else if (event.key === "Tab" && !event.shiftKey && forTab) {
       take(forTab);
       if (!completes) return;
@@ -106,17 +106,17 @@ export function TextInput(props: Props): JSX.Element {
     if (left?.state === "typing") submit(left.id);
   };
 
-  const faults = draft?.reason ? [draft.reason] : (draft && advice?.faults) || [];
+  const faults = draft?.reason ? [draft.reason] : (draft && found?.faults) || [];
   return (
     <div class={`text ${props.class ?? ""}`}>
       <textarea
         ref={input}
         rows={1}
-        role={advise ? "combobox" : undefined}
+        role={provider ? "combobox" : undefined}
         aria-label={nameOf(binding)}
-        aria-invalid={faults.length > 0 || (hasProblem && !edit)}
-        aria-expanded={advise && isOpen}
-        aria-controls={advise && listId}
+        aria-invalid={faults.length > 0 || (hasError && !edit)}
+        aria-expanded={provider && isOpen}
+        aria-controls={provider && listId}
         aria-activedescendant={active < 0 ? undefined : `${listId}-${active}`}
         data-draft={draft && ""}
         data-unstored={edit && ""}
@@ -125,20 +125,20 @@ export function TextInput(props: Props): JSX.Element {
         value={edit?.typed?.text ?? still ?? show(binding.value)}
         onInput={(event) => {
           write(event.currentTarget.value);
-          consult(event.currentTarget, true);
+          update(event.currentTarget, true);
         }}
         onFocus={(event) => {
           if (edit) return;
           if (binding.subject.isLive) setStill(event.currentTarget.value);
           if (props.class === "number") event.currentTarget.select();
         }}
-        onClick={(event) => consult(event.currentTarget, draft !== undefined)}
+        onClick={(event) => update(event.currentTarget, draft !== undefined)}
         onBlur={() => queueMicrotask(onBlur)}
         onKeyDown={onKeyDown}
       />
-      {faults.map((fault) => (
+      {faults.map((error) => (
         <p class="fault" role="alert">
-          {fault}
+          {error}
         </p>
       ))}
       {isOpen && <OptionList id={listId} suggestions={suggestions} take={take} />}

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 
 import { isObject } from "../json";
 import { anything, type Field, type Shape, startingValue, suits } from "../shapes";
-import { type Binding, bindMember, effective, nameOf, setValue, useProblems } from "./binding";
+import { type Binding, bindMember, effective, nameOf, setValue, useDiagnostics } from "./binding";
 import { EffectList } from "./effects";
 import { ItemList, MapList } from "./lists";
 import * as scalars from "./scalars";
@@ -52,10 +52,10 @@ const widgets: Record<Shape["kind"], (props: Props) => JSX.Element> = {
 };
 
 /** `isWhole` adds those of the value's parts, where these have no widgets to show them. */
-export function Problems({ binding, isWhole }: Props & { isWhole: boolean }): JSX.Element {
+export function Diagnostics({ binding, isWhole }: Props & { isWhole: boolean }): JSX.Element {
   return (
     <>
-      {useProblems(binding, isWhole).map((problem) => (
+      {useDiagnostics(binding, isWhole).map((problem) => (
         <p class={problem.warning ? "warning" : "fault"}>{problem.message}</p>
       ))}
     </>
@@ -69,7 +69,7 @@ export function Value({ binding }: Props): JSX.Element {
   return (
     <div class="value">
       <Widget binding={binding} />
-      <Problems binding={binding} isWhole={kind === "any" || kind === "enum"} />
+      <Diagnostics binding={binding} isWhole={kind === "any" || kind === "enum"} />
     </div>
   );
 }

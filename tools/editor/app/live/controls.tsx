@@ -4,8 +4,8 @@ import type { JSX } from "preact";
 import { forgetRun } from "../edits/history";
 import { useKeys } from "../keys";
 import { ask } from "../widgets/dialog";
-import { attempt, tell } from "../widgets/notices";
-import { troubleOf } from "./health";
+import { attempt, notify } from "../widgets/notices";
+import { healthIssueOf } from "./health";
 import { Run } from "./run";
 import { run as chosenRun, runs } from "./store";
 import type { Status } from "./types";
@@ -18,7 +18,7 @@ function save(run: Run, { tick }: Status): void {
     verb: "Save",
     act: async (name) => {
       const file = await run.order<string>("save", { name });
-      tell(`Saved. holm run --load ${file} goes on from here.`);
+      notify(`Saved. holm run --load ${file} goes on from here.`);
     },
   });
 }
@@ -35,9 +35,9 @@ function confirmReset(run: Run): void {
 export function RunState({ run }: { run: Run | undefined }): JSX.Element {
   if (!run) return <span class="state">not running</span>;
   const status = run.status.value;
-  const trouble = troubleOf(run)?.word;
+  const issue = healthIssueOf(run)?.word;
   const tick = status && `tick ${Number(status.tick).toLocaleString("en")}`;
-  const state = trouble ? "troubled" : !status ? "starting" : status.paused ? "paused" : "running";
+  const state = issue ? "troubled" : !status ? "starting" : status.paused ? "paused" : "running";
   return (
     <>
       {runs.value.length > 1 && (
@@ -53,7 +53,7 @@ export function RunState({ run }: { run: Run | undefined }): JSX.Element {
         </select>
       )}
       <span class={`state clock ${state}`}>
-        {[tick, trouble].filter(Boolean).join(", ") || "starting"}
+        {[tick, issue].filter(Boolean).join(", ") || "starting"}
       </span>
     </>
   );

@@ -4,7 +4,7 @@ import { useCallback, useMemo, useState } from "preact/hooks";
 import { stringify } from "../json";
 import { useKeys } from "../keys";
 import { useAnswer } from "../polling";
-import { href, slide } from "../route";
+import { href, replaceRoute } from "../route";
 import { LongList, Search } from "../widgets/long_list";
 import { attempt } from "../widgets/notices";
 import { liveValue } from "./live_value";
@@ -79,7 +79,7 @@ export function EntitiesPage({ run, id }: { run: Run; id: string | undefined }):
     if (hasNext && next > from) setStarts([...starts, next]);
   };
   useKeys({ "[": back, "]": forth });
-  const choose = (chosen: string) => slide("entities", chosen);
+  const choose = (chosen: string) => replaceRoute("entities", chosen);
   const chooseFirst = async () => {
     const [first] = (await load()).scene.entities;
     if (first) choose(first.id);

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { href } from "../route";
 import type { Run } from "./run";
 
-export interface Trouble {
+export interface HealthIssue {
   /** For the top bar. */
   word: string;
   advice: string;
@@ -15,7 +15,7 @@ function pluginsIn({ status }: Run, state: string): string {
   return plugins.map(({ name }) => name).join(", ");
 }
 
-export function troubleOf(run: Run): Trouble | undefined {
+export function healthIssueOf(run: Run): HealthIssue | undefined {
   if (run.isSilent.value) {
     const advice = `The game does not answer, so what is shown may be old. A plugin may hang, or process ${run.pid} be suspended.`;
     return { word: "frozen", advice };
@@ -35,11 +35,11 @@ export function troubleOf(run: Run): Trouble | undefined {
 }
 
 export function HealthBanner({ run }: { run: Run }): JSX.Element | null {
-  const trouble = troubleOf(run);
-  if (!trouble) return null;
+  const issue = healthIssueOf(run);
+  if (!issue) return null;
   return (
     <p class="banner" aria-live="polite">
-      {trouble.advice} <a href={href("plugins")}>See the log.</a>
+      {issue.advice} <a href={href("plugins")}>See the log.</a>
     </p>
   );
 }

@@ -5,17 +5,17 @@ import { get, post } from "../api";
 import { type Applied, locate, type Operation } from "../edits/changes";
 import { shared, Subject } from "../edits/subject";
 import { plain } from "../edits/tree";
-import { Turns } from "../edits/turns";
+import { TaskQueue } from "../edits/task_queue";
 import { type Json, type JsonObject, stringify } from "../json";
 import type { Entity, Page } from "./types";
 
 // A game that is held up keeps neither the files nor another run waiting.
-const turnsByRun = new Map<number, Turns>();
+const queuesByRun = new Map<number, TaskQueue>();
 
-export function turnsOf(pid: number): Turns {
-  const turns = turnsByRun.get(pid) ?? new Turns();
-  turnsByRun.set(pid, turns);
-  return turns;
+export function queueOf(pid: number): TaskQueue {
+  const queue = queuesByRun.get(pid) ?? new TaskQueue();
+  queuesByRun.set(pid, queue);
+  return queue;
 }
 
 export class LiveValue extends Subject {
@@ -27,7 +27,7 @@ export class LiveValue extends Subject {
     private readonly page: "entities" | "resources",
     private readonly id: string,
   ) {
-    super({ page: [page, id], pid }, turnsOf(pid));
+    super({ page: [page, id], pid }, queueOf(pid));
   }
 
   protected async read(): Promise<Json> {

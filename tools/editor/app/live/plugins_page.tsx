@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { href } from "../route";
-import { attempt, tell } from "../widgets/notices";
+import { attempt, notify } from "../widgets/notices";
 import type { Run } from "./run";
 import type { LogLine, Plugin } from "./types";
 
@@ -54,7 +54,7 @@ function PluginRow({
   const { name, state, language, pid, faults, restarts, skipped_runs, swaps } = plugin;
   const restart = async () => {
     await run.order("restart", { plugin: name });
-    tell(`${name} has restarted.`);
+    notify(`${name} has restarted.`);
   };
   return (
     <tr aria-current={isChosen}>

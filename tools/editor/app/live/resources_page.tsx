@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 
 import { useAnswer } from "../polling";
-import { slide } from "../route";
+import { replaceRoute } from "../route";
 import { LongList, Search } from "../widgets/long_list";
 import { liveValue } from "./live_value";
 import type { Run } from "./run";
@@ -30,7 +30,7 @@ export function ResourcesPage({ run, type }: { run: Run; type: string | undefine
     .filter((name) => name.toLowerCase().includes(search.trim().toLowerCase()))
     .sort();
   const choose = (name: string | undefined) => {
-    if (name !== undefined) slide("resources", name);
+    if (name !== undefined) replaceRoute("resources", name);
   };
   return (
     <>

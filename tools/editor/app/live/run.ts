@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 
 import { get, post } from "../api";
 import type { JsonObject } from "../json";
-import { tell } from "../widgets/notices";
+import { notify } from "../widgets/notices";
 import type { Description, LogLine, Page, Status } from "./types";
 
 const mostLines = 5000;
@@ -65,7 +65,7 @@ export class Run {
     const { lines } = await this.read<{ lines: LogLine[] }>("log", { after });
     for (const line of lines) {
       line.text = decode(line.text);
-      if (line.kind === "KIND_FAULT" && !isFirst) tell(line.text.split("\n", 1).join(), true);
+      if (line.kind === "KIND_FAULT" && !isFirst) notify(line.text.split("\n", 1).join(), true);
     }
     if (lines.length) this.log.value = [...this.log.value, ...lines].slice(-mostLines);
     clearTimeout(this.silence);

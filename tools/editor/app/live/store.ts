@@ -17,7 +17,7 @@ export function followGame(): void {
       const chosen = own.at(-1) ?? runs.value.at(-1);
       run.value = chosen && new Run(chosen.pid);
     }
-    // A run that does not answer must not keep the others out of view. The next turn tries again.
+    // A run that does not answer must not keep the others out of view. The next poll tries again.
     run.value?.refresh().catch(() => undefined);
   }, 400);
 }

@@ -48,7 +48,7 @@ interface Question {
   act: (answer: string, form: FormData) => Promise<unknown>;
 }
 
-function Asking({ title, label, start, verb, more, act }: Question): JSX.Element {
+function QuestionDialog({ title, label, start, verb, more, act }: Question): JSX.Element {
   const [error, setError] = useState("");
   const [isBusy, setBusy] = useState(false);
   const submit = (event: TargetedSubmitEvent<HTMLFormElement>) => {
@@ -93,5 +93,5 @@ function Asking({ title, label, start, verb, more, act }: Question): JSX.Element
 }
 
 export function ask(question: Question): void {
-  openDialog(question.title, <Asking {...question} />);
+  openDialog(question.title, <QuestionDialog {...question} />);
 }

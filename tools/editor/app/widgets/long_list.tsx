@@ -7,7 +7,7 @@ import { focus, useKeys } from "../keys";
 export interface Row {
   id: string;
   label?: string;
-  isFaulty?: boolean;
+  hasError?: boolean;
 }
 
 /** As `.rows li` in page.css. */
@@ -69,7 +69,7 @@ export function LongList({ name, rows, chosen, choose }: Props): JSX.Element {
             aria-selected={row.id === chosen}
             onClick={() => choose(row.id)}
           >
-            <span class={row.isFaulty ? "id fault" : "id"}>{row.id}</span>{" "}
+            <span class={row.hasError ? "id fault" : "id"}>{row.id}</span>{" "}
             <small>{row.label}</small>
           </li>
         ))}
