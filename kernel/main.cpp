@@ -10,8 +10,8 @@
 #include "kernel/control/controlled_game.hpp"
 #include "kernel/debug/capsule_replay.hpp"
 #include "kernel/game/frame_loop.hpp"
-#include "kernel/os/interrupts.hpp"
-#include "kernel/os/this_process.hpp"
+#include "kernel/os/process/interrupts.hpp"
+#include "kernel/os/process/this_process.hpp"
 
 namespace {
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "kernel/debug/capture.hpp"
-#include "kernel/execute/run_context.hpp"
+#include "kernel/execute/calls/run_context.hpp"
 
 namespace holm::kernel {
 

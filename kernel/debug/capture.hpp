@@ -2,7 +2,7 @@
 #pragma once
 
 #include "holm/v1/capsule.pb.h"
-#include "kernel/execute/bound_system.hpp"
+#include "kernel/execute/calls/bound_system.hpp"
 
 namespace holm::kernel {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "kernel/execute/job.hpp"
+#include "kernel/execute/calls/job.hpp"
 #include "kernel/host/console.hpp"
 
 namespace holm::kernel {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "kernel/execute/dispatcher.hpp"
+#include "kernel/execute/calls/dispatcher.hpp"
 
 namespace holm::kernel {
 

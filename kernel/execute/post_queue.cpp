@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernel/execute/bound_system.hpp"
+#include "kernel/execute/calls/bound_system.hpp"
 
 namespace holm::kernel {
 

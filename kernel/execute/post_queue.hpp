@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "holm/v1/control.pb.h"
-#include "kernel/execute/game_state.hpp"
+#include "kernel/execute/calls/game_state.hpp"
 #include "kernel/host/console.hpp"
 #include "kernel/transport/reply.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <chrono>
 
-#include "kernel/os/active_time.hpp"
-#include "kernel/os/process_group.hpp"
+#include "kernel/os/process/active_time.hpp"
+#include "kernel/os/process/process_group.hpp"
 #include "kernel/transport/server.hpp"
 
 namespace holm::kernel {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "holm/v1/plugin.pb.h"
-#include "kernel/os/address_space.hpp"
+#include "kernel/os/process/address_space.hpp"
 #include "kernel/os/segment.hpp"
 
 namespace holm::kernel {

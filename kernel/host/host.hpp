@@ -8,8 +8,8 @@
 #include "holm/v1/spec.pb.h"
 #include "kernel/host/console.hpp"
 #include "kernel/host/game_folder.hpp"
-#include "kernel/os/memory_watch.hpp"
-#include "kernel/os/reaper.hpp"
+#include "kernel/os/process/memory_watch.hpp"
+#include "kernel/os/process/reaper.hpp"
 #include "kernel/transport/server.hpp"
 
 namespace holm::kernel {

@@ -6,7 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "kernel/os/process_info.hpp"
+#include "kernel/os/process/process_info.hpp"
 
 namespace holm::kernel {
 namespace {

@@ -19,7 +19,7 @@
 #include "kernel/host/grants.hpp"
 #include "kernel/host/handshake.hpp"
 #include "kernel/host/host.hpp"
-#include "kernel/os/process_group.hpp"
+#include "kernel/os/process/process_group.hpp"
 #include "kernel/transport/pipe_stream.hpp"
 
 namespace holm::kernel {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "holm/v1/files.pb.h"
-#include "kernel/execute/plugin_slot.hpp"
+#include "kernel/execute/calls/plugin_slot.hpp"
 
 namespace holm::kernel {
 

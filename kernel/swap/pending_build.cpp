@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "kernel/execute/bound_system.hpp"
+#include "kernel/execute/calls/bound_system.hpp"
 #include "kernel/swap/plan_report.hpp"
 #include "kernel/transport/wire.hpp"
 

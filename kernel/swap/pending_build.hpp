@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "kernel/execute/calls/plugin_slot.hpp"
 #include "kernel/execute/game_instance.hpp"
-#include "kernel/execute/plugin_slot.hpp"
 #include "kernel/swap/declarations.hpp"
 
 namespace holm::kernel {

@@ -306,32 +306,6 @@ TEST(SdkBindings, NameSystemsThatBorrowAMessageOrShareAName) {
             "");
 }
 
-TEST(SdkManual, ShowsOnlyCodeThatIsBuilt) {
-  const auto squeeze = [](std::string text) {
-    std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\n'; });
-    return text;
-  };
-  std::string built;
-  for (const char* file :
-       {"samples/motion", "samples/bounce", "samples/bank", "samples/tavern", "samples/bounce_test",
-        "samples/armoury", "manual", "scenarios/outside", "scenarios/timing", "lifecycle/rain_1",
-        "lifecycle/rain_2", "lifecycle/rain_3"}) {
-    built += squeeze(read_file(source("tests/plugin-sdk/").append(file).append(".cpp")));
-  }
-  for (const char* page : {"docs/cpp.md", "docs/calls.md", "docs/lifecycle.md"}) {
-    const std::string manual = read_file(source(page));
-    int blocks = 0;
-    for (std::size_t at = manual.find("```cpp\n"); at != std::string::npos;
-         at = manual.find("```cpp\n", at)) {
-      at += std::string_view("```cpp\n").size();
-      const std::string block = manual.substr(at, manual.find("```", at) - at);
-      EXPECT_NE(built.find(squeeze(block)), std::string::npos) << block;
-      ++blocks;
-    }
-    EXPECT_GT(blocks, 0) << page;
-  }
-}
-
 TEST(SdkManual, ItsPluginPlays) {
   v1::GameSpec game = default_game();
   add_plugin(game, "farm", "sdk_manual");

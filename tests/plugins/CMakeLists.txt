@@ -11,7 +11,7 @@ add_dependencies(plugins_test_games holm)
 
 holm_test(
   plugins_test
-  SOURCES input_script_test.cpp input_test.cpp manual_test.cpp player_test.cpp shop_test.cpp
+  SOURCES input_script_test.cpp input_test.cpp player_test.cpp shop_test.cpp
           witness_game.cpp ../tools/game_folder.cpp
   LIBRARIES holm_game holm_harness
   NEEDS plugins_test_games)

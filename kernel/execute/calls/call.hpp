@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "holm/v1/capsule.pb.h"
-#include "kernel/execute/job.hpp"
+#include "kernel/execute/calls/job.hpp"
 
 namespace holm::kernel {
 

@@ -1,4 +1,4 @@
-#include "kernel/os/reaper.hpp"
+#include "kernel/os/process/reaper.hpp"
 
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -9,7 +9,7 @@
 #include <stdexcept>
 
 #include "absl/strings/str_cat.h"
-#include "kernel/os/spawn.hpp"
+#include "kernel/os/process/spawn.hpp"
 
 namespace holm::os {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "kernel/execute/instruments.hpp"
+#include "kernel/execute/calls/instruments.hpp"
 #include "kernel/files/trace.hpp"
 #include "kernel/host/host.hpp"
 

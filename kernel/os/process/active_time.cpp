@@ -1,9 +1,9 @@
-#include "kernel/os/active_time.hpp"
+#include "kernel/os/process/active_time.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "kernel/os/process_info.hpp"
+#include "kernel/os/process/process_info.hpp"
 
 namespace holm::os {
 

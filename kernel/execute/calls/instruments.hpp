@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "kernel/execute/call.hpp"
+#include "kernel/execute/calls/call.hpp"
 
 namespace holm::kernel {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "kernel/execute/bound_system.hpp"
-#include "kernel/execute/run_output.hpp"
+#include "kernel/execute/calls/bound_system.hpp"
+#include "kernel/execute/calls/run_output.hpp"
 
 namespace holm::kernel {
 

@@ -1,4 +1,4 @@
-#include "kernel/os/process_group.hpp"
+#include "kernel/os/process/process_group.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -11,7 +11,7 @@
 #include <fstream>
 
 #include "absl/strings/str_cat.h"
-#include "kernel/os/process_info.hpp"
+#include "kernel/os/process/process_info.hpp"
 
 namespace holm::os {
 namespace {

@@ -1,4 +1,4 @@
-#include "kernel/os/this_process.hpp"
+#include "kernel/os/process/this_process.hpp"
 
 #include <sys/resource.h>
 

@@ -1,9 +1,9 @@
-#include "kernel/os/memory_watch.hpp"
+#include "kernel/os/process/memory_watch.hpp"
 
 #include <algorithm>
 #include <csignal>
 
-#include "kernel/os/process_info.hpp"
+#include "kernel/os/process/process_info.hpp"
 
 namespace holm::os {
 

@@ -1,4 +1,4 @@
-#include "kernel/execute/run_output.hpp"
+#include "kernel/execute/calls/run_output.hpp"
 
 #include "absl/strings/str_cat.h"
 

@@ -14,7 +14,7 @@
 #include <span>
 #include <vector>
 
-#include "kernel/execute/run_context.hpp"
+#include "kernel/execute/calls/run_context.hpp"
 
 namespace holm::kernel {
 

@@ -1,4 +1,4 @@
-#include "kernel/os/spawn.hpp"
+#include "kernel/os/process/spawn.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>

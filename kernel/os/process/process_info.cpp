@@ -1,4 +1,4 @@
-#include "kernel/os/process_info.hpp"
+#include "kernel/os/process/process_info.hpp"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "kernel/execute/bound_system.hpp"
+#include "kernel/execute/calls/bound_system.hpp"
 
 #include <algorithm>
 

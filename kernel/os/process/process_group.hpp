@@ -13,9 +13,9 @@
 
 #include "absl/status/statusor.h"
 #include "kernel/os/io.hpp"
-#include "kernel/os/memory_watch.hpp"
-#include "kernel/os/reaper.hpp"
-#include "kernel/os/spawn.hpp"
+#include "kernel/os/process/memory_watch.hpp"
+#include "kernel/os/process/reaper.hpp"
+#include "kernel/os/process/spawn.hpp"
 
 namespace holm::os {
 

@@ -1,4 +1,4 @@
-#include "kernel/execute/call.hpp"
+#include "kernel/execute/calls/call.hpp"
 
 namespace holm::kernel {
 

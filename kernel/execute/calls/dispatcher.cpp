@@ -1,4 +1,4 @@
-#include "kernel/execute/dispatcher.hpp"
+#include "kernel/execute/calls/dispatcher.hpp"
 
 #include <algorithm>
 

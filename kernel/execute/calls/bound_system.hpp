@@ -6,8 +6,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "holm/v1/plugin.pb.h"
-#include "kernel/execute/game_state.hpp"
-#include "kernel/execute/plugin_slot.hpp"
+#include "kernel/execute/calls/game_state.hpp"
+#include "kernel/execute/calls/plugin_slot.hpp"
 #include "kernel/schedule/composition.hpp"
 #include "kernel/schedule/event_search.hpp"
 

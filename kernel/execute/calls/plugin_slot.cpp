@@ -1,9 +1,9 @@
-#include "kernel/execute/plugin_slot.hpp"
+#include "kernel/execute/calls/plugin_slot.hpp"
 
 #include <algorithm>
 
 #include "holm/layout/command.hpp"
-#include "kernel/execute/bound_system.hpp"
+#include "kernel/execute/calls/bound_system.hpp"
 
 namespace holm::kernel {
 

@@ -1,4 +1,4 @@
-#include "kernel/os/interrupts.hpp"
+#include "kernel/os/process/interrupts.hpp"
 
 #include <poll.h>
 #include <sys/signalfd.h>

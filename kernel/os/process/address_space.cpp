@@ -1,4 +1,4 @@
-#include "kernel/os/address_space.hpp"
+#include "kernel/os/process/address_space.hpp"
 
 #include <fcntl.h>
 

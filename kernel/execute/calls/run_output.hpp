@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "kernel/execute/bound_system.hpp"
+#include "kernel/execute/calls/bound_system.hpp"
 #include "kernel/world/commands.hpp"
 
 namespace holm::kernel {
