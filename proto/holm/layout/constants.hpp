@@ -24,6 +24,9 @@ inline constexpr std::uint64_t kRecordAlignment = 8;
 /// touched cost no memory. What a run leaves there is gone by the next.
 inline constexpr std::uint64_t kOutboxSize = 0x40000000;
 
+/// Where a plugin stores the id of each run of a batch: a u64 just past the outbox, in its segment.
+inline constexpr std::uint64_t kProgressOffset = 0x40000000;
+
 /// 256 MiB: where the SDKs begin commands and events in the outbox, after strings, lists and
 /// arrays. The kernel accepts any division.
 inline constexpr std::uint64_t kCommandsOffset = 0x10000000;

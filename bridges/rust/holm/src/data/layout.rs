@@ -19,6 +19,9 @@ pub const RECORD_ALIGNMENT: usize = 8;
 /// touched cost no memory. What a run leaves there is gone by the next.
 pub const OUTBOX_SIZE: usize = 0x40000000;
 
+/// Where a plugin stores the id of each run of a batch: a u64 just past the outbox, in its segment.
+pub const PROGRESS_OFFSET: usize = 0x40000000;
+
 /// 256 MiB: where the SDKs begin commands and events in the outbox, after strings, lists and
 /// arrays. The kernel accepts any division.
 pub const COMMANDS_OFFSET: usize = 0x10000000;
