@@ -33,6 +33,10 @@ def _test(arguments: list[str], pytest_arguments: list[str]) -> int:
 def _run(build: str, source: str, *exports: str) -> int:
     def import_plugin() -> None:
         _add_folders(build, source, list(exports))
+        if spare.is_spare():
+            sources.compile_ahead()
+            spare.wait_until_needed()
+        breakpoints.install()
         __import__("plugin")
 
     # The kernel reads a pipe, where the default would hold lines back, and lose them in a crash.
@@ -41,9 +45,7 @@ def _run(build: str, source: str, *exports: str) -> int:
     # A pool of threads slows the start, and makes sums depend on the number of processors.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()  # Until the libraries are in.
-    from holm._process import breakpoints, client, failure
-
-    breakpoints.install()
+    from holm._process import breakpoints, client, failure, spare
 
     def main() -> int:
         return client.serve(import_plugin)

@@ -23,7 +23,7 @@ backends: list[Callable[["NextFrame"], None]] = []
 catalogue: "Plugin | None" = None
 connection: "Connection | None" = None
 is_declared = False
-# On the thread that runs the systems, `answer` is that of the run in progress, or None.
+# On the thread that runs the systems, `run` is the one in progress, or None.
 thread = threading.local()
 
 

@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 
+import holm
 from holm._data import registry
 from holm._process import failure
 from holm._process.catalogue import Plugin
@@ -22,7 +23,7 @@ _PROTOCOL_VERSION = 1
 
 def _hello(token: str) -> v1.Hello:
     hello = v1.Hello(versions=[_PROTOCOL_VERSION], token=token, pid=os.getpid(), language="Python")
-    hello.takes_shortcut = True
+    hello.takes_shortcut = hello.keeps_matches = hello.takes_batches = hello.can_be_spare = True
     imports = {}
     for declared in sorted(registry.types, key=lambda declared: declared.name):
         if declared.name.startswith(registry.package() + "."):
@@ -85,6 +86,14 @@ def _is_declare_only() -> bool:
     return os.environ.get("HOLM_DECLARE_ONLY") == "1"
 
 
+def _load_libraries() -> None:
+    """A spare loads no more than any process, or a package's modules could clash only there."""
+    for module in ["holm._process.runner", "holm._world.ask", "holm._data.dtypes", "holm.declare"]:
+        importlib.import_module(module)
+    for name in holm.__all__:
+        getattr(holm, name)
+
+
 def serve(import_plugin: Callable[[], object]) -> int:
     """Returns the exit status. An exception passes on, once it has been reported."""
     connection = None
@@ -92,7 +101,7 @@ def serve(import_plugin: Callable[[], object]) -> int:
         # Before Declare, so that no run waits for NumPy, and before the plugin's own modules can
         # hide any that it needs.
         if not _is_declare_only():
-            importlib.import_module("holm._process.runner")
+            _load_libraries()
             allow_ptrace()
         gc.freeze()
         gc.enable()

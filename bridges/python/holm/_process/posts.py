@@ -114,7 +114,7 @@ def post(posts: object) -> Answer[None]:
     registry.plugin()
     assert registry.connection is not None
     messages = (posts if isinstance(posts, Posts) else Posts().send(posts)).messages
-    if (answer := getattr(registry.thread, "answer", None)) is not None:
-        answer.steering.posts.extend(messages)
+    if (run := getattr(registry.thread, "run", None)) is not None:
+        run.done.steering.posts.extend(messages)
         return Answer(None, None)
     return Answer(None, registry.connection.post(messages) if messages else None)

@@ -10,7 +10,7 @@ from holm._data.column import Array
 from holm._data.datatype import Type, TypeLike
 from holm._data.entity import as_entities, is_one, locate, locate_one
 from holm._data.field import Entity
-from holm._data.layout import ARRAY_ALIGNMENT, COMMANDS_OFFSET
+from holm._data.layout import ARRAY_ALIGNMENT, COMMANDS_OFFSET, OUTBOX_SIZE
 from holm._data.packing import pack_many
 from holm._data.random import Random
 from holm._process.segments import RunHeap
@@ -19,8 +19,10 @@ from holm._system.declaration import PLAYER, System
 from holm._world.commands import Commands
 from holm._world.matches import Matches
 from holm._world.recorder import Recorder
+from holm._world.system_chunks import SystemChunks
 from holm._world.term import Query, TermLike
 from holm._world.views import Views
+from holm._world.write_log import WriteLog
 from holm.v1 import plugin_pb2 as v1
 from holm.v1 import systems_pb2
 
@@ -33,34 +35,58 @@ class Refusal(BaseException):
 
 
 class Run:
-    def __init__(self, runner: "Runner", system: System, request: v1.Run, heap_start: int) -> None:
+    """`logged` are the queries with `wants_written`."""
+
+    def __init__(
+        self,
+        runner: "Runner",
+        system: System,
+        request: v1.Run,
+        chunks: SystemChunks,
+        logged: list[int],
+        heap_start: int,
+    ) -> None:
         self.runner = runner
         self.system = system
         self.request = request
-        self.done = v1.Done(id=request.id)
         self.views = Views(runner.segments, RunHeap(runner.segments, heap_start))
+        self.write_logs = {one: WriteLog(chunks.rows(one)) for one in logged} if logged else {}
         self.player: Entity | None = None
+        self._chunks = chunks
         self._has_ended = False
         self._refusal: str | None = None
-        self._chunks: dict[int, dict[int, v1.Chunk]] = {}
-        self._matches: dict[tuple[object, ...], Matches] = {}
+        # Most runs need none of these.
+        self._done: v1.Done | None = None
+        self._recorder: Recorder | None = None
+        self._commands: Commands | None = None
 
-    def execute(self) -> v1.Done:
-        outer = getattr(registry.thread, "answer", None)
-        registry.thread.answer = self.done
-        with suppress(Refusal):
+    def execute(self) -> v1.Done | None:
+        """The answer, without its id; None if there is nothing in it or in the outbox."""
+        thread, heap = registry.thread, self.views.heap
+        outer, thread.run = getattr(thread, "run", None), self
+        try:  # noqa: SIM105 (quicker)
             self._call()
-        registry.thread.answer = outer
+        except Refusal:
+            pass
+        thread.run = outer
         self._has_ended = True
-        self.views.heap.expire()
-        self._matches.clear()
-        vars(self).pop("commands", None)
+        self._commands = None
+        if self.write_logs:
+            self._report_written()
+        heap.expire()
         if self._refusal is not None:
-            return v1.Done(id=self.request.id, refusal=self._refusal)
-        if "recorder" in vars(self):
-            self.done.commands_offset = COMMANDS_OFFSET
-            self.done.commands_size = self.recorder.finish()
-        return self.done
+            return v1.Done(refusal=self._refusal)
+        if self._recorder is not None and (size := self._recorder.finish()):
+            self.done.commands_offset, self.done.commands_size = COMMANDS_OFFSET, size
+        return self.done if heap.end else self._done
+
+    def _report_written(self) -> None:
+        for query, log in self.write_logs.items():
+            if (finished := log.finish()) is not None:
+                # Where the outbox has no room for them, the kernel compares all rows.
+                with suppress(ValueError):
+                    offset = self.views.heap.append(finished[0], ARRAY_ALIGNMENT)
+                    self.done.written.add(query=query, offset=offset, rows=finished[1])
 
     def _call(self) -> None:
         body, ctx = self.system.definition.body, Context(self)
@@ -69,8 +95,12 @@ class Run:
                 body(ctx)
             return
         answers = body(ctx)
-        wanted, rows = self.system.answer, self.request.arguments.rows
-        if wanted is None or rows == 0 or self._refusal is not None:
+        wanted = self.system.answer
+        if (
+            wanted is None
+            or (rows := self.request.arguments.rows) == 0
+            or self._refusal is not None
+        ):
             return
         if answers is None or (isinstance(answers, list) and any(one is None for one in answers)):
             raise TypeError(f"{self.system.full_name} must answer with {wanted.name}, not None")
@@ -92,18 +122,8 @@ class Run:
             raise RuntimeError(f"this comes from a run of {self.system.full_name} that has ended")
         return self.views
 
-    def chunks(self, query: int) -> dict[int, v1.Chunk]:
-        if query not in self._chunks:
-            self._chunks[query] = {chunk.id: chunk for chunk in self.request.queries[query].chunks}
-        return self._chunks[query]
-
-    def is_filtered(self, query: int) -> bool:
-        return any(term.filter for term in self.system.message.queries[query].terms)
-
     def query(self, terms: tuple[TermLike | Query, ...]) -> Matches:
-        if terms not in self._matches:
-            self._matches[terms] = Matches(self, self.system.join(terms))
-        return self._matches[terms]
+        return Matches(self, self._chunks.select(terms, self.views.segments))
 
     def slots(self) -> tuple[memoryview, int]:
         return self.open_views().segments[v1.SEGMENT_SLOTS], self.request.slots
@@ -150,15 +170,26 @@ class Run:
             registry.plugin().id_of(declared.name), 1 if rows is None else rows, data
         )
 
-    @cached_property
-    def recorder(self) -> Recorder:
-        return Recorder(self.views.segments[v1.SEGMENT_OUTBOX][COMMANDS_OFFSET:])
+    @property
+    def done(self) -> v1.Done:
+        if self._done is None:
+            self._done = v1.Done()
+        return self._done
 
-    @cached_property
+    @property
+    def recorder(self) -> Recorder:
+        if self._recorder is None:
+            outbox = self.views.segments[v1.SEGMENT_OUTBOX]
+            self._recorder = Recorder(outbox[COMMANDS_OFFSET:OUTBOX_SIZE])
+        return self._recorder
+
+    @property
     def commands(self) -> Commands:
-        if not self.system.message.commands:
-            raise LookupError(f"{self.system.full_name} needs the option commands=True")
-        return Commands(self)
+        if self._commands is None:
+            if not self.system.message.commands:
+                raise LookupError(f"{self.system.full_name} needs the option commands=True")
+            self._commands = Commands(self)
+        return self._commands
 
     @cached_property
     def rng(self) -> Random:

@@ -1,68 +1,29 @@
 """The entities that a query matches in one run."""
 
 from collections.abc import Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from holm._data.column import Array, column
 from holm._data.datatype import Type
 from holm._data.entity import as_entities, is_one, locate, locate_one
 from holm._data.packing import pack_many
-from holm._system.declaration import Join
+from holm._world.selection import MatchedChunk, Selection
 from holm.v1 import plugin_pb2 as v1
 
 if TYPE_CHECKING:
     from holm._process.run import Run
 
 
-class MatchedChunk(NamedTuple):
-    """One chunk."""
-
-    id: int
-    rows: int
-    entities: int
-    offsets: list[int]  # For each source; -1 where an optional component is absent.
-    mask: Array | None
-
-
 class Matches:
     """Yields, chunk by chunk, an array for each term that has values: alone if there is one such
     term, and otherwise in a tuple."""
 
-    def __init__(self, run: "Run", join: Join) -> None:
+    def __init__(self, run: "Run", selection: Selection) -> None:
         self._run = run
-        self._sources = join.sources
-        self._parts: list[MatchedChunk] = []
-        required = [run.chunks(query) for query in join.required]
-        excluded = [run.chunks(query) for query in join.excluded]
-        shared = set(required[0]).intersection(*required[1:]).difference(*excluded)
-        tables = [
-            (run.chunks(source.query) if source.type else None, source.term)
-            for source in join.sources
-        ]
-        filtered = [run.chunks(query) for query in join.required if run.is_filtered(query)]
-        for number, chunk in required[0].items():
-            if number not in shared:
-                continue
-            entities, offsets = chunk.entities, []
-            for table, term in tables:
-                if table is None:
-                    offsets.append(entities)
-                else:
-                    offsets.append(table[number].columns[term] if number in table else -1)
-            mask = self._mask([one[number] for one in filtered]) if filtered else None
-            if mask is None or mask.any():
-                self._parts.append(MatchedChunk(number, chunk.rows, entities, offsets, mask))
-
-    def _mask(self, chunks: list[v1.Chunk]) -> Array | None:
-        inbox, mask = self._run.views.segments[v1.SEGMENT_INBOX], None
-        for chunk in chunks:
-            if chunk.HasField("mask"):
-                words = np.frombuffer(inbox, np.uint8, (chunk.rows + 7) // 8, chunk.mask)
-                bits = np.unpackbits(words, count=chunk.rows, bitorder="little").view(bool)
-                mask = bits if mask is None else mask & bits
-        return mask
+        self._selection = selection
+        self._sources = selection.sources
+        self._parts = selection.parts
 
     def _arrays(self, part: MatchedChunk) -> list[Array | None]:
         views = self._run.open_views()
@@ -79,7 +40,10 @@ class Matches:
         return arrays
 
     def __iter__(self) -> Iterator[Any]:
-        writes = any(source.writable for source in self._sources)
+        writes = self._selection.written_queries
+        for query, log in self._run.write_logs.items():
+            if query in writes:
+                log.stop()
         # All at once, since the work on each chunk pushes this code out of the processor's cache.
         for part, arrays in [(part, self._arrays(part)) for part in self._parts]:
             if part.mask is None:
@@ -108,23 +72,16 @@ class Matches:
             parts.append(ids if part.mask is None else ids[part.mask])
         return np.concatenate(parts)
 
-    @cached_property
-    def _part_indices(self) -> dict[int, int]:
-        return {part.id: part_index for part_index, part in enumerate(self._parts)}
-
     def _find_one(self, entity: int) -> tuple[MatchedChunk, int] | None:
         slot = locate_one(*self._run.slots(), entity)
-        if slot is None or slot[0] not in self._part_indices:
+        if slot is None or (part := self._selection.by_id.get(slot[0])) is None:
             return None
-        part = self._parts[self._part_indices[slot[0]]]
         return (part, slot[1]) if part.mask is None or part.mask[slot[1]] else None
 
     def _find(self, entities: Array) -> tuple[Array, Array]:
         """For each, the index of its part, or -1, and its row."""
         alive, chunks, rows = locate(*self._run.slots(), entities)
-        table = np.full(max(self._part_indices, default=0) + 2, -1)
-        table[list(self._part_indices)] = np.arange(len(self._parts))
-        part_indices = np.where(alive, table.take(chunks, mode="clip"), -1)
+        part_indices = np.where(alive, self._selection.indices.take(chunks, mode="clip"), -1)
         for part_index, part in enumerate(self._parts):
             if part.mask is not None:
                 here = np.flatnonzero(part_indices == part_index)
@@ -144,9 +101,13 @@ class Matches:
             found = self._find_one(entities)
             if found is None:
                 return None
-            return _one_or_tuple(
-                [None if one is None else one[found[1]] for one in self._arrays(found[0])]
-            )
+            part, row = found
+            if logs := self._run.write_logs:
+                sources = zip(self._sources, part.offsets, strict=True)
+                for query in {one.query for one, offset in sources if one.writable and offset >= 0}:
+                    if query in logs:
+                        logs[query].add(part.id, row)
+            return _one_or_tuple([None if one is None else one[row] for one in self._arrays(part)])
         ids = as_entities(entities)
         part_indices, rows = self._find(ids)
         return _one_or_tuple(
@@ -191,7 +152,10 @@ class Matches:
         for nth, source in enumerate(self._sources):
             if source.writable and source.type and source.type.name == packed.type.name:
                 if size > 0:
-                    cells, present, offsets = self._cells(nth, size, *self._find(ids))
+                    part_indices, rows = self._find(ids)
+                    cells, present, offsets = self._cells(nth, size, part_indices, rows)
+                    if log := self._run.write_logs.get(source.query):
+                        log.add_many(self._selection.ids[part_indices[present]], rows[present])
                     cells[offsets] = np.frombuffer(data, cells.dtype)[present]
                 return
         raise LookupError(f"this query does not write {packed.type.name}")

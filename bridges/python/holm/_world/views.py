@@ -53,8 +53,14 @@ class Views:
     def leaked_segments(self) -> list[int]:
         """Ends the run, and gives the segments that some array still reaches."""
         self._roots.clear()
+        for _, root in self._made:
+            if root() is not None:
+                return self._leaked_after_collecting()
+        return []
+
+    def _leaked_after_collecting(self) -> list[int]:
         for generation in (1, 2):
+            gc.collect(generation)
             if all(root() is None for _, root in self._made):
                 return []
-            gc.collect(generation)
         return [segment for segment, root in self._made if root() is not None]

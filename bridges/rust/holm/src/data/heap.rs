@@ -110,6 +110,16 @@ pub unsafe fn begin_run(outbox: *mut u8) {
     USED.store(constants.len(), Relaxed);
 }
 
+/// Whether the outbox holds more than [`begin_run`] left there. If not, it is ready for another run.
+pub fn has_allocated() -> bool {
+    USED.load(Relaxed) > CONSTANTS.get().map_or(0, Vec::len)
+}
+
+/// Whether [`write_array`] can take so many bytes.
+pub fn has_room_for(size: usize) -> bool {
+    USED.load(Relaxed).next_multiple_of(ARRAY_ALIGNMENT) + size <= COMMANDS_OFFSET
+}
+
 /// Frees what the run allocates within `body`.
 pub fn scoped<R>(body: impl FnOnce() -> R) -> R {
     let used = USED.load(Relaxed);

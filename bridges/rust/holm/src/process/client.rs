@@ -9,7 +9,7 @@ use super::catalogue::{Catalogue, is_own};
 use super::connection::{Channel, Connection, Received};
 use super::failure::{catch_and_report, describe_panic, fail, install_panic_hook};
 use super::runner::Runner;
-use super::{crash, naming};
+use super::{crash, naming, spare};
 use crate::data::declared::TypeInfo;
 use crate::data::heap::{Phase, PhaseGuard};
 use crate::{Plugin, v1};
@@ -34,7 +34,9 @@ fn hello(token: String) -> v1::Hello {
         types: own.into_iter().map(TypeInfo::as_own).collect(),
         imports,
         takes_shortcut: true,
-        keeps_matches: false,
+        keeps_matches: true,
+        takes_batches: true,
+        can_be_spare: true,
     }
 }
 
@@ -71,6 +73,10 @@ pub fn serve(exporters: Option<&'static str>) -> ExitCode {
     static SERVED: Once = Once::new();
     assert!(!SERVED.is_completed(), "a process is one plugin");
     SERVED.call_once(|| naming::set_exporters(exporters.unwrap_or_default()));
+    // SAFETY: this is the start of `main`, before any thread.
+    if !unsafe { spare::wait_until_needed() } {
+        return ExitCode::SUCCESS;
+    }
 
     let (Some(socket), Ok(token), false) =
         (env::var_os("HOLM_SOCKET"), env::var("HOLM_TOKEN"), naming::package().is_empty())

@@ -7,7 +7,8 @@ use std::backtrace::Backtrace;
 use std::ffi::{c_int, c_void};
 use std::io::Write;
 use std::ptr::null_mut;
-use std::sync::atomic::{AtomicI32, AtomicPtr, AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::Ordering::{Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicI32, AtomicPtr, AtomicU64};
 
 use super::failure::stack_lines;
 use super::naming::package;
@@ -35,14 +36,17 @@ pub struct RunningSystem(*mut String);
 impl RunningSystem {
     #[allow(clippy::ptr_arg)] // An atomic holds only a thin pointer.
     pub fn enter(system: &'static String, tick: u64) -> Self {
-        TICK.store(tick, SeqCst);
-        Self(SYSTEM.swap(std::ptr::from_ref(system).cast_mut(), SeqCst))
+        // Only the main thread writes these.
+        let outer = Self(SYSTEM.load(Relaxed));
+        TICK.store(tick, Release);
+        SYSTEM.store(std::ptr::from_ref(system).cast_mut(), Release);
+        outer
     }
 }
 
 impl Drop for RunningSystem {
     fn drop(&mut self) {
-        SYSTEM.store(self.0, SeqCst);
+        SYSTEM.store(self.0, Release);
     }
 }
 

@@ -14,4 +14,6 @@ pub mod posts;
 pub mod run;
 pub mod runner;
 pub mod segments;
+mod spare;
 pub mod suggestion;
+mod system_cache;

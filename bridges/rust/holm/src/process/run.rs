@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::rc::Rc;
 
 use super::catalogue::catalogue;
 use super::crash::RunningSystem;
@@ -18,12 +19,12 @@ use crate::world::recorder::{Recorder, Rows};
 use crate::world::spawned::SpawnIds;
 use crate::{Context, Entity, Random};
 
-pub struct Run {
+pub struct Run<'a> {
     pub runner: &'static Runner,
     pub system: &'static Declaration,
-    pub request: v1::Run,
+    pub request: &'a v1::Run,
     segments: &'static RefCell<Segments>,
-    pub queries: Vec<Matches>,
+    pub queries: Vec<Rc<Matches>>,
     pub rng: Random,
     pub recorder: RefCell<Recorder>,
     /// One for each of the system's `sends`.
@@ -31,29 +32,24 @@ pub struct Run {
     pub done: RefCell<v1::Done>,
 }
 
-impl Run {
-    /// `outbox` is null for a run that is nested in another.
+impl<'a> Run<'a> {
+    /// `outbox` is null for a run that is nested in another. The answer lacks its id.
     pub fn execute(
         runner: &'static Runner,
         system: &'static System,
-        request: v1::Run,
+        request: &'a v1::Run,
+        queries: Vec<Rc<Matches>>,
         segments: &'static RefCell<Segments>,
         outbox: *mut u8,
     ) -> v1::Done {
         let declared = &system.declaration;
         let _running = RunningSystem::enter(&declared.name, request.tick);
-        if !outbox.is_null() {
-            // SAFETY: the outbox stays mapped, and the recorder keeps to the other part of it.
-            unsafe { heap::begin_run(outbox) };
-        }
         let _phase = PhaseGuard::enter(Phase::Run);
-        let bind =
-            |(matches, types): (_, &Vec<u32>)| Matches::bind(matches, types, &segments.borrow());
         let run = Self {
             runner,
             system: declared,
             segments,
-            queries: request.queries.iter().zip(&declared.query_types).map(bind).collect(),
+            queries,
             rng: Random::new(request.random),
             // SAFETY: the outbox stays mapped until the run has ended.
             recorder: RefCell::new(unsafe { Recorder::new(outbox) }),
@@ -104,15 +100,22 @@ impl Run {
     }
 
     fn finish(self) -> v1::Done {
-        let mut done = v1::Done { id: self.request.id, ..self.done.into_inner() };
+        let mut done = self.done.into_inner();
         if done.refusal.is_some() {
-            return v1::Done { id: done.id, refusal: done.refusal, ..v1::Done::default() };
+            return v1::Done { refusal: done.refusal, ..v1::Done::default() };
         }
         let mut recorder = self.recorder.into_inner();
         for (&event, rows) in self.system.sent_types.iter().zip(self.events) {
             recorder.send(event, rows.into_inner());
         }
         (done.commands_offset, done.commands_size) = recorder.finish();
+        for (query, matches) in (0..).zip(&self.queries) {
+            let Some(rows) = matches.written.rows() else { continue };
+            if heap::has_room_for(rows.as_flattened().len()) {
+                let offset = heap::write_array(rows.as_flattened());
+                done.written.push(v1::Written { query, offset, rows: rows.len() as u64 });
+            }
+        }
         done
     }
 

@@ -2,6 +2,7 @@
 
 use std::fs::OpenOptions;
 use std::os::fd::AsRawFd;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{io, ptr};
 
 use super::failure::fail;
@@ -11,6 +12,8 @@ use crate::v1;
 const GUARD_SIZE: usize = 16 << 20;
 const MIN_GROWTH: usize = 64 << 20;
 const PAGE: usize = 4096;
+
+static NEXT_VERSION: AtomicU64 = AtomicU64::new(1);
 
 struct Mapping {
     base: *mut u8,
@@ -50,6 +53,7 @@ pub struct Segments {
     by_id: Vec<Option<Mapping>>,
     /// Those that larger ones have replaced. The current run may still have views of them.
     old: Vec<Mapping>,
+    version: u64,
 }
 
 impl Segments {
@@ -71,6 +75,7 @@ impl Segments {
                     fail(format!("cannot map the shared memory at {}: {error}", segment.path))
                 });
                 self.old.extend(known.replace(mapping));
+                self.version = NEXT_VERSION.fetch_add(1, Relaxed);
             }
         }
     }
@@ -80,6 +85,11 @@ impl Segments {
         for mapping in other.by_id.iter().flatten() {
             self.update(&v1::Segment { writable: false, ..mapping.segment.clone() });
         }
+    }
+
+    /// The same version, of this or any other `Segments`, has the same addresses.
+    pub fn version(&self) -> u64 {
+        self.version
     }
 
     fn get(&self, id: u32) -> Option<&Mapping> {

@@ -8,7 +8,7 @@ use crate::{Component, Declared, Entity, Random, Resource};
 // It holds no cell itself, so the compiler knows that `dt` stays the same through a loop.
 #[derive(Clone, Copy)]
 pub struct Context<'run> {
-    pub(crate) run: &'run Run,
+    pub(crate) run: &'run Run<'run>,
     pub(crate) slots: &'run [Slot],
     pub(crate) dt: f32,
     pub(crate) player: Entity,
@@ -143,7 +143,11 @@ impl<'run> Context<'run> {
     fn component_pointer<T: Component>(&self, entity: Entity, write: bool) -> Option<*mut T> {
         let index =
             self.context_index::<T>(|system, index| system.queries[index].terms[0].access(), write);
-        let (chunk, row) = self.run.queries[index].find(self.slots, entity)?;
+        let matches = &self.run.queries[index];
+        let (chunk, row) = matches.find(self.slots, entity)?;
+        if write {
+            matches.written.add(chunk.id, row);
+        }
         Some(chunk.columns[0].cast::<T>().wrapping_add(row))
     }
 

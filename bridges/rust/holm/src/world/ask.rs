@@ -22,7 +22,7 @@ impl std::error::Error for NoAnswer {}
 
 /// Asks the manual system `S`, which must only read, and waits for its answer.
 pub struct Ask<'run, S> {
-    run: &'run Run,
+    run: &'run Run<'run>,
     index: usize,
     callee: PhantomData<S>,
 }

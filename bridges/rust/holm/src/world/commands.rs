@@ -16,7 +16,7 @@ use crate::{
 /// Commands apply in order once the run has succeeded, so queries do not change while it iterates.
 /// One on a dead entity, or one that would make a cycle of parents, is dropped and counted.
 pub struct Commands<'run> {
-    run: &'run Run,
+    run: &'run Run<'run>,
     recorder: RefMut<'run, Recorder>,
     spawn_ids: SpawnIds<'run>,
     /// Those of the current command.

@@ -1,13 +1,15 @@
-//! What one query matches in one run, as addresses in this process.
+//! What one query matches, as addresses in this process.
 
 use std::ptr::null_mut;
 
+use super::write_log::WriteLog;
 use crate::Entity;
 use crate::data::entity::{Slot, find_slot};
 use crate::process::segments::Segments;
 use crate::v1::{self, SegmentId};
 
 pub struct Chunk {
+    pub id: u32,
     pub entities: *const Entity,
     /// One for each term. It is null if the chunk lacks the component, and dangles for a tag.
     pub columns: Vec<*mut u8>,
@@ -23,11 +25,11 @@ pub struct RowRange {
     pub rows: usize,
 }
 
-#[derive(Default)]
 pub struct Matches {
     pub chunks: Vec<Chunk>,
     pub ranges: Vec<RowRange>,
     pub rows: usize,
+    pub written: WriteLog,
     /// The position in `chunks`, or `u32::MAX`.
     by_id: Vec<u32>,
 }
@@ -49,7 +51,7 @@ fn find_bit(mask: &[u64], mut row: usize, rows: usize, wanted: bool) -> usize {
 
 impl Matches {
     /// `types` has the id of each term's type.
-    pub fn bind(message: &v1::Matches, types: &[u32], segments: &Segments) -> Self {
+    pub fn bind(chunks: &[v1::Chunk], types: &[u32], segments: &Segments) -> Self {
         let base = |id: SegmentId| segments.base(id as u32);
         let column = |(&offset, &id): (&i64, &u32)| match usize::try_from(offset) {
             Ok(offset) => {
@@ -57,12 +59,14 @@ impl Matches {
             }
             Err(_) => null_mut(),
         };
-        let mut matches = Self::default();
-        for (index, chunk) in message.chunks.iter().enumerate() {
+        let (ranges, by_id, written) = (Vec::new(), Vec::new(), WriteLog::new(0));
+        let mut matches = Self { chunks: Vec::new(), ranges, rows: 0, written, by_id };
+        for (index, chunk) in chunks.iter().enumerate() {
             let mask = chunk
                 .mask
                 .map(|offset| base(SegmentId::SegmentInbox).wrapping_add(offset as usize));
             matches.chunks.push(Chunk {
+                id: chunk.id,
                 entities: base(SegmentId::SegmentEntities)
                     .wrapping_add(chunk.entities as usize)
                     .cast(),
@@ -75,6 +79,7 @@ impl Matches {
             matches.add_ranges(index, chunk.rows as usize);
         }
         matches.rows = matches.ranges.iter().map(|range| range.rows).sum();
+        matches.written = WriteLog::new(matches.rows);
         matches
     }
 

@@ -19,3 +19,4 @@ pub mod resource;
 pub mod spawned;
 pub mod untyped;
 pub mod value;
+pub mod write_log;

@@ -41,6 +41,7 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
     /// Each match.
     #[inline]
     pub fn iter_mut(&mut self) -> Iter<'_, D> {
+        self.matches.written.stop();
         // SAFETY: the query is borrowed mutably.
         unsafe { Iter::new(self.matches, &self.matches.ranges) }
     }
@@ -48,6 +49,7 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
     /// Calls `visit` for each match, on all cores.
     pub fn par_each(&mut self, visit: impl Fn(D::Item<'_>) + Sync) {
         let matches = self.matches;
+        matches.written.stop();
         run_in_parallel(matches, &|ranges| {
             // SAFETY: the query is borrowed mutably, and each row is in just one task.
             let rows = unsafe { Iter::<D>::new(matches, ranges) };
@@ -71,6 +73,7 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
 
     /// As [`chunks`](Self::chunks), for writing.
     pub fn chunks_mut(&mut self) -> impl Iterator<Item = D::Slices<'_>> {
+        self.matches.written.stop();
         self.matches.ranges.iter().map(|&RowRange { chunk, first, rows }| {
             // SAFETY: the query is borrowed mutably, and no two ranges overlap.
             unsafe { D::slices(columns_of::<D>(&self.matches.chunks[chunk]), first, rows) }
@@ -103,6 +106,7 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
         }
         Some(locations.map(|location| {
             let (chunk, row) = location.expect("each was found");
+            self.matches.written.add(chunk.id, row);
             // SAFETY: the query is borrowed mutably, and the entities differ.
             unsafe { D::item(columns_of::<D>(chunk), row) }
         }))
@@ -151,6 +155,7 @@ impl<'run, D: QueryData, F: Filter> IntoIterator for Query<'run, D, F> {
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
+        self.matches.written.stop();
         // SAFETY: the query is used up.
         unsafe { Iter::new(self.matches, &self.matches.ranges) }
     }

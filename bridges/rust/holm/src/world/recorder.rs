@@ -122,6 +122,9 @@ impl Recorder {
     }
 
     pub fn send(&mut self, event: u32, rows: Rows) {
+        if rows.count == 0 {
+            return;
+        }
         self.open(Op::Send, 0, &[event]);
         self.rows = rows;
         self.close();

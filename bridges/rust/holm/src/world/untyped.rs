@@ -127,9 +127,13 @@ impl<'run> Row<'run> {
         let column = Some(self.chunk.columns[term]).filter(|column| !column.is_null())?;
         let shape = catalogue().get(self.query.types[term]).layout();
         let bytes = column.wrapping_add(self.row * shape.size as usize);
+        let writable = declared.access() == Access::Write;
+        if writable {
+            self.query.matches.written.add(self.chunk.id, self.row);
+        }
         // SAFETY: the row is mapped with the term's access, and the kernel refuses a system in which
         // a typed query conflicts with it.
-        Some(unsafe { Value::new(shape, bytes, declared.access() == Access::Write) })
+        Some(unsafe { Value::new(shape, bytes, writable) })
     }
 
     /// As [`get`](Self::get), but panics if there is none.
