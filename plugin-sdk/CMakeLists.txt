@@ -17,6 +17,7 @@ add_library(
   src/data/type.cpp
   src/data/type_names.cpp
   src/process/backend.cpp
+  src/process/batch_runner.cpp
   src/process/catalogue.cpp
   src/process/client.cpp
   src/process/connection.cpp
@@ -27,6 +28,7 @@ add_library(
   src/process/posts.cpp
   src/process/run.cpp
   src/process/runner.cpp
+  src/process/spare.cpp
   src/process/segments.cpp
   src/process/status.cpp
   src/system/context.cpp

@@ -6,12 +6,14 @@
 namespace holm::kernel {
 
 v1::Capsule::Call CapsuleRecorder::capture(const Call& call, Moment moment) const {
-  return capture_call(call.system->last_run(), *call.system,
+  return capture_call(call.sent ? *call.sent : call.system->slot().run_message.run(), *call.system,
                       {call.inbox_start, call.inbox_end - call.inbox_start}, context_.state.world,
                       moment);
 }
 
 void CapsuleRecorder::on_start(Call& call) {
+  if (call.system->declaration().trigger == ecs::Trigger::kSave)
+    call.sent = call.system->slot().run_message.run();
   const auto failures = call.job->failures.find(call.system);
   if (failures != call.job->failures.end() && failures->second.may_be_last_attempt() &&
       !call.job->is_probe)
@@ -36,7 +38,7 @@ std::optional<v1::Capsule> CapsuleRecorder::capsule_for(Call& call, const Fault&
         capture_reply(sent, ecs::bytes_of(values), answer.type, context_.state.world);
   }
 
-  const PluginSlot& slot = call.system->slot();
+  PluginSlot& slot = call.system->slot();
   v1::Capsule capsule;
   *capsule.mutable_plugin() = context_.host.folder.follow(slot.plugin->spec());
   capsule.mutable_plugin()->clear_guest_token();
@@ -47,7 +49,7 @@ std::optional<v1::Capsule> CapsuleRecorder::capsule_for(Call& call, const Fault&
   for (BoundSystem* hook : slot.preparing_hooks()) {
     if (hook == call.system || call.system->declaration().trigger == ecs::Trigger::kMigrate) break;
     Call preparation{.system = hook, .job = call.job, .random = hook->random(), .id = call.id};
-    preparation.describe();
+    preparation.describe(*slot.run_message.mutable_run());
     *capsule.add_calls() = capture(preparation, Moment::kAfterRun);
   }
   *capsule.add_calls() = *std::move(call.captured);

@@ -43,8 +43,12 @@ void AttemptRunner::undo_stray_writes(std::span<Job> dispatched, std::span<const
   if (types.empty()) return;
   std::vector<ecs::ColumnRef> given;
   for (const Job& job : group) {
-    if (job.state == Job::State::kAnswered)
-      std::ranges::copy(job.system->written(), std::back_inserter(given));
+    for (std::size_t nth = 0; job.state == Job::State::kAnswered && nth <= job.last_finished;
+         ++nth) {
+      const std::vector<ecs::ColumnRef>& written = job.nth_system(nth).written();
+      if (nth == 0 || written != job.nth_system(nth - 1).written())
+        given.insert(given.end(), written.begin(), written.end());
+    }
   }
 
   for (const ecs::TypeId type : audit_.undo_stray_writes(types, std::move(given))) {
@@ -53,13 +57,28 @@ void AttemptRunner::undo_stray_writes(std::span<Job> dispatched, std::span<const
       const auto reaches = [&](const PluginSlot* slot) {
         return std::ranges::binary_search(slot->writes, type);
       };
-      if (std::ranges::any_of(job->system->slots, reaches)) systems.push_back(job->system->name());
-      job->is_void |=
-          answered.size() > 1 && std::ranges::binary_search(job->system->footprint().touches, type);
+      if (std::ranges::any_of(job->system->slots, reaches)) {
+        job->system->slot().has_strayed = job->is_split = true;
+        for (std::size_t nth = 0; nth <= job->last_finished; ++nth)
+          systems.push_back(job->nth_system(nth).name());
+      }
+      job->is_void |= (answered.size() > 1 || job->last_finished > 0) &&
+                      job->any_finished([&](const BoundSystem& system) {
+                        return std::ranges::binary_search(system.footprint().touches, type);
+                      });
     }
     report_finding(absl::StrJoin(systems, " or "),
                    "writes to " + context_.state.world.registry().type(type).name +
                        " where its declaration does not reach; that write is undone");
+  }
+}
+
+void AttemptRunner::undo_unreported_writes(const BoundSystem& system) {
+  for (const ecs::TypeId type : audit_.undo_stray_writes(system.footprint().writes, {})) {
+    system.slot().has_strayed = true;
+    report_finding(system.name(), "writes to a row of " +
+                                      context_.state.world.registry().type(type).name +
+                                      " that it did not get; that write is undone");
   }
 }
 
@@ -95,12 +114,17 @@ void AttemptRunner::roll_back_failures(std::span<Job> jobs, bool undo_all, bool 
   }
   // No other run of a wave touches what a run writes, so undoing one spreads no further.
   for (Job& job : jobs) {
-    const ecs::Footprint& footprint = job.system->footprint();
     if (job.state == Job::State::kLost) job.state = Job::State::kWaiting;
+    const auto touches_undone = [&](const BoundSystem& system) {
+      return ecs::intersect(system.footprint().touches, undone).has_value();
+    };
     if (job.state != Job::State::kAnswered ||
-        !(undo_all || job.is_void || ecs::intersect(footprint.touches, undone)))
+        !(undo_all || job.is_void || (!undone.empty() && job.any_finished(touches_undone))))
       continue;
-    for (const ecs::TypeId type : footprint.writes) ecs::insert(undone, type);
+    for (std::size_t nth = 0; nth <= job.last_finished; ++nth) {
+      for (const ecs::TypeId type : job.nth_system(nth).footprint().writes)
+        ecs::insert(undone, type);
+    }
     job.output = {};
     job.state = Job::State::kWaiting;
   }
@@ -115,6 +139,12 @@ void AttemptRunner::roll_back_failures(std::span<Job> jobs, bool undo_all, bool 
           independent && ecs::intersect(failures[i].system->footprint().touches, writable[other]);
     }
     policy_.count_failure(failures[i], excused);
+    // Without rollback the earlier runs of a batch have kept their writes, and must not be
+    // repeated.
+    if (failures[i].earlier_runs > 0 && !context_.state.world.has_rollback()) {
+      failures[i].job->last_finished = failures[i].earlier_runs - 1;
+      failures[i].job->state = Job::State::kAnswered;
+    }
   }
   policy_.report_quarantines();
 }

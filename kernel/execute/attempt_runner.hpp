@@ -25,6 +25,9 @@ class AttemptRunner {
   /// Leaves the jobs that it undoes waiting, and passes the failures on to the policy.
   void roll_back_failures(std::span<Job> jobs, bool undo_all = false, bool was_parallel = false);
 
+  /// After the commit of a run that said which rows it wrote.
+  void undo_unreported_writes(const BoundSystem& system);
+
   /// With no run due: waits for something to happen, at most until `deadline`, and deals with
   /// plugins that have died or are starting.
   void poll(Instant deadline);

@@ -55,12 +55,6 @@ BoundPlan::BoundPlan(const ecs::Plan& plan, Runner& runner)
   });
   bind_asks(plan, bound);
 
-  const auto bind = [&](const std::vector<ecs::Wave>& waves, std::vector<Wave>& to) {
-    for (const ecs::Wave& wave : waves) {
-      to.emplace_back();
-      for (const std::size_t system : wave.systems) to.back().push_back(bound[system]);
-    }
-  };
   for (const ecs::Wave& wave : plan.start) {
     const ecs::System& hook = plan.composition.members[wave.systems.front()].system;
     StartHook& added = start_.emplace_back(
@@ -70,8 +64,8 @@ BoundPlan::BoundPlan(const ecs::Plan& plan, Runner& runner)
         added.keys.push_back(ecs::start_key(plan.composition, member.system));
     }
   }
-  bind(plan.tick, tick_);
-  bind(plan.frame, frame_);
+  tick_.emplace(plan, plan.tick, bound, runner);
+  frame_.emplace(plan, plan.frame, bound, runner);
 }
 
 void BoundPlan::bind_asks(const ecs::Plan& plan, const std::vector<BoundSystem*>& bound) {
@@ -95,9 +89,7 @@ absl::Status BoundPlan::run_start_hooks() {
   const auto has_run = [&](const std::string& key) { return loaded_runs_.contains(key); };
   for (const auto& [system, keys] : start_) {
     if (std::ranges::any_of(keys, has_run)) continue;
-    const std::vector<Job> jobs = run(Wave{system});
-    if (jobs.front().state != Job::State::kCommitted)
-      return absl::AbortedError(jobs.front().reason);
+    if (absl::Status status = run_hook(*system).status(); !status.ok()) return status;
     loaded_runs_[keys.front()] = 1;
   }
   state_.world.sync_copies();
@@ -107,57 +99,21 @@ absl::Status BoundPlan::run_start_hooks() {
 void BoundPlan::run_hooks(PluginSlot& slot, ecs::Trigger trigger) {
   std::vector<BoundSystem*> hooks = slot.hooks(trigger);
   if (trigger == ecs::Trigger::kDispose) std::ranges::reverse(hooks);
-  for (BoundSystem* hook : hooks) run(Wave{hook});
+  for (BoundSystem* hook : hooks) run_hook(*hook).IgnoreError();
 }
 
-bool BoundPlan::has_failed_trial() const {
-  return std::ranges::any_of(slots_,
-                             [](const PluginSlot& slot) { return !slot.trial_status().ok(); });
-}
-
-bool BoundPlan::run(Part part, std::set<std::string>& done) {
-  const std::span<const Wave> waves = part == Part::kTick ? tick_ : frame_;
-  std::vector<Job> jobs;
-  std::size_t played = 0;
-  for (; played < waves.size() && !has_failed_trial(); ++played) jobs = run(waves[played], done);
-  state_.world.sync_copies();
-  if (!has_failed_trial()) return true;
-
-  for (const Wave& wave : waves.first(played)) {
-    for (const BoundSystem* system : wave)
-      done.insert({system->name(), system->declaration().replaces});
-  }
-  for (const Job& job : jobs) {
-    if (job.state != Job::State::kSkipped || !job.system->slot().is_on_trial) continue;
-    done.erase(job.system->name());
-    done.erase(job.system->declaration().replaces);
-  }
-  return false;
-}
-
-std::vector<Job> BoundPlan::run(const Wave& wave, const std::set<std::string>& done) {
-  // Every system that may spawn has a lane, whether or not it runs.
-  const auto lanes = static_cast<std::uint32_t>(std::ranges::count_if(
-      wave, [](const BoundSystem* system) { return system->declaration().commands; }));
-  std::uint32_t lane = 0;
-  std::vector<Job> jobs;
-  for (BoundSystem* system : wave) {
-    if (const std::uint64_t lost = system->take_overflow(); lost > 0) {
-      runner_.policy().losses.events += lost;
-      console_.report_once(system->name() + " is losing events: their backlog is full");
-    }
-    if (system->is_due() && !done.contains(system->name()))
-      jobs.push_back({system, {lane, lanes}, system->random()});
-    lane += system->declaration().commands ? 1 : 0;
-  }
-  runner_.run_wave(jobs);
-  for (const auto& [transaction, caller] : apply_outputs(jobs, state_, console_))
+absl::StatusOr<std::string> BoundPlan::run_hook(BoundSystem& hook) {
+  Job job{&hook, {0, hook.declaration().commands ? 1U : 0U}, hook.random()};
+  runner_.run_wave({&job, 1});
+  if (job.state != Job::State::kCommitted) return absl::AbortedError(job.reason);
+  std::string bytes = std::move(job.output.bytes);
+  for (const auto& [transaction, caller] : apply_outputs({&job, 1}, state_, console_))
     TransactionRunner(runner_).run(transaction, caller);
-  return jobs;
+  return bytes;
 }
 
 absl::Status BoundPlan::run_save_hook(PluginSlot& slot) {
-  const Wave hooks = slot.hooks(ecs::Trigger::kSave);
+  const std::vector<BoundSystem*> hooks = slot.hooks(ecs::Trigger::kSave);
   if (hooks.empty()) return absl::OkStatus();
   const std::string& name = slot.plugin->name();
   if (slot.plugin->awaits_guest())
@@ -166,9 +122,9 @@ absl::Status BoundPlan::run_save_hook(PluginSlot& slot) {
     return absl::AbortedError(absl::StrCat(
         name, " has private state, and is quarantined; `holm restart ", name, "` lets it save"));
   }
-  std::vector<Job> jobs = run(hooks);
-  if (jobs.front().state != Job::State::kCommitted) return absl::AbortedError(jobs.front().reason);
-  slot.saved_state = std::move(jobs.front().output.bytes);
+  absl::StatusOr<std::string> state = run_hook(*hooks.front());
+  if (!state.ok()) return state.status();
+  slot.saved_state = *std::move(state);
   return absl::OkStatus();
 }
 

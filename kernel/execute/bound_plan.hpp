@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "holm/v1/files.pb.h"
-#include "kernel/execute/transaction_runner.hpp"
+#include "kernel/execute/waves/transaction_runner.hpp"
+#include "kernel/execute/waves/wave_sequence.hpp"
 #include "kernel/schedule/plan.hpp"
 #include "kernel/schedule/start_hooks.hpp"
 
@@ -22,10 +23,10 @@ class BoundPlan {
   absl::Status run_start_hooks();
 
   enum class Part { kTick, kFrame };
-  /// Runs the systems that are not `done`. It stops early, and returns false, if a build has failed
-  /// its trial; `done` then has those that the plan of the earlier build is to leave out.
-  bool run(Part part, std::set<std::string>& done);
-  [[nodiscard]] bool has_failed_trial() const;
+  /// See WaveSequence::run.
+  bool run(Part part, std::set<std::string>& done) {
+    return (part == Part::kTick ? tick_ : frame_)->run(done);
+  }
   /// The reset or dispose hooks of one plugin.
   void run_hooks(PluginSlot& slot, ecs::Trigger trigger);
 
@@ -38,9 +39,9 @@ class BoundPlan {
   void reset();
 
  private:
-  using Wave = std::vector<BoundSystem*>;
   void bind_asks(const ecs::Plan& plan, const std::vector<BoundSystem*>& bound);
-  std::vector<Job> run(const Wave& wave, const std::set<std::string>& done = {});
+  /// Returns the state that a save hook gives.
+  absl::StatusOr<std::string> run_hook(BoundSystem& hook);
   void follow_renames();
 
   GameState& state_;
@@ -54,8 +55,8 @@ class BoundPlan {
     std::vector<std::string> keys;
   };
   std::vector<StartHook> start_;
-  std::vector<Wave> tick_;
-  std::vector<Wave> frame_;
+  std::optional<WaveSequence> tick_;
+  std::optional<WaveSequence> frame_;
   /// From the loaded save or from before a swap, and the start hooks that have run since. What is
   /// about plugins that the game lacks goes into the next save as it is.
   ecs::RunCounts loaded_runs_;

@@ -18,6 +18,8 @@ void FailurePolicy::count_failure(Failure& failure, bool excused) {
   Job& job = *failure.job;
   FailureCounts& failures = job.failures[&system];
   if (!excused) ++(failure.fault.missed_deadline ? failures.missed_deadlines : failures.crashes);
+  // A last attempt goes alone, since it may leave a capsule, or be skipped.
+  job.is_split |= failures.may_be_last_attempt();
   if (job.is_probe) return;
   const std::string message =
       absl::StrCat(system.name(), " at tick ", context_.state.tick, " ", failure.fault.cause,

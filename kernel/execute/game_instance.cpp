@@ -64,7 +64,7 @@ v1::Save GameInstance::history() const {
 void GameInstance::start_world() {
   const absl::Status status = plan_->run_start_hooks();
   // An earlier build gets its turn at them.
-  if (status.ok() || plan_->has_failed_trial()) return;
+  if (status.ok() || has_failed_trial(slots)) return;
   has_failed_to_start_ = true;
   host.console.report_error(
       absl::AbortedError(absl::StrCat("the game cannot start again: ", status.message())));

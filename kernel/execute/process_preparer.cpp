@@ -56,6 +56,23 @@ void ProcessPreparer::prepare_restarted() {
   }
 }
 
+Instant ProcessPreparer::launch_spare() {
+  // So that they do not take the processor from the game all at once.
+  constexpr std::chrono::milliseconds kTimeBetweenSpares{30};
+  const Instant now = std::chrono::steady_clock::now();
+  Instant due = Instant::max();
+  for (PluginSlot& slot : context_.slots) {
+    ProcessSource& source = slot.plugin->source();
+    if (!slot.is_prepared()) continue;
+    if (std::max(source.spare_due(), next_spare_) <= now) {
+      source.launch_spare();
+      next_spare_ = now + kTimeBetweenSpares;
+    }
+    due = std::min(due, source.spare_due());
+  }
+  return std::max(due, next_spare_);
+}
+
 bool ProcessPreparer::migrate(Job& job) {
   PluginSlot& slot = job.system->slot();
   job.reason = slot.plugin->name() + " keeps failing";

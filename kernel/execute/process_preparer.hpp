@@ -20,6 +20,8 @@ class ProcessPreparer {
   [[nodiscard]] static bool are_prepared(std::span<const Job> jobs);
   /// Prepares the plugins that have restarted by themselves, though no run has needed them yet.
   void prepare_restarted();
+  /// Launches a spare process, if one is due. Returns when the next is.
+  Instant launch_spare();
   /// Runs a migrate hook, in a process that need not be prepared. False if it was skipped.
   bool migrate(Job& job);
 
@@ -30,6 +32,7 @@ class ProcessPreparer {
   RunContext& context_;
   FailurePolicy& policy_;
   AttemptRunner& attempts_;
+  Instant next_spare_;
 };
 
 }  // namespace holm::kernel

@@ -39,6 +39,7 @@ void Runner::complete(std::span<Job> jobs) {
     for (Job& job : jobs) {
       if (job.state == Job::State::kAnswered) commit(job);
     }
+    audit_reported_rows(jobs);
     for (Job& job : jobs) {
       if (job.state == Job::State::kFailed) isolator_.leave_out_failing_events(job);
     }
@@ -46,7 +47,13 @@ void Runner::complete(std::span<Job> jobs) {
 }
 
 void Runner::commit(Job& job) {
-  BoundSystem& system = *job.system;
+  for (std::size_t nth = 0; nth < job.last_finished; ++nth) {
+    job.nth_system(nth).commit();
+    job.nth_system(nth).had_output = false;
+  }
+  BoundSystem& system = job.nth_system(job.last_finished);
+  system.had_output =
+      job.output.needs_applying() || (!job.is_split && job.last_finished < job.followers.size());
   const bool loses_events = job.events && !job.events->left_out.empty();
   if (loses_events) {
     context_.host.console.report(absl::StrCat(system.name(), " at tick ", context_.state.tick,
@@ -54,11 +61,19 @@ void Runner::commit(Job& job) {
                                               policy_.count_lost_events(system, *job.events)),
                                  system.slot().plugin->name());
   }
-  system.commit(job.events);
+  system.commit(job.events, job.output.written);
   job.state = Job::State::kCommitted;
   if (!loses_events) return;
   policy_.count_skip(system);
   if (system.unread_events() == 0) system.skips_in_a_row = 0;
+}
+
+// With nothing left to commit, every difference from the private copy is a stray write.
+void Runner::audit_reported_rows(std::span<Job> jobs) {
+  for (Job& job : jobs) {
+    if (job.state == Job::State::kCommitted && !std::exchange(job.output.written, {}).empty())
+      attempts_.undo_unreported_writes(job.nth_system(job.last_finished));
+  }
 }
 
 const Job* Runner::run_transaction(std::span<Job> jobs) {
@@ -81,6 +96,7 @@ const Job* Runner::run_transaction(std::span<Job> jobs) {
     if (refused) return &*next;
   }
   for (Job& job : jobs) commit(job);
+  audit_reported_rows(jobs);
   return nullptr;
 }
 

@@ -30,6 +30,7 @@ class Runner {
  private:
   void complete(std::span<Job> jobs);
   void commit(Job& job);
+  void audit_reported_rows(std::span<Job> jobs);
 
   RunContext context_;
   std::size_t most_at_once_;

@@ -20,7 +20,7 @@ absl::Status Trace::close() {
   return file_ ? absl::OkStatus() : os::file_error("write", path_);
 }
 
-void Trace::write(const std::string& track, const std::string& name, Instant start,
+void Trace::write(const std::string& track, const std::string& name, Instant start, Instant end,
                   std::uint64_t tick, const char* result) {
   using Microseconds = std::chrono::duration<double, std::micro>;
   const auto [entry, is_new] = tracks_.emplace(track, tracks_.size() + 1);
@@ -35,7 +35,7 @@ void Trace::write(const std::string& track, const std::string& name, Instant sta
       << absl::StreamFormat(
              R"({"ph":"X","pid":1,"tid":%d,"name":"%s","ts":%.3f,"dur":%.3f,"args":{"tick":%d,"result":"%s"}})",
              entry->second, name, Microseconds(start - origin_).count(),
-             Microseconds(std::chrono::steady_clock::now() - start).count(), tick, result);
+             Microseconds(end - start).count(), tick, result);
 }
 
 }  // namespace holm::kernel

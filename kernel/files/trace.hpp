@@ -19,15 +19,15 @@ class Trace {
   absl::Status open(const std::string& path);
   absl::Status close();
 
-  /// Something that began at `start` and ends now. The names need no escaping.
-  void add(const std::string& track, const std::string& name, Instant start, std::uint64_t tick,
-           const char* result) {
-    if (file_.is_open()) write(track, name, start, tick, result);
+  /// The names need no escaping.
+  void add(const std::string& track, const std::string& name, Instant start, Instant end,
+           std::uint64_t tick, const char* result) {
+    if (file_.is_open()) write(track, name, start, end, tick, result);
   }
 
  private:
-  void write(const std::string& track, const std::string& name, Instant start, std::uint64_t tick,
-             const char* result);
+  void write(const std::string& track, const std::string& name, Instant start, Instant end,
+             std::uint64_t tick, const char* result);
 
   std::string path_;
   std::ofstream file_;

@@ -80,7 +80,7 @@ bool Game::run(BoundPlan::Part part) {
 bool Game::tick() {
   const Instant start = steady_clock::now();
   if (!run(BoundPlan::Part::kTick)) return false;
-  instance_.trace.add("holm", "tick", start, ticks(), "done");
+  instance_.trace.add("holm", "tick", start, steady_clock::now(), ticks(), "done");
   if (++instance_.state().tick % kTicksBetweenTrims == 0) {
     for (PluginSlot& slot : instance_.slots) slot.trim_outbox();
     instance_.world().trim();
@@ -96,7 +96,8 @@ void Game::wait(Instant deadline) {
   const bool was_asked = tooling_.serve();
   was_held_ |= instance_.awaits_guest();
   if (swapper_.advance() || was_asked || host_.is_stopping) deadline = Instant();
-  deadline = std::min(deadline, swapper_.next_deadline());
+  deadline =
+      std::min({deadline, swapper_.next_deadline(), instance_.runner().preparer().launch_spare()});
   switch_to_guests();
   instance_.runner().attempts().poll(std::min(deadline, instance_.exiting.poll()));
   switch_to_guests();

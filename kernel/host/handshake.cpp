@@ -29,6 +29,8 @@ std::optional<std::string> Handshake::accept(const v1::Hello& hello) {
   lasting.clear_pid();
   lasting.clear_takes_shortcut();
   lasting.clear_keeps_matches();
+  lasting.clear_takes_batches();
+  lasting.clear_can_be_spare();
   if (agrees_with_first(hello_, lasting)) return std::nullopt;
   return "it declares other types than it did at first";
 }

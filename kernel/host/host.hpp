@@ -18,13 +18,15 @@ struct Limits {
   explicit Limits(const v1::FaultSpec& faults)
       : run(or_else(faults.deadline_seconds(), 2)),
         startup(or_else(faults.startup_seconds(), 10)),
-        memory(faults.memory_bytes() > 0 ? faults.memory_bytes() : std::uint64_t{4} << 30U) {}
+        memory(faults.memory_bytes() > 0 ? faults.memory_bytes() : std::uint64_t{4} << 30U),
+        spare_memory(faults.has_spare_memory_bytes() ? faults.spare_memory_bytes() : 256U << 20U) {}
 
   [[nodiscard]] std::chrono::nanoseconds hook() const { return std::max(run, startup); }
 
   std::chrono::nanoseconds run;
   std::chrono::nanoseconds startup;
   std::uint64_t memory;
+  std::uint64_t spare_memory;
 
  private:
   static std::chrono::nanoseconds or_else(double seconds, double otherwise) {
@@ -48,7 +50,11 @@ struct Host {
   }
 
   std::atomic<bool> is_stopping = false;
+  /// A plugin's process has ended, and whoever resets this is to look at them all.
+  std::atomic<bool> has_exits = false;
   Limits limits;
+  /// What the spare processes count for.
+  std::uint64_t spare_memory = 0;
   /// The plugins are started only to hear their declarations, so one that gives up by itself has an
   /// error that another start would only print again.
   bool is_trying_builds = false;

@@ -39,16 +39,6 @@ Plugin::~Plugin() {
   host_.server.revoke(guest_token_);
 }
 
-std::vector<std::string> Plugin::environment_with(const std::string& token) const {
-  std::vector<std::string> environment;
-  for (const std::string& variable : spec_.environment())
-    environment.push_back(host_.folder.follow(variable));
-  environment.push_back("HOLM_SOCKET=" + host_.server.socket());
-  environment.push_back("HOLM_TOKEN=" + token);
-  environment.push_back("HOLM_PACKAGE=" + name());
-  return environment;
-}
-
 void Plugin::begin_handshake() {
   state_ = State::kStarting;
   handshake_.begin();
@@ -64,19 +54,11 @@ void Plugin::start() {
     deadline_.clear();
     return;
   }
-  token_ = host_.server.issue_token();
   ++launches_;
-  const v1::PluginSpec spec = host_.folder.follow(spec_);
-  auto process = os::ProcessGroup::start(
-      {.command = {spec.command().begin(), spec.command().end()},
-       .directory = spec.directory(),
-       .environment = environment_with(token_)},
-      host_.reaper, host_.memory,
-      {.on_output = [this](auto stream,
-                           auto lines) { host_.console.forward(name(), stream, lines); },
-       .on_exit = [this] { host_.server.wake(); }});
+  absl::StatusOr<ProcessSource::Process> process = source_.take();
   if (process.ok()) {
-    process_ = *std::move(process);
+    process_ = std::move(process->group);
+    token_ = std::move(process->token);
   } else {
     fail_start(std::string(process.status().message()), false);
   }
@@ -86,7 +68,8 @@ v1::PluginSpec Plugin::invite() {
   if (guest_token_.empty()) guest_token_ = host_.server.issue_token();
   v1::PluginSpec spec = host_.folder.follow(spec_);
   spec.clear_environment();
-  for (const std::string& variable : environment_with(guest_token_)) spec.add_environment(variable);
+  for (const std::string& variable : source_.environment_with(guest_token_))
+    spec.add_environment(variable);
   return spec;
 }
 
@@ -139,11 +122,12 @@ std::optional<std::string> Plugin::accept_hello(const v1::Hello& hello) {
       return "it has left its process group, so it could not be stopped after a fault";
     }
     process_->set_client(client_);
+    if (hello.can_be_spare()) source_.want_spare(os::private_memory_of(client_));
   }
   grants.begin_process(client_);
   if (hello.takes_shortcut()) pipes_ = std::make_unique<PipeStream>(host_.server.pipe_poller());
   progress.keeps_matches = hello.keeps_matches();
-
+  takes_batches_ = progress.takes_batches = hello.takes_batches();
   return std::nullopt;
 }
 
@@ -255,6 +239,7 @@ std::string Plugin::cause_of_loss() {
 }
 
 void Plugin::quarantine() {
+  source_.drop_spare();
   end_process();
   state_ = State::kQuarantined;
 }
@@ -267,6 +252,7 @@ void Plugin::restart() {
 }
 
 void Plugin::request_exit() {
+  source_.drop_spare();
   if (stream_ == nullptr) end_process();
   stream_.reset();
   host_.server.revoke(std::exchange(guest_token_, ""));

@@ -19,7 +19,7 @@
 #include "kernel/host/grants.hpp"
 #include "kernel/host/handshake.hpp"
 #include "kernel/host/host.hpp"
-#include "kernel/os/process/process_group.hpp"
+#include "kernel/host/process_source.hpp"
 #include "kernel/transport/pipe_stream.hpp"
 
 namespace holm::kernel {
@@ -58,6 +58,7 @@ class Plugin {
     bool owes_frame = false;
     bool has_pipes = false;
     bool keeps_matches = false;
+    bool takes_batches = false;
   };
 
   Plugin(v1::PluginSpec spec, Host& host);
@@ -115,6 +116,9 @@ class Plugin {
   /// What its first process said, once it has. Later ones must agree.
   [[nodiscard]] const std::optional<v1::Hello>& hello() const { return handshake_.hello(); }
   [[nodiscard]] const std::optional<v1::Declare>& declared() const { return handshake_.declared(); }
+  /// As its last process said.
+  [[nodiscard]] bool takes_batches() const { return takes_batches_; }
+  ProcessSource& source() { return source_; }
   [[nodiscard]] const v1::PluginSpec& spec() const { return spec_; }
   /// Whether the folder of its build has been deleted, so that no new process can start.
   [[nodiscard]] bool has_lost_build() const { return build_lock_.was_deleted(); }
@@ -126,7 +130,6 @@ class Plugin {
 
  private:
   void begin_handshake();
-  [[nodiscard]] std::vector<std::string> environment_with(const std::string& token) const;
   bool is_late(Instant now);
   void poll_handshake(Instant now);
   std::optional<std::string> accept_hello(const v1::Hello& hello);
@@ -140,7 +143,9 @@ class Plugin {
   v1::PluginSpec spec_;
   Host& host_;
   os::FolderLock build_lock_;
+  ProcessSource source_{spec_, host_};
   Handshake handshake_;
+  bool takes_batches_ = false;
   std::string guest_token_;
 
   State state_ = State::kDown;

@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "kernel/os/io.hpp"
+#include "kernel/os/pages.hpp"
 
 namespace holm::os {
 namespace {
@@ -16,9 +17,6 @@ constexpr std::size_t kLongestName = 200;
 constexpr std::uint64_t kSmallestMapping = 1U << 20U;
 // Each page faults once more in a new mapping, so those should be few.
 constexpr std::uint64_t kMappingGrowth = 4;
-
-std::uint64_t page() { return static_cast<std::uint64_t>(::getpagesize()); }
-std::uint64_t round_up_to_page(std::uint64_t size) { return (size + page() - 1) / page() * page(); }
 
 struct stat status_of(const Descriptor& file) {
   struct stat status{};
@@ -72,14 +70,13 @@ void Segment::map(std::uint64_t length) {
 
 void Segment::release(std::uint64_t offset, std::uint64_t size) {
   const std::uint64_t begin = round_up_to_page(offset);
-  const std::uint64_t end = (offset + size) / page() * page();
+  const std::uint64_t end = round_down_to_page(offset + size);
   if (sharing_ == Sharing::kSealed || begin >= end) return;
   checked(::madvise(data_ + begin, end - begin, MADV_REMOVE), "madvise");
 }
 
 void Segment::populate(std::uint64_t offset, std::uint64_t size) {
-  constexpr int kPopulateWrite = 23;  // glibc has the name MADV_POPULATE_WRITE only since 2.35.
-  const std::uint64_t begin = offset / page() * page();
+  const std::uint64_t begin = round_down_to_page(offset);
   ::madvise(data_ + begin, offset + size - begin, kPopulateWrite);
 }
 

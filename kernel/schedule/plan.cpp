@@ -115,6 +115,7 @@ class Planner {
   }
 
   void require(std::size_t first, std::size_t second, const std::string& origin) {
+    plan_.constraints.push_back({ids_[first], ids_[second]});
     if (graph_.add(first, second)) return;
     std::vector<std::string> chain;
     bool crosses_stages = false;

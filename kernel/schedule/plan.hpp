@@ -21,7 +21,7 @@ struct Wave {
 };
 
 struct Plan {
-  /// One system before another of the same stage.
+  /// One system before another.
   struct Pair {
     std::size_t first;
     std::size_t second;
@@ -35,6 +35,8 @@ struct Plan {
   std::vector<Pair> waits;
   /// Conflicting systems of different packages that only the order of the packages puts in order.
   std::vector<Pair> unordered;
+  /// Each `before` and `after`, also across stages and of disabled systems.
+  std::vector<Pair> constraints;
 };
 
 /// An error lists every fault, one on each line.

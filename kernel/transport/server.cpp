@@ -238,10 +238,12 @@ void Server::poll(Instant deadline) {
   if (deadline > Instant()) pipe_poller_->wait(Instant());
 }
 
-void Server::poll_pipes(Instant deadline) {
+bool Server::poll_pipes(Instant deadline) {
   constexpr std::chrono::milliseconds kLongestDelay{5};
-  if (!pipe_poller_->wait(std::min(deadline, std::chrono::steady_clock::now() + kLongestDelay)))
-    drain();
+  if (pipe_poller_->wait(std::min(deadline, std::chrono::steady_clock::now() + kLongestDelay)))
+    return true;
+  drain();
+  return false;
 }
 
 void Server::drain() {

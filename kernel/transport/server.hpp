@@ -48,7 +48,8 @@ class Server {
   /// Returns when something may have happened, or at `deadline`.
   void poll(Instant deadline);
   /// The same, and cheaper, for when only pipes are awaited. All else may be a little late.
-  void poll_pipes(Instant deadline);
+  /// Returns whether only pipes have news.
+  bool poll_pipes(Instant deadline);
   os::PipePoller& pipe_poller() { return *pipe_poller_; }
   /// Takes in what has arrived, without waiting.
   void drain();

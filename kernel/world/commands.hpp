@@ -36,6 +36,7 @@ class CommandList {
   static absl::StatusOr<CommandList> read(Bytes records, const Permissions& permissions,
                                           const World& world, Adoption& adoption);
 
+  [[nodiscard]] bool empty() const { return commands_.empty(); }
   [[nodiscard]] std::uint64_t spawns() const { return spawns_; }
 
   void add_to(Hasher& hasher, const Registry& registry) const;

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "absl/strings/str_cat.h"
-#include "kernel/os/huge_pages.hpp"
+#include "kernel/os/pages.hpp"
 
 namespace holm::ecs {
 namespace {

@@ -1,7 +1,7 @@
 // From a world to a snapshot.
 #include <algorithm>
 
-#include "kernel/os/huge_pages.hpp"
+#include "kernel/os/pages.hpp"
 #include "kernel/world/snapshot.hpp"
 
 namespace holm::ecs {

@@ -3,37 +3,8 @@
 #include "kernel/world/world.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <thread>
 
 namespace holm::ecs {
-namespace {
-
-void refresh_chunks(ColumnRef ref, std::span<const Table::Chunk> chunks) {
-  for (const Table::Chunk& chunk : chunks)
-    ref.table->store(ref.column)->commit(chunk.columns[ref.column], chunk.rows);
-}
-
-// One core cannot use all the speed of the memory.
-void refresh_copy(ColumnRef ref, bool may_use_two_cores) {
-  constexpr std::uint64_t kWorthAThread = 4U << 20U;
-  static const bool kHasTwoCores = std::thread::hardware_concurrency() > 1;
-  const std::span<const Table::Chunk> chunks = ref.table->chunks();
-  const std::uint64_t bytes =
-      std::uint64_t{ref.table->rows()} * ref.table->store(ref.column)->value_size();
-  if (!may_use_two_cores || !kHasTwoCores || bytes < kWorthAThread)
-    return refresh_chunks(ref, chunks);
-
-  std::atomic<std::size_t> next = 0;
-  const auto take_chunks = [&] {
-    for (std::size_t nth = next++; nth < chunks.size(); nth = next++)
-      refresh_chunks(ref, chunks.subspan(nth, 1));
-  };
-  const std::jthread helper(take_chunks);
-  take_chunks();
-}
-
-}  // namespace
 
 World::World(Registry registry, bool rollback)
     : registry_(std::move(registry)), rollback_(rollback), feeds_(registry_) {
@@ -72,7 +43,7 @@ void World::commit(ColumnRef column) {
   if (feeds_.tracks_changes(column.type())) {
     mark_changes(column);
   } else if (column.table->store(column.column)->has_copy()) {
-    stale_columns_.push_back(column);
+    stale_.add(column);
   }
 }
 
@@ -98,18 +69,25 @@ void World::mark_changes(ColumnRef ref) {
   }
 }
 
-void World::sync_copies(Beside beside) {
-  for (const ColumnRef column : stale_columns_) refresh_copy(column, beside == Beside::kNothing);
-  stale_columns_.clear();
+void World::commit(const RowsRef& written) {
+  const auto& [ref, chunk, rows] = written;
+  ColumnStore* const store = ref.table->store(ref.column);
+  if (store == nullptr) return;
+  const std::uint64_t offset = chunk->columns[ref.column];
+  if (feeds_.tracks_changes(ref.type())) {
+    const ValueLayout& layout = registry_.layout(ref.type());
+    for (const std::uint64_t row : rows) {
+      const std::uint64_t at = offset + (row * layout.size);
+      if (!layout.equal(store->live(at), store->committed(at)))
+        feeds_.on_changed(ref.type(), ref.table->entities(*chunk)[row]);
+    }
+  }
+  store->commit(offset, rows);
 }
 
-void World::sync_copies(std::span<const TypeId> types) {
-  std::erase_if(stale_columns_, [&](ColumnRef column) {
-    const bool due = std::ranges::binary_search(types, column.type());
-    if (due) refresh_copy(column, true);
-    return due;
-  });
-}
+void World::sync_copies(Beside beside) { stale_.copy_all(beside == Beside::kNothing); }
+
+void World::sync_copies(std::span<const TypeId> types) { stale_.copy(types, true); }
 
 void World::roll_back(TypeId type) {
   sync_copies({&type, 1});

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "kernel/world/registry.hpp"
+#include "kernel/world/storage/copy_queue.hpp"
 #include "kernel/world/storage/feeds.hpp"
 #include "kernel/world/storage/heap.hpp"
 #include "kernel/world/storage/hierarchy.hpp"
@@ -26,15 +27,6 @@ struct Values {
   TypeId type;
   const std::byte* data;
   bool may_replace = true;  ///< For `add`: whether a component that exists takes the new value.
-};
-
-/// A column of a table, in all its chunks.
-struct ColumnRef {
-  const Table* table;
-  std::size_t column;
-
-  [[nodiscard]] TypeId type() const { return table->types()[column]; }
-  friend bool operator==(ColumnRef, ColumnRef) = default;
 };
 
 /// Rows of structural changes that had no effect, by cause.
@@ -114,10 +106,12 @@ class World {
   /// Keeps what a run wrote. Unless changes to the type are tracked, the private copy catches up
   /// only in sync_copies(), which must come before anything can write to that type again.
   void commit(ColumnRef column);
+  /// For a run that wrote only these rows. Their copy catches up at once.
+  void commit(const RowsRef& written);
   enum class Beside : std::uint8_t { kNothing, kRuns };
   /// With nothing beside it, it may use a second core.
   void sync_copies(Beside beside = Beside::kNothing);
-  /// Only for `types`, which is sorted.
+  /// Only for `types`.
   void sync_copies(std::span<const TypeId> types);
   /// Undoes every write to the type that was not committed.
   void roll_back(TypeId type);
@@ -147,6 +141,11 @@ class World {
   [[nodiscard]] const std::vector<std::unique_ptr<Table>>& tables() const { return tables_; }
   /// Changes whenever a table is made or dropped, or the types change.
   [[nodiscard]] std::uint64_t tables_version() const { return tables_version_; }
+  /// What that was when it last changed for a table with the type.
+  [[nodiscard]] std::uint64_t tables_version(TypeId type) const {
+    return std::max(types_version_,
+                    type < last_table_change_.size() ? last_table_change_[type] : 0);
+  }
   /// None for a tag.
   [[nodiscard]] std::vector<ColumnRef> columns_of(TypeId type) const;
   /// A table of one column and one row.
@@ -169,6 +168,7 @@ class World {
 
   Table& table_for(const std::vector<TypeId>& types, const std::vector<std::string>& unsaved);
   [[nodiscard]] std::size_t place_for(const Table& table) const;
+  void note_table_change(const Table& table);
   void mark_backlog(TypeId type);
   [[nodiscard]] std::vector<Table*> tables_with(TypeId type) const;
   void make_store(TypeId id);
@@ -197,8 +197,10 @@ class World {
   std::map<std::vector<std::string>, std::map<std::vector<TypeId>, Table*>> tables_by_types_;
   std::map<TypeId, std::unique_ptr<Table>> resources_;
   std::uint64_t tables_version_ = 1;
+  std::uint64_t types_version_ = 1;
+  std::vector<std::uint64_t> last_table_change_;  // By type.
   bool has_empty_tables_ = false;
-  std::vector<ColumnRef> stale_columns_;
+  CopyQueue stale_;
   Dropped dropped_;
   std::vector<std::uint32_t> rows_;
 };

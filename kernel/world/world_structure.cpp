@@ -118,9 +118,15 @@ Table& World::table_for(const std::vector<TypeId>& types, const std::vector<std:
     table = made.get();
     const auto place = static_cast<std::ptrdiff_t>(place_for(*table));
     tables_.insert(tables_.begin() + place, std::move(made));
-    ++tables_version_;
+    note_table_change(*table);
   }
   return *table;
+}
+
+void World::note_table_change(const Table& table) {
+  ++tables_version_;
+  last_table_change_.resize(registry_.size());
+  for (const TypeId type : table.types()) last_table_change_[type] = tables_version_;
 }
 
 // At the end, unless it would be one with another table in the game that was saved.
@@ -286,9 +292,12 @@ void World::trim() {
 
 void World::clean_up() {
   if (std::exchange(has_empty_tables_, false)) {
-    std::erase_if(stale_columns_, [](ColumnRef column) { return column.table->rows() == 0; });
-    tables_version_ += std::erase_if(tables_, [&](const std::unique_ptr<Table>& table) {
-      return table->rows() == 0 && tables_by_types_[table->unsaved()].erase(table->types()) > 0;
+    stale_.forget_empty_tables();
+    std::erase_if(tables_, [&](const std::unique_ptr<Table>& table) {
+      if (table->rows() > 0) return false;
+      tables_by_types_[table->unsaved()].erase(table->types());
+      note_table_change(*table);
+      return true;
     });
     std::erase_if(tables_by_types_, [](const auto& tables) { return tables.second.empty(); });
   }

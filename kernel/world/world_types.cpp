@@ -1,7 +1,7 @@
 // Giving a world other types, and taking them back.
 #include <algorithm>
 
-#include "kernel/os/huge_pages.hpp"
+#include "kernel/os/pages.hpp"
 #include "kernel/world/world.hpp"
 
 namespace holm::ecs {
@@ -99,7 +99,7 @@ void World::overwrite(TypeId type, Bytes values) {
 
 World::FormerTypes World::retype(Registry registry) {
   sync_copies();
-  ++tables_version_;
+  types_version_ = ++tables_version_;
   FormerTypes former{std::exchange(registry_, std::move(registry)), {}};
   storage_.stores.resize(registry_.size());
   for (TypeId id = 0; id < registry_.size(); ++id) {
@@ -129,7 +129,7 @@ void World::drop_everything() {
   sync_copies();
   for (const auto& [type, table] : std::exchange(resources_, {})) table->clear();
   drop_entities();
-  ++tables_version_;
+  types_version_ = ++tables_version_;
 }
 
 void World::empty_and_retype(Registry registry) {

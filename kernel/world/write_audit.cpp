@@ -29,11 +29,11 @@ bool differ_from_committed(std::span<const ColumnRef> columns, std::uint64_t sta
 }  // namespace
 
 const std::vector<ColumnRef>& WriteAudit::columns_of(TypeId type) {
-  if (std::exchange(tables_version_, world_.tables_version()) != world_.tables_version())
-    columns_.clear();
-  const auto [found, is_new] = columns_.try_emplace(type);
-  if (is_new) found->second = world_.columns_of(type);
-  return found->second;
+  if (type >= columns_.size()) columns_.resize(type + 1);
+  auto& [version, columns] = columns_[type];
+  if (std::exchange(version, world_.tables_version(type)) != world_.tables_version(type))
+    columns = world_.columns_of(type);
+  return columns;
 }
 
 std::vector<TypeId> WriteAudit::undo_stray_writes(std::span<const TypeId> types,

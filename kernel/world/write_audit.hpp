@@ -39,8 +39,8 @@ class WriteAudit {
 
   World& world_;
   bool compares_all_;
-  std::uint64_t tables_version_ = 0;
-  std::map<TypeId, std::vector<ColumnRef>> columns_;
+  // By type, with the version of its tables.
+  std::vector<std::pair<std::uint64_t, std::vector<ColumnRef>>> columns_;
   std::map<TypeId, std::uint64_t> next_sample_;
   std::set<TypeId> suspects_;
 };

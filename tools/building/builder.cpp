@@ -27,6 +27,7 @@ v1::GameSpec spec_without_plugins(const GameFile& game, const Composition& compo
   spec.mutable_faults()->set_startup_seconds(game.startup_seconds);
   spec.mutable_faults()->set_memory_bytes(game.memory_bytes);
   spec.mutable_faults()->set_no_rollback(!game.rollback);
+  if (!game.spares) spec.mutable_faults()->set_spare_memory_bytes(0);
   spec.set_tick_rate(game.tick_rate);
   return spec;
 }

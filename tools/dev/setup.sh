@@ -85,8 +85,10 @@ fetch_crates() {
   cargo fetch --quiet --locked --target "$(rustc -vV | sed -n 's/^host: //p')"
 }
 
+# For this very processor: with plain x86-64, LLVM's loops over 12-byte components are half as fast.
 peers_cargo() {
-  cargo "$1" --locked --manifest-path tests/benchmarks/peers/Cargo.toml --target-dir build/peers "${@:2}"
+  RUSTFLAGS=-Ctarget-cpu=native CFLAGS=-march=native \
+    cargo "$1" --locked --manifest-path tests/benchmarks/peers/Cargo.toml --target-dir build/peers "${@:2}"
 }
 
 need_rust_linters() {

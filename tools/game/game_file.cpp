@@ -26,7 +26,7 @@ std::optional<fs::path> find_scene(const fs::path& folder, const LocatedText& wo
 }
 
 void read_faults(const Setting& faults, GameFile& game) {
-  faults.allow_only({"deadline", "startup", "memory", "rollback"});
+  faults.allow_only({"deadline", "startup", "memory", "spares", "rollback"});
   if (const Setting* value = faults.find("deadline")) {
     game.deadline_seconds = value->seconds().value_or(0);
   }
@@ -35,6 +35,7 @@ void read_faults(const Setting& faults, GameFile& game) {
   }
   if (const Setting* value = faults.find("memory")) game.memory_bytes = value->bytes().value_or(0);
   if (const Setting* value = faults.find("rollback")) game.rollback = value->flag().value_or(true);
+  if (const Setting* value = faults.find("spares")) game.spares = value->flag().value_or(true);
 }
 
 void read_entry(const Setting& entry, GameFile& game, ErrorList& errors) {

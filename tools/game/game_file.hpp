@@ -36,6 +36,7 @@ struct GameFile {
   double startup_seconds = 0;
   std::uint64_t memory_bytes = 0;
   bool rollback = true;
+  bool spares = true;
 };
 
 /// `folder` made absolute. Throws unless it has a game.toml.

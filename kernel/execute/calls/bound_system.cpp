@@ -22,12 +22,13 @@ BoundSystem::BoundSystem(const ecs::Composition::Member& member, std::uint32_t i
     return cursor;
   };
   for (const ecs::Query& query : system_.queries) {
-    BoundQuery& bound = queries_.emplace_back();
+    std::vector<const ecs::Cursor*> filters;
     for (const ecs::Term& term : query) {
       if (term.filter == ecs::Filter::kNone) continue;
       const bool added = term.filter == ecs::Filter::kAdded;
-      bound.filters.push_back(watch(term.type, added ? ecs::Topic::kAdded : ecs::Topic::kChanged));
+      filters.push_back(watch(term.type, added ? ecs::Topic::kAdded : ecs::Topic::kChanged));
     }
+    queries_.emplace_back(query, std::move(filters), world_, slot);
   }
   for (const auto type : system_.receives) receives_.push_back(watch(type, ecs::Topic::kEvents));
   for (const auto type : system_.removals) removals_.push_back(watch(type, ecs::Topic::kRemoved));
@@ -44,6 +45,7 @@ BoundSystem::BoundSystem(const ecs::Composition::Member& member, std::uint32_t i
   for (const ecs::TypeId type : own.touches) ecs::insert(slot.touches, type);
   for (const ecs::TypeId type : own.writes) {
     ecs::insert(slot.writes, type);
+    writes_handles_ |= world_.registry().layout(type).has_handles;
     // A refusal undoes a transaction even in a game without rollback.
     if (system_.trigger == ecs::Trigger::kManual) world_.keep_copy(type);
   }
@@ -72,39 +74,43 @@ std::uint64_t BoundSystem::random(std::uint64_t runs_ahead) const {
   return layout::run_state(state_.seed, random_name_, committed_runs + runs_ahead);
 }
 
-void BoundSystem::match_tables() {
-  if (std::exchange(matched_version_, world_.tables_version()) == world_.tables_version()) return;
+void BoundSystem::update_queries() {
+  bool has_other_tables = std::exchange(lacks_written_, false);
+  for (BoundQuery& query : queries_) has_other_tables |= query.update();
+  if (!has_other_tables) return;
   written_.clear();
-  for (std::size_t q = 0; q < queries_.size(); ++q) {
-    const ecs::Query& terms = system_.queries[q];
-    queries_[q].matches.clear();
-    for (const auto& table : world_.tables()) {
-      const auto fits = [&](const ecs::Term& term) {
-        return term.optional || table->column_of(term.type).has_value() == term.is_required();
-      };
-      if (!std::ranges::all_of(terms, fits)) continue;
-      Match& match = queries_[q].matches.emplace_back(Match{table.get(), {}});
-      for (const ecs::Term& term : terms) {
-        const auto& column = match.columns.emplace_back(table->column_of(term.type));
-        if (column && term.access == ecs::Access::kWrite)
-          written_.push_back({table.get(), *column});
-      }
-    }
-  }
+  for (const BoundQuery& query : queries_)
+    written_.insert(written_.end(), query.written().begin(), query.written().end());
   for (const ecs::Term& resource : system_.resources) {
-    if (resource.access == ecs::Access::kWrite) {
+    if (resource.access == ecs::Access::kWrite)
       written_.push_back({&world_.resource(resource.type), 0});
-    }
   }
 }
 
-v1::ToPlugin& BoundSystem::describe_run(Lane lane, const std::optional<ecs::EventBatch>& events) {
-  match_tables();
-  v1::Run& run = *message_.mutable_run();
-  google::protobuf::RepeatedPtrField<v1::Matches> described;
-  described.Swap(run.mutable_queries());
-  run.Clear();
-  described.Swap(run.mutable_queries());
+bool BoundSystem::is_repeatable() const {
+  return system_.trigger == ecs::Trigger::kFixed && !system_.commands && cursors_.empty() &&
+         std::ranges::none_of(queries_, &BoundQuery::wants_written);
+}
+
+bool BoundSystem::can_repeat() {
+  update_queries();
+  return kept_at_ == slot_.plugin->grants.version() && is_repeatable() &&
+         std::ranges::all_of(queries_, &BoundQuery::is_known);
+}
+
+void BoundSystem::ask_to_keep(v1::Run& run) {
+  const std::uint64_t version = slot_.plugin->grants.version();
+  run.set_keep(is_repeatable() && std::exchange(kept_at_, version) != version);
+}
+
+void BoundSystem::forget_description() {
+  for (BoundQuery& query : queries_) query.forget();
+  kept_at_ = 0;
+}
+
+void BoundSystem::describe_run(Lane lane, const std::optional<ecs::EventBatch>& events,
+                               bool is_whole, v1::Run& run) {
+  update_queries();
   run.set_system(id_);
   run.set_tick(state_.tick);
   if (system_.trigger == ecs::Trigger::kFrame) {
@@ -121,12 +127,7 @@ v1::ToPlugin& BoundSystem::describe_run(Lane lane, const std::optional<ecs::Even
     spawning.set_lanes(lane.count);
     spawning.set_free(static_cast<std::uint32_t>(world_.index().free().size()));
   }
-  const bool have_moved =
-      std::exchange(described_version_, world_.storage().version) != world_.storage().version;
-  for (int q = 0; q < std::ssize(queries_); ++q) {
-    if (q == run.queries_size()) run.add_queries();
-    if (have_moved || !queries_[q].filters.empty()) describe(queries_[q], *run.mutable_queries(q));
-  }
+  for (BoundQuery& query : queries_) query.describe(*run.add_queries(), is_whole);
   for (const ecs::Term& resource : system_.resources) {
     v1::View& view = *run.add_resources();
     view.set_segment(v1::SEGMENT_FIRST_TYPE + resource.type);
@@ -139,64 +140,6 @@ v1::ToPlugin& BoundSystem::describe_run(Lane lane, const std::optional<ecs::Even
     for (const ecs::Cursor* cursor : receives_) deliver(*cursor, *run.add_receives());
   }
   for (const ecs::Cursor* cursor : removals_) deliver(*cursor, *run.add_removals());
-  return message_;
-}
-
-void BoundSystem::omit_known_chunks(absl::FunctionRef<void()> send) {
-  const std::pair now(described_version_, slot_.plugin->grants.version());
-  if (std::exchange(last_sent_, now) != now || !slot_.plugin->progress.keeps_matches) return send();
-  const auto swap_spares = [&] {
-    for (int q = 0; q < std::ssize(queries_); ++q) {
-      if (queries_[q].filters.empty())
-        queries_[q].spare.Swap(message_.mutable_run()->mutable_queries(q));
-    }
-  };
-  for (BoundQuery& query : queries_) query.spare.set_unchanged(true);
-  swap_spares();
-  send();
-  swap_spares();
-}
-
-void BoundSystem::describe(const BoundQuery& query, v1::Matches& matches) {
-  matches.Clear();
-  if (!std::ranges::all_of(query.filters, &ecs::Cursor::may_have_marks)) return;
-  const ecs::Query& terms = system_.queries[&query - queries_.data()];
-  for (const Match& match : query.matches) {
-    for (const ecs::Table::Chunk& chunk : match.table->chunks()) {
-      v1::Chunk& out = *matches.add_chunks();
-      if (!query.filters.empty() && !write_mask(query, match.table->entities(chunk), out)) {
-        matches.mutable_chunks()->RemoveLast();
-        continue;
-      }
-      out.set_id(chunk.id);
-      out.set_rows(chunk.rows);
-      out.set_entities(chunk.entities);
-      for (std::size_t term = 0; term < terms.size(); ++term) {
-        const std::optional<std::size_t> column = match.columns[term];
-        const std::uint64_t offset =
-            column && terms[term].has_column() ? chunk.columns[*column] : 0;
-        out.add_columns(column ? static_cast<std::int64_t>(offset) : -1);
-      }
-    }
-  }
-}
-
-bool BoundSystem::write_mask(const BoundQuery& query, std::span<const ecs::EntityId> entities,
-                             v1::Chunk& chunk) {
-  const std::size_t words = (entities.size() + 63) / 64;
-  const std::uint64_t offset = slot_.reserve_inbox(words * sizeof(std::uint64_t));
-  auto* const mask = slot_.inbox.as<std::uint64_t>(offset);
-  std::fill_n(mask, words, 0);
-  std::size_t passed = 0;
-  for (std::size_t row = 0; row < entities.size(); ++row) {
-    const auto marks = [&](const ecs::Cursor* cursor) { return cursor->is_marked(entities[row]); };
-    if (std::ranges::all_of(query.filters, marks)) {
-      mask[row / 64] |= std::uint64_t{1} << (row % 64);
-      ++passed;
-    }
-  }
-  if (passed < entities.size()) chunk.set_mask(offset);
-  return passed > 0;
 }
 
 void BoundSystem::deliver(const ecs::Cursor& cursor, v1::View& view) {
@@ -220,13 +163,14 @@ void BoundSystem::deliver(const ecs::EventBatch& events, v1::Run& run) {
   }
 }
 
-void BoundSystem::commit(const std::optional<ecs::EventBatch>& events) {
+void BoundSystem::commit(const std::optional<ecs::EventBatch>& events,
+                         const WrittenRows& reported) {
   // First, so that the system sees its own changes in its next run.
   if (events) pass(*events);
   for (ecs::Cursor* cursor : cursors_) {
     if (!events || cursor->topic != ecs::Topic::kEvents) world_.feeds().advance(*cursor);
   }
-  for (const ecs::ColumnRef column : written_) world_.commit(column);
+  for_each_written(reported, [&](const auto& written) { world_.commit(written); });
   ++committed_runs;
   has_committed = true;
   // A run that had to leave events waiting is not keeping up.

@@ -1,4 +1,4 @@
-// One Run message, from its sending to its Done: an attempt at a job, or at answering an ask.
+// One Run or Batch, from its sending to its Done: an attempt at a job, or at answering an ask.
 #pragma once
 
 #include <memory>
@@ -19,10 +19,15 @@ struct Call {
     std::optional<ecs::TypeId> type;
   };
 
-  /// Fills the plugin's inbox. The message is valid until its system is next described.
+  /// Fills the plugin's inbox, and announces segments. The message is valid until the plugin's next
+  /// call is described.
   v1::ToPlugin& describe();
+  /// Only the run of `system`, with no segments.
+  void describe(v1::Run& run);
+  /// Makes `nth` and `system` those of the run with the id. False if the call has none.
+  bool move_to(std::uint64_t run_id);
 
-  BoundSystem* system;
+  BoundSystem* system;  ///< In a batch, the last that is known to have begun.
   Job* job;
   bool is_asked = false;
   std::weak_ptr<Call> asker;
@@ -30,7 +35,9 @@ struct Call {
   std::string arguments;
   std::uint64_t rows = 0;
 
-  std::uint64_t id = 0;
+  std::size_t runs = 1;  ///< More in a batch.
+  std::size_t nth = 0;
+  std::uint64_t id = 0;  ///< Of the first run.
   Instant started;
   TimeBudget time_left = TimeBudget();  ///< Waiting for an answer uses none.
   std::uint64_t inbox_start = 0;
@@ -40,6 +47,7 @@ struct Call {
   std::optional<Answer> answer;
 
   // The CrashRecorder's.
+  std::optional<v1::Run> sent;
   std::optional<v1::Capsule::Call> captured;
   std::vector<std::pair<v1::Answer, Answer>> answers;
   std::uint64_t answer_bytes = 0;

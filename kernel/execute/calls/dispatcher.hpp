@@ -3,7 +3,7 @@
 //
 // A plugin works on one call at a time. One that waits for an answer can be asked in turn, so each
 // has a stack of calls. The newest call of all is always on top of its stack, so asks cannot
-// deadlock.
+// deadlock. A batch is one call, and asks nothing.
 #pragma once
 
 #include <deque>
@@ -25,6 +25,8 @@ struct Failure {
   /// What it was running, and for which job; both null if it died idle.
   BoundSystem* system = nullptr;
   Job* job = nullptr;
+  /// How many runs of the same batch had finished before.
+  std::size_t earlier_runs = 0;
   /// Its job was void already, so it may have failed only for want of an answer.
   bool was_void = false;
   /// If this may have been the last attempt at the run, and capsules are wanted. It lacks the
@@ -58,17 +60,24 @@ class Dispatcher {
   struct CallStack {
     std::vector<std::shared_ptr<Call>> stack;
     std::deque<std::shared_ptr<Call>> queue;  // Asks that wait for their turn.
+    bool is_involved = false;
   };
 
   CallStack& calls_of(const PluginSlot& slot);
-  [[nodiscard]] bool is_busy() const;
+  bool is_busy();
   [[nodiscard]] std::chrono::nanoseconds deadline_of(const BoundSystem& system) const;
   void start_jobs(std::span<Job> jobs, std::size_t limit);
   void start(const std::shared_ptr<Call>& call);
   void resume(Call& call, const v1::ToPlugin& message);
   void send_next(PluginSlot& slot);
-  void wait(Instant deadline);
-  void collect();
+  /// Returns whether only pipes can have news.
+  bool wait_for_answers();
+  /// Unless `of_all`, or a process has ended, only from the plugins that the jobs involve.
+  void collect(bool of_all);
+  void collect(PluginSlot& slot, Instant now);
+  /// Whether its batch has gone on to a later run.
+  bool follow_progress(PluginSlot& slot);
+  void count_times(const Call& call, const v1::Done& done);
   void on_message(PluginSlot& slot, const v1::FromPlugin& message);
   absl::Status finish(Call& call, const v1::Done& done);
   absl::Status ask(const std::shared_ptr<Call>& call, const v1::Ask& ask);
@@ -77,7 +86,9 @@ class Dispatcher {
 
   RunContext& context_;
   std::vector<CallStack> stacks_;  // By slot.
-  std::uint64_t last_id_ = 0;
+  std::vector<PluginSlot*> involved_;
+  bool has_uncollected_ = false;  // News of the other plugins may have come.
+  std::uint64_t next_id_ = 1;
 };
 
 }  // namespace holm::kernel

@@ -1,6 +1,7 @@
 #include "kernel/execute/calls/plugin_slot.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "holm/layout/command.hpp"
 #include "kernel/execute/calls/bound_system.hpp"
@@ -11,7 +12,7 @@ PluginSlot::PluginSlot(const v1::PluginSpec& spec, Host& host)
     : plugin(std::make_unique<Plugin>(spec, host)),
       inbox("the inbox of " + spec.name(), os::Segment::Sharing::kSealed),
       outbox("the outbox of " + spec.name(), os::Segment::Sharing::kWritable) {
-  outbox.grow(layout::kOutboxSize);
+  outbox.grow(layout::kProgressOffset + sizeof(std::uint64_t));
 }
 
 void PluginSlot::grant(const ecs::World& world) {
@@ -50,6 +51,11 @@ ecs::Bytes PluginSlot::whole_outbox() const { return {outbox.data(), layout::kOu
 std::optional<ecs::Bytes> PluginSlot::read_outbox(std::uint64_t offset, std::uint64_t size) const {
   if (offset > layout::kOutboxSize || size > layout::kOutboxSize - offset) return std::nullopt;
   return whole_outbox().subspan(offset, size);
+}
+
+std::uint64_t PluginSlot::batch_progress() const {
+  return std::atomic_ref(*outbox.as<std::uint64_t>(layout::kProgressOffset))
+      .load(std::memory_order_relaxed);
 }
 
 std::vector<BoundSystem*> PluginSlot::hooks(ecs::Trigger trigger) const {

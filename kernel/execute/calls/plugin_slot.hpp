@@ -34,6 +34,8 @@ struct PluginSlot {
   [[nodiscard]] std::optional<ecs::Bytes> read_outbox(std::uint64_t offset,
                                                       std::uint64_t size) const;
   [[nodiscard]] ecs::Bytes whole_outbox() const;
+  /// The id of the run of a batch that the process has begun last, if it is honest.
+  [[nodiscard]] std::uint64_t batch_progress() const;
   /// Gives back the memory of an outbox that a large run has filled.
   void trim_outbox();
 
@@ -59,6 +61,9 @@ struct PluginSlot {
   os::Segment inbox;
   std::uint64_t inbox_used = 0;
   os::Segment outbox;
+  // Each is used again, so that a call allocates little.
+  v1::ToPlugin run_message;
+  v1::ToPlugin batch_message;
 
   /// Those that are neither disabled nor replaced.
   std::vector<BoundSystem*> systems;
@@ -68,6 +73,9 @@ struct PluginSlot {
 
   /// What its save hook gave last, or the loaded save held.
   std::optional<std::string> saved_state;
+  /// A stray write of this build was found, so each of its runs goes alone and is copied whole.
+  bool has_strayed = false;
+
   bool quarantine_is_reported = false;
   /// An earlier build takes its place if a run of this one fails for good.
   bool is_on_trial = false;
@@ -85,6 +93,12 @@ struct PluginSlot {
 
 /// A slot keeps its address as a swap moves it from one list to another.
 using PluginSlots = std::list<PluginSlot>;
+
+/// Whether an earlier build must take the place of one.
+inline bool has_failed_trial(const PluginSlots& slots) {
+  return std::ranges::any_of(
+      slots, [](const PluginSlot& slot) { return slot.is_on_trial && !slot.trial_status().ok(); });
+}
 
 /// Null if no slot has that package.
 template <typename Slots>

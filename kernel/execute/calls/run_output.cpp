@@ -1,5 +1,7 @@
 #include "kernel/execute/calls/run_output.hpp"
 
+#include <functional>
+
 #include "absl/strings/str_cat.h"
 
 namespace holm::kernel {
@@ -13,31 +15,73 @@ std::string copy_of(ecs::Bytes bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
-absl::Status adopt_columns(const BoundSystem& system, const ecs::Registry& registry,
-                           ecs::Adoption& adoption) {
-  for (const ecs::ColumnRef ref : system.written()) {
-    const ecs::ValueLayout& layout = registry.layout(ref.type());
-    if (!layout.has_handles) continue;
-    for (const ecs::Table::Chunk& chunk : ref.table->chunks()) {
-      const std::byte* before = ref.table->store(ref.column)->committed(chunk.columns[ref.column]);
-      const absl::Status status =
-          adoption.adopt(layout, ref.table->values(ref.column, chunk), before);
-      if (!status.ok()) {
-        return absl::InvalidArgumentError(
-            absl::StrCat(status.message(), ", in ", registry.type(ref.type()).name));
-      }
-    }
+class ColumnAdoption {
+ public:
+  ColumnAdoption(const ecs::Registry& registry, ecs::Adoption& adoption)
+      : registry_(registry), adoption_(adoption) {}
+
+  void operator()(ecs::ColumnRef ref) {
+    for (const ecs::Table::Chunk& chunk : ref.table->chunks()) adopt(ref, chunk, 0, chunk.rows);
   }
-  return absl::OkStatus();
+  void operator()(const ecs::RowsRef& ref) {
+    for (const std::uint32_t row : ref.rows) adopt(ref.column, *ref.chunk, row, 1);
+  }
+
+  absl::Status status;
+
+ private:
+  void adopt(ecs::ColumnRef ref, const ecs::Table::Chunk& chunk, std::uint64_t first,
+             std::uint64_t rows) {
+    const ecs::ValueLayout& layout = registry_.layout(ref.type());
+    if (!layout.has_handles || !status.ok()) return;
+    const ecs::ColumnStore& store = *ref.table->store(ref.column);
+    const std::uint64_t offset = chunk.columns[ref.column] + (first * layout.size);
+    status =
+        adoption_.adopt(layout, {store.live(offset), rows * layout.size}, store.committed(offset));
+    if (!status.ok())
+      status = absl::InvalidArgumentError(
+          absl::StrCat(status.message(), ", in ", registry_.type(ref.type()).name));
+  }
+
+  const ecs::Registry& registry_;
+  ecs::Adoption& adoption_;
+};
+
+absl::Status adopt_columns(const BoundSystem& system, const WrittenRows& written,
+                           const ecs::Registry& registry, ecs::Adoption& adoption) {
+  ColumnAdoption columns(registry, adoption);
+  if (system.writes_handles()) system.for_each_written(written, std::ref(columns));
+  return columns.status;
+}
+
+absl::StatusOr<WrittenRows> read_written(const v1::Done& done, const BoundSystem& system) {
+  constexpr std::uint64_t kRowSize = 2 * sizeof(std::uint32_t);
+  WrittenRows written(done.written().empty() ? 0 : system.queries().size());
+  for (const v1::Written& entry : done.written()) {
+    const std::size_t q = entry.query();
+    if (q >= written.size() || written[q])
+      return absl::InvalidArgumentError("written rows for no query, or twice");
+    if (!system.queries()[q].wants_written()) continue;
+    const auto pairs = entry.rows() > layout::kOutboxSize
+                           ? std::nullopt
+                           : system.slot().read_outbox(entry.offset(), entry.rows() * kRowSize);
+    if (!pairs) return outside_outbox("written rows");
+    written[q] = system.queries()[q].read_written(*pairs);
+    if (!written[q])
+      return absl::InvalidArgumentError("a written row that its query does not have");
+  }
+  return written;
 }
 
 absl::StatusOr<ecs::CommandList> read_commands(const v1::Done& done, const BoundSystem& system,
-                                               Lane lane, GameState& state) {
+                                               const WrittenRows& written, Lane lane,
+                                               GameState& state) {
   const auto records = system.slot().read_outbox(done.commands_offset(), done.commands_size());
   if (!records) return outside_outbox("commands");
   ecs::World& world = state.world;
   ecs::Adoption adoption(world.heap(), system.slot().whole_outbox());
-  if (absl::Status status = adopt_columns(system, world.registry(), adoption); !status.ok())
+  if (absl::Status status = adopt_columns(system, written, world.registry(), adoption);
+      !status.ok())
     return status;
 
   const ecs::System& declared = system.declaration();
@@ -76,7 +120,11 @@ absl::StatusOr<RunOutput> read_output(const v1::Done& done, const BoundSystem& s
     return output;
   }
 
-  absl::StatusOr<ecs::CommandList> commands = read_commands(done, system, lane, state);
+  absl::StatusOr<WrittenRows> written = read_written(done, system);
+  if (!written.ok()) return written.status();
+  output.written = *std::move(written);
+  absl::StatusOr<ecs::CommandList> commands =
+      read_commands(done, system, output.written, lane, state);
   if (!commands.ok()) return commands.status();
   output.commands = *std::move(commands);
   absl::StatusOr<std::string> bytes = read_bytes(done, system, rows, state.world);
@@ -96,6 +144,12 @@ absl::StatusOr<RunOutput> read_output(const v1::Done& done, const BoundSystem& s
       return status;
   }
   return output;
+}
+
+absl::Status check_columns(const BoundSystem& system, ecs::World& world) {
+  if (!system.writes_handles()) return absl::OkStatus();
+  ecs::Adoption adoption(world.heap(), system.slot().whole_outbox());
+  return adopt_columns(system, {}, world.registry(), adoption);
 }
 
 absl::StatusOr<std::string> read_messages(const PluginSlot& slot, std::optional<ecs::TypeId> type,

@@ -23,12 +23,21 @@ struct RunOutput {
   /// A manual system's answers, or a save hook's state.
   std::string bytes;
   std::optional<v1::Steering> steering;
+  WrittenRows written;
+
+  /// Whether anything is left to do once the run is committed.
+  [[nodiscard]] bool needs_applying() const {
+    return !commands.empty() || !transactions.empty() || steering;
+  }
 };
 
 /// Also replaces the local handles in the columns that the run wrote. `rows` is its number of
 /// arguments.
 absl::StatusOr<RunOutput> read_output(const v1::Done& done, const BoundSystem& system, Lane lane,
                                       std::uint64_t rows, GameState& state);
+
+/// For a run that has no output: only replaces the local handles in its columns.
+absl::Status check_columns(const BoundSystem& system, ecs::World& world);
 
 /// `rows` values of a message type from a plugin's outbox, with their handles adopted.
 absl::StatusOr<std::string> read_messages(const PluginSlot& slot, std::optional<ecs::TypeId> type,

@@ -28,18 +28,24 @@ void copy_uncached(std::byte* to, const std::byte* from, std::size_t size) {
   std::memcpy(to + done, from + done, size - done);
 }
 
+// A size that the compiler knows makes each row a few instructions, so that many wait for memory at
+// once.
+template <std::size_t Size>
+void copy_rows(std::byte* to, const std::byte* from, std::span<const std::uint32_t> rows,
+               std::size_t size = Size) {
+  for (const std::size_t row : rows)
+    std::memcpy(to + (row * size), from + (row * size), Size == 0 ? size : Size);
+}
+
 }  // namespace
 
-ColumnStore::ColumnStore(std::string name, std::uint32_t value_size, os::Segment::Sharing sharing)
-    : name_(std::move(name)),
-      value_size_(value_size),
-      shared_(name_, sharing),
-      ranges_(kColumnAlignment) {}
+ColumnStore::ColumnStore(const std::string& name, std::uint32_t value_size,
+                         os::Segment::Sharing sharing)
+    : value_size_(value_size), shared_(name, sharing), ranges_(kColumnAlignment) {}
 
 void ColumnStore::keep_copy() {
   if (copy_) return;
-  copy_.emplace(name_ + " (committed)", os::Segment::Sharing::kWritable);
-  copy_->grow(extent());
+  copy_.emplace().grow(std::max<std::uint64_t>(extent(), 1));
   std::memcpy(copy_->data(), shared_.data(), extent());
 }
 
@@ -57,7 +63,7 @@ void ColumnStore::free(std::uint64_t offset, std::uint32_t rows) {
 
 void ColumnStore::trim() {
   if (!std::exchange(has_spare_, false)) return;
-  const auto release = [&](os::Segment& segment) {
+  const auto release = [&](auto& segment) {
     for (const auto& [offset, size] : ranges_.gaps()) segment.release(offset, size);
     if (segment.size() > extent()) segment.release(extent(), segment.size() - extent());
   };
@@ -75,6 +81,23 @@ void ColumnStore::populate(std::uint64_t offset, std::uint32_t rows) {
 
 void ColumnStore::commit(std::uint64_t offset, std::uint32_t rows) {
   if (copy_) copy_uncached(copy_->data() + offset, live(offset), std::size_t{rows} * value_size_);
+}
+
+void ColumnStore::commit(std::uint64_t offset, std::span<const std::uint32_t> rows) {
+  if (!copy_) return;
+  std::byte* const to = copy_->data() + offset;
+  switch (value_size_) {
+    case 4:
+      return copy_rows<4>(to, live(offset), rows);
+    case 8:
+      return copy_rows<8>(to, live(offset), rows);
+    case 12:
+      return copy_rows<12>(to, live(offset), rows);
+    case 16:
+      return copy_rows<16>(to, live(offset), rows);
+    default:
+      return copy_rows<0>(to, live(offset), rows, value_size_);
+  }
 }
 
 void ColumnStore::restore(std::uint64_t offset, std::uint32_t rows) {

@@ -6,8 +6,10 @@
 
 #include <cstring>
 #include <optional>
+#include <span>
 #include <string>
 
+#include "kernel/os/private_memory.hpp"
 #include "kernel/os/segment.hpp"
 #include "kernel/world/storage/range_allocator.hpp"
 
@@ -15,7 +17,7 @@ namespace holm::ecs {
 
 class ColumnStore {
  public:
-  ColumnStore(std::string name, std::uint32_t value_size, os::Segment::Sharing sharing);
+  ColumnStore(const std::string& name, std::uint32_t value_size, os::Segment::Sharing sharing);
 
   /// From now on there is a private copy.
   void keep_copy();
@@ -39,6 +41,8 @@ class ColumnStore {
 
   /// Makes the copy equal to what is shared, if there is a copy.
   void commit(std::uint64_t offset, std::uint32_t rows);
+  /// The same for some rows of the column at `offset`.
+  void commit(std::uint64_t offset, std::span<const std::uint32_t> rows);
   /// The other way round.
   void restore(std::uint64_t offset, std::uint32_t rows);
 
@@ -55,10 +59,9 @@ class ColumnStore {
   }
 
  private:
-  std::string name_;
   std::uint32_t value_size_;
   os::Segment shared_;
-  std::optional<os::Segment> copy_;
+  std::optional<os::PrivateMemory> copy_;
   RangeAllocator ranges_;
   bool has_spare_ = false;
 };

@@ -100,34 +100,6 @@ class LocalCheck {
 
 }  // namespace
 
-Handle Heap::intern(Bytes bytes) {
-  if (bytes.empty()) return {};
-  const std::string_view content(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  if (const auto found = by_content_.find(content); found != by_content_.end()) {
-    return found->second;
-  }
-  const std::uint64_t offset = ranges_.allocate(bytes.size());
-  segment_.grow(ranges_.end());
-  std::ranges::copy(bytes, segment_.data() + offset);
-  const Handle handle{static_cast<std::uint32_t>(offset / layout::kHandleUnit),
-                      static_cast<std::uint32_t>(bytes.size())};
-  // `bytes` may be in a plugin's outbox, and have changed since the look-up.
-  const auto [entry, is_new] = by_content_.emplace(text(handle.at, handle.size), handle);
-  if (is_new) {
-    blobs_.emplace(handle.at, Blob{handle.size});
-    used_ += layout::padded(handle.size);
-  } else {
-    ranges_.free({offset, handle.size});
-  }
-  return entry->second;
-}
-
-Bytes Heap::read(Handle handle) const {
-  const auto found = blobs_.find(handle.at);
-  if (found == blobs_.end() || found->second.size != handle.size) return {};
-  return {segment_.data() + layout::offset_of(handle), handle.size};
-}
-
 void Heap::visit(const ValueLayout& layout, Bytes values,
                  const std::function<void(Handle)>& visitor) const {
   for_each_handle(layout, values.size(), [&](const ValueLayout& element, std::size_t offset) {
@@ -140,26 +112,22 @@ void Heap::visit(const ValueLayout& layout, Bytes values,
 
 std::uint64_t Heap::mark(const ValueLayout& layout, Bytes values) {
   std::uint64_t size = 0;
-  visit(layout, values, [&](Handle handle) {
-    const auto found = blobs_.find(handle.at);
-    if (found != blobs_.end() && !std::exchange(found->second.marked, true)) size += handle.size;
+  scanned_ += values.size();
+  for_each_handle(layout, values.size(), [&](const ValueLayout& element, std::size_t offset) {
+    const auto handle = load<Handle>(values.data() + offset);
+    if (handle.size == 0) return;
+    if (blobs_.mark(handle)) size += handle.size;
+    if (element.has_handles) size += mark(element, read(handle));
   });
   return size;
 }
 
+// The next one comes when as much is new as it will have to look at, so each new byte bears a fixed
+// cost.
 void Heap::sweep() {
-  for (auto entry = blobs_.begin(); entry != blobs_.end();) {
-    auto& [at, blob] = *entry;
-    if (std::exchange(blob.marked, false)) {
-      ++entry;
-      continue;
-    }
-    by_content_.erase(text(at, blob.size));
-    ranges_.free({at * layout::kHandleUnit, blob.size});
-    used_ -= layout::padded(blob.size);
-    entry = blobs_.erase(entry);
-  }
-  sweep_at_ = used_ + std::clamp(used_, kLeastSweep, kMaxSize / 8);
+  blobs_.sweep();
+  sweep_at_ = used() + std::clamp(std::max(used(), std::exchange(scanned_, 0) / 4), kLeastSweep,
+                                  kMaxSize / 8);
 }
 
 void Heap::make_local(const ValueLayout& layout, std::span<std::byte> values,

@@ -6,21 +6,17 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "holm/layout/entity.hpp"
 #include "holm/layout/handle.hpp"
-#include "kernel/os/segment.hpp"
-#include "kernel/world/storage/range_allocator.hpp"
+#include "kernel/world/storage/blob_store.hpp"
 #include "kernel/world/storage/value_layout.hpp"
 
 namespace holm::ecs {
 
 using layout::EntityId;
-using layout::Handle;
-using Bytes = std::span<const std::byte>;
 
 /// Applied to every entity in some values, also inside their lists.
 using Renaming = std::function<EntityId(EntityId)>;
@@ -30,17 +26,17 @@ class Heap {
   /// Adoption refuses more.
   static constexpr std::uint64_t kMaxSize = std::uint64_t{4} << 30U;
 
-  Handle intern(Bytes bytes);
+  Handle intern(Bytes bytes) { return bytes.empty() ? Handle() : blobs_.intern(bytes); }
 
   /// Empty for a handle that is not in use, so following one from shared memory is always safe.
-  [[nodiscard]] Bytes read(Handle handle) const;
+  [[nodiscard]] Bytes read(Handle handle) const { return blobs_.read(handle); }
 
   /// Every string and list that `values` refer to, also through lists.
   void visit(const ValueLayout& layout, Bytes values,
              const std::function<void(Handle)>& visitor) const;
 
   /// Whether enough was added since the last sweep to be worth another.
-  [[nodiscard]] bool wants_sweep() const { return used_ > sweep_at_; }
+  [[nodiscard]] bool wants_sweep() const { return used() > sweep_at_; }
   /// Keeps what `values` refer to through the next sweep. Returns the size of all that was not
   /// marked before.
   std::uint64_t mark(const ValueLayout& layout, Bytes values);
@@ -50,28 +46,18 @@ class Heap {
   /// A Localization that is used once.
   void make_local(const ValueLayout& layout, std::span<std::byte> values, std::string& local) const;
   /// Whether an adoption of so many bytes is sure to fit.
-  [[nodiscard]] bool has_room(std::uint64_t size) const { return ranges_.end() + size <= kMaxSize; }
+  [[nodiscard]] bool has_room(std::uint64_t size) const {
+    return blobs_.extent() + size <= kMaxSize;
+  }
 
-  [[nodiscard]] const os::Segment& segment() const { return segment_; }
-  [[nodiscard]] std::uint64_t used() const { return used_; }
+  [[nodiscard]] const os::Segment& segment() const { return blobs_.segment(); }
+  [[nodiscard]] std::uint64_t used() const { return blobs_.used(); }
 
  private:
   static constexpr std::uint64_t kLeastSweep = 64U << 10U;
 
-  struct Blob {
-    std::uint32_t size;
-    bool marked = false;
-  };
-
-  [[nodiscard]] std::string_view text(std::uint32_t at, std::uint32_t size) const {
-    return {segment_.as<char>(at * layout::kHandleUnit), size};
-  }
-
-  os::Segment segment_{"heap", os::Segment::Sharing::kSealed};
-  RangeAllocator ranges_{layout::kHandleUnit};
-  std::unordered_map<std::uint32_t, Blob> blobs_;  // By Handle::at.
-  std::unordered_map<std::string_view, Handle> by_content_;
-  std::uint64_t used_ = 0;
+  BlobStore blobs_;
+  std::uint64_t scanned_ = 0;  // The bytes of values that were marked since the last sweep.
   std::uint64_t sweep_at_ = kLeastSweep;
 };
 

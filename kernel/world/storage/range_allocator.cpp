@@ -2,13 +2,13 @@
 
 namespace holm::ecs {
 
-std::uint64_t RangeAllocator::allocate(std::uint64_t size) {
-  size = aligned(size);
-  const auto fit = sizes_and_offsets_.lower_bound({size, 0});
-  if (fit == sizes_and_offsets_.end()) return std::exchange(end_, end_ + size);
+Range RangeAllocator::allocate_between(std::uint64_t least, std::uint64_t most) {
+  most = aligned(most);
+  const auto fit = sizes_and_offsets_.lower_bound({aligned(least), 0});
+  if (fit == sizes_and_offsets_.end()) return {std::exchange(end_, end_ + most), most};
   const Range gap = take_gap(size_at_offset_.find(fit->second));
-  if (gap.size > size) add_gap({gap.offset + size, gap.size - size});
-  return gap.offset;
+  if (gap.size > most) add_gap({gap.offset + most, gap.size - most});
+  return {gap.offset, std::min(gap.size, most)};
 }
 
 void RangeAllocator::free(Range range) {

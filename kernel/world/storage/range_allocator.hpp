@@ -2,9 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <set>
 #include <utility>
+
+#include "absl/container/btree_map.h"
+#include "absl/container/btree_set.h"
 
 namespace holm::ecs {
 
@@ -19,15 +20,17 @@ class RangeAllocator {
   explicit RangeAllocator(std::uint64_t alignment) : alignment_(alignment) {}
 
   /// The offset of the smallest gap that fits, or else of new space at the end.
-  std::uint64_t allocate(std::uint64_t size);
+  std::uint64_t allocate(std::uint64_t size) { return allocate_between(size, size).offset; }
 
+  /// The same, with as much more as that gap has, up to `most`.
+  Range allocate_between(std::uint64_t least, std::uint64_t most);
   void free(Range range);
 
   /// Nothing at or past this offset is allocated.
   [[nodiscard]] std::uint64_t end() const { return end_; }
 
   /// The size of the gap at each offset.
-  using Gaps = std::map<std::uint64_t, std::uint64_t>;
+  using Gaps = absl::btree_map<std::uint64_t, std::uint64_t>;
   [[nodiscard]] const Gaps& gaps() const { return size_at_offset_; }
 
  private:
@@ -41,7 +44,7 @@ class RangeAllocator {
   std::uint64_t end_ = 0;
   // No gap touches another, or the end.
   Gaps size_at_offset_;
-  std::set<std::pair<std::uint64_t, std::uint64_t>> sizes_and_offsets_;
+  absl::btree_set<std::pair<std::uint64_t, std::uint64_t>> sizes_and_offsets_;
 };
 
 }  // namespace holm::ecs

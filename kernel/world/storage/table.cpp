@@ -6,7 +6,10 @@
 namespace holm::ecs {
 
 Table::Table(TableStorage& storage, std::vector<TypeId> types, std::vector<std::string> unsaved)
-    : storage_(storage), types_(std::move(types)), unsaved_(std::move(unsaved)) {
+    : storage_(storage),
+      types_(std::move(types)),
+      unsaved_(std::move(unsaved)),
+      is_queued_(types_.size()) {
   for (const TypeId type : types_) stores_.push_back(storage.stores[type].get());
 }
 
@@ -23,7 +26,7 @@ std::span<std::byte> Table::values(std::size_t column, const Chunk& chunk) const
 }
 
 void Table::append(std::span<const EntityId> entities, std::span<const std::byte* const> values) {
-  ++storage_.version;
+  version_ = ++storage_.version;
   for (std::size_t done = 0; done < entities.size();) {
     Chunk& chunk = chunk_with_room(entities.size() - done);
     const auto count = static_cast<std::uint32_t>(
@@ -44,7 +47,7 @@ void Table::append(std::span<const EntityId> entities, std::span<const std::byte
 }
 
 void Table::remove(std::uint32_t row) {
-  ++storage_.version;
+  version_ = ++storage_.version;
   const std::uint32_t last = --rows_;
   Chunk& tail = chunks_.back();
   if (row != last) {
@@ -73,7 +76,7 @@ std::vector<EntityId> Table::vacate(std::span<const EntityId> leaving) {
 }
 
 void Table::close_up(std::size_t leaving, std::span<const EntityId> tail) {
-  ++storage_.version;
+  version_ = ++storage_.version;
   rows_ -= leaving;
   for (std::uint32_t nth = 0; nth < tail.size(); ++nth) {
     const Slot* slot = storage_.index.find(tail[nth]);
@@ -87,7 +90,7 @@ void Table::close_up(std::size_t leaving, std::span<const EntityId> tail) {
 }
 
 void Table::clear() {
-  ++storage_.version;
+  version_ = ++storage_.version;
   while (!chunks_.empty()) drop_last_chunk();
   rows_ = 0;
 }
@@ -105,7 +108,7 @@ void Table::write(std::size_t column, std::uint32_t row, const std::byte* value)
 }
 
 void Table::renew_column(std::size_t column) {
-  ++storage_.version;
+  version_ = ++storage_.version;
   ColumnStore* const store = stores_[column] = storage_.stores[types_[column]].get();
   for (Chunk& chunk : chunks_)
     chunk.columns[column] = store == nullptr ? 0 : store->allocate(chunk.capacity);

@@ -80,6 +80,8 @@ class Table {
   [[nodiscard]] std::optional<std::size_t> column_of(TypeId type) const;
   [[nodiscard]] const std::vector<Chunk>& chunks() const { return chunks_; }
   [[nodiscard]] std::uint32_t rows() const { return rows_; }
+  /// That of its storage when its rows last came, went or moved.
+  [[nodiscard]] std::uint64_t version() const { return version_; }
 
   /// Null for a tag.
   [[nodiscard]] ColumnStore* store(std::size_t column) const { return stores_[column]; }
@@ -117,6 +119,26 @@ class Table {
   std::vector<ColumnStore*> stores_;
   std::vector<Chunk> chunks_;
   std::uint32_t rows_ = 0;
+  std::uint64_t version_ = 0;
+
+  friend class CopyQueue;
+  mutable std::vector<bool> is_queued_;  // For each column.
+};
+
+/// A column of a table, in all its chunks.
+struct ColumnRef {
+  const Table* table;
+  std::size_t column;
+
+  [[nodiscard]] TypeId type() const { return table->types()[column]; }
+  friend bool operator==(ColumnRef, ColumnRef) = default;
+};
+
+/// Some rows of one chunk of a column.
+struct RowsRef {
+  ColumnRef column;
+  const Table::Chunk* chunk;
+  std::span<const std::uint32_t> rows;
 };
 
 }  // namespace holm::ecs

@@ -59,6 +59,10 @@ void begin_local_heap(std::span<std::byte> buffer) {
   used.store(size, std::memory_order_relaxed);
 }
 
+bool is_local_heap_unused() {
+  return used.load(std::memory_order_relaxed) == constants_size.load(std::memory_order_relaxed);
+}
+
 Allocation allocate(std::size_t size) {
   if (size == 0) return {{}, constants};
   if (size > layout::kMaxHandleSize) {

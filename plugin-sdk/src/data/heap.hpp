@@ -13,6 +13,9 @@ namespace holm::detail {
 /// `buffer` starts at the start of the outbox.
 void begin_local_heap(std::span<std::byte> buffer);
 
+/// Whether nothing was allocated since then.
+bool is_local_heap_unused();
+
 struct Array {
   std::size_t offset;  ///< In the outbox; a multiple of 64.
   std::byte* bytes;

@@ -35,6 +35,8 @@ v1::FromPlugin make_hello(const char* package, const char* token, const TypeName
   hello.set_language("C++");
   hello.set_takes_shortcut(true);
   hello.set_keeps_matches(true);
+  hello.set_takes_batches(true);
+  hello.set_can_be_spare(true);
   describe_types(package, names, hello);
   return message;
 }

@@ -50,6 +50,7 @@ void Run::execute(System& system, const v1::Run& request, v1::Done& done) {
   }
 
   record_events();
+  report_written();
   if (done.has_refusal()) {
     const std::string reason = done.refusal();
     done.Clear();
@@ -92,7 +93,7 @@ void Run::begin() {
 // A system that is waiting for an answer may be asked again. It then gets the same chunks, since
 // nothing writes what it reads, and binding them again leaves its arrays where they were.
 void Run::bind_query(BoundQuery& query, const v1::Matches& matches) {
-  if (matches.unchanged()) return query.end(context_.slots_);
+  if (matches.unchanged()) return query.end(context_.slots_, matches.wants_written());
   const Segments& segments = runner_->segments();
   bases_.clear();
   for (const ResolvedTerm& term : query.terms()) {
@@ -107,7 +108,7 @@ void Run::bind_query(BoundQuery& query, const v1::Matches& matches) {
                     chunk.has_mask() ? at<std::uint64_t>(inbox, chunk.mask()) : nullptr, bases_,
                     {chunk.columns().data(), static_cast<std::size_t>(chunk.columns_size())});
   }
-  query.end(context_.slots_);
+  query.end(context_.slots_, matches.wants_written());
 }
 
 Argument Run::bind(std::size_t parameter) {
@@ -232,6 +233,20 @@ void Run::record_events() {
       std::memcpy(commands_.recorder_.column(0), buffer.bytes.data(), size);
     }
     buffer.count = 0;
+  }
+}
+
+void Run::report_written() {
+  for (std::uint32_t index = 0; index < system_->queries.size(); ++index) {
+    const WriteLog& log = system_->queries[index].matches().log;
+    if (!log.is_complete()) continue;
+    const std::span<const std::byte> rows = std::as_bytes(log.rows());
+    const Array copy = allocate_array(rows.size());
+    std::copy(rows.begin(), rows.end(), copy.bytes);
+    v1::Written& written = *done_->add_written();
+    written.set_query(index);
+    written.set_offset(copy.offset);
+    written.set_rows(log.rows().size());
   }
 }
 

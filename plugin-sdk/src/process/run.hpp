@@ -58,6 +58,7 @@ class Run {
   void call_for_each_argument();
   void call_for_each_player();
   void record_events();
+  void report_written();
 
   Runner* runner_;
   bool nested_;

@@ -82,6 +82,9 @@ void Runner::serve() {
     if (message.has_run()) {
       if (!answer(message.run(), reply)) return;
       segments_.drop_old_mappings();
+    } else if (message.has_batch()) {
+      if (!answer(message.batch(), reply)) return;
+      segments_.drop_old_mappings();
     } else if (message.has_frame_request()) {
       backend_->queue_request(message.frame_request());
     } else {
@@ -97,6 +100,14 @@ bool Runner::answer(const v1::Run& request, v1::FromPlugin& reply) {
   segments_.update(request.segments());
   runs_[depth_++].execute(systems_.at(request.system()), request, *reply.mutable_done());
   --depth_;
+  return connection_->send(reply);
+}
+
+bool Runner::answer(const v1::Batch& batch, v1::FromPlugin& reply) {
+  if (runs_.empty()) runs_.emplace_back(*this, /*nested=*/false);
+  segments_.update(batch.segments());
+  batches_.execute(batch, systems_, runs_.front(), segments_.base(v1::SEGMENT_OUTBOX),
+                   *reply.mutable_done());
   return connection_->send(reply);
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 #include <string_view>
 
+#include "process/batch_runner.hpp"
 #include "process/run.hpp"
 #include "process/segments.hpp"
 #include "system/system.hpp"
@@ -64,6 +65,7 @@ class Runner {
  private:
   bool declare();
   bool answer(const v1::Run& request, v1::FromPlugin& reply);
+  bool answer(const v1::Batch& batch, v1::FromPlugin& reply);
 
   Connection* connection_;
   const Catalogue* catalogue_;
@@ -78,6 +80,7 @@ class Runner {
   /// By depth. They are used again, so that a run allocates nothing.
   std::deque<Run> runs_;
   std::size_t depth_ = 0;
+  BatchRunner batches_;
 };
 
 }  // namespace holm::detail

@@ -66,7 +66,7 @@ void BoundQuery::add_chunk(std::uint32_t id, std::uint32_t rows, const Entity* e
                            const std::uint64_t* mask, std::span<std::byte* const> bases,
                            std::span<const std::int64_t> offsets) {
   const Chunk& chunk =
-      chunks_.emplace_back(Chunk{entities, columns_.data() + columns_.size(), mask});
+      chunks_.emplace_back(Chunk{entities, columns_.data() + columns_.size(), mask, id});
   for (std::size_t term = 0; term < terms_.size(); ++term) {
     const std::int64_t offset = offsets[declared_index_[term]];
     if (!terms_[term].has_value() || offset < 0) {
@@ -97,7 +97,11 @@ void BoundQuery::add_slices(const Chunk& chunk, std::uint32_t rows) {
   }
 }
 
-void BoundQuery::end(std::span<const layout::Slot> slots) {
+void BoundQuery::end(std::span<const layout::Slot> slots, bool logs_writes) {
+  // With more, it is as quick to copy them all.
+  constexpr std::size_t kRowsForOneEntry = 16;
+  if (logs_writes) log_.resize((matches_.rows / kRowsForOneEntry) + 1);
+  matches_.log.begin(logs_writes ? log_ : std::span<WriteLog::Row>());
   matches_.slices = slices_;
   matches_.slots = slots;
   matches_.chunks_by_id = chunks_by_id_;

@@ -45,7 +45,7 @@ class BoundQuery {
   void add_chunk(std::uint32_t id, std::uint32_t rows, const Entity* entities,
                  const std::uint64_t* mask, std::span<std::byte* const> bases,
                  std::span<const std::int64_t> offsets);
-  void end(std::span<const layout::Slot> slots);
+  void end(std::span<const layout::Slot> slots, bool logs_writes);
 
   [[nodiscard]] Matches& matches() { return matches_; }
   [[nodiscard]] UntypedQuery untyped() const { return {this, &matches_}; }
@@ -64,6 +64,7 @@ class BoundQuery {
   std::vector<std::byte*> columns_;
   std::vector<Slice> slices_;
   std::vector<const Chunk*> chunks_by_id_;
+  std::vector<WriteLog::Row> log_;
   Matches matches_;
 };
 

@@ -28,7 +28,7 @@ class Query {
   /// only on the world's history.
   template <class Fn>
   void each(Fn&& fn) const {
-    guard();
+    begin_loop();
     for (const detail::Slice slice : matches_->slices) Rows::each(slice, fn);
   }
 
@@ -38,7 +38,7 @@ class Query {
   void par_each(const Fn& fn) const {
     static_assert(Rows::template kAccepts<const Fn> || !Rows::template kAccepts<Fn>,
                   "holm: threads share the callback of par_each, so it cannot be mutable");
-    guard();
+    begin_loop();
     const auto visit = [&fn](detail::Slice slice) {
       // Nothing can point at this thread's own copy, so its captures may stay in registers.
       using Callback =
@@ -55,7 +55,7 @@ class Query {
   /// matches. The spans are equally long, but that of an absent Optional is empty.
   template <class Fn>
   void each_chunk(Fn&& fn) const {
-    guard();
+    begin_loop();
     for (const detail::Slice slice : matches_->slices) Rows::each_chunk(slice, fn);
   }
 
@@ -63,7 +63,9 @@ class Query {
   /// query gives just one required component, and otherwise a std::optional of a std::tuple.
   [[nodiscard]] auto get(Entity entity) const {
     guard();
-    return Rows::get(matches_->find(entity));
+    const detail::Location at = matches_->find(entity);
+    if constexpr (Rows::kWrites) matches_->log.add(at);
+    return Rows::get(at);
   }
 
   [[nodiscard]] bool contains(Entity entity) const {
@@ -74,10 +76,17 @@ class Query {
 
  private:
   friend detail::Bind<Query>;
-  explicit Query(const detail::Matches* matches) : matches_(matches) {}
+  explicit Query(const detail::Matches* matches) : matches_(matches) {
+    if constexpr (Rows::kWrites) matches->log.claim();
+  }
 
   static void guard() {
     if constexpr (Rows::kWrites) detail::require_serial("a query that writes");
+  }
+
+  void begin_loop() const {
+    guard();
+    if constexpr (Rows::kWrites) matches_->log.give_up();
   }
 
   const detail::Matches* matches_;

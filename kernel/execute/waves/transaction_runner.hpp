@@ -4,8 +4,8 @@
 #include <deque>
 
 #include "holm/v1/control.pb.h"
-#include "kernel/execute/apply.hpp"
 #include "kernel/execute/runner.hpp"
+#include "kernel/execute/waves/apply.hpp"
 
 namespace holm::kernel {
 

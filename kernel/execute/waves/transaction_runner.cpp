@@ -1,4 +1,4 @@
-#include "kernel/execute/transaction_runner.hpp"
+#include "kernel/execute/waves/transaction_runner.hpp"
 
 #include <algorithm>
 
