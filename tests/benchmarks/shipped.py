@@ -162,7 +162,7 @@ def arena():
             milliseconds = (time.perf_counter() - begun) / 0.6
             pace = rates(game)[0]
         name = "arena, 5,000 enemies: a tick and a frame"
-        met = report(name, f"{milliseconds:.2f} ms", "16.7 ms", milliseconds < 1000 / 60)
+        met = report(name, f"{milliseconds:.2f} ms", "3 ms", milliseconds < 3)
         met &= report("  ticks in a second, paced", f"{pace:.1f}", 60, pace > 59.5)
         for enemies in (100, 5000):
             with crowded_arena(Path(folder) / str(enemies), enemies, False) as game:

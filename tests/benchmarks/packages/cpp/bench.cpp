@@ -1,10 +1,11 @@
-// The packages beside this one do the same in other languages.
-#include <chrono>
+// The workload "move" of ../../workloads/rules.hpp. The packages beside this one do the same in
+// other languages. It is also the one-file plugin whose build is timed.
+#include <unistd.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <holm/holm.hpp>
 #include <string>
-#include <thread>
 
 struct Position {
   float x = 0, y = 0, z = 0;
@@ -19,23 +20,24 @@ HOLM_COMPONENT(Velocity, x, y, z);
 HOLM_PLUGIN(plugin) {
   plugin.start([](holm::Commands& commands) {
     const char* bodies = std::getenv("BODIES");
-    commands.spawn_batch(
-        bodies == nullptr ? 0 : std::stoul(bodies), [](int i, Position&, Velocity& velocity) {
-          velocity = {static_cast<float>(i % 1000), static_cast<float>((i % 7) - 3), 0.5F};
-        });
+    commands.spawn_batch(bodies == nullptr ? 0 : std::stoul(bodies), [](int i, Position& position,
+                                                                        Velocity& velocity) {
+      const auto part = [i](int modulus) { return static_cast<float>(i % modulus); };
+      const int line = i / 320 % 200;
+      position = {part(320) - 160, static_cast<float>(line) - 100, 0};
+      velocity = {part(7) - 2.5F, part(5) - 2.5F, part(3) - 2.5F};
+    });
   });
   plugin.system("nothing", [] {});
   plugin.system(
       "move", {.stage = "movement"},
-      [doom = std::getenv("DOOM")](holm::Context& ctx, holm::Query<Position, const Velocity> all) {
+      [file = std::getenv("PAUSE")](holm::Context& ctx, holm::Query<Position, const Velocity> all) {
         all.each([dt = ctx.dt()](Position& position, const Velocity& velocity) {
           position.x += velocity.x * dt;
           position.y += velocity.y * dt;
           position.z += velocity.z * dt;
         });
         // The benchmark sees the file go, and kills this process.
-        if (doom != nullptr && std::remove(doom) == 0) {
-          std::this_thread::sleep_for(std::chrono::minutes(1));
-        }
+        if (file != nullptr && std::remove(file) == 0) ::sleep(60);
       });
 }

@@ -8,7 +8,7 @@ import holm
 import numpy as np
 
 BODIES = int(os.environ.get("BODIES", "0"))
-DOOM = os.environ.get("DOOM")
+PAUSE = os.environ.get("PAUSE")
 
 
 @holm.component
@@ -32,8 +32,10 @@ class Baseline:
 
 def new_bodies() -> tuple[holm.Array, holm.Array]:
     index = np.arange(BODIES)
-    velocities = holm.array(Velocity, BODIES, x=index % 1000, y=index % 7 - 3, z=0.5)
-    return holm.array(Position, BODIES), velocities
+    return (
+        holm.array(Position, BODIES, x=index % 320 - 160, y=index // 320 % 200 - 100),
+        holm.array(Velocity, BODIES, x=index % 7 - 2.5, y=index % 5 - 2.5, z=index % 3 - 2.5),
+    )
 
 
 def advance(position: holm.Array, velocity: holm.Array, dt: float) -> None:
@@ -56,8 +58,8 @@ def nothing(ctx: holm.Context) -> None:
 def move(ctx: holm.Context) -> None:
     for position, velocity in ctx.query(Position, Velocity):
         advance(position, velocity, ctx.dt)
-    if DOOM and Path(DOOM).exists():
-        Path(DOOM).unlink()
+    if PAUSE and Path(PAUSE).exists():
+        Path(PAUSE).unlink()
         time.sleep(60)
 
 

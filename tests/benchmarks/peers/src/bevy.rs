@@ -1,4 +1,5 @@
-//! A schedule of systems. Plain arithmetic goes over `contiguous_iter`, which vectorises.
+//! A schedule of systems. Loops go over contiguous slices, so that they vectorise. Holm tracks
+//! changes only for a type that some system asks about, so these systems do not either.
 
 use std::iter::zip;
 
@@ -7,61 +8,96 @@ use bevy_ecs::schedule::SingleThreadedExecutor;
 use bevy_tasks::{ComputeTaskPool, TaskPool};
 
 use crate::rules::*;
-use crate::{Engine, Setting, Workload, with_counters};
+use crate::{Engine, Setting, Workload, mixed, with_counters};
 
 #[derive(Component)]
-struct Target(Entity);
+pub struct Target(pub Entity);
 
 #[derive(Component)]
 struct Tag<const BIT: usize>;
 
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+struct Stage(u8);
+
 pub struct Bevy(World, Schedule);
 
-fn movement(mut all: Query<(&mut Position, &Velocity)>) {
-    for (mut positions, velocities) in all.contiguous_iter_mut().expect("tables") {
-        zip(positions.bypass_change_detection(), velocities).for_each(|(p, v)| advance(p, v));
-    }
+/// A system that calls `$visit` with the slices of each table, or of each thread's part of one.
+macro_rules! over_slices {
+    ($is_parallel:expr, $terms:ty, $visit:expr) => {
+        move |mut all: Query<$terms>| {
+            if $is_parallel {
+                all.contiguous_par_iter_mut()
+                    .expect("tables")
+                    .for_each($visit);
+            } else {
+                all.contiguous_iter_mut().expect("tables").for_each($visit);
+            }
+        }
+    };
 }
 
-fn parallel_movement(mut all: Query<(&mut Position, &Velocity)>) {
-    all.par_iter_mut()
-        .for_each(|(mut p, v)| advance(p.bypass_change_detection(), v));
+pub fn movement(is_parallel: bool) -> impl FnMut(Query<(&mut Position, &Velocity)>) {
+    over_slices!(is_parallel, (&mut Position, &Velocity), |(mut p, v)| {
+        zip(p.bypass_change_detection(), v).for_each(|(p, v)| advance(p, v))
+    })
 }
 
-fn drawing(all: Query<(&Position, &Sprite)>, mut canvas: ResMut<Canvas>) {
+pub fn drawing(all: Query<(&Position, &Sprite)>, mut canvas: ResMut<Canvas>) {
     let canvas = &mut canvas.0[..];
     canvas.fill(0);
     all.iter().for_each(|(p, s)| draw(canvas, p, s));
 }
 
-// Holm tracks changes only for a type that some system asks about, so these do not either.
-macro_rules! five_more {
-    ($iter:ident) => {
-        (
-            |mut all: Query<&mut Timer>| {
-                all.$iter()
-                    .for_each(|mut t| count_time(t.bypass_change_detection()))
-            },
-            |mut all: Query<(&Position, &mut Velocity, &mut Timer)>| {
-                all.$iter().for_each(|(p, mut v, mut t)| {
-                    steer(p, v.bypass_change_detection(), t.bypass_change_detection())
-                })
-            },
-            |mut all: Query<&mut Health>| {
-                all.$iter()
-                    .for_each(|mut h| live(h.bypass_change_detection()))
-            },
-            |mut all: Query<(&mut Health, &Damage)>| {
-                all.$iter()
-                    .for_each(|(mut h, d)| hurt(h.bypass_change_detection(), d))
-            },
-            |mut all: Query<(&mut Sprite, &Health)>| {
-                all.$iter()
-                    .for_each(|(mut s, h)| dress(s.bypass_change_detection(), h))
-            },
+fn add_seven(schedule: &mut Schedule, is_parallel: bool) {
+    let timers = over_slices!(is_parallel, &mut Timer, |mut t| {
+        t.bypass_change_detection().iter_mut().for_each(count_time)
+    });
+    let steering = over_slices!(is_parallel, (&Position, &mut Velocity, &mut Timer), |(
+        p,
+        mut v,
+        mut t,
+    )| {
+        zip(
+            p,
+            zip(v.bypass_change_detection(), t.bypass_change_detection()),
         )
-            .chain()
-    };
+        .for_each(|(p, (v, t))| steer(p, v, t))
+    });
+    let health = over_slices!(is_parallel, &mut Health, |mut h| {
+        h.bypass_change_detection().iter_mut().for_each(live)
+    });
+    let damage = over_slices!(is_parallel, (&mut Health, &Damage), |(mut h, d)| {
+        zip(h.bypass_change_detection(), d).for_each(|(h, d)| hurt(h, d))
+    });
+    let sprites = over_slices!(is_parallel, (&mut Sprite, &Health), |(mut s, h)| {
+        zip(s.bypass_change_detection(), h).for_each(|(s, h)| dress(s, h))
+    });
+    schedule.add_systems(
+        (
+            movement(is_parallel),
+            timers,
+            steering,
+            health,
+            damage,
+            sprites,
+            drawing,
+        )
+            .chain(),
+    );
+}
+
+/// With several threads it is the systems that run side by side, since each is too short to split.
+fn add_counters(schedule: &mut Schedule) {
+    schedule.configure_sets((Stage(1), Stage(2), Stage(3), Stage(4), Stage(5)).chain());
+    for step in 1..=5 {
+        macro_rules! add { ($($counter:ident)*) => {$(
+            let count = over_slices!(false, &mut $counter, |mut all| {
+                all.bypass_change_detection().iter_mut().for_each(|c| c.n += f32::from(step))
+            });
+            schedule.add_systems(count.in_set(Stage(step)));
+        )*}; }
+        with_counters!(add);
+    }
 }
 
 fn restructure(count: usize) -> impl FnMut(Commands, Query<Entity, With<Position>>) {
@@ -78,7 +114,20 @@ fn restructure(count: usize) -> impl FnMut(Commands, Query<Entity, With<Position
         Some(2) => all
             .iter()
             .for_each(|e| _ = commands.entity(e).remove::<Health>()),
-        _ => all.iter().for_each(|e| commands.entity(e).despawn()),
+        _ => commands.despawn_all::<With<Position>>(),
+    }
+}
+
+fn look_up(is_parallel: bool) -> impl FnMut(Query<(&mut Velocity, &Target)>, Query<&Position>) {
+    move |mut all, positions| {
+        let look = |(mut v, target): (Mut<Velocity>, &Target)| {
+            v.bypass_change_detection().x += positions.get(target.0).map_or(0.0, |p| p.x);
+        };
+        if is_parallel {
+            all.par_iter_mut().for_each(look)
+        } else {
+            all.iter_mut().for_each(look)
+        }
     }
 }
 
@@ -92,9 +141,13 @@ fn populate(
     for body in (0..count).map(Body) {
         let mut entity = world.spawn_empty();
         all.push(entity.id());
-        if workload == Workload::Crowd {
+        if workload == Workload::Counters {
             macro_rules! add { ($($counter:ident)*) => { $(entity.insert($counter::default());)* }; }
             with_counters!(add);
+            continue;
+        }
+        if workload == Workload::Move2d {
+            entity.insert(body.flat());
             continue;
         }
         entity.insert(body.position());
@@ -125,7 +178,7 @@ impl Bevy {
     pub fn new(setting: &Setting) -> Self {
         let (mut world, mut schedule) = (World::new(), Schedule::default());
         world.init_resource::<Canvas>();
-        if setting.workload != Workload::Structure {
+        if !matches!(setting.workload, Workload::Structure | Workload::Mixed) {
             populate(&mut world, setting);
         }
         let is_parallel = setting.threads > 1;
@@ -134,43 +187,25 @@ impl Bevy {
         } else {
             schedule.set_executor(SingleThreadedExecutor::new());
         }
-        match (setting.workload, is_parallel) {
-            (Workload::Move | Workload::Archetypes, false) => schedule.add_systems(movement),
-            (Workload::Move | Workload::Archetypes, true) => {
-                schedule.add_systems(parallel_movement)
+        match setting.workload {
+            Workload::Move | Workload::Archetypes => {
+                _ = schedule.add_systems(movement(is_parallel))
             }
-            (Workload::Seven, false) => {
-                schedule.add_systems((movement, five_more!(iter_mut), drawing).chain())
-            }
-            (Workload::Seven, true) => {
-                schedule.add_systems((parallel_movement, five_more!(par_iter_mut), drawing).chain())
-            }
-            (Workload::Structure, _) => schedule.add_systems(restructure(setting.count)),
-            (Workload::Lookup, _) => schedule.add_systems(
-                move |mut all: Query<(&mut Velocity, &Target)>, positions: Query<&Position>| {
-                    let look = |(mut v, target): (Mut<Velocity>, &Target)| {
-                        v.bypass_change_detection().x +=
-                            positions.get(target.0).map_or(0.0, |p| p.x);
-                    };
-                    if is_parallel {
-                        all.par_iter_mut().for_each(look)
-                    } else {
-                        all.iter_mut().for_each(look)
+            Workload::Move2d => {
+                schedule.add_systems(over_slices!(
+                    is_parallel,
+                    (&mut Position2d, &Velocity2d),
+                    |(mut p, v)| {
+                        zip(p.bypass_change_detection(), v).for_each(|(p, v)| advance2d(p, v))
                     }
-                },
-            ),
-            (Workload::Crowd, _) => {
-                macro_rules! add { ($($counter:ident)*) => {$(
-                    for wave in 1..=5 {
-                        schedule.add_systems(move |mut all: Query<&mut $counter>| {
-                            all.iter_mut().for_each(|mut c| c.bypass_change_detection().n += wave as f32)
-                        });
-                    }
-                )*}; }
-                with_counters!(add);
-                &mut schedule
+                ));
             }
-        };
+            Workload::Seven => add_seven(&mut schedule, is_parallel),
+            Workload::Structure => _ = schedule.add_systems(restructure(setting.count)),
+            Workload::Lookup => _ = schedule.add_systems(look_up(is_parallel)),
+            Workload::Counters => add_counters(&mut schedule),
+            Workload::Mixed => mixed::bevy::set_up(&mut world, &mut schedule, setting.count),
+        }
         Self(world, schedule)
     }
 }
@@ -186,7 +221,7 @@ impl Engine for Bevy {
         macro_rules! total { ($($type:ident)*) => {
             0 $(+ world.query::<&$type>().iter(world).map(sum_of).sum::<u64>())*
         }; }
-        total!(Position Velocity Timer Health Damage Sprite)
+        total!(Position Velocity Position2d Velocity2d Timer Health Damage Sprite Weapon Shot Score)
             + with_counters!(total)
             + world.resource::<Canvas>().sum()
     }

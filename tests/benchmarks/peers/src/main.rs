@@ -1,9 +1,9 @@
-//! peers ENGINE WORKLOAD ENTITIES THREADS plays a workload of ../peers.cpp. It answers the line
+//! peers ENGINE WORKLOAD ENTITIES THREADS plays a workload of ../workloads. It answers the line
 //! "tick" with the seconds that one took, and "sum" with the world's checksum.
 
 mod bevy;
 mod flecs;
-mod plain;
+mod mixed;
 mod rules;
 
 use std::time::Instant;
@@ -11,11 +11,13 @@ use std::time::Instant;
 #[derive(Clone, Copy, PartialEq)]
 enum Workload {
     Move,
+    Move2d,
     Seven,
     Structure,
     Archetypes,
     Lookup,
-    Crowd,
+    Counters,
+    Mixed,
 }
 
 struct Setting {
@@ -36,11 +38,13 @@ fn main() {
     };
     let workload = match workload.as_str() {
         "move" => Workload::Move,
+        "move2d" => Workload::Move2d,
         "seven" => Workload::Seven,
         "structure" => Workload::Structure,
         "archetypes" => Workload::Archetypes,
         "lookup" => Workload::Lookup,
-        "crowd" => Workload::Crowd,
+        "counters" => Workload::Counters,
+        "mixed" => Workload::Mixed,
         other => panic!("no workload {other}"),
     };
     let [count, threads] = [count, threads].map(|text| text.parse().expect("a number"));
@@ -52,7 +56,6 @@ fn main() {
     let mut engine: Box<dyn Engine> = match engine.as_str() {
         "bevy" => Box::new(bevy::Bevy::new(&setting)),
         "flecs" => Box::new(flecs::Flecs::new(&setting)),
-        "plain" => Box::new(plain::Plain::new(&setting)),
         other => panic!("no engine {other}"),
     };
     for line in std::io::stdin().lines() {

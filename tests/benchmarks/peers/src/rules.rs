@@ -1,4 +1,4 @@
-//! What every engine computes. ../plugins/rules.hpp says the same in C++.
+//! What every engine computes. ../workloads/rules.hpp says the same in C++.
 
 use std::slice;
 
@@ -15,13 +15,18 @@ macro_rules! components {
 components! {
     Position { x: f32, y: f32, z: f32 }
     Velocity { x: f32, y: f32, z: f32 }
+    Position2d { x: f32, y: f32 }
+    Velocity2d { x: f32, y: f32 }
     Timer { ticks: u32, seconds: f32, luck: u32 }
     Health { now: i32, most: i32, state: u32 }
     Damage { attack: i32, defence: i32 }
     Sprite { glyph: u32 }
+    Weapon { cooldown: u32, range: u32 }
+    Shot { fuse: u32 }
+    Score { points: i32 }
 }
 
-/// Calls a macro with the names of the counters, one for each plugin of the crowd.
+/// Calls a macro with the names of the counters, of which each has five systems.
 #[macro_export]
 macro_rules! with_counters {
     ($each:ident) => {
@@ -59,6 +64,10 @@ impl Body {
         let [x, y, z] = [7, 5, 3].map(|modulus| (self.0 % modulus) as f32 - 2.5);
         Velocity { x, y, z }
     }
+    pub fn flat(&self) -> (Position2d, Velocity2d) {
+        let (p, v) = (self.position(), self.velocity());
+        (Position2d { x: p.x, y: p.y }, Velocity2d { x: v.x, y: v.y })
+    }
     pub fn timer(&self) -> Timer {
         Timer {
             ticks: self.0 as u32 % 10,
@@ -93,7 +102,7 @@ impl Body {
     }
 }
 
-fn shuffle(mut luck: u32) -> u32 {
+pub fn shuffle(mut luck: u32) -> u32 {
     luck ^= luck << 13;
     luck ^= luck >> 17;
     luck ^ (luck << 5)
@@ -104,6 +113,12 @@ pub fn advance(position: &mut Position, velocity: &Velocity) {
     position.x += velocity.x * DT;
     position.y += velocity.y * DT;
     position.z += velocity.z * DT;
+}
+
+#[inline]
+pub fn advance2d(position: &mut Position2d, velocity: &Velocity2d) {
+    position.x += velocity.x * DT;
+    position.y += velocity.y * DT;
 }
 
 #[inline]

@@ -24,8 +24,10 @@ struct Velocity {
 fn populate(mut commands: Commands) {
     let bodies: i32 = env::var("BODIES").map_or(0, |count| count.parse().unwrap());
     commands.spawn_batch((0..bodies).map(|i| {
-        let (x, y) = ((i % 1000) as f32, (i % 7 - 3) as f32);
-        (Position::default(), Velocity { x, y, z: 0.5 })
+        let (x, y) = ((i % 320 - 160) as f32, (i / 320 % 200 - 100) as f32);
+        let position = Position { x, y, z: 0.0 };
+        let [x, y, z] = [7, 5, 3].map(|modulus| (i % modulus) as f32 - 2.5);
+        (position, Velocity { x, y, z })
     }));
 }
 
@@ -40,7 +42,7 @@ fn r#move(ctx: &Context, mut all: Query<(&mut Position, &Velocity)>) {
         position.z += velocity.z * ctx.dt();
     }
     // The benchmark sees the file go, and kills this process.
-    if env::var_os("DOOM").is_some_and(|file| fs::remove_file(file).is_ok()) {
+    if env::var_os("PAUSE").is_some_and(|file| fs::remove_file(file).is_ok()) {
         thread::sleep(Duration::from_secs(60));
     }
 }
