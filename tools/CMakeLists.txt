@@ -32,6 +32,7 @@ holm_tool_library(holm_game game PUBLIC holm_os holm_text
 # Scenes can be large.
 target_compile_options(holm_game PRIVATE ${holm_less_optimised})
 holm_tool_library(holm_resolve resolve PUBLIC holm_content holm_game PRIVATE PkgConfig::xxhash)
+target_compile_options(holm_resolve PRIVATE ${holm_less_optimised})
 holm_tool_library(holm_fetch fetch PUBLIC holm_resolve)
 holm_tool_library(holm_game_content content PUBLIC holm_resolve PRIVATE holm_bindings)
 holm_tool_library(holm_building building PUBLIC holm_game_content holm_polling

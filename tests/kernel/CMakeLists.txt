@@ -17,6 +17,7 @@ holm_test(
           schedule/plan_test.cpp
           schedule/system_test.cpp
           world/audit.cpp
+          world/blob_store_test.cpp
           world/browsing_test.cpp
           world/commands_test.cpp
           world/conversion_test.cpp

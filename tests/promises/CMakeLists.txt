@@ -13,6 +13,14 @@ foreach(build 1 2 3)
   target_link_libraries(promises_herd${build} PRIVATE promises_trap)
   list(APPEND plugins herd${build})
 endforeach()
+holm_test_plugin(promises_relay speed/relay.cpp)
+holm_test_plugin(promises_mixer0 speed/mixer.cpp)
+holm_test_plugin(promises_mixer1 speed/mixer.cpp)
+target_compile_definitions(promises_mixer0 PRIVATE FIRST)
+foreach(plugin relay mixer0 mixer1)
+  target_link_libraries(promises_${plugin} PRIVATE promises_trap)
+  list(APPEND plugins ${plugin})
+endforeach()
 list(TRANSFORM plugins PREPEND promises_)
 
 # These link the protocol and no SDK.
@@ -36,6 +44,7 @@ holm_test(
           driven_game.cpp expectations.cpp hooks_test.cpp input_test.cpp lifetime_test.cpp
           migration_test.cpp panel.cpp recovery_test.cpp replay_test.cpp rigged_game.cpp
           rollback_test.cpp saves_test.cpp structure_test.cpp swap_test.cpp time_test.cpp
+          speed/batches_test.cpp speed/spares_test.cpp speed/written_rows_test.cpp
   LIBRARIES holm_files holm_harness PkgConfig::jsoncpp
   NEEDS ${plugins} promises_stuck_disk)
 target_compile_definitions(promises_test PRIVATE HOLM_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples"

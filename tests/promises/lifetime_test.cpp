@@ -102,6 +102,7 @@ TEST(Lifetime, ASecondSignalEndsAGameThatIsStuckInARun) {
 
 TEST(Lifetime, RestartsLeakNoDescriptors) {
   RiggedGame game({"tally"});
+  game.spec.mutable_faults()->set_spare_memory_bytes(0);
   Kernel kernel(game.paced());
   const auto descriptors = [&] {
     kernel.wait_for_tick(kernel.control().status().tick() + 2);

@@ -19,7 +19,7 @@ std::string program_of(const std::string& package) {
       {"mirror", "raw"},          {"wallet", "market"},     {"bag", "market"},
       {"shop", "market"},         {"rates", "clockwork"},   {"panel", "clockwork"},
       {"keeper", "clockwork"},    {"hoarder", "clockwork"}, {"rival", "backend"},
-      {"herd", "herd1"}};
+      {"herd", "herd1"},          {"scorer", "relay"},      {"mixer2", "mixer1"}};
   const auto found = kShared.find(package);
   return "promises_" + (found == kShared.end() ? package : found->second);
 }

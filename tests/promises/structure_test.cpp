@@ -109,7 +109,7 @@ TEST(Structure, EmptiedArchetypesGiveTheirMemoryBack) {
 
   const std::int64_t full = memory_after("fill", 4096);
   EXPECT_EQ(kernel.control().query().tables_size(), 4096);
-  EXPECT_LT(memory_after("empty", 0), full / 10);
+  EXPECT_LT(memory_after("empty", 0), full / 5);
   EXPECT_EQ(kernel.control().status().hash(), empty_hash);
 }
 

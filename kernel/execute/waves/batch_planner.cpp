@@ -36,11 +36,16 @@ std::vector<Job> BatchPlanner::plan(std::span<PlannedRun> runs, std::size_t firs
        next < runs.size() && open_jobs_ > 0 && in_vain < kLongestSearch;) {
     structure_ = next_structure_;
     if (structure_.job == Blocker::kOther) break;
-    const std::span<const PlannedRun> wave = wave_at(runs, next);
+    const std::span<PlannedRun> wave = wave_at(runs, next);
     next += wave.size();
     runs_.resize(next - first);
     note_asks(wave);
-    for (const PlannedRun& run : wave) in_vain = plan_later(run) ? 0 : in_vain + 1;
+    for (PlannedRun& run : wave) in_vain = plan_later(run) ? 0 : in_vain + 1;
+  }
+  // The audit cannot tell the runs of a batch apart, and one call saved is not worth that.
+  for (Job& job : jobs_) {
+    job.is_split = job.followers.size() == 1 &&
+                   job.nth_system(1).footprint().writes != job.system->footprint().writes;
   }
   return std::exchange(jobs_, {});
 }
@@ -72,21 +77,26 @@ void BatchPlanner::plan_present(std::span<PlannedRun> wave) {
   }
 }
 
-bool BatchPlanner::plan_later(const PlannedRun& run) {
+bool BatchPlanner::plan_later(PlannedRun& run) {
   const BoundSystem& system = *run.system;
   const std::uint32_t job = slots_[system.slot().position].open_job;
   Blocker blocker{Blocker::kOther};
   if (run.is_over) {
     if (run.has_output) block(run, blocker);
+    runs_[&run - all_ - first_].add(order_of(run));
     return false;
   }
   if (!system.is_due()) {
     blocker = waker_of(system);
     if (blocker.job == Blocker::kNothing) {
+      run.is_over = true;
       runs_[&run - all_ - first_] = order_of(run);
     } else {
       blocker.add(order_of(run));
       block(run, blocker);
+      // They are tested again in its own wave.
+      for (const ecs::Condition& condition : system.declaration().conditions)
+        types_[condition.resource].users = {Blocker::kOther};
     }
     if (!blocker.allows(job) || run.is_last_of_plugin) close(system.slot());
     return false;

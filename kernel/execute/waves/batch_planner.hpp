@@ -52,7 +52,7 @@ class BatchPlanner {
 
   void plan_present(std::span<PlannedRun> wave);
   /// Returns whether it has joined a batch.
-  bool plan_later(const PlannedRun& run);
+  bool plan_later(PlannedRun& run);
   void note_asks(std::span<const PlannedRun> wave);
   void follow(const PlannedRun& run);
   void open(const PlannedRun& run, std::uint32_t job);
