@@ -1,6 +1,7 @@
 """The suite's game in a folder of its own, played through the `holm` command."""
 
 import contextlib
+import functools
 import json
 import os
 import shutil
@@ -60,6 +61,28 @@ class SuiteGame(Game):
         lines = [f"{key} = {json.dumps(value)}\n" for key, value in options.items()]
         self.write("game.toml", f"{SETTINGS}\n[options.conform]\n{''.join(lines)}")
 
+    @contextlib.contextmanager
+    def reduced(self, systems, entities, deadline="2m"):
+        """For as long as the block lasts, a scene of these components, in which only these of the
+        plugin's systems run."""
+        whole = self.read("game.toml")
+        scene = {"entities": [{"components": components} for components in entities]}
+        self.write("reduced.json", json.dumps(scene))
+        settings = whole.replace("scenes/start.json", "reduced.json")
+        settings = settings.replace('deadline = "2m"', f'deadline = "{deadline}"')
+        for name in self.timed_systems - {f"conform.{system}" for system in systems}:
+            settings += f'[systems."{name}"]\nenabled = false\n'
+        self.write("game.toml", settings)
+        try:
+            yield
+        finally:
+            self.write("game.toml", whole)
+
+    @functools.cached_property
+    def timed_systems(self):
+        systems = self.holm("plan", "--json").json()["systems"]
+        return {system["name"] for system in systems if system["trigger"] in ("fixed", "frame")}
+
     def files(self, script):
         flags = ["--dump", self.workspace / "dump", "--report", self.workspace / "report"]
         return [*flags, "--input", self.write("../script", "\n".join(script))] if script else flags
@@ -72,10 +95,10 @@ class SuiteGame(Game):
         return self.final_state(self.holm("run", *flags, *self.files(script), status=status))
 
     @contextlib.contextmanager
-    def live(self, *flags, script=()):
+    def live(self, *flags, script=(), env=None):
         """A paused game, for as long as the block lasts."""
         try:
-            running = self.start("--headless", "--paused", *flags, *self.files(script))
+            running = self.start("--headless", "--paused", *flags, *self.files(script), env=env)
             yield LiveGame(self, running)
         finally:
             self.close()

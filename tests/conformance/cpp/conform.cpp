@@ -57,5 +57,6 @@ HOLM_PLUGIN(plugin) {
   declare_lifecycle(plugin);
   declare_systems(plugin);
   declare_orders(plugin);
+  declare_extras(plugin);
   plugin.backend(next_frame);
 }

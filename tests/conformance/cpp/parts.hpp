@@ -1,12 +1,14 @@
-// The parts of the plugin that ../README.md specifies, and its two shorthands.
+// The parts of the plugin that ../README.md specifies, and its shorthands.
 #pragma once
 
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <deps/partner.hpp>
 #include <holm/holm.hpp>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 #include "types.hpp"
@@ -24,9 +26,18 @@ inline double top_half(std::uint64_t bits) { return static_cast<double>(bits >> 
 
 inline std::string fuses;
 
-inline void trip(const char* name) {
-  if (!fuses.empty() && std::remove((fuses + "/" + name).c_str()) == 0) std::abort();
+inline bool take_fuse(const char* name) {
+  return !fuses.empty() && std::remove((fuses + "/" + name).c_str()) == 0;
 }
 
+inline void trip(const char* name) {
+  if (take_fuse(name)) std::abort();
+}
+
+inline void stall(const char* name) {
+  if (take_fuse(name)) std::this_thread::sleep_for(std::chrono::hours(1));
+}
+
+void declare_extras(holm::Plugin& plugin);
 void declare_orders(holm::Plugin& plugin);
 void declare_systems(holm::Plugin& plugin);

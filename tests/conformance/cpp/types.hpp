@@ -123,6 +123,30 @@ struct Amount {
 };
 HOLM_MESSAGE(Amount, coins);
 
+struct Counter {
+  std::uint32_t value = 0;
+  holm::Entity other = {};
+  holm::String made = {}, copied = {}, later = {};
+};
+HOLM_COMPONENT(Counter, value, other, made, copied, later);
+
+struct Pulse {
+  std::uint32_t amount = 0;
+};
+HOLM_EVENT(Pulse, amount);
+
+struct Tile {
+  std::uint32_t value = 0;
+  std::array<std::uint64_t, 31> filler = {};
+};
+HOLM_COMPONENT(Tile, value, filler);
+
+struct Poke {
+  std::uint8_t way = 0;
+  holm::Entity entity, other;
+};
+HOLM_EVENT(Poke, way, entity, other);
+
 struct Options {
   std::uint32_t bodies = 3;
   holm::String greeting = "hello";

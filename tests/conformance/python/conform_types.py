@@ -1,4 +1,5 @@
 from enum import IntEnum
+from typing import Annotated
 
 import holm
 
@@ -125,6 +126,33 @@ class Weight:
 @holm.message
 class Amount:
     coins: holm.u32
+
+
+@holm.component
+class Counter:
+    value: holm.u32
+    other: holm.Entity
+    made: str
+    copied: str
+    later: str
+
+
+@holm.event
+class Pulse:
+    amount: holm.u32
+
+
+@holm.component
+class Tile:
+    value: holm.u32
+    filler: Annotated[list[holm.u64], holm.Length(31)] = holm.field()
+
+
+@holm.event
+class Poke:
+    way: holm.u8
+    entity: holm.Entity
+    other: holm.Entity
 
 
 @holm.options

@@ -1,4 +1,5 @@
 import os
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,8 +13,19 @@ def note(ctx: holm.Context, what: str, text: str = "", values: Iterable[float] =
     ctx.send(Note(ctx.tick, what, text, [float(value) for value in values]))
 
 
-def trip(name: str) -> None:
+def take_fuse(name: str) -> bool:
     fuses = holm.plugin().options(Options).fuses
     if fuses and (fuse := Path(fuses, name)).exists():
         fuse.unlink()
+        return True
+    return False
+
+
+def trip(name: str) -> None:
+    if take_fuse(name):
         os.abort()
+
+
+def stall(name: str) -> None:
+    if take_fuse(name):
+        time.sleep(3600)

@@ -1,5 +1,6 @@
 """The stream to the kernel. This is the plugin side's only module that imports gRPC."""
 
+import importlib
 import queue
 import threading
 from urllib.parse import quote
@@ -8,6 +9,10 @@ import grpc
 from holm._process.pipes import PipeStream
 from holm.v1 import frame_pb2
 from holm.v1 import plugin_pb2 as v1
+
+# The first channel would import these, after a spare's wait.
+importlib.import_module("grpc._channel")
+importlib.import_module("grpc.experimental")
 
 _OPTIONS = [
     ("grpc.default_authority", "localhost"),

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod extras;
 mod hooks;
 mod orders;
 mod systems;
@@ -25,10 +26,20 @@ fn number(entity: Entity) -> f64 {
     entity.id() as f64
 }
 
-fn trip(name: &str) {
+fn take_fuse(name: &str) -> bool {
     let fuses = holm::options::<Options>().fuses;
-    if !fuses.is_empty() && std::fs::remove_file(format!("{fuses}/{name}")).is_ok() {
+    !fuses.is_empty() && std::fs::remove_file(format!("{fuses}/{name}")).is_ok()
+}
+
+fn trip(name: &str) {
+    if take_fuse(name) {
         std::process::abort();
+    }
+}
+
+fn stall(name: &str) {
+    if take_fuse(name) {
+        std::thread::sleep(std::time::Duration::from_secs(3600));
     }
 }
 

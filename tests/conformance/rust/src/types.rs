@@ -195,6 +195,37 @@ pub struct Amount {
     pub coins: u32,
 }
 
+#[derive(Component, Clone, Copy, Default)]
+#[repr(C)]
+pub struct Counter {
+    pub value: u32,
+    pub other: Entity,
+    pub made: Text,
+    pub copied: Text,
+    pub later: Text,
+}
+
+#[derive(Event, Clone, Copy)]
+#[repr(C)]
+pub struct Pulse {
+    pub amount: u32,
+}
+
+#[derive(Component, Clone, Copy)]
+#[repr(C)]
+pub struct Tile {
+    pub value: u32,
+    pub filler: [u64; 31],
+}
+
+#[derive(Event, Clone, Copy)]
+#[repr(C)]
+pub struct Poke {
+    pub way: u8,
+    pub entity: Entity,
+    pub other: Entity,
+}
+
 #[derive(holm::Options, Clone, Copy)]
 #[repr(C)]
 pub struct Options {
