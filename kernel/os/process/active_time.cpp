@@ -28,8 +28,14 @@ nanoseconds ActiveTime::measure(nanoseconds elapsed, pid_t group, pid_t client) 
   // It may be waiting for another thread, or for a program that it has started.
   bool is_any_runnable = false;
   nanoseconds group_time{};
-  const std::vector<pid_t> members = members_of({group})[group];
-  for (const pid_t pid : members) {
+  // Finding the members goes through all of /proc, which is too slow to do for many plugins each
+  // time.
+  if (members_.empty()) members_ = {client};
+  if ((until_search_ -= elapsed).count() <= 0) {
+    members_ = members_of({group})[group];
+    until_search_ = kTimeBetweenSearches;
+  }
+  for (const pid_t pid : members_) {
     group_time += processor_time_of(pid);
     is_any_runnable |= std::ranges::any_of(
         threads_of(pid), [&](pid_t thread) { return thread_state(pid, thread).is_runnable; });

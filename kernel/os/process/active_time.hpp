@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <vector>
 
 namespace holm::os {
 
@@ -17,6 +18,10 @@ class ActiveTime {
  private:
   std::chrono::nanoseconds measure(std::chrono::nanoseconds elapsed, pid_t group, pid_t client);
 
+  static constexpr std::chrono::milliseconds kTimeBetweenSearches{500};
+
+  std::vector<pid_t> members_;
+  std::chrono::nanoseconds until_search_ = kTimeBetweenSearches / 2;
   // As they were last read.
   std::chrono::nanoseconds client_time_{};
   std::chrono::nanoseconds client_wait_{};

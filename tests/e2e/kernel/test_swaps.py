@@ -129,6 +129,8 @@ def holdings_of(pid):
 
 
 def test_a_hundred_swaps_and_restarts_leak_nothing(game, probe):
+    # A spare comes and goes on its own time. The soak has them.
+    game.write("game.toml", game.read("game.toml").replace("[faults]", "[faults]\nspares = false"))
     running = game.start()
     watch = Watch(game)
     (kernel,) = children_of(running.process.pid)

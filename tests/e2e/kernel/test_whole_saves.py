@@ -153,6 +153,8 @@ def test_private_state_migrates_by_name_and_is_never_dropped(game):
 # Each has a first and a second edition, whose start hooks stand in another order.
 COMPILED = {
     "cpp": """
+        #include <holm/holm.hpp>
+        #include <cstdio>
         struct Notes { FIELDS };
         HOLM_STRUCT(Notes, NAMES);
         HOLM_PLUGIN(plugin) {
