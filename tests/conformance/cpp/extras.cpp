@@ -12,7 +12,7 @@ using holm::Entity;
 using Counters = holm::Query<Counter>;
 
 constexpr std::uint32_t kModulus = 1000003;
-constexpr int kCrowd = 200;
+constexpr int kCrowd = 20;
 
 [[maybe_unused]] const bool kIsStartLogged = [] {
   const char* path = std::getenv("CONFORM_STARTS");
@@ -42,7 +42,9 @@ void second(Context& ctx, Counters counters, holm::Commands& commands, holm::Wri
     mix(counter, 5, ctx.tick());
     if (ctx.tick() == 6) pulses.send({60});
     if (ctx.tick() == 9) counter.made = at_tick("second", ctx);
-    for (int i = 0; ctx.tick() == 12 && i < kCrowd; ++i) counter.other = commands.spawn(Frozen{});
+    if (ctx.tick() == 12 || ctx.tick() == 13) {
+      for (int i = 0; i < kCrowd; ++i) counter.other = commands.spawn(Frozen{});
+    }
     if (ctx.tick() == 15 && !holm::post(Pulse{150})) std::abort();
     if (ctx.tick() == 18) counter.copied = greeting;
     if (ctx.tick() == 21) commands.spawn(Counter{});

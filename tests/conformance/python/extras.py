@@ -34,8 +34,8 @@ def second(ctx: Context) -> None:
                     ctx.send(Pulse(60))
                 case 9:
                     counter["made"] = f"second-{ctx.tick}"
-                case 12:
-                    counter["other"] = ctx.commands.spawn_batch(200, Frozen)[-1]
+                case 12 | 13:
+                    counter["other"] = ctx.commands.spawn_batch(20, Frozen)[-1]
                 case 15:
                     holm.post(Pulse(150))
                 case 18:

@@ -168,6 +168,6 @@ def test_the_wheel_works_alone(tmp_path):
     subprocess.run(build, cwd=tmp_path / "bridges/python", check=True)
     (wheel,) = tmp_path.glob("holm-*.whl")
     assert "holm/py.typed" in zipfile.ZipFile(wheel).namelist()
-    use = "import holm.control, holm.testing, holm.runner; print(holm.__file__)"
+    use = "import holm.control, holm.testing, holm._process.runner; print(holm.__file__)"
     used = subprocess.check_output([sys.executable, "-c", use], env={"PYTHONPATH": wheel})
     assert used.decode().startswith(str(wheel))

@@ -43,7 +43,7 @@ fn second(
         match tick {
             6 => pulses.send(Pulse { amount: 60 }),
             9 => counter.made = format!("second-{tick}").into(),
-            12 => (0..200).for_each(|_| counter.other = commands.spawn(Frozen)),
+            12 | 13 => (0..20).for_each(|_| counter.other = commands.spawn(Frozen)),
             15 => holm::post(Pulse { amount: 150 }).unwrap(),
             18 => counter.copied = holm::options::<Options>().greeting,
             21 => _ = commands.spawn(Counter::default()),
