@@ -47,11 +47,13 @@ std::vector<PostResult> Game::play(const v1::PlayedFrame& frame) {
           absl::StrCat("a post at tick ", ticks(), " is invalid: ", action.status().message())));
   }
   run_systems(frame);
+  instance_.world().sync_copies();
   if (const auto undone = swapper_.end_first_tick(frame, results)) {
     for (const v1::Post& post : *undone) {
       if (const absl::StatusOr<PostAction> action = posts_.read(post); action.ok()) (*action)();
     }
     run_systems(frame);
+    instance_.world().sync_copies();
   }
   swapper_.drop_proven();
   return results;
@@ -59,7 +61,7 @@ std::vector<PostResult> Game::play(const v1::PlayedFrame& frame) {
 
 void Game::run_systems(const v1::PlayedFrame& frame) {
   for (std::uint32_t i = 0; i < frame.ticks(); ++i) {
-    if (!tick()) return;
+    if (!run_tick()) return;
   }
   instance_.state().frame_seconds =
       std::chrono::duration<double>(std::chrono::nanoseconds(frame.nanoseconds())).count();
@@ -71,13 +73,19 @@ void Game::run_systems(const v1::PlayedFrame& frame) {
 bool Game::run(BoundPlan::Part part) {
   for (std::set<std::string> done; !instance_.has_failed_to_start();) {
     if (instance_.plan().run(part, done)) return true;
+    instance_.world().sync_copies();
     if (swapper_.has_failed_first_tick()) break;
     if (swapper_.fall_back()) done.clear();
   }
   return false;
 }
 
-bool Game::tick() {
+void Game::tick() {
+  run_tick();
+  instance_.world().sync_copies();
+}
+
+bool Game::run_tick() {
   const Instant start = steady_clock::now();
   if (!run(BoundPlan::Part::kTick)) return false;
   instance_.trace.add("holm", "tick", start, steady_clock::now(), ticks(), "done");

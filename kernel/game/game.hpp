@@ -34,8 +34,8 @@ class Game {
   /// Applies the posts, runs the ticks and then the frame systems. Returns what became of each
   /// post.
   std::vector<PostResult> play(const v1::PlayedFrame& frame);
-  /// One tick, outside any frame. False if it was left unfinished, for a swap to be rolled back.
-  bool tick();
+  /// One tick, outside any frame.
+  void tick();
   /// Between frames: answers control requests and looks after the plugins. Returns when something
   /// has happened, or at `deadline`.
   void wait(Instant deadline);
@@ -69,7 +69,8 @@ class Game {
 
  private:
   void run_systems(const v1::PlayedFrame& frame);
-  /// False if it was left unfinished.
+  /// Both are false if it was left unfinished, for a swap to be rolled back.
+  bool run_tick();
   bool run(BoundPlan::Part part);
   void reset(std::uint64_t seed);
   void switch_to_guests();

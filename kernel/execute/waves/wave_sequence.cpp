@@ -62,7 +62,6 @@ bool WaveSequence::run(std::set<std::string>& done) {
     if (run.is_over && std::ranges::count(failed_trial_, run.system) == 0)
       done.insert({run.system->name(), run.system->declaration().replaces});
   }
-  context_.state.world.sync_copies();
   return is_whole;
 }
 

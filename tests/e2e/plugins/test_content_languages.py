@@ -150,7 +150,7 @@ class Table:
 
     def __init__(self, game):
         self.running = game.start("--headless")
-        self.control = control.attach(game.path)
+        self.control = control.attach(game.path, strict=False)
         self.control.step()
         [self.player] = map(int, self.control.query("Ore").entities)
 
