@@ -23,7 +23,7 @@ add_library(holm_files STATIC ${sources})
 target_link_libraries(
   holm_files
   PUBLIC holm::ecs holm::proto
-  PRIVATE absl::str_format PkgConfig::zstd)
+  PRIVATE absl::str_format PkgConfig::xxhash PkgConfig::zstd)
 
 sources_of(transport host execute swap game debug control)
 add_library(holm_kernel STATIC ${sources})

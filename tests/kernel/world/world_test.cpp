@@ -175,10 +175,10 @@ TEST_F(WorldTest, AFullBacklogDropsTheOldestAndCountsThem) {
 }
 
 TEST_F(WorldTest, SealsKeepSegmentsWholeAndTheIndexReadOnly) {
-  const Descriptor slots(::open(world.index().slot_segment().path().c_str(), O_RDWR));
+  const os::Descriptor slots(::open(world.index().slot_segment().path().c_str(), O_RDWR));
   EXPECT_EQ(::mmap(nullptr, 1, PROT_WRITE, MAP_SHARED, slots.get(), 0), MAP_FAILED);
   EXPECT_EQ(errno, EPERM);
-  const Descriptor column(
+  const os::Descriptor column(
       ::open(world.storage().stores[kPosition]->segment().path().c_str(), O_RDWR));
   EXPECT_EQ(::ftruncate(column.get(), 0), -1);
   EXPECT_EQ(errno, EPERM);
