@@ -56,7 +56,7 @@ add_library(
 add_library(holm::sdk ALIAS holm_sdk)
 set_target_properties(holm_sdk PROPERTIES OUTPUT_NAME holm-sdk VISIBILITY_INLINES_HIDDEN ON)
 target_compile_features(holm_sdk PUBLIC cxx_std_20)
-target_compile_options(holm_sdk PRIVATE -fno-semantic-interposition INTERFACE -ffp-contract=off)
+target_compile_options(holm_sdk PRIVATE -fno-semantic-interposition -ftls-model=initial-exec INTERFACE -ffp-contract=off)
 target_include_directories(holm_sdk PUBLIC include PRIVATE src)
 target_include_directories(holm_sdk SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/libbacktrace")
 # A sanitizer's own functions come with the program.

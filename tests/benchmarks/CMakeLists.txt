@@ -1,5 +1,5 @@
 # What `holm build` compiles a plugin with. holm_bench fails if the two differ.
-set(plugin_flags -std=c++20 -O3 -g -ffp-contract=off -fno-math-errno -Wall -pipe -pthread)
+set(plugin_flags -std=c++20 -O3 -g -ffp-contract=off -fno-math-errno -falign-loops=32 -Wall -pipe -pthread)
 list(JOIN plugin_flags " " plugin_flags_text)
 set(plain_loops workloads/plain_loop.cpp workloads/plain_mixed_game.cpp)
 set_source_files_properties(${plain_loops} PROPERTIES COMPILE_OPTIONS "${plugin_flags}")

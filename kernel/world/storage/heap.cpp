@@ -167,14 +167,20 @@ Handle Localization::localize_handle(const ValueLayout& element, Handle handle) 
 absl::Status Adoption::adopt(const ValueLayout& layout, std::span<std::byte> values,
                              const std::byte* known) {
   rename_entities(layout, values, rename_);
-  absl::Status status;
-  for_each_handle(layout, values.size(), [&](const ValueLayout& element, std::size_t offset) {
-    auto handle = load<Handle>(&values[offset]);
-    if (!status.ok() || (known != nullptr && handle == load<Handle>(known + offset))) return;
-    status = adopt_handle(element, handle);
-    store(&values[offset], handle);
-  });
-  return status;
+  // A field at a time, which makes a tight loop of passing over those that have not changed.
+  for (const ValueLayout::Run& run : layout.runs) {
+    if (run.sort != Sort::kHandle) continue;
+    const std::size_t stride = layout.size;
+    for (std::size_t at = run.offset, end = values.size() / stride * stride; at < end;
+         at += stride) {
+      if (known != nullptr && std::memcmp(&values[at], known + at, sizeof(Handle)) == 0) continue;
+      auto handle = load<Handle>(&values[at]);
+      absl::Status status = adopt_handle(*run.element, handle);
+      store(&values[at], handle);
+      if (!status.ok()) return status;
+    }
+  }
+  return absl::OkStatus();
 }
 
 absl::Status Adoption::adopt_handle(const ValueLayout& element, Handle& handle) {

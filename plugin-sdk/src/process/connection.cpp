@@ -2,6 +2,7 @@
 #include "process/connection.hpp"
 
 #include <absl/synchronization/mutex.h>
+#include <grpc/grpc.h>
 #include <grpcpp/client_context.h>
 #include <grpcpp/create_channel_posix.h>
 #include <sys/socket.h>
@@ -42,13 +43,18 @@ int connect_to(const char* path) {
 
 }  // namespace
 
+void start_grpc() {
+  // Distributions build Abseil with this check, which takes a stack trace at many of gRPC's locks.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  grpc_init();
+}
+
 // A channel over a socket that is already connected has no resolver, balancer or retries, which
 // makes both the start and each message cheaper.
 std::shared_ptr<grpc::Channel> open_channel(const char* socket_path) {
   const int descriptor = connect_to(socket_path);
   if (descriptor < 0) throw std::system_error(errno, std::generic_category());
-  // Distributions build Abseil with this check, which takes a stack trace at many of gRPC's locks.
-  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  start_grpc();
   grpc::ChannelArguments arguments;
   arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY, "localhost");
   arguments.SetMaxReceiveMessageSize(-1);

@@ -18,6 +18,9 @@ class ToPlugin;
 
 namespace holm::detail {
 
+/// Does ahead of time what the first channel would.
+void start_grpc();
+
 /// Throws std::system_error if nothing listens at the socket.
 std::shared_ptr<grpc::Channel> open_channel(const char* socket_path);
 

@@ -5,12 +5,15 @@
 #include <cerrno>
 #include <cstdlib>
 
+#include "process/connection.hpp"
+
 namespace holm::detail {
 namespace {
 
 [[gnu::constructor]] void wait_if_spare() {
   if (std::getenv("HOLM_SPARE") == nullptr) return;
   unsetenv("HOLM_SPARE");
+  start_grpc();
   char byte = 0;
   if (TEMP_FAILURE_RETRY(read(STDIN_FILENO, &byte, 1)) != 1) _exit(0);
 }

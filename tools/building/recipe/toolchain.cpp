@@ -34,8 +34,8 @@ Toolchain::Toolchain(Installation holm)
     : holm_(std::move(holm)),
       compiler_(choose_compiler()),
       // Without errno to set, a loop with a square root vectorises too. Results are the same.
-      compile_flags_{"-std=c++20",      "-O3",   "-g",    "-ffp-contract=off",
-                     "-fno-math-errno", "-Wall", "-pipe", "-pthread"},
+      compile_flags_{"-std=c++20",       "-O3",   "-g",    "-ffp-contract=off", "-fno-math-errno",
+                     "-falign-loops=32", "-Wall", "-pipe", "-pthread"},
       link_flags_(words_of("LDFLAGS")),
       free_processors_(std::max(1U, std::thread::hardware_concurrency())) {
   for (std::string& flag : words_of("CXXFLAGS")) compile_flags_.push_back(std::move(flag));

@@ -56,6 +56,8 @@ def drop(ctx: holm.Context, died: Died) -> None:
 
 @holm.system(when=PLAYING, queries=[gems, players], writes=[Experience, Play], commands=True)
 def gather(ctx: holm.Context) -> None:
+    if not ctx.query(gems):
+        return
     experience = ctx.resource(Experience)
     for bodies in ctx.query(players):
         for collector in bodies["position"] + np.array([0, 0.7, 0], np.float32):

@@ -44,8 +44,10 @@ fn chase(
             _ => 1.0,
         };
         let weave = enemy.sway * (enemy.age * 2.5 + enemy.quirk * TAU).sin();
-        let angle = (goal[1] - at[1]).atan2(goal[0] - at[0]) + weave;
-        heading.velocity = [angle.cos(), angle.sin()].map(|part| part * enemy.speed * pace);
+        let [x, z] = [goal[0] - at[0], goal[1] - at[1]];
+        let (sin, cos) = weave.sin_cos();
+        let scale = enemy.speed * pace / distance(at, *goal).max(1e-6);
+        heading.velocity = [x * cos - z * sin, x * sin + z * cos].map(|part| part * scale);
     }
 }
 
