@@ -25,7 +25,9 @@ MAY_INCLUDE = {
     "examples": (),
     "tools": ("libs/", "kernel/os/descriptor.hpp", "kernel/files/"),
 }
-SYSTEM_HEADER = re.compile(r"(sys/|linux/).*|(unistd|fcntl|poll|spawn|signal|dirent|sched)\.h|csignal")
+SYSTEM_HEADER = re.compile(
+    r"(sys/|linux/).*|(unistd|fcntl|poll|spawn|signal|dirent|sched)\.h|csignal"
+)
 
 
 def files():
@@ -86,4 +88,4 @@ def test_an_include_the_other_way_is_found(source, header):
 def test_no_folder_has_many_sources():
     sources = [name for name in files() if name.endswith((".cpp", ".hpp", ".py", ".rs", ".tsx"))]
     counts = Counter(name.rpartition("/")[0] for name in sources)
-    assert {folder: count for folder, count in counts.items() if count > 31} == {}
+    assert {folder: count for folder, count in counts.items() if count > 28} == {}

@@ -6,8 +6,8 @@
 
 #include "kernel/files/capsule_file.hpp"
 #include "kernel/files/save_file.hpp"
-#include "kernel/transport/wire.hpp"
 #include "kernel/swap/declarations.hpp"
+#include "kernel/transport/wire.hpp"
 #include "tests/fuzz/readers.hpp"
 #include "tests/fuzz/worlds.hpp"
 #include "zstd.h"

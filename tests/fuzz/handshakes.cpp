@@ -2,8 +2,8 @@
 #include <google/protobuf/text_format.h>
 
 #include "holm/v1/game.pb.h"
-#include "kernel/transport/wire.hpp"
 #include "kernel/swap/declarations.hpp"
+#include "kernel/transport/wire.hpp"
 #include "tests/fuzz/readers.hpp"
 #include "tests/fuzz/worlds.hpp"
 

@@ -1,6 +1,6 @@
 // What plugins and tools post, and what a recording holds: frames, played by a game of no plugins.
-#include "kernel/transport/wire.hpp"
 #include "kernel/game/game.hpp"
+#include "kernel/transport/wire.hpp"
 #include "tests/fuzz/readers.hpp"
 #include "tests/fuzz/worlds.hpp"
 

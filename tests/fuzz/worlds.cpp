@@ -1,7 +1,7 @@
 #include "tests/fuzz/worlds.hpp"
 
-#include "kernel/transport/wire.hpp"
 #include "kernel/swap/declarations.hpp"
+#include "kernel/transport/wire.hpp"
 #include "kernel/world/hash.hpp"
 #include "tests/fuzz/readers.hpp"
 

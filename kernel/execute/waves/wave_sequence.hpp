@@ -22,8 +22,8 @@ class WaveSequence {
                std::span<BoundSystem* const> bound, Runner& runner);
 
   /// Runs the systems that are not `done`. It stops early, and returns false, if a build has failed
-  /// its trial; `done` then has those that the plan of the earlier build is to leave out. The private
-  /// copy may still lack what they wrote.
+  /// its trial; `done` then has those that the plan of the earlier build is to leave out. The
+  /// private copy may still lack what they wrote.
   bool run(std::set<std::string>& done);
 
  private:

@@ -1,1 +1,1 @@
-../../../../conformance/cpp/types.hpp
+../../../../../conformance/cpp/types.hpp

@@ -1,1 +1,1 @@
-../../../../conformance/python/conform_types.py
+../../../../../conformance/python/conform_types.py

@@ -1,1 +1,1 @@
-../../../../../conformance/rust/src/types.rs
+../../../../../../conformance/rust/src/types.rs
