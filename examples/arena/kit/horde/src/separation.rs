@@ -66,15 +66,16 @@ impl Cell {
     /// Adds the disc's share of each push out of these. It has no branch, which would be a guess.
     fn add_pushes(&self, disc: Disc, sums: &mut [[f32; LANES]; 2]) {
         for pack in &self.packs {
-            for lane in 0..LANES {
+            let [sums_x, sums_z] = &mut *sums;
+            for (lane, (sum_x, sum_z)) in sums_x.iter_mut().zip(sums_z).enumerate() {
                 let [x, z] = [disc.at[0] - pack.x[lane], disc.at[1] - pack.z[lane]];
                 let (distance, other) = ((x * x + z * z).sqrt(), pack.radius[lane]);
                 let overlap = disc.radius + other - distance;
                 let part =
                     overlap * other.powi(2) / (distance * (disc.radius.powi(2) + other.powi(2)));
                 let part = if overlap * distance > 0.0 { part } else { 0.0 };
-                sums[0][lane] += x * part;
-                sums[1][lane] += z * part;
+                *sum_x += x * part;
+                *sum_z += z * part;
             }
         }
     }
