@@ -23,7 +23,7 @@ constexpr int kCrowd = 20;
 }();
 
 std::string at_tick(const char* name, const Context& ctx) {
-  return name + ("-" + std::to_string(ctx.tick()));
+  return std::string(name).append("-").append(std::to_string(ctx.tick()));
 }
 
 void mix(Counter& counter, std::uint32_t factor, std::uint64_t addend) {
