@@ -53,11 +53,12 @@ HOLM_PLUGIN(plugin) {
 
   plugin.system(
       "draw", {.tick = holm::Frame(), .stage = "render"},
-      with_scene_inputs<holm::Reader<Draw>, holm::Resource<const Window>, holm::Resource<Screen>,
-                        holm::Resource<Statistics>>(
-          [](const SceneInputs& inputs, auto draws, auto window, auto screen, auto statistics) {
+      with_scene_inputs<holm::Reader<Draw>, holm::Reader<Line>, holm::Resource<const Window>,
+                        holm::Resource<Screen>, holm::Resource<Statistics>>(
+          [](const SceneInputs& inputs, auto draws, auto lines, auto window, auto screen,
+             auto statistics) {
             renderer.sync_screen(*screen);
-            renderer.show(inputs, draws, *window);
+            renderer.show(inputs, draws, lines, *window);
             renderer.report(*statistics);
           }));
 

@@ -63,12 +63,14 @@ Scene Renderer::extract(const SceneInputs& inputs, float fraction) {
   const Screen screen = window_ ? window_->screen() : world_screen_;
   scene.size = {screen.width != 0 ? screen.width : options_.width,
                 screen.height != 0 ? screen.height : options_.height};
+  scene.lines = lines_;
   scene.overlay = overlay_;
   return scene;
 }
 
 void Renderer::show(const SceneInputs& inputs, std::span<const Draw> draws,
-                    const Window& settings) {
+                    std::span<const Line> lines, const Window& settings) {
+  lines_.assign(lines.begin(), lines.end());
   overlay_.clear();
   for (Draw draw : draws) {
     std::string image = std::exchange(draw.image, {}).str();

@@ -24,7 +24,8 @@ class Renderer {
 
   /// Remembers the world's Screen, and gives it a size if it has none.
   void sync_screen(Screen& screen);
-  void show(const SceneInputs& inputs, std::span<const Draw> draws, const Window& settings);
+  void show(const SceneInputs& inputs, std::span<const Draw> draws, std::span<const Line> lines,
+            const Window& settings);
   /// The file appears, whole, some time later. It refuses a path that cannot be written.
   holm::Answer<> screenshot(const SceneInputs& inputs, const std::string& path);
   void report(Statistics& statistics) const;
@@ -42,6 +43,7 @@ class Renderer {
   std::unique_ptr<RenderThread> render_thread_;
 
   Screen world_screen_;
+  std::vector<Line> lines_;
   std::vector<OverlayItem> overlay_;
   std::chrono::steady_clock::time_point last_frame_;
   bool has_had_frame_ = false;

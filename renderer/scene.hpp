@@ -12,6 +12,7 @@
 #include "gpu/memory.hpp"
 #include "types.hpp"
 
+using deps::transform::Line;
 using deps::transform::Transform;
 
 /// One mesh, as shaders/cull.comp reads it.
@@ -99,6 +100,7 @@ struct Scene {
   std::vector<Interpolated<Sprite>> sprites;
   std::vector<Interpolated<Text>> texts;
   std::vector<std::string> strings;
+  std::vector<Line> lines;
   std::vector<OverlayItem> overlay;
 
   float extract_ms = 0;

@@ -7,6 +7,7 @@
 #include <deps/renderer.hpp>
 #include <deps/transform.hpp>
 #include <holm/holm.hpp>
+#include <transform/hierarchy.hpp>
 #include <transform/pose.hpp>
 #if __has_include(<deps/audio.hpp>)
 #include <deps/audio.hpp>
@@ -61,12 +62,24 @@ using deps::input::Input;
 using deps::physics::Character;
 using deps::player::Player;
 using deps::transform::Transform;
-using SpawnPoints = holm::Query<const Transform, holm::With<SpawnPoint>, holm::Without<Player>>;
+template <class... Filters>
+using Placeables = holm::Query<const Transform, holm::Optional<const holm::Parent>, Filters...>;
+using SpawnPoints = Placeables<holm::With<SpawnPoint>, holm::Without<Player>>;
+using Scenery = Placeables<holm::Without<Player>>;
+
+Transform in_world(const Transform& own, const holm::Parent* parent, const auto& ancestors) {
+  if (parent == nullptr) return own;
+  const transform::Pose pose =
+      transform::pose_of_parent(parent, ancestors) * transform::Pose::of(own);
+  return pose.as<Transform>();
+}
 
 /// Players take the points in turn. Those who share one stand side by side.
-Transform spawn_transform(const Player& player, SpawnPoints points) {
+Transform spawn_transform(const Player& player, SpawnPoints points, Scenery scenery) {
   std::vector<Transform> all;
-  points.each([&](const Transform& point) { all.push_back(point); });
+  points.each([&](const Transform& point, const holm::Parent* parent) {
+    all.push_back(in_world(point, parent, scenery));
+  });
   if (all.empty()) all.emplace_back();
   const std::size_t nth = std::max(player.number, 1U) - 1;
   const Transform& point = all[nth % all.size()];
@@ -144,13 +157,13 @@ HOLM_PLUGIN(plugin) {
   // What a scene or an earlier visit has given the player stays.
   plugin.on<deps::player::Joined>(
       "equip", {.stage = "input", .after = {"player.roster"}},
-      [options](const deps::player::Joined& joined, SpawnPoints points,
+      [options](const deps::player::Joined& joined, SpawnPoints points, Scenery scenery,
                 holm::Query<holm::With<Transform>> placed,
                 holm::Query<holm::With<Character>> bodies, holm::Query<holm::With<Gait>> gaits,
                 holm::Query<holm::With<Gaze>> gazes, holm::Commands& commands) {
         const holm::Entity entity = joined.entity;
         const Player player{joined.number};
-        const Transform start = spawn_transform(player, points);
+        const Transform start = spawn_transform(player, points, scenery);
         add_camera(commands, entity, player);
         if (gazes.contains(entity)) return;
         commands.add(entity, Gaze{start.rotation[1], options.pitch, options.distance});
@@ -164,15 +177,18 @@ HOLM_PLUGIN(plugin) {
 
   plugin.system(
       "walk", {.stage = "input", .after = {"input.tick", "equip"}},
-      [options](
-          holm::Context& ctx, SpawnPoints points,
-          holm::Query<const Player, const Input, const Gait, Gaze, Character, Transform> players) {
+      [options](holm::Context& ctx, SpawnPoints points, Scenery scenery,
+                holm::Query<const Player, const Input, const Gait, Gaze, Character, Transform,
+                            holm::Optional<const holm::Parent>>
+                    players) {
         players.each([&](const Player& player, const Input& input, const Gait& gait, Gaze& gaze,
-                         Character& character, Transform& transform) {
+                         Character& character, Transform& transform, const holm::Parent* parent) {
           turn_gaze(options, input, ctx.dt(), gaze);
           move_character(options, input, gait, gaze, ctx.dt(), character, transform);
-          if (transform.position[1] >= options.lowest) return;
-          transform.position = spawn_transform(player, points).position;
+          if (in_world(transform, parent, scenery).position[1] >= options.lowest) return;
+          const glm::vec3 start = transform::vec(spawn_transform(player, points, scenery).position);
+          transform.position =
+              transform::triple(transform::pose_of_parent(parent, scenery).localise(start));
           character.velocity = {};
         });
       });
@@ -180,16 +196,18 @@ HOLM_PLUGIN(plugin) {
   plugin.system(
       "follow", {.stage = "placement", .before = {"transform.place"}},
       [options](holm::Query<const Follower, Transform> cameras,
-                holm::Query<const Transform, const Character, const Gaze, holm::Without<Follower>>
+                holm::Query<const Transform, const Character, const Gaze,
+                            holm::Optional<const holm::Parent>, holm::Without<Follower>>
                     players,
+                Placeables<holm::Without<Follower>> ancestors,
                 holm::Ask<deps::physics::cast> cast) {
         cameras.each([&](const Follower& follower, Transform& camera) {
           const auto player = players.get(follower.player);
           if (!player) return;
-          const auto [transform, character, gaze] = *player;
+          const auto [own, character, gaze, parent] = *player;
           camera.rotation = {gaze.pitch, gaze.yaw, 0};
-          const glm::vec3 eye_position =
-              transform::vec(transform.position) + glm::vec3(0, character.height * 0.9F, 0);
+          const glm::vec3 eye_position = transform::vec(in_world(own, parent, ancestors).position) +
+                                         glm::vec3(0, character.height * 0.9F, 0);
           const glm::vec3 back = -transform::Pose::of(camera).forward();
           float distance = options.view == View::first_person ? 0 : gaze.distance;
           if (options.view == View::third_person) {

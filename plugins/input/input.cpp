@@ -57,7 +57,8 @@ struct StepInputs {
   holm::Writer<Tap> taps;
   std::uint32_t joined_as = 0;
 
-  [[nodiscard]] InputStep step(const Member& player, const Input& last) const {
+  [[nodiscard]] InputStep step(const Member& player, const Input& last,
+                               const StickAxes& sticks) const {
     std::vector<Control> tapped;
     for (const Tap& tap : last_taps) {
       if (tap.entity == player.entity) tapped.push_back(tap.control);
@@ -70,7 +71,7 @@ struct StepInputs {
     }
 
     const std::vector<Action> actions = bound_actions(options, rebound, player.number);
-    InputStep step(last, tapped, actions, options.dead_zone);
+    InputStep step(last, sticks, tapped, actions, options.dead_zone);
     for (const Signal& signal : without_discarded_presses(own_signals)) {
       // A frame may see a signal before the call that binds its action.
       if (!step.apply(signal) && std::is_same_v<Tap, Tapped>)
@@ -83,22 +84,30 @@ struct StepInputs {
 
 void update_ticks(const StepInputs<Tapped>& sources, const Roster& roster,
                   std::span<const Left> left_events, holm::Query<Input> inputs,
-                  holm::Commands& commands, holm::Writer<Pressed> pressed,
-                  holm::Writer<Released> released) {
+                  holm::Query<Sticks> all_sticks, holm::Commands& commands,
+                  holm::Writer<Pressed> pressed, holm::Writer<Released> released) {
   for (const Left& left : left_events) {
     Input* input = inputs.get(left.entity);
     if (input == nullptr) continue;
     for (const Action& action : std::exchange(*input, {}).actions) {
       if (action.held) released.send({left.number, left.entity, action.name});
     }
+    if (Sticks* sticks = all_sticks.get(left.entity)) *sticks = {};
     if (std::ranges::count(roster.players, left.entity, &Member::entity) == 0) {
-      commands.remove<Input>(left.entity);
+      commands.remove<Input, Sticks>(left.entity);
     }
   }
 
   for (const Member& player : roster.players) {
     Input* input = inputs.get(player.entity);
-    const InputStep step = sources.step(player, input != nullptr ? *input : Input{});
+    Sticks* sticks = all_sticks.get(player.entity);
+    const InputStep step = sources.step(player, input != nullptr ? *input : Input{},
+                                        sticks != nullptr ? sticks->axes : StickAxes{});
+    if (sticks != nullptr) {
+      sticks->axes = step.sticks();
+    } else if (step.sticks() != StickAxes{}) {
+      commands.add(player.entity, Sticks{step.sticks()});
+    }
     if (input != nullptr) {
       *input = step.result();
     } else {
@@ -119,13 +128,16 @@ void update_frame(const StepInputs<FrameTapped>& sources, const Roster& roster, 
   players.reserve(roster.players.size());
   for (const Member& player : roster.players) {
     Input last;
+    StickAxes sticks = {};
     for (const PlayerInput& known : frame.players) {
       if (known.player == player.number && known.entity == player.entity) {
         last = {known.actions, known.controls};
+        sticks = known.sticks;
       }
     }
-    const Input input = sources.step(player, last).result();
-    players.push_back({player.number, player.entity, input.actions, input.controls});
+    const InputStep step = sources.step(player, last, sticks);
+    const Input input = step.result();
+    players.push_back({player.number, player.entity, input.actions, input.controls, step.sticks()});
   }
   if (!std::ranges::equal(players, frame.players)) frame.players = players;
 }
@@ -136,15 +148,16 @@ HOLM_PLUGIN(plugin) {
   const auto options = plugin.options<Options>();
   check(options);
 
-  plugin.system("tick", {.stage = "input", .after = {"player.roster"}},
-                [options](holm::Resource<const Rebound> rebound, holm::Reader<Signal> signals,
-                          holm::Resource<const Roster> roster, holm::Reader<Left> left_events,
-                          holm::Query<Input> inputs, holm::Commands& commands,
-                          holm::Writer<Pressed> pressed, holm::Writer<Released> released,
-                          holm::Reader<Tapped> last_taps, holm::Writer<Tapped> taps) {
-                  update_ticks({options, *rebound, signals, last_taps, taps}, *roster, left_events,
-                               inputs, commands, pressed, released);
-                });
+  plugin.system(
+      "tick", {.stage = "input", .after = {"player.roster"}},
+      [options](holm::Resource<const Rebound> rebound, holm::Reader<Signal> signals,
+                holm::Resource<const Roster> roster, holm::Reader<Left> left_events,
+                holm::Query<Input> inputs, holm::Query<Sticks> sticks, holm::Commands& commands,
+                holm::Writer<Pressed> pressed, holm::Writer<Released> released,
+                holm::Reader<Tapped> last_taps, holm::Writer<Tapped> taps) {
+        update_ticks({options, *rebound, signals, last_taps, taps}, *roster, left_events, inputs,
+                     sticks, commands, pressed, released);
+      });
 
   plugin.system("frame", {.tick = holm::Frame(), .stage = "frame_input"},
                 [options](holm::Resource<const Rebound> rebound, holm::Reader<Signal> signals,

@@ -15,9 +15,9 @@ constexpr float kMaxMotion = 1e9F;
 
 }  // namespace
 
-InputStep::InputStep(const Input& last, std::span<const Control> tapped,
+InputStep::InputStep(const Input& last, const StickAxes& sticks, std::span<const Control> tapped,
                      std::vector<Action> actions, float dead_zone)
-    : last_(last), dead_zone_(dead_zone), actions_(std::move(actions)) {
+    : last_(last), sticks_(sticks), dead_zone_(dead_zone), actions_(std::move(actions)) {
   for (const Level& level : last.controls) {
     if (!is_motion(level.control)) levels_[level.control] = level.value;
   }
@@ -67,9 +67,28 @@ void InputStep::set(Control control, float value) {
   } else {
     value = std::clamp(value, is_stick(control) || is_pointer(control) ? -1.0F : 0.0F, 1.0F);
   }
-  if (is_stick(control) || is_trigger(control)) {
-    value = std::copysign(std::max(std::abs(value) - dead_zone_, 0.0F) / (1 - dead_zone_), value);
+  if (is_stick(control)) return set_stick(control, value);
+  set_level(control, is_trigger(control) ? past_dead_zone(value) : value);
+}
+
+// The dead zone is round, so the stick keeps its direction.
+void InputStep::set_stick(Control control, float value) {
+  constexpr auto kFirst = static_cast<std::size_t>(Control::pad_left_x);
+  const std::size_t moved = static_cast<std::size_t>(control) - kFirst;
+  sticks_.at(moved) = value;
+  const std::size_t x = moved - moved % 2;
+  const float push = std::sqrt(sticks_[x] * sticks_[x] + sticks_[x + 1] * sticks_[x + 1]);
+  for (const std::size_t axis : {x, x + 1}) {
+    set_level(static_cast<Control>(kFirst + axis),
+              push > 0 ? sticks_[axis] / push * past_dead_zone(push) : 0);
   }
+}
+
+float InputStep::past_dead_zone(float push) const {
+  return std::clamp((push - dead_zone_) / (1 - dead_zone_), 0.0F, 1.0F);
+}
+
+void InputStep::set_level(Control control, float value) {
   if (value == 0 || control == Control::none) {
     levels_.erase(control);
     return;
@@ -81,6 +100,7 @@ void InputStep::set(Control control, float value) {
 
 void InputStep::release_all() {
   std::erase_if(levels_, [](const auto& level) { return !is_pointer(level.first); });
+  sticks_ = {};
   for (Action& action : actions_) action.posted = 0;
 }
 

@@ -17,8 +17,8 @@ class InputStep {
 
   /// Goes on from `last`, in which the controls `tapped` are at rest though it lists them.
   /// `actions` are at rest, and bound as they are now.
-  InputStep(const Input& last, std::span<const Control> tapped, std::vector<Action> actions,
-            float dead_zone);
+  InputStep(const Input& last, const StickAxes& sticks, std::span<const Control> tapped,
+            std::vector<Action> actions, float dead_zone);
 
   /// False, with nothing done, if the signal names an action that the player lacks.
   bool apply(const Signal& signal);
@@ -29,14 +29,19 @@ class InputStep {
   [[nodiscard]] std::vector<Control> taps() const;
   /// Keeps the lists of `last` that are still true, so an idle player changes nothing in the world.
   [[nodiscard]] Input result() const;
+  [[nodiscard]] const StickAxes& sticks() const { return sticks_; }
 
  private:
   void set(Control control, float value);
+  void set_stick(Control control, float value);
+  void set_level(Control control, float value);
+  [[nodiscard]] float past_dead_zone(float push) const;
   void release_all();
   void update_actions();
   [[nodiscard]] float level(Control control) const;
 
   Input last_;
+  StickAxes sticks_;
   float dead_zone_;
   std::vector<Action> actions_;
   std::vector<Action> first_actions_;  ///< What a discard goes back to.

@@ -1,6 +1,7 @@
 // What the package shows to others. docs/players.md describes it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <holm/holm.hpp>
 
@@ -80,15 +81,25 @@ struct Input {
 };
 HOLM_COMPONENT(Input, actions, controls);
 
+/// The axes of both sticks, in the order of their controls, before the dead zone.
+using StickAxes = std::array<float, 4>;
+
+/// On each player who has moved a stick. A signal has one axis, and the dead zone needs both.
+struct Sticks {
+  StickAxes axes = {};
+};
+HOLM_COMPONENT(Sticks, axes);
+
 struct PlayerInput {
   std::uint32_t player = 0;
   holm::Entity entity = {};
   holm::List<Action> actions = {};
   holm::List<Level> controls = {};
+  StickAxes sticks = {};
 
   bool operator==(const PlayerInput&) const = default;
 };
-HOLM_STRUCT(PlayerInput, player, entity, actions, controls);
+HOLM_STRUCT(PlayerInput, player, entity, actions, controls, sticks);
 
 /// As of this frame. It is transient so that the hash does not depend on where frames end, and a
 /// resource so that a loaded world, which lacks it, has the same tables as the saved one.

@@ -13,7 +13,7 @@ struct Transform {
 HOLM_COMPONENT(Transform, position, rotation, scale);
 HOLM_ATTRIBUTE(Transform, "replicated");
 HOLM_FIELD_ATTRIBUTE(Transform, position, "interpolated");
-HOLM_FIELD_ATTRIBUTE(Transform, rotation, "interpolated", "degrees");
+HOLM_FIELD_ATTRIBUTE(Transform, rotation, "interpolated", "rotation");
 HOLM_FIELD_ATTRIBUTE(Transform, scale, "interpolated");
 
 /// Where a child is in the world, as of the end of the last tick. Others have none.
@@ -23,6 +23,22 @@ struct Global {
   std::array<float, 3> scale = {1, 1, 1};
 };
 HOLM_COMPONENT(Global, position, rotation, scale);
+
+/// A line in the world, which the renderer draws over the scene for one frame.
+struct Line {
+  std::array<float, 3> from = {};
+  std::array<float, 3> to = {};
+  std::array<float, 4> color = {1, 1, 1, 1};
+};
+HOLM_EVENT(Line, from, to, color);
+HOLM_TRANSIENT(Line);
+
+/// Whether packages are to outline what cannot be seen, such as colliders.
+struct Outlines {
+  bool shown = false;
+};
+HOLM_RESOURCE(Outlines, shown);
+HOLM_TRANSIENT(Outlines);
 
 namespace {
 

@@ -2,6 +2,7 @@
 // pressed, and sends it to the renderer. A button changes the world only through a transaction.
 #include <algorithm>
 #include <deps/player.hpp>
+#include <deps/transform.hpp>
 
 #include "buttons.hpp"
 #include "drawing.hpp"
@@ -42,6 +43,14 @@ void sync_pause(Page& page, UiState& state, holm::Context& ctx, holm::Commands& 
   }
 }
 
+// Only as the view opens or closes, so that a game can show them by other means too.
+void sync_outlines(const Page& page, const UiState& state, deps::transform::Outlines& outlines) {
+  constexpr std::string_view kView = "hud-outlines";
+  const bool was_open = std::ranges::count(state.open, kView, &holm::String::view) > 0;
+  const bool is_open = std::ranges::count(page.open, kView) > 0;
+  if (is_open != was_open) outlines.shown = is_open;
+}
+
 void declare_frame(holm::Plugin& plugin) {
   const auto options = plugin.options<Options>();
   const std::span controls =
@@ -51,7 +60,7 @@ void declare_frame(holm::Plugin& plugin) {
   static const BindingTable binding_table(
       plugin,
       {"ui.UiState", "ui.Buttons", "content.Views", "input.FrameInput", "renderer.Screen",
-       "player.JoinedAs"},
+       "player.JoinedAs", "transform.Outlines"},
       declared);
 
   plugin.system(
@@ -67,7 +76,8 @@ void declare_frame(holm::Plugin& plugin) {
           holm::Ask<deps::content::offers> offers, holm::Ask<deps::renderer::measure> measure,
           holm::Writer<deps::renderer::Draw> draws,
           holm::Resource<const deps::player::JoinedAs> joined_as,
-          holm::Writer<deps::content::Choose> requests) {
+          holm::Writer<deps::content::Choose> requests,
+          holm::Resource<deps::transform::Outlines> outlines) {
         if (screen->height == 0 || records->records.empty()) return;
         deps::input::PlayerInput input{.player = options.player};
         for (const auto& each : inputs->players) {
@@ -92,6 +102,7 @@ void declare_frame(holm::Plugin& plugin) {
           perform(pressed->on_press, input.entity, page, commands,
                   joined_as->number != 0 ? &requests : nullptr);
         sync_pause(page, *state, ctx, commands);
+        sync_outlines(page, *state, *outlines);
         if (!std::ranges::equal(state->open, page.open, {}, &holm::String::view))
           state->open = page.open;
         state->shows_plugins = bindings.has_read_plugins;

@@ -1,6 +1,8 @@
 #include "drawing/quads.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <numeric>
 
 namespace {
@@ -8,6 +10,7 @@ namespace {
 constexpr float kScreenPoints = 720;
 constexpr int kWorldGlyphSize = 64;
 constexpr float kMaxGlyph = 256;
+constexpr float kLinePixels = 2;
 
 glm::vec4 premultiplied(const Rgba& color) {
   return glm::vec4(linear_color(color), 1) * std::clamp(color[3], 0.0F, 1.0F);
@@ -57,8 +60,9 @@ class QuadBuilder {
     return sorted;
   }
 
-  /// By layer, and then as they were sent.
+  /// The lines first; then by layer, and then as they were sent.
   std::vector<Quad> overlay() {
+    for (const Line& line : scene_.lines) add(line);
     std::vector<std::reference_wrapper<const OverlayItem>> items(scene_.overlay.begin(),
                                                                  scene_.overlay.end());
     std::ranges::stable_sort(items, {}, [](const OverlayItem& item) { return item.draw.layer; });
@@ -122,6 +126,29 @@ class QuadBuilder {
                                   cell.size, texels_of(cell), premultiplied(text.color)));
     }
     add_sort_key(text.layer, pose.position);
+  }
+
+  void add(const Line& line) {
+    std::array ends{transform::vec(line.from), transform::vec(line.to)};
+    for (const glm::vec4& plane : uniforms_.planes) {
+      const auto height = [&](glm::vec3 end) { return glm::dot(plane, glm::vec4(end, 1)); };
+      const float first = height(ends[0]);
+      const float second = height(ends[1]);
+      if (!std::isfinite(first + second) || (first < 0 && second < 0)) return;
+      if (first < 0 || second < 0)
+        ends[first < 0 ? 0 : 1] = glm::mix(ends[0], ends[1], first / (first - second));
+    }
+    const auto pixel_of = [&](glm::vec3 end) {
+      const glm::vec4 clip = uniforms_.view_projection * glm::vec4(end, 1);
+      return (glm::vec2(clip) / clip.w + 1.0F) / 2.0F * uniforms_.pixels;
+    };
+    const glm::vec2 start = pixel_of(ends[0]);
+    const glm::vec2 along = pixel_of(ends[1]) - start;
+    if (glm::length(along) < 0.01F) return;
+    const glm::vec2 aside = glm::normalize(glm::vec2(-along.y, along.x)) * kLinePixels;
+    const QuadPlane plane{{start, 0, 0}, {along, 0, 0}, {aside, 0, 0}};
+    quads_.push_back(plane.quad({0, -0.5}, {1, 1}, texels_of(atlas_.picture(context_, "")),
+                                premultiplied(line.color)));
   }
 
   void add(const OverlayItem& item) {

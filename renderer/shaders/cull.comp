@@ -55,6 +55,15 @@ vec4 rotation_of(Instance instance) {
               c.x * c.y * s.z - s.x * s.y * c.z, c.x * c.y * c.z + s.x * s.y * s.z);
 }
 
+// The short way, and at an even pace, as for the camera and the sprites.
+vec4 slerp(vec4 from, vec4 to, float blend) {
+  float cosine = dot(from, to);
+  if (cosine < 0) from = -from;
+  if (abs(cosine) > 0.999) return normalize(mix(from, to, blend));
+  float angle = acos(abs(cosine));
+  return normalize(from * sin(angle * (1 - blend)) + to * sin(angle * blend));
+}
+
 vec3 linear(vec3 srgb) {
   return mix(srgb / 12.92, pow((max(srgb, 0) + 0.055) / 1.055, vec3(2.4)),
              greaterThan(srgb, vec3(0.04045)));
@@ -70,9 +79,7 @@ void main() {
     Instance previous = earlier[now.earlier];
     if (previous.key == now.key &&
         distance(previous.position_pitch.xyz, position) <= frame.teleport_distance) {
-      vec4 before = rotation_of(previous);
-      if (dot(before, rotation) < 0) before = -before;
-      rotation = normalize(mix(before, rotation, frame.blend));
+      rotation = slerp(rotation_of(previous), rotation, frame.blend);
       position = mix(previous.position_pitch.xyz, position, frame.blend);
       scale = mix(scale_of(previous), scale, frame.blend);
     }

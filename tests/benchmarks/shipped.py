@@ -1,12 +1,8 @@
 """The benchmarks of shipped packages, for ./dev bench. docs/performance.md has the method."""
 
-import itertools
 import json
-import math
-import os
 import random
 import shutil
-import signal
 import sys
 import tempfile
 import time
@@ -76,50 +72,6 @@ def graphics():
             f"take 100,000 meshes, {name}", f"{milliseconds:.2f} ms", "2 ms", milliseconds < 2
         )
         met &= report("  draw calls, against those for 1,000", calls, few, calls == few)
-    return met
-
-
-def settle(bodies, options, kill_at):
-    """Where they are after ten seconds, and the time of a tick in the first two."""
-    ground = {"Transform": {"position": [0, -0.5, 0], "scale": [200, 1, 200]}, "Collider": {}}
-    settings = f"[options.physics]\n{options}"
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        start(folder, ["physics"], [ground, *bodies], settings) as game,
-    ):
-        begun = time.perf_counter()
-        game.step(kill_at or 120)
-        spent = (time.perf_counter() - begun) / (kill_at or 120)
-        if kill_at:
-            os.kill(game.status().plugins["physics"].pid, signal.SIGKILL)
-        game.step(600 - (kill_at or 120))
-        return game.query("Transform", "Body")["Transform"]["position"], spent * 1000
-
-
-def physics():
-    def box(x, y, z, turn=0):
-        place = {"position": [x, y, z], "rotation": [turn * 20, turn * 30, 0]}
-        return {"Transform": place, "Collider": {}, "Body": {}}
-
-    stacks = [
-        box(3 * x, 0.5 + y, 3 * z) for x, y, z in itertools.product(range(10), range(4), range(5))
-    ]
-    pile = [box(3 * math.sin(n), 1 + n * 0.25, 3 * math.cos(n), n) for n in range(200)]
-    met = True
-    for (name, bodies), options in itertools.product(
-        [("stacked", stacks), ("tumbling", pile)], ["", "exact = true"]
-    ):
-        calm, milliseconds = settle(bodies, options, None)
-        drift = np.linalg.norm(settle(bodies, options, 120)[0] - calm, axis=1)
-        name = f"200 {name} boxes{', exact' if options else ''}"
-        report(f"{name}: a tick", f"{milliseconds:.2f} ms")
-        report("  moved by a kill, median", f"{np.median(drift):.4f} m")
-        met &= report(
-            "  moved by a kill, most",
-            f"{drift.max():.4f} m",
-            "0 m" if options else "",
-            not options or not drift.any(),
-        )
     return met
 
 

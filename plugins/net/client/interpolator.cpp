@@ -1,8 +1,12 @@
 #include "interpolator.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
+#define GLM_ENABLE_EXPERIMENTAL
+#include <glm/gtc/quaternion.hpp>
+#include <glm/gtx/euler_angles.hpp>
 
 namespace {
 
@@ -23,12 +27,28 @@ void write_pose(const ReplicatedType& type, holm::Value component, const Pose& p
   }
 }
 
-Pose interpolate(const ReplicatedType& type, Pose from, const Pose& to, double fraction) {
+/// From a pitch, a yaw and a roll in degrees.
+glm::dquat rotation_at(const Pose& pose, std::size_t first) {
+  const glm::dvec3 angles = glm::radians(glm::dvec3(pose[first], pose[first + 1], pose[first + 2]));
+  return glm::quat_cast(glm::eulerAngleYXZ(angles.y, angles.x, angles.z));
+}
+
+Pose interpolate(const ReplicatedType& type, const Pose& from, const Pose& to, double fraction) {
+  Pose between = from;
   for (std::size_t i = 0; i < from.size(); ++i) {
     const double delta = to[i] - from[i];
-    from[i] += fraction * (type.interpolated[i].is_angle ? std::remainder(delta, 360.0) : delta);
+    between[i] += fraction * (type.interpolated[i].is_angle ? std::remainder(delta, 360.0) : delta);
   }
-  return from;
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    if (!type.interpolated[i].begins_rotation) continue;
+    // With one angle changing, the turn is right already, and in the server's own numbers.
+    const auto differs = [&](std::size_t n) { return from[n] != to[n]; };
+    if (std::ranges::count_if(std::array{i, i + 1, i + 2}, differs) < 2) continue;
+    const glm::dquat rotation = glm::slerp(rotation_at(from, i), rotation_at(to, i), fraction);
+    glm::extractEulerAngleYXZ(glm::mat4_cast(rotation), between[i + 1], between[i], between[i + 2]);
+    for (std::size_t n = i; n < i + 3; ++n) between[n] = glm::degrees(between[n]);
+  }
+  return between;
 }
 
 }  // namespace

@@ -67,11 +67,17 @@ std::vector<InterpolatedField> interpolated_fields(const holm::Type& type) {
     const auto how = field.attribute("interpolated");
     if (!how) continue;
     const std::string name(field.name);
-    if (!how->empty() && *how != "degrees")
-      reject(type, name + R"( is interpolated in no known way; write "degrees" or nothing)");
+    if (!how->empty() && *how != "degrees" && *how != "rotation")
+      reject(type,
+             name + R"( is interpolated in no known way; write "degrees", "rotation" or nothing)");
+    const std::size_t first = interpolated.size();
     if (type.role != Role::kComponent ||
         !add_interpolated(*field.shape, {field.offset, field.shape, !how->empty()}, interpolated))
       reject(type, name + " is interpolated, which only the floats of a component can be");
+    if (*how != "rotation") continue;
+    if (interpolated.size() != first + 3)
+      reject(type, name + " is interpolated as a rotation, which takes a pitch, a yaw and a roll");
+    interpolated[first].begins_rotation = true;
   }
   return interpolated;
 }

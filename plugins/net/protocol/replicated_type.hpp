@@ -18,6 +18,7 @@ struct InterpolatedField {
   std::uint32_t offset = 0;
   const holm::Shape* shape = nullptr;
   bool is_angle = false;
+  bool begins_rotation = false;  ///< It and the next two are a pitch, a yaw and a roll.
 };
 
 struct ReplicatedType {

@@ -27,6 +27,12 @@ std::uint64_t load_integer(const v1::Shape& shape, const char* bytes) {
   return shape.kind() <= v1::KIND_I64 ? (bits ^ sign) - sign : bits;
 }
 
+// Its package keeps bytes there that mean nothing to anybody else.
+bool is_opaque(const v1::Type& type) {
+  return type.transient() &&
+         std::ranges::count(type.attributes(), "opaque", &v1::Attribute::name) > 0;
+}
+
 // Type and field names need no escaping: the kernel admits only plain ones.
 class SceneWriter {
  public:
@@ -50,7 +56,8 @@ class SceneWriter {
     std::ranges::sort(rows_, {}, &Row::index);
     for (const v1::Snapshot::Resource& resource : snapshot.resources()) {
       const v1::Type& type = snapshot.types(resource.type());
-      if (type.role() == v1::ROLE_RESOURCE) resources_.push_back({&type, resource.value().data()});
+      if (type.role() == v1::ROLE_RESOURCE && !is_opaque(type))
+        resources_.push_back({&type, resource.value().data()});
     }
     sort_by_name(resources_);
   }

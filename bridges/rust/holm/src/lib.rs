@@ -42,6 +42,7 @@ mod v1 {
 
 pub use data::boolean::Bool;
 pub use data::builtin::{Parent, SaveOutcome, TransactionOutcome, TransactionResult};
+pub use data::column_copy::ColumnCopy;
 pub use data::declared::{Component, Declared, Event, Message, Options, Resource};
 pub use data::entity::Entity;
 pub use data::field::{Discrete, Field};

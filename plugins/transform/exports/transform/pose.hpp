@@ -52,8 +52,18 @@ struct Pose {
 
   /// Where a child with this pose of its own is.
   Pose operator*(const Pose& child) const {
-    return {position + rotation * (scale * child.position), rotation * child.rotation,
+    // In a mirror, a turn about an axis that lies in it goes the other way.
+    const glm::vec3 signs =
+        glm::mix(glm::vec3(1), glm::vec3(-1), glm::lessThan(scale, glm::vec3(0)));
+    const glm::vec3 axis(child.rotation.x, child.rotation.y, child.rotation.z);
+    const glm::quat reflected(child.rotation.w, axis * signs * (signs.x * signs.y * signs.z));
+    return {position + rotation * (scale * child.position), rotation * reflected,
             scale * child.scale};
+  }
+
+  /// The position of its own that puts a child at this point.
+  [[nodiscard]] glm::vec3 localise(const glm::vec3& point) const {
+    return glm::conjugate(rotation) * (point - position) / scale;
   }
 };
 

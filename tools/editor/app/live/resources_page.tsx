@@ -26,6 +26,7 @@ export function ResourcesPage({ run, type }: { run: Run; type: string | undefine
   const [search, setSearch] = useState("");
   const names = (run.description.value?.types ?? [])
     .filter(({ role }) => role === "ROLE_RESOURCE")
+    .filter(({ attributes = [] }) => !attributes.some(({ name }) => name === "opaque"))
     .map(({ name }) => name)
     .filter((name) => name.toLowerCase().includes(search.trim().toLowerCase()))
     .sort();

@@ -13,6 +13,7 @@ export interface Type {
   name: string;
   role: string;
   shape: TypeShape;
+  attributes?: { name: string }[];
 }
 
 export interface Wave {

@@ -4,6 +4,7 @@
 
 pub mod boolean;
 pub mod builtin;
+pub mod column_copy;
 pub mod declared;
 pub mod entity;
 pub mod field;

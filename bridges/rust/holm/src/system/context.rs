@@ -52,6 +52,12 @@ impl<'run> Context<'run> {
         find_slot(self.slots, entity).is_some()
     }
 
+    /// Counts the calls of a manual system within one batch, from 0.
+    #[inline]
+    pub fn argument_index(&self) -> usize {
+        self.row
+    }
+
     /// The player whom this call of a `per_player` system is for.
     #[track_caller]
     pub fn player(&self) -> Entity {
