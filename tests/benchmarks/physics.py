@@ -18,7 +18,7 @@ from shipped import report, start
 
 SHIPPED = Path(__file__).resolve().parents[2] / "build/shipped"
 GROUND = {"Transform": {"position": [0, -0.5, 0], "scale": [1000, 1, 1000]}, "Collider": {}}
-WARM_UP, TICKS = 60, 60
+WARM_UP, TICKS, TURN = 60, 80, 20
 RAYS = """
 import time
 
@@ -54,7 +54,16 @@ def timed(action: Callable[[], object]) -> float:
 
 def bare_program() -> Path:
     """Built as Holm builds the package, and so from the same build of Rapier."""
-    command = ["cargo", "build", "--quiet", "--release", "--package", "physics", "--example", "bare"]
+    command = [
+        "cargo",
+        "build",
+        "--quiet",
+        "--release",
+        "--package",
+        "physics",
+        "--example",
+        "bare",
+    ]
     command += ["--config", "config.toml", "--target-dir", str(SHIPPED / "cargo")]
     subprocess.run(command, cwd=SHIPPED / "work/physics/cargo", check=True)
     return SHIPPED / "cargo/release/examples/bare"
@@ -88,24 +97,33 @@ def against_the_library(program: Path, count: int) -> bool:
     positions = pile(count)
     with (
         game_of([GROUND, *map(box, positions)]) as game,
-        subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as bare,
+        subprocess.Popen(
+            [program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        ) as bare,
     ):
-        assert bare.stdin and bare.stdout
         print(count, *(" ".join(map(str, one)) for one in positions), sep="\n", file=bare.stdin)
-        ticks, steps, calls = [], [], []
-        for _ in range(WARM_UP + TICKS):
-            ticks.append(timed(game.step))
-            calls.append(timed(game.pause))
-            print(file=bare.stdin, flush=True)
-            seconds, awake = bare.stdout.readline().split()
-            steps.append(float(seconds) * 1000)
-        assert int(awake) > 0.9 * count
+
+        def bare_steps(steps: int) -> float:
+            assert bare.stdin and bare.stdout
+            print("\n" * steps, end="", file=bare.stdin, flush=True)
+            lines = [bare.stdout.readline().split() for _ in range(steps)]
+            assert int(lines[-1][1]) > 0.9 * count
+            return 1000 * sum(float(seconds) for seconds, _ in lines)
+
+        game.step(WARM_UP)
+        bare_steps(WARM_UP)
+        turns = [(timed(lambda: game.step(TURN)), bare_steps(TURN)) for _ in range(TICKS // TURN)]
         assert game.query("Body")["Body"]["velocity"].any(axis=1).mean() > 0.9
-    # The call from Python is no part of a tick.
-    ticks = [tick - median(calls) for tick in ticks[WARM_UP:]]
-    ratio, spike = mean(ticks) / mean(steps[WARM_UP:]), max(ticks) / median(ticks)
-    report(f"{count:,} boxes: a tick", f"{mean(ticks):.2f} ms")
-    report("  Rapier's step alone", f"{mean(steps[WARM_UP:]):.2f} ms")
+        game.reset()
+        game.step(WARM_UP)
+        # The call from Python is no part of a tick.
+        call = median(timed(game.pause) for _ in range(21))
+        ticks = [timed(game.step) - call for _ in range(TICKS)]
+    tick = mean(turn - call for turn, _ in turns) / TURN
+    step = mean(turn for _, turn in turns) / TURN
+    ratio, spike = tick / step, max(ticks) / median(ticks)
+    report(f"{count:,} boxes: a tick", f"{tick:.2f} ms")
+    report("  Rapier's step alone", f"{step:.2f} ms")
     met = report("  ratio", f"{ratio:.2f}", 1.3, ratio <= 1.3)
     return met & report("  the longest tick, against the median", f"{spike:.2f}", 2, spike <= 2)
 
@@ -132,14 +150,14 @@ def at_rest() -> bool:
             {"Transform": {"position": [n % side, -0.5, n // side]}, "Collider": {}}
             for n in range(side * side)
         ]
-        crates = [box([2 * (n % (side // 2)), 0.5, 2 * (n // (side // 2))]) for n in range(sleepers)]
+        crates = [
+            box([2 * (n % (side // 2)), 0.5, 2 * (n // (side // 2))]) for n in range(sleepers)
+        ]
         with game_of([*tiles, *crates], has_rays=True) as game:
-            first = timed(game.step)
             game.step(200)
             assert not game.query("Body")["Body"]["velocity"].any()
             tick = timed(lambda: game.step(1000)) / 1000
             report(f"{len(tiles):,} fixed and {sleepers:,} asleep: a tick", f"{tick:.3f} ms")
-            report("  the first", f"{first:.0f} ms")
             for count in (1, 1000):
                 times = []
                 for _ in range(21):

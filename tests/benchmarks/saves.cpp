@@ -24,7 +24,8 @@ std::vector<Result> time_saves() {
     const std::string hash = game->status().hash();
     const auto written = std::make_shared<std::promise<absl::Status>>();
     holdups.push_back(seconds_of([&] {
-      game->saver().save(path, [written](const auto& result) { written->set_value(result.status()); });
+      game->saver().save(path,
+                         [written](const auto& result) { written->set_value(result.status()); });
     }));
     // It changes every entity while the file is being written, which the save must not show.
     game->tick();

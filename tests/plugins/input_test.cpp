@@ -111,6 +111,18 @@ TEST(Input, AStickHasADeadZoneAndDoesNotTremble) {
                                             "5: 1 move_x +1 -0 held", "6: 1 move_x +0 -1"));
 }
 
+TEST(Input, TheDeadZoneIsRoundAlsoWhenTheAxesComeTicksApart) {
+  WitnessGame game(watching("move_x") + "[options.input]\ndead_zone = 0.5");
+  game.play(R"(0 axis pad_left_x 0.45
+               2 axis pad_left_y 0.6
+               3 axis pad_right_y 1
+               4 axis pad_left_y 0
+               5 axis pad_left_x 0.75
+               5 axis pad_left_y -1)",
+            6);
+  EXPECT_THAT(game.saw("value"), ElementsAre("0: 0", "1: 0", "2: 0.3", "3: 0.3", "4: 0", "5: 0.6"));
+}
+
 TEST(Input, MouseMotionAddsUpAndCountsOnce) {
   WitnessGame game(watching("turn") +
                    "[options.input]\nbindings = [{action = 'turn', negative = ['mouse_dx']}]");

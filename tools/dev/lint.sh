@@ -144,11 +144,14 @@ clippy_package() {
   rm -rf "$game/crate"
   mkdir -p "$game/crate"
   ln -sfT "$(dirname "$package")" "$game/plugins"
-  printf 'name = "lint"\nplugins = ["%s"]\n' "../../../$1" >"$game/game.toml"
+  local source=../../../$1 work=$game/build/work/$name
+  # A shipped one is built once for all games.
+  if [[ $1 == plugins/* ]]; then source=$name work=$PWD/build/shipped/work/$name; fi
+  printf 'name = "lint"\nplugins = ["%s"]\n' "$source" >"$game/game.toml"
   CXX="ccache ${CXX:-c++}" build/bin/holm -C "$game" build >/dev/null || return
   ln -s "$package"/* "$game/crate"
-  cp --remove-destination "$game/build/work/$name/cargo/Cargo.lock" "$game/crate"
-  sed '/^\[profile.release.package/,$d' "$game/build/work/$name/cargo/config.toml" >"$game/cargo.toml"
+  cp --remove-destination "$work/cargo/Cargo.lock" "$game/crate"
+  sed '/^\[profile.release.package/,$d' "$work/cargo/config.toml" >"$game/cargo.toml"
   # Those in tests/ use the package's own types, for which only `holm test` makes a crate.
   rm -f "$game/crate/tests"
   cargo clippy --quiet --release --all-targets --manifest-path "$game/crate/Cargo.toml" \

@@ -56,7 +56,7 @@ need_cpp() {
   need "${packages[@]}" "$@"
 }
 
-# Debian 12 keeps a current Rust under other names.
+# Debian keeps a current Rust under other names.
 need_rust_packages() {
   if has_apt && refresh_apt && apt-cache show rustc-web &>/dev/null; then
     need rustc-web cargo-web rust-web-clippy rustfmt-web ca-certificates
@@ -66,13 +66,14 @@ need_rust_packages() {
   hash -r
 }
 
+# Physics needs a later one than the SDK.
 need_rust() {
   local least
-  least=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+  least=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' plugins/physics/Cargo.toml)
   at_least "$least" cargo --version && return
   need_rust_packages
   at_least "$least" cargo --version && return
-  echo "dev: Rust plugins need Rust $least or later, first in PATH; rustup installs it" >&2
+  echo "dev: physics and Rust plugins need Rust $least or later, first in PATH; rustup installs it" >&2
   return 1
 }
 

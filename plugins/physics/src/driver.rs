@@ -13,13 +13,14 @@ use crate::simulation::{Input, Output, Simulation};
 use crate::types::{Contacts, Options};
 use crate::views::WritableWorld;
 
+const LARGE_LEVEL: usize = 1024;
+
 /// Finds what others have done to the components since one simulation's last tick.
 #[derive(Default)]
 struct ChangeFinder {
     nodes: Watch,
     joints: Watch,
-    /// What the last tick wrote. The watches have the values from before that.
-    written: Vec<Id>,
+    /// Their watch has the values from before the last tick wrote them.
     written_joints: Vec<Id>,
     /// `None` before the first look.
     models_version: Option<u64>,
@@ -34,8 +35,8 @@ pub struct Driver {
 }
 
 impl ChangeFinder {
-    /// `input` gains the changes. Those of Collider components must be among the `suspects`.
-    fn find(
+    /// The changes of Collider components must be among the `suspects`.
+    fn find_nodes(
         &mut self,
         simulation: &Simulation,
         world: &WritableWorld,
@@ -43,17 +44,19 @@ impl ChangeFinder {
         models: &mut Models,
         input: &mut Input,
     ) {
-        let (scene, joints) = (simulation.scene(), simulation.joints());
-        let mut joint_suspects = std::mem::take(&mut self.written_joints);
-        suspects.append(&mut self.written);
-        let version = models.refresh();
+        let (scene, version) = (simulation.scene(), models.refresh());
         if self.models_version.replace(version) != Some(version) {
             suspects.extend(scene.ids());
-            joint_suspects.extend(joints.ids());
+            self.written_joints.extend(simulation.joints().ids());
         }
         self.nodes.compare_scene(scene, world.chunks(), &mut suspects);
         input.changes = scene.changes(&suspects, |id| world.read(id, models));
+    }
 
+    /// After `find_nodes`.
+    fn find_joints(&mut self, simulation: &Simulation, world: &WritableWorld, input: &mut Input) {
+        let (joints, mut joint_suspects) =
+            (simulation.joints(), std::mem::take(&mut self.written_joints));
         self.joints.compare(world.joint_chunks(), &mut joint_suspects);
         let now = |id| (id, world.joints.get(Entity::from_id(id)).map(|(_, joint)| *joint));
         let differs = |(id, now): &(Id, Option<_>)| !is_same(&joints.get(*id), &now.as_ref());
@@ -93,6 +96,25 @@ impl Driver {
         }
     }
 
+    /// Takes in a large level before its first tick, for which a run may not have the time.
+    pub fn start(
+        &mut self,
+        tick: u64,
+        world: &WritableWorld,
+        journal: &mut Journal,
+        contacts: &Contacts,
+        models: &mut Models,
+    ) -> Output {
+        let colliders = world.others.chunks().filter_map(|chunk| chunk.3).map(<[_]>::len);
+        if !journal.is_empty() || colliders.sum::<usize>() + world.bodies.len() < LARGE_LEVEL {
+            return Output::default();
+        }
+        let (running, finder) = self.resume(tick, journal, contacts, models);
+        let mut input = Input::default();
+        finder.find_nodes(running.simulation(), world, Vec::new(), models, &mut input);
+        running.step(&input, journal, models)
+    }
+
     pub fn step(
         &mut self,
         ctx: &Context,
@@ -101,23 +123,12 @@ impl Driver {
         loads: Vec<Load>,
         models: &mut Models,
     ) -> Output {
-        let options = holm::options::<Options>();
         let mut journal = ctx.resource::<Journal>();
-        // It is kept through the run that uses it, since that may be undone.
-        self.loaded.take_if(|saved| saved.tick != ctx.tick());
-        if let Some(saved) = self.loaded.as_ref().filter(|_| journal.is_empty()) {
-            journal = saved.journal();
-        }
-        if self.catch_up(&journal, models).is_none() {
-            let touching = ctx.resource::<Contacts>().all.iter().map(Pair::from);
-            let simulation = Simulation::new(options.plane, touching);
-            self.running = Some(Journaled::begin(simulation, options.plane, &mut journal));
-            self.finder = ChangeFinder::default();
-        }
-        let running = self.running.as_mut().expect("it was restored or begun");
-
-        let mut input = Input { dt: ctx.dt(), gravity: options.gravity, loads, ..Input::default() };
-        self.finder.find(running.simulation(), world, suspects, models, &mut input);
+        let (running, finder) = self.resume(ctx.tick(), &mut journal, &ctx.resource(), models);
+        let gravity = holm::options::<Options>().gravity;
+        let mut input = Input { dt: ctx.dt(), gravity, loads, ..Input::default() };
+        finder.find_nodes(running.simulation(), world, suspects, models, &mut input);
+        finder.find_joints(running.simulation(), world, &mut input);
         let mut output = running.step(&input, &mut journal, models);
         ctx.set_resource(journal);
 
@@ -134,8 +145,32 @@ impl Driver {
         if !output.touched.is_empty() || !output.parted.is_empty() {
             ctx.set_resource(Contacts { all: simulation.touching().map(Into::into).collect() });
         }
-        self.finder.written = std::mem::take(&mut output.written);
-        self.finder.written_joints = std::mem::take(&mut output.written_joints);
+        if !output.written.is_empty() {
+            finder.nodes.absorb(&world.chunks());
+        }
+        finder.written_joints = std::mem::take(&mut output.written_joints);
         output
+    }
+
+    /// From the journal, or else from a save, or else from nothing.
+    fn resume(
+        &mut self,
+        tick: u64,
+        journal: &mut Journal,
+        contacts: &Contacts,
+        models: &mut Models,
+    ) -> (&mut Journaled, &mut ChangeFinder) {
+        // It is kept through the run that uses it, since that may be undone.
+        self.loaded.take_if(|saved| saved.tick != tick);
+        if let Some(saved) = self.loaded.as_ref().filter(|_| journal.is_empty()) {
+            *journal = saved.journal();
+        }
+        if self.catch_up(journal, models).is_none() {
+            let plane = holm::options::<Options>().plane;
+            let touching = contacts.all.iter().map(Pair::from);
+            self.running = Some(Journaled::begin(Simulation::new(plane, touching), plane, journal));
+            self.finder = ChangeFinder::default();
+        }
+        (self.running.as_mut().expect("it was restored or begun"), &mut self.finder)
     }
 }

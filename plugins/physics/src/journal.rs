@@ -19,14 +19,14 @@ use crate::types::Plane;
 const LAYOUT_VERSION: u32 = 1;
 
 /// A checkpoint is due after this much work, and after that of so many ticks with all awake.
-const LEAST_WORK: u64 = 6000;
-const TICKS_OF_WORK: u64 = 12;
+const LEAST_WORK: u64 = 12_000;
+const TICKS_OF_WORK: u64 = 16;
 /// The other thread has the time of so many such ticks, or else of so many idle ones.
-const DRAFT_TICKS_OF_WORK: u64 = 2;
+const DRAFT_TICKS_OF_WORK: u64 = 3;
 const DRAFT_TICKS: u32 = 60;
 /// What a tick adds to the draft: for each unit of its own work, and at least.
 const BYTES_FOR_WORK: usize = 1 << 10;
-const LEAST_BYTES: usize = 256 << 10;
+const LEAST_BYTES: usize = 128 << 10;
 
 const LARGEST_BLOCK: usize = 16 << 20;
 /// A list is replaced as a whole, so the part of the log that grows is kept short.

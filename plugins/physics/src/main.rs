@@ -34,10 +34,8 @@ struct Memory {
 
 #[setup]
 fn check_options(_: &mut Plugin) {
-    if !holm::options::<Options>().gravity.iter().all(|number| number.is_finite()) {
-        eprintln!("gravity must be three numbers; change it in [options.physics]");
-        std::process::exit(1);
-    }
+    let is_usable = holm::options::<Options>().gravity.iter().all(|number| number.is_finite());
+    assert!(is_usable, "gravity must be three numbers; change it in [options.physics]");
 }
 
 // Hooks have more time than a run, so they do what may take long.
@@ -45,9 +43,25 @@ fn check_options(_: &mut Plugin) {
 fn create(journal: Res<Journal>, everything: Everything, mut memory: Private<Memory>) {
     let Memory { models, driver, .. } = &mut *memory;
     driver.catch_up(&journal, models);
-    if journal.is_empty() {
-        views::prepare_models(&everything, models);
-    }
+    views::prepare_models(&everything, models);
+}
+
+#[hook(start)]
+#[allow(clippy::too_many_arguments)]
+fn start(
+    ctx: &Context,
+    mut memory: Private<Memory>,
+    others: Others,
+    bodies: Bodies,
+    characters: Characters,
+    joints: Joints,
+    mut journal: ResMut<Journal>,
+    contacts: Res<Contacts>,
+) {
+    let Memory { models, driver, .. } = &mut *memory;
+    let world = WritableWorld { others, bodies, characters, joints };
+    let output = driver.start(ctx.tick(), &world, &mut journal, &contacts, models);
+    output.complaints.iter().for_each(|complaint| println!("{complaint}"));
 }
 
 #[hook(save)]

@@ -57,6 +57,18 @@ def test_the_mouse_turns_the_view_and_walls_keep_the_camera_in(runner):
     assert place_of(runner, "Player")["position"] == approx([5 * 1.7 / 3, 1.2, 0], abs=0.05)
 
 
+def test_a_spawn_point_counts_at_its_place_in_the_world(runner):
+    room = {"id": "room", "components": at(10, 0, 20, rotation=[0, 90, 0], scale=2)}
+    client = start(
+        runner, "top-down", room, {"parent": "room", "components": at(2) | {"SpawnPoint": {}}}
+    )
+    assert place_of(runner, "Player")["rotation"] == approx([0, 90, 0], abs=0.01)
+    for _ in range(2):
+        assert place_of(runner, "Player")["position"] == approx([10, 0, 16], abs=0.02)
+        client.set(client.query("Player").entities[0], "Transform", {"position": [0, -200, 0]})
+        client.step(3)
+
+
 def test_players_begin_at_spawn_points_return_there_and_take_their_cameras_along(runner):
     client = start(runner, "top-down", at(4, 0, 29) | {"SpawnPoint": {}}, more="local_players = 2")
     assert [each["position"][0] for each in runner.values("Transform", "Player")] == approx(

@@ -7,6 +7,7 @@ import struct
 import pytest
 
 from fixtures.networks import RawClient, Server
+from fixtures.scenes import at, matrix_of
 
 
 @pytest.fixture
@@ -120,6 +121,32 @@ def test_remote_motion_is_shown_between_two_values_and_turns_the_short_way(serve
     assert xs == sorted(xs) and xs[-1] == 8
     assert any(x % 1 for x in xs)
     assert all(abs((s["heading"] - 350 - 5 * s["x"] + 180) % 360 - 180) < 1e-3 for s in shown)
+
+
+def test_a_rotation_is_interpolated_as_one_and_not_angle_by_angle(game):
+    """Past the vertical, a steady pitch flips the yaw and the roll by half a turn."""
+    game.configure(entities=[{"components": at(rotation=[70, 0, 0])}], plugins=["net", "transform"])
+    server = Server(game)
+    ann = server.join("Ann")
+    server.game.pause()
+    ann.until(lambda: len(ann.game.query("Transform")) == 1)
+    ann.game.pause()
+    [entity] = server.game.query("Transform").entities
+    for step in range(1, 9):
+        pitch = 70 + 7 * step
+        rotation = [pitch, 0, 0] if pitch < 90 else [180 - pitch, 180, 180]
+        server.game.set(entity, "Transform", {"position": [step, 0, 0], "rotation": rotation})
+        tick = server.game.step()
+    ann.until(lambda: ann.game.resource("NetClient")["tick"] == tick)
+
+    shown = []
+    for _ in range(12):
+        ann.game.step()
+        [place] = ann.game.query("Transform")["Transform"]
+        shown.append(float(place["position"][0]))
+        expected = at(shown[-1], rotation=[70 + 7 * shown[-1], 0, 0])["Transform"]
+        assert matrix_of(place) == pytest.approx(matrix_of(expected), abs=1e-4)
+    assert any(2 < x < 3 for x in shown)
 
 
 def test_a_player_who_drops_out_leaves_and_gets_the_character_back_also_from_a_save(camp):

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from fixtures.physics import GROUND, Stage, ball, crate, places, platform, start, walker
-from fixtures.scenes import at
+from fixtures.scenes import DARK, FLAT_CAMERA, at
 
 
 def test_bodies_fall_by_the_games_gravity_and_come_to_rest(runner):
@@ -196,7 +196,9 @@ def test_fast_balls_keep_their_bounce_also_off_a_thin_paddle(runner):
     stage = Stage(runner, things)
     stage.step(30)
     for name, speed in speeds.items():
-        assert stage.get(name, "Body")["velocity"] == approx([-0.8 * speed, 0, 0], rel=0.01, abs=0.01), name
+        assert stage.get(name, "Body")["velocity"] == approx(
+            [-0.8 * speed, 0, 0], rel=0.01, abs=0.01
+        ), name
 
 
 def test_whatever_passes_a_thin_trigger_sets_it_off_once(runner):
@@ -219,7 +221,10 @@ def test_whatever_passes_a_thin_trigger_sets_it_off_once(runner):
     )
     assert stage.pairs("Touched") == stage.pairs("Parted") == []
     stage.step(10)
-    expected = [("beam", "target"), *(("gate", name) for name in ("ball", "dart", "pair", "runner"))]
+    expected = [
+        ("beam", "target"),
+        *(("gate", name) for name in ("ball", "dart", "pair", "runner")),
+    ]
     assert sorted(stage.pairs("Touched")) == sorted(stage.pairs("Parted")) == expected
 
 
@@ -269,7 +274,9 @@ def test_slow_things_go_on_unless_something_stops_them(runner):
             "ground": GROUND,
             "afloat": at(0, 5) | crate(gravity_scale=0, damping=0, spin=[0, 1, 0]),
             "fading": at(5, 5) | crate(gravity_scale=0, damping=0.05, velocity=[0, 0, 0.02]),
-            "sliding": at(10, 0.5) | crate(damping=0, velocity=[0, 0, 0.02]) | {"Collider": {"friction": 0}},
+            "sliding": at(10, 0.5)
+            | crate(damping=0, velocity=[0, 0, 0.02])
+            | {"Collider": {"friction": 0}},
             "resting": at(15, 0.5) | crate(velocity=[0, 0, 0.02]),
         },
     )
@@ -282,9 +289,15 @@ def test_slow_things_go_on_unless_something_stops_them(runner):
 
 def test_pushes_act_through_the_centre_or_at_a_point(runner):
     free = crate(mass=2, gravity_scale=0, damping=0)
-    stage = Stage(runner, {"centre": at() | free, "edge": at(5) | free, "held": at(10) | crate(mass=2)})
-    stage.client.send("Push", {"entity": stage.ids["centre"], "impulse": [4, 0, 0], "torque": [0, 20, 0]})
-    stage.client.send("PushAt", {"entity": stage.ids["edge"], "point": [5.5, 0, 0], "impulse": [0, 1, 0]})
+    stage = Stage(
+        runner, {"centre": at() | free, "edge": at(5) | free, "held": at(10) | crate(mass=2)}
+    )
+    stage.client.send(
+        "Push", {"entity": stage.ids["centre"], "impulse": [4, 0, 0], "torque": [0, 20, 0]}
+    )
+    stage.client.send(
+        "PushAt", {"entity": stage.ids["edge"], "point": [5.5, 0, 0], "impulse": [0, 1, 0]}
+    )
     stage.client.send("Push", {"entity": stage.ids["edge"], "force": [math.nan, 0, 0]})
     for _ in range(10):
         stage.client.send("Push", {"entity": stage.ids["held"], "force": [0, 2 * 9.8, 0]})
@@ -333,7 +346,9 @@ def test_a_one_way_platform_stops_only_what_comes_from_above(runner):
         },
     )
     stage.step(150)
-    heights = [stage.position(name)[1] for name in ("tossed", "short", "shot down", "jumper", "hopper")]
+    heights = [
+        stage.position(name)[1] for name in ("tossed", "short", "shot down", "jumper", "hopper")
+    ]
     assert heights == approx([2.5, 0.5, 2.1, 2, 0], abs=0.01)
     assert stage.position("shot up")[1] == approx(150.5, abs=0.01)
 
@@ -359,3 +374,37 @@ def test_with_a_plane_nothing_leaves_it(runner):
     [(x, _, z)] = places(runner, "Character")
     assert 11 < x < 12.5
     assert z == 0
+
+
+def test_f3_and_f4_draw_colliders_contacts_and_joints(runner):
+    things = [
+        FLAT_CAMERA,
+        at(-3, -2, scale=[4, 1, 1]) | {"Collider": {}},
+        {"id": "crate", "components": at(-3, -0.5, scale=2) | crate()},
+        {
+            "components": {
+                "Joint": {"kind": "rope", "a": "crate", "anchor": [-3, 3, 0], "length": 5}
+            }
+        },
+        at(-6, 0) | {"Collider": {"trigger": True}},
+    ]
+    client = runner.set(things, ["physics"], 'ui = "hud"', DARK).start()
+
+    def tap(key):
+        for level in (1, 0):
+            client.set_input(**{key: level})
+            client.step(2)
+
+    def has(color, x, y):
+        row, column = round(100 - 20 * y), round(160 + 20 * x)
+        near = runner.picture()[row - 2 : row + 2, column - 2 : column + 2]
+        return bool((abs(near - color).max(axis=2) < 0.05).any())
+
+    marks = [([0.85] * 3, -3, -2.5), ([0.2, 1, 0.3], -4, 0), ([1, 0.9, 0.1], -6, 0.5)]
+    marks += [([1, 0.3, 1], -3, 2), ([1, 0.1, 0.1], -4, -1.4)]
+    tap("key_f3")
+    assert not has(*marks[0])
+    tap("key_f4")
+    assert [has(*mark) for mark in marks] == [True] * 5
+    tap("key_f3")
+    assert not has(*marks[0])

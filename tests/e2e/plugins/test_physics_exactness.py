@@ -44,15 +44,30 @@ def write_playground(runner, bodies, settings=""):
         "sleeper": at(15, 0) | crate(),
         "shot": at(-19, 1, scale=0.3) | ball(velocity=[70, 0, 0]),
     }
-    things |= {f"tile {n}": at(n % 4 * 2 - 3, -0.5, n // 4 * 2 - 3, scale=[2, 1, 2]) | {"Collider": {}} for n in range(16)}
+    things |= {
+        f"tile {n}": at(n % 4 * 2 - 3, -0.5, n // 4 * 2 - 3, scale=[2, 1, 2]) | {"Collider": {}}
+        for n in range(16)
+    }
     things |= {f"walker {n}": at(5, 0, n - 1) | walker(-1.5, 0.2 * n) for n in range(3)}
     for n in range(bodies):
         shape = rng.choice(["cube", "cube", "sphere", "cylinder", "capsule", "hull"])
         place = at(rng.uniform(-2, 2), 3 + n * 0.15, rng.uniform(-2, 2), [n * 20, n * 30, 0], 0.6)
-        things[n] = place | {"Collider": {"shape": shape, "model": "rock.glb", "bounce": n % 3 / 4}, "Body": {}}
+        things[n] = place | {
+            "Collider": {"shape": shape, "model": "rock.glb", "bounce": n % 3 / 4},
+            "Body": {},
+        }
     for n, kind in enumerate(["fixed", "hinge", "slider", "ball", "spring", "rope"] * 2):
-        fields = {"kind": kind, "a": 2 * n, "b": 2 * n + 1, "anchor": things[2 * n]["Transform"]["position"]}
-        extra = {"break_force": 60} if n >= 6 else {"motor_speed": 1, "motor_force": 5, "limits": [-1, 1]}
+        fields = {
+            "kind": kind,
+            "a": 2 * n,
+            "b": 2 * n + 1,
+            "anchor": things[2 * n]["Transform"]["position"],
+        }
+        extra = (
+            {"break_force": 60}
+            if n >= 6
+            else {"motor_speed": 1, "motor_force": 5, "limits": [-1, 1]}
+        )
         things[f"joint {n}"] = {"Joint": fields | extra}
     entries = [{"id": name, "components": one} for name, one in things.items()]
     entries.append({"parent": bodies - 1, "components": at(0.8) | {"Collider": {}}})
@@ -91,7 +106,7 @@ def test_a_pile_with_joints_ends_the_same_through_100_kills_and_a_save(runner):
 def test_every_run_is_the_same_in_a_fresh_process(runner):
     """--verify compares the journal too, here through the drafting of a checkpoint."""
     write_playground(runner, 400, '[systems."meddler.meddle"]\nenabled = false')
-    runner.game.holm("run", "--ticks", 26, "--verify")
+    runner.game.holm("run", "--ticks", 42, "--verify")
 
 
 def test_runs_that_are_undone_while_the_process_lives_change_nothing(runner):
@@ -130,7 +145,9 @@ def test_runs_that_are_undone_while_the_process_lives_change_nothing(runner):
 
 
 def test_a_swap_keeps_the_course_and_new_options_take_effect(runner):
-    client = write_playground(runner, 40, "[options.physics]\ngravity = [0, -9.8, 0]").start("--headless", "--paused", "--watch")
+    client = write_playground(runner, 40, "[options.physics]\ngravity = [0, -9.8, 0]").start(
+        "--headless", "--paused", "--watch"
+    )
     client.step(150)
     calm = client.status().hash
     client.reset()
@@ -175,6 +192,11 @@ def test_a_save_whose_state_is_absent_or_does_not_fit_is_rebuilt(runner, has_oth
     client = runner.start("--headless", "--paused", "--load", save)
     assert len(client.events("Touched")) == len(client.events("Parted")) == 0
     client.step(120)
-    assert places(runner, "Body").tolist() == [approx([0, 0.5, 0], abs=0.02), approx([3, 0.5, 0], abs=0.02)]
-    assert places(runner, "Character")[0] == approx([-3, 0, 0.5 if has_other_state else 2.5], abs=0.03)
+    assert places(runner, "Body").tolist() == [
+        approx([0, 0.5, 0], abs=0.02),
+        approx([3, 0.5, 0], abs=0.02),
+    ]
+    assert places(runner, "Character")[0] == approx(
+        [-3, 0, 0.5 if has_other_state else 2.5], abs=0.03
+    )
     assert (len(client.events("Touched")), len(client.events("Parted"))) == (1, 0)

@@ -72,7 +72,11 @@ def test_a_character_who_jumps_on_a_platform_lands_where_it_stood(runner, veloci
 
 
 def test_a_platform_that_is_animated_carries_and_one_that_jumps_does_not(runner):
-    things = {"raft": at(y=-0.5) | platform([9, 1, 9]), "rider": at() | walker(), "crate": at(2, 0.5) | crate()}
+    things = {
+        "raft": at(y=-0.5) | platform([9, 1, 9]),
+        "rider": at() | walker(),
+        "crate": at(2, 0.5) | crate(),
+    }
     stage = Stage(runner, things)
     stage.step(5)
     for tick in range(1, 61):
@@ -121,7 +125,10 @@ def test_childrens_colliders_are_parts_of_the_body(runner):
 
     ray = {"origin": [0, 5, 0], "direction": [0, -1, 0]}
     assert stage.call("physics.cast", ray)["entity"] == stage.ids["top"]
-    assert stage.call("physics.cast", ray | {"ignore": stage.ids["table"]})["entity"] == stage.ids["ground"]
+    assert (
+        stage.call("physics.cast", ray | {"ignore": stage.ids["table"]})["entity"]
+        == stage.ids["ground"]
+    )
     stage.client.send("Push", {"entity": stage.ids["top"], "impulse": [0, 50, 0]})
     stage.step()
     assert stage.get("table", "Body")["velocity"][1] == approx(5 - 9.8 / 60, abs=0.05)
@@ -148,7 +155,9 @@ def test_under_a_group_things_act_as_they_do_alone_in_the_world(runner, scale):
     )
     stage.step(40)
     twin = stage.place("twin")
-    assert stage.position("crate") == approx(twin["position"] - [0, 0, 20 + 2 * mirror[0]], abs=1e-3)
+    assert stage.position("crate") == approx(
+        twin["position"] - [0, 0, 20 + 2 * mirror[0]], abs=1e-3
+    )
     assert stage.place("crate")["rotation"] == approx(twin["rotation"], abs=0.01)
     stage.step(20)
     assert stage.position("walker") == approx([11, 0, 3 * mirror[0]], abs=0.01)

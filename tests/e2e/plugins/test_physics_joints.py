@@ -1,12 +1,14 @@
 """Joints: docs/space.md."""
 
+import json
 import math
 
 import pytest
 from pytest import approx
 
-from fixtures.physics import GROUND, Stage, ball, crate, platform
+from fixtures.physics import GROUND, Stage, ball, crate, grid, places, platform, start, write_model
 from fixtures.scenes import at
+from fixtures.snippets import snippets
 
 
 def joint(kind, a, **fields):
@@ -19,7 +21,9 @@ def test_a_hinge_turns_about_its_axis_between_its_limits(runner):
         {
             "door": at(0.5, 1) | crate(),
             "post": at(0, 1, scale=[0.4, 2, 0.4]) | {"Collider": {}},
-            "hinge": joint("hinge", "door", b="post", anchor=[0, 1, 0], limits=[-30, 80], motor_speed=45),
+            "hinge": joint(
+                "hinge", "door", b="post", anchor=[0, 1, 0], limits=[-30, 80], motor_speed=45
+            ),
         },
     )
     stage.step(60)
@@ -58,7 +62,9 @@ def test_each_kind_holds_its_body(runner):
             "slow": at(70, 5) | crate(),
             "clock": joint("hinge", "slow", anchor=[70, 5, 0], motor_speed=1),
             "heavy": at(80, 5) | crate(mass=10),
-            "winch": joint("slider", "heavy", motor_speed=1, motor_force=50, limits=[-1, 9], anchor=[80, 5, 0]),
+            "winch": joint(
+                "slider", "heavy", motor_speed=1, motor_force=50, limits=[-1, 9], anchor=[80, 5, 0]
+            ),
         },
     )
     stage.step(600)
@@ -79,7 +85,9 @@ def test_a_joint_breaks_at_its_force_and_no_sooner(runner, kind):
     things = {}
     for name, x, force in [("weak", 0, 80), ("strong", 5, 110)]:
         things[f"{name} load"] = at(x, 5) | crate(mass=10, gravity_scale=0)
-        things[name] = joint(kind, f"{name} load", anchor=[x, 6, 0], axis=[1, 1, 1], break_force=force)
+        things[name] = joint(
+            kind, f"{name} load", anchor=[x, 6, 0], axis=[1, 1, 1], break_force=force
+        )
     stage = Stage(runner, things)
     stage.client.events("Broke")
     for tenth in range(1, 11):
@@ -106,7 +114,10 @@ def test_a_lever_breaks_at_its_torque(runner):
 
 def test_a_joint_in_a_dump_is_as_it_was_made(runner):
     things = {"bob": at(2, 5) | ball(damping=0.8), "pivot": joint("ball", "bob", anchor=[0, 5, 0])}
-    things |= {"tail": at(4, 5) | ball(damping=0.8), "link": joint("ball", "tail", b="bob", anchor=[3, 5, 0])}
+    things |= {
+        "tail": at(4, 5) | ball(damping=0.8),
+        "link": joint("ball", "tail", b="bob", anchor=[3, 5, 0]),
+    }
     Stage(runner, things)
     runner.close()
     runner.game.play(40)
@@ -143,7 +154,20 @@ def test_a_bad_joint_is_named_once_and_harms_nothing(runner):
     client.step(10)
     runner.kill("physics")
     client.step(120)
-    assert client.query("Transform", "Body")["Transform"]["position"][0] == approx([0, 0.5, 0], abs=0.02)
+    assert client.query("Transform", "Body")["Transform"]["position"][0] == approx(
+        [0, 0.5, 0], abs=0.02
+    )
     said = runner.close()
     assert said.count("[physics]") == len(causes)
     assert [said.count(cause) for cause in causes] == [1] * len(causes)
+
+
+def test_the_manuals_door_hangs_in_its_level(runner):
+    [scene] = snippets("physics-scene")
+    write_model(runner.game, "level.glb", grid(4))
+    client = start(runner, *json.loads(scene)["entities"])
+    client.send("Push", {"entity": client.query("Body").entities[0], "impulse": [0, 0, 1]})
+    client.step(60)
+    [(x, y, z)] = places(runner, "Body")
+    assert (math.hypot(x, z), y) == approx((0.5, 1), abs=0.005)
+    assert z > 0.3

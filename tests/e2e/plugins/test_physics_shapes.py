@@ -7,7 +7,18 @@ import pytest
 from holm import control
 from pytest import approx
 
-from fixtures.physics import CUBE, GROUND, Stage, ball, crate, grid, places, start, walker, write_model
+from fixtures.physics import (
+    CUBE,
+    GROUND,
+    Stage,
+    ball,
+    crate,
+    grid,
+    places,
+    start,
+    walker,
+    write_model,
+)
 from fixtures.scenes import at
 
 
@@ -16,15 +27,23 @@ def model(shape, name, **fields):
 
 
 def test_bodies_and_characters_move_over_a_mesh_and_a_height_field(runner):
-    write_model(runner.game, "floor.glb", grid(12, 0.5), {"translation": [0, 1, 0], "scale": [2, 1, 2]})
+    write_model(
+        runner.game, "floor.glb", grid(12, 0.5), {"translation": [0, 1, 0], "scale": [2, 1, 2]}
+    )
     write_model(runner.game, "rock.gltf", CUBE, {"translation": [0, 0.5, 0]})
     field = {"shape": "height_field", "size": [12, 2, 12], "heights": [0.5] * 169}
-    things = {"mesh": at(scale=[-1, 1, 1]) | model("mesh", "floor.glb"), "field": at(z=20) | {"Collider": field}}
+    things = {
+        "mesh": at(scale=[-1, 1, 1]) | model("mesh", "floor.glb"),
+        "field": at(z=20) | {"Collider": field},
+    }
     sliding = crate(velocity=[6, 0, 0], damping=0) | {"Collider": {"friction": 0}}
     for z in (0, 20):
         things |= {
-            f"rock {z}": at(0, 3, z - 3, scale=[1, 2, 1]) | model("hull", "rock.gltf") | {"Body": {}},
-            f"ball {z}": at(-5, 1.5, z + 0.2) | ball(velocity=[6, 0, 0], spin=[0, 0, -np.degrees(12)]),
+            f"rock {z}": at(0, 3, z - 3, scale=[1, 2, 1])
+            | model("hull", "rock.gltf")
+            | {"Body": {}},
+            f"ball {z}": at(-5, 1.5, z + 0.2)
+            | ball(velocity=[6, 0, 0], spin=[0, 0, -np.degrees(12)]),
             f"puck {z}": at(-5, 1.5, z + 2) | sliding,
             f"chip {z}": at(-5, 1.1, z - 1.3, scale=0.2) | sliding,
             f"walker {z}": at(-5, 1, z + 4) | walker(6),
@@ -34,16 +53,25 @@ def test_bodies_and_characters_move_over_a_mesh_and_a_height_field(runner):
         stage.step(10)
         for name, height in [("ball", 1.5), ("puck", 1.5), ("chip", 1.1), ("walker", 1)]:
             for z in (0, 20):
-                assert stage.position(f"{name} {z}")[:2] == approx([tick / 10 - 5, height], abs=0.02), (name, z)
+                assert stage.position(f"{name} {z}")[:2] == approx(
+                    [tick / 10 - 5, height], abs=0.02
+                ), (name, z)
     assert [stage.position(f"rock {z}")[1] for z in (0, 20)] == approx([1, 1], abs=0.01)
 
 
 def test_a_height_field_has_rows_along_x(runner):
-    field = {"shape": "height_field", "size": [4, 1, 2], "columns": 3, "heights": [0, 1, 2, 10, 11, 12]}
+    field = {
+        "shape": "height_field",
+        "size": [4, 1, 2],
+        "columns": 3,
+        "heights": [0, 1, 2, 10, 11, 12],
+    }
     stage = Stage(runner, {"field": at() | {"Collider": field}})
 
     def height(x, z, **ray):
-        return stage.call("physics.cast", {"origin": [x, 50, z], "direction": [0, -1, 0]} | ray)["point"][1]
+        return stage.call("physics.cast", {"origin": [x, 50, z], "direction": [0, -1, 0]} | ray)[
+            "point"
+        ][1]
 
     assert [height(-1, -0.5), height(1.5, 0.5)] == approx([3, 9.25], abs=1e-3)
     stage.set("field", "Transform", scale=[-1, 2, 1])
@@ -69,7 +97,9 @@ def test_a_bad_shape_is_named_once_and_harms_nothing(runner):
     write_model(game, "flat.glb", grid(2))
     write_model(game, "beyond.glb", (CUBE[0], [(0, 1, 8)]))
     write_model(game, "nan.glb", ([(0, 0, 0), (1, 0, 0), (0, np.nan, 1)], [(0, 1, 2)]))
-    write_model(game, "short.gltf", CUBE, change=lambda file: file["accessors"][0].update(count=999))
+    write_model(
+        game, "short.gltf", CUBE, change=lambda file: file["accessors"][0].update(count=999)
+    )
     write_model(game, "loop.gltf", CUBE, {"children": [0]})
     write_model(game, "lost.gltf", CUBE, change=lambda file: file["nodes"][1].update(mesh=7))
     game.write("assets/text.glb", "no model")
@@ -90,7 +120,9 @@ def test_a_bad_shape_is_named_once_and_harms_nothing(runner):
     client = start(runner, GROUND, at(y=5) | ball(), *(at(y=2) | one for one in causes.values()))
     client.step(120)
     assert places(runner, "Body")[0] == approx([0, 0.5, 0], abs=0.01)
-    assert client.call("physics.cast", {"origin": [0, 9, 0], "direction": [0, -1, 0]})["distance"] == approx(8, abs=0.01)
+    assert client.call("physics.cast", {"origin": [0, 9, 0], "direction": [0, -1, 0]})[
+        "distance"
+    ] == approx(8, abs=0.01)
     said = runner.close()
     assert said.count("[physics]") == len(causes)
     assert [said.count(cause) for cause in causes] == [1] * len(causes)
@@ -100,7 +132,9 @@ def test_a_bad_shape_is_named_once_and_harms_nothing(runner):
 @pytest.mark.parametrize("radius", [0, 0.1])
 def test_rays_treat_all_shapes_alike_wherever_they_start(runner, radius):
     write_model(runner.game, "cube.glb", CUBE)
-    shapes = {name: {"Collider": {"shape": name}} for name in ("cube", "sphere", "cylinder", "cone")}
+    shapes = {
+        name: {"Collider": {"shape": name}} for name in ("cube", "sphere", "cylinder", "cone")
+    }
     shapes["capsule"] = {"Collider": {"shape": "capsule", "size": [0.5, 0.5, 0.5]}}
     shapes |= {name: model(name, "cube.glb") for name in ("mesh", "hull")}
     things = {name: at(3 * n) | one for n, (name, one) in enumerate(shapes.items())}
@@ -171,6 +205,10 @@ def test_casts_agree_with_a_search_of_all_spheres_while_those_move(runner):
         with np.errstate(invalid="ignore"):
             entries = along - np.sqrt(1 - (centres**2).sum(axis=1) + along**2)
         entries[~(entries >= 0)] = np.inf
-        hit = client.call("physics.cast", {"origin": origin.tolist(), "direction": heading.tolist()})
-        expected = (rows.entities[entries.argmin()], entries.min()) if entries.min() < np.inf else (0, 0)
+        hit = client.call(
+            "physics.cast", {"origin": origin.tolist(), "direction": heading.tolist()}
+        )
+        expected = (
+            (rows.entities[entries.argmin()], entries.min()) if entries.min() < np.inf else (0, 0)
+        )
         assert (hit["entity"], hit["distance"]) == (expected[0], approx(expected[1], abs=1e-3))

@@ -5,20 +5,7 @@ import random
 import numpy as np
 from pytest import approx
 
-from fixtures.scenes import at
-
-
-def matrix_of(place):
-    def turn(degrees, first, second):
-        matrix = np.eye(4)
-        c, s = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-        matrix[np.ix_([first, second], [first, second])] = [[c, -s], [s, c]]
-        return matrix
-
-    pitch, yaw, roll = place["rotation"]
-    matrix = turn(yaw, 2, 0) @ turn(pitch, 1, 2) @ turn(roll, 0, 1) @ np.diag([*place["scale"], 1])
-    matrix[:3, 3] = place["position"]
-    return matrix
+from fixtures.scenes import at, matrix_of
 
 
 def test_a_childs_place_is_the_product_of_its_ancestors(runner):
@@ -30,7 +17,7 @@ def test_a_childs_place_is_the_product_of_its_ancestors(runner):
         own = at(
             *(rng.uniform(-2, 2) for _ in range(3)),
             rotation=angles,
-            scale=rng.uniform(0.7, 1.3),
+            scale=(rng.uniform(0.7, 1.3) * np.array(rng.choices([1, 1, -1], k=3))).tolist(),
         )
         parent = rng.randrange(n) if n else None
         entries.append({"id": n, "components": own} | ({"parent": parent} if n else {}))

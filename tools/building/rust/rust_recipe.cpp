@@ -71,7 +71,9 @@ class RustRecipe : public Recipe {
   BuildLog build(const BuildJob& job, Toolchain& toolchain) const override {
     const RustWorkspace workspace(manifest(), job, toolchain.holm());
     const fs::path place = shorten(manifest().folder, job.base);
-    if (place.is_relative() && *place.begin() != "build" && !job.sanitized) {
+    // An installed Holm's own packages are not to be written to.
+    const bool is_shipped = manifest().folder.parent_path() == toolchain.holm().shipped_packages;
+    if (place.is_relative() && *place.begin() != "build" && !job.sanitized && !is_shipped) {
       workspace.write_editor_config();
     }
     Launch cargo = workspace.cargo("build");

@@ -177,6 +177,22 @@ impl Scene {
         &mut self.entries[&id]
     }
 
+    /// Puts a dynamic body where it has got to. Returns whether it needs `follow`.
+    pub fn move_body(&mut self, id: Id, pose: Pose, velocity: Vector, spin: Vector) -> bool {
+        let entry = &mut self.entries[&id];
+        let body = entry.node.body.as_mut().expect("it is a body");
+        (body.velocity, body.spin) = (velocity.into(), spin.to_array().map(f32::to_degrees));
+        entry.world.pose = pose;
+        if entry.node.parent != 0 || self.children.contains_key(&id) {
+            return true;
+        }
+        entry.node.place.position = pose.translation.into();
+        if !*body.upright {
+            entry.node.place.rotation = degrees(pose.rotation);
+        }
+        false
+    }
+
     /// Brings the subtrees of these up to date, and returns them. Bodies and characters stay where
     /// they are in the world, and get the Transform that says so. All else follows its Transform.
     pub fn follow(&mut self, moved: impl Iterator<Item = Id>) -> Vec<Id> {

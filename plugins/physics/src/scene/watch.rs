@@ -43,6 +43,10 @@ pub struct Watch {
 }
 
 impl Chunk<'_> {
+    fn key(&self) -> (usize, bool) {
+        (self.entities.as_ptr().addr(), self.hides_colliders)
+    }
+
     fn is_plain(&self) -> bool {
         let columns =
             [self.colliders.len(), self.bodies.len(), self.characters.len(), self.joints.len()];
@@ -60,7 +64,7 @@ impl Watch {
     pub fn compare<'a>(&mut self, chunks: impl Iterator<Item = Chunk<'a>>, suspects: &mut Vec<Id>) {
         let mut unseen = std::mem::take(&mut self.copies);
         for chunk in chunks {
-            let key = (chunk.entities.as_ptr().addr(), chunk.hides_colliders);
+            let key = chunk.key();
             let mut copy = unseen.swap_remove(&key).unwrap_or_default();
             copy.entities.update(chunk.entities, |row, before| {
                 suspects.extend(before.iter().chain(chunk.entities.get(row)).map(|one| one.id()));
@@ -79,7 +83,17 @@ impl Watch {
         suspects.dedup();
     }
 
-    /// The same for all chunks with a Transform. Of those with nothing physical, only the scene's
+    /// Takes in what the simulation has written since `compare`, so that it makes no suspects.
+    pub fn absorb(&mut self, chunks: &[Chunk]) {
+        for chunk in chunks.iter().filter(|one| one.bodies.len() + one.characters.len() > 0) {
+            let copy = &mut self.copies[&chunk.key()];
+            copy.transforms.assign(chunk.transforms);
+            copy.bodies.assign(chunk.bodies);
+            copy.characters.assign(chunk.characters);
+        }
+    }
+
+    /// As `compare`, for all chunks with a Transform. Of those with nothing physical, only the scene's
     /// groups matter; it looks those up one by one if they are few among them.
     pub fn compare_scene(&mut self, scene: &Scene, mut chunks: Vec<Chunk>, suspects: &mut Vec<Id>) {
         const ROWS_FOR_A_LOOK_UP: usize = 16;

@@ -110,7 +110,7 @@ impl Contacts {
     }
 
     /// Takes in a step of Rapier's. Characters find their contacts themselves.
-    pub fn follow_bodies(&mut self, events: &[CollisionEvent], engine: &Engine) {
+    pub fn note_near_pairs(&mut self, events: &[CollisionEvent], engine: &Engine) {
         for event in events {
             let key = key_of(event.collider1(), event.collider2());
             if event.stopped() {
@@ -126,6 +126,9 @@ impl Contacts {
                 }
             }
         }
+    }
+
+    pub fn find_touches(&mut self, engine: &Engine) {
         if engine.islands.num_active_bodies() == 0 {
             return;
         }

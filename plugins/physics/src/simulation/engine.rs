@@ -69,6 +69,8 @@ pub struct Label {
     pub entity: Id,
     pub is_character: bool,
     pub is_one_way: bool,
+    /// Its pairs are filtered at any speed.
+    pub is_hooked: bool,
 }
 
 impl Label {
@@ -78,6 +80,7 @@ impl Label {
             entity: bits as Id,
             is_character: bits >> 64 & 1 == 1,
             is_one_way: bits >> 65 & 1 == 1,
+            is_hooked: bits >> 66 & 1 == 1,
         }
     }
 
@@ -85,6 +88,7 @@ impl Label {
         u128::from(self.entity)
             | u128::from(self.is_character) << 64
             | u128::from(self.is_one_way) << 65
+            | u128::from(self.is_hooked) << 66
     }
 }
 

@@ -13,6 +13,7 @@ mod outlines;
 mod strain;
 mod surfaces;
 mod triggers;
+mod tuning;
 
 use deps::transform::Line;
 use rapier3d::prelude::*;
@@ -35,11 +36,10 @@ use triggers::{Moves, Triggers};
 
 /// A character's step takes about as long as that of so many bodies.
 const WORK_OF_A_CHARACTER: usize = 6;
-/// Below this speed, a body that nothing slows may sleep.
-const STILL: f32 = 1e-3;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Input {
+    /// With 0, the step only takes in the changes.
     pub dt: f32,
     pub gravity: Triple,
     pub changes: Vec<Change>,
@@ -123,8 +123,10 @@ impl Simulation {
         let mut output = Output::default();
         let mut edits = Edits::new(self.steps);
         let edited = self.edit(input, models, &mut edits, &mut output);
-        self.characters.prepare(&self.scene, &self.objects, &mut self.engine);
-        self.drive(models, &mut edits, &mut output);
+        if input.dt > 0.0 {
+            self.characters.prepare(&self.scene, &self.objects, &mut self.engine);
+            self.drive(models, &mut edits, &mut output);
+        }
         self.objects.spread_masses(&self.scene, &mut self.engine, &mut edits);
         let loaded = self.apply_loads(&input.loads);
         for &handle in &edits.removed {
@@ -136,13 +138,25 @@ impl Simulation {
             self.triggers.place(handle, &self.engine);
         }
 
+        let moved_by_hand = edited.iter().filter_map(|&id| self.objects.body(id));
+        moved_by_hand
+            .chain(loaded.iter().copied())
+            .for_each(|body| tuning::tune(body, &mut self.engine));
+
         let were_awake: Vec<_> = self.engine.islands.active_bodies().collect();
         let starts = self.starts(&were_awake, edited.iter().chain(&output.written).copied());
         let hooks =
             Hooks { surfaces: &self.surfaces, contacts: &self.contacts, joints: &self.joints };
         let events = self.engine.step(&hooks);
         loaded.into_iter().for_each(|body| Load::release(&mut self.engine.bodies[body]));
-        self.contacts.follow_bodies(&events, &self.engine);
+        self.contacts.note_near_pairs(&events, &self.engine);
+        output.complaints = self.complaints.take();
+        output.work =
+            (2 * edits.placed.len() + (input.changes.len() + input.loads.len()) / 4) as u64;
+        if input.dt == 0.0 {
+            return output;
+        }
+        self.contacts.find_touches(&self.engine);
         self.joints.check_strain(&mut self.engine, &mut output);
         let awake: Vec<_> = self.engine.islands.active_bodies().collect();
         self.read_bodies(&awake, &were_awake, &mut output);
@@ -160,10 +174,8 @@ impl Simulation {
             );
         }
         self.contacts.report(&mut output);
-        output.complaints = self.complaints.take();
         let walking = WORK_OF_A_CHARACTER * self.characters.ids().len();
-        output.work =
-            (2 + awake.len() + walking + (input.changes.len() + input.loads.len()) / 4) as u64;
+        output.work += (2 + awake.len() + walking) as u64;
         output
     }
 
@@ -281,7 +293,7 @@ impl Simulation {
     ) {
         let now_asleep: Vec<_> =
             were_awake.iter().filter(|&&one| self.engine.bodies[one].is_sleeping()).collect();
-        let mut moved = Vec::with_capacity(awake.len());
+        let mut moved = Vec::new();
         for &handle in awake.iter().chain(now_asleep) {
             let body = &self.engine.bodies[handle];
             if !body.is_dynamic() {
@@ -291,44 +303,14 @@ impl Simulation {
                 continue;
             }
             let id = body.user_data as Id;
-            let entry = self.scene.edit(id);
-            entry.world.pose = *body.position();
-            let spec = entry.node.body.as_mut().expect("it is a body");
-            spec.velocity = body.linvel().into();
-            spec.spin = body.angvel().to_array().map(f32::to_degrees);
-            moved.push(id);
-            self.tune(handle);
+            if self.scene.move_body(id, *body.position(), body.linvel(), body.angvel()) {
+                moved.push(id);
+            } else {
+                output.written.push(id);
+            }
+            tuning::tune(handle, &mut self.engine);
         }
         output.written.extend(self.scene.follow(moved.into_iter()));
-    }
-
-    /// Decides, for a body that is very slow or very fast, whether it may sleep and what it sweeps.
-    fn tune(&mut self, handle: RigidBodyHandle) {
-        let (engine, body) = (&self.engine, &self.engine.bodies[handle]);
-        let (activation, speed) = (body.activation(), body.linvel().length());
-        let is_drowsy = !body.is_sleeping()
-            && activation.time_since_can_sleep + 2.0 * engine.parameters.dt
-                >= activation.time_until_sleep;
-        let keeps_going = is_drowsy
-            && speed.max(body.angvel().length()) > STILL
-            && (body.linear_damping() == 0.0
-                || !engine.neighbours(handle).any(|(pair, _)| pair.has_any_active_contact()));
-
-        // Rapier sweeps a bullet against where other bodies end up, which is wrong if it travels with them.
-        let travel = speed * engine.parameters.dt;
-        let is_skipped =
-            |&part: &ColliderHandle| travel > engine.colliders[part].shape().ccd_thickness();
-        let is_escort = |other: &RigidBody| other.linvel().distance(body.linvel()) < speed / 2.0;
-        let is_bullet = travel > 0.05
-            && body.colliders().iter().any(is_skipped)
-            && !engine.neighbours(handle).any(|(_, other)| other.is_some_and(is_escort));
-
-        if is_bullet != body.is_ccd_enabled() {
-            self.engine.bodies[handle].enable_ccd(is_bullet);
-        }
-        if keeps_going {
-            self.engine.bodies[handle].wake_up(true);
-        }
     }
 
     /// For the triggers: where the bodies are that may move in this step.

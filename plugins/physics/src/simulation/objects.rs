@@ -64,18 +64,19 @@ fn triangles_of(shape: &dyn Shape) -> u64 {
 fn describe(id: Id, entry: &Entry, spec: &ColliderSpec, shape: SharedShape) -> ColliderBuilder {
     let [layers, mask] = [spec.layers, spec.mask].map(Group::from_bits_retain);
     let groups = InteractionGroups::new(layers, mask, InteractionTestMode::And);
-    let label = Label {
-        entity: id,
-        is_character: entry.node.character.is_some(),
-        is_one_way: spec.is_one_way,
-    };
     // A pair with no hook reuses its contacts while both turn by up to 11 degrees together, and on
     // something wide that throws a load outwards.
     let is_wide = shape.compute_local_aabb().extents().max_element() > WIDEST_WITH_REUSE;
     let may_carry =
         entry.motion == Motion::Kinematic || (entry.motion == Motion::Dynamic && is_wide);
+    let label = Label {
+        entity: id,
+        is_character: entry.node.character.is_some(),
+        is_one_way: spec.is_one_way,
+        is_hooked: spec.is_one_way || may_carry,
+    };
     let mut hooks = ActiveHooks::empty();
-    hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, spec.is_one_way || may_carry);
+    hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, label.is_hooked);
     ColliderBuilder::new(shape)
         .position(spec.pose(&entry.collider_frame()))
         .user_data(label.bits())
@@ -111,6 +112,13 @@ fn mass_properties(body: &RigidBody, colliders: &ColliderSet, mass: f32) -> Mass
     }
     all.set_mass(mass, true);
     all
+}
+
+/// They would turn a body about a locked axis, and are nothing for one that is alike about all.
+fn set_gyroscopic_forces(body: &mut RigidBody) {
+    let inertia = body.mass_properties().local_mprops.principal_inertia();
+    let is_uneven = inertia.max_element() > 1.001 * inertia.min_element();
+    body.enable_gyroscopic_forces(is_uneven && body.locked_axes().is_empty());
 }
 
 impl Objects {
@@ -170,6 +178,7 @@ impl Objects {
             let body = &mut engine.bodies[record.handle];
             body.set_additional_mass_properties(properties, true);
             body.recompute_mass_properties_from_colliders(&engine.colliders);
+            set_gyroscopic_forces(body);
         }
     }
 
@@ -237,7 +246,7 @@ impl Objects {
         // Body.damping is the share of its speed that it loses in a second.
         let damping = -libm::logf((1.0 - spec.damping).clamp(1e-30, 1.0));
         body.set_locked_axes(locked, true);
-        body.enable_gyroscopic_forces(locked.is_empty());
+        set_gyroscopic_forces(body);
         body.set_linvel(velocity, true);
         body.set_angvel(if *spec.upright { Vector::ZERO } else { spin }, true);
         body.set_gravity_scale(spec.gravity_scale, true);

@@ -58,7 +58,7 @@ fn face_normals(shape: &Placed) -> impl Iterator<Item = Vector> {
     own.chain(of_hull.map(|face| face.normal)).map(|face| shape.pose.rotation * face)
 }
 
-/// Whether a fast body's sweep only skims a face of the surface. Rapier would stop it at the edge.
+/// Whether a fast body's sweep at most skims the surface. Rapier would stop it at each edge.
 fn skims(mover: &Collider, surface: &Collider, bodies: &RigidBodySet) -> bool {
     let Some(body) = mover.parent().map(|body| &bodies[body]) else { return false };
     // Only in the sweep, which follows the solver, is a dynamic body bound for somewhere else.
@@ -68,10 +68,28 @@ fn skims(mover: &Collider, surface: &Collider, bodies: &RigidBodySet) -> bool {
     let pose = *body.next_position() * *mover.position_wrt_parent().expect("it is a part");
     let ends = [placed(mover), Placed { pose, ..placed(mover) }];
     let depth = SINKING.min(mover.shape().ccd_thickness() / 2.0);
-    face_normals(&placed(surface)).any(|face| {
-        let level = extent(&placed(surface), face);
-        ends.iter().all(|end| (-extent(end, -face) - level).abs() <= depth)
-    })
+    let stays_clear = |piece: &dyn Shape| {
+        let piece = Placed { shape: piece, ..placed(surface) };
+        face_normals(&piece).any(|face| {
+            let level = extent(&piece, face);
+            ends.iter().all(|end| -extent(end, -face) >= level - depth)
+        })
+    };
+    let [from, to] = ends.map(|end| surface.position().inv_mul(&end.pose));
+    let swept = mover.shape().compute_swept_aabb(&from, &to);
+    match surface.shape().as_typed_shape() {
+        TypedShape::TriMesh(mesh) => {
+            mesh.bvh().intersect_aabb(&swept).all(|nth| stays_clear(&mesh.triangle(nth)))
+        }
+        TypedShape::HeightField(field) => {
+            let mut is_clear = true;
+            field.map_elements_in_local_aabb(&swept, &mut |_, one| {
+                is_clear = is_clear && stays_clear(one)
+            });
+            is_clear
+        }
+        _ => stays_clear(surface.shape()),
+    }
 }
 
 /// A hook costs a collider's pairs the reuse of their contacts, so only these get one.
@@ -106,9 +124,10 @@ impl Surfaces {
             .flat_map(|(_, other)| [handle, other])
             .collect();
         for handle in flush {
-            let hooks = ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_CONTACT_PAIRS;
-            if !engine.colliders[handle].active_hooks().contains(hooks) {
-                engine.colliders[handle].set_active_hooks(hooks);
+            let hooks = engine.colliders[handle].active_hooks();
+            if !hooks.contains(ActiveHooks::MODIFY_SOLVER_CONTACTS) {
+                engine.colliders[handle]
+                    .set_active_hooks(hooks | ActiveHooks::MODIFY_SOLVER_CONTACTS);
             }
         }
         self.tree.reinsert_or_update_with_change_detection(bounds, index, FLUSH);

@@ -20,6 +20,12 @@ impl<T: Field> ColumnCopy<T> {
         &self.0
     }
 
+    /// Takes the column as it is, as after the plugin's own writes.
+    pub fn assign(&mut self, column: &[T]) {
+        self.0.clear();
+        self.0.extend_from_slice(column);
+    }
+
     /// Calls `differs` with each row that has changed, come or gone, and with the value that it had.
     pub fn update(&mut self, column: &[T], mut differs: impl FnMut(usize, Option<T>)) {
         let shared = self.0.len().min(column.len());
