@@ -18,7 +18,7 @@ from shipped import report, start
 
 SHIPPED = Path(__file__).resolve().parents[2] / "build/shipped"
 GROUND = {"Transform": {"position": [0, -0.5, 0], "scale": [1000, 1, 1000]}, "Collider": {}}
-WARM_UP, TICKS, TURN = 60, 80, 20
+WARM_UP, TICKS, TURN = 40, 80, 20
 RAYS = """
 import time
 
@@ -50,6 +50,12 @@ def timed(action: Callable[[], object]) -> float:
     begun = time.perf_counter()
     action()
     return (time.perf_counter() - begun) * 1000
+
+
+def timed_steps(game: control.Game, ticks: int) -> float:
+    """Without the call from Python, which is no part of a tick."""
+    call = min(timed(game.pause) for _ in range(3))
+    return timed(lambda: game.step(ticks)) - call
 
 
 def bare_program() -> Path:
@@ -93,35 +99,50 @@ def game_of(entities: list[dict[str, object]], has_rays: bool = False) -> Iterat
             yield game
 
 
-def against_the_library(program: Path, count: int) -> bool:
-    positions = pile(count)
-    with (
-        game_of([GROUND, *map(box, positions)]) as game,
-        subprocess.Popen(
-            [program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-        ) as bare,
-    ):
-        print(count, *(" ".join(map(str, one)) for one in positions), sep="\n", file=bare.stdin)
+def take_turns(
+    game: control.Game, program: Path, positions: list[list[float]]
+) -> tuple[float, float]:
+    """From the start of the pile: the mean tick of the game, and the mean step of the library."""
+    with subprocess.Popen(
+        [program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as bare:
+        print(
+            len(positions),
+            *(" ".join(map(str, one)) for one in positions),
+            sep="\n",
+            file=bare.stdin,
+        )
 
         def bare_steps(steps: int) -> float:
             assert bare.stdin and bare.stdout
             print("\n" * steps, end="", file=bare.stdin, flush=True)
             lines = [bare.stdout.readline().split() for _ in range(steps)]
-            assert int(lines[-1][1]) > 0.9 * count
+            assert int(lines[-1][1]) > 0.9 * len(positions)
             return 1000 * sum(float(seconds) for seconds, _ in lines)
 
-        game.step(WARM_UP)
-        bare_steps(WARM_UP)
-        turns = [(timed(lambda: game.step(TURN)), bare_steps(TURN)) for _ in range(TICKS // TURN)]
-        assert game.query("Body")["Body"]["velocity"].any(axis=1).mean() > 0.9
         game.reset()
         game.step(WARM_UP)
-        # The call from Python is no part of a tick.
-        call = median(timed(game.pause) for _ in range(21))
-        ticks = [timed(game.step) - call for _ in range(TICKS)]
-    tick = mean(turn - call for turn, _ in turns) / TURN
-    step = mean(turn for _, turn in turns) / TURN
-    ratio, spike = tick / step, max(ticks) / median(ticks)
+        bare_steps(WARM_UP)
+        turns = [(timed_steps(game, TURN), bare_steps(TURN)) for _ in range(TICKS // TURN)]
+    assert game.query("Body")["Body"]["velocity"].any(axis=1).mean() > 0.9
+    return sum(ours for ours, _ in turns) / TICKS, sum(its for _, its in turns) / TICKS
+
+
+def longest_tick(game: control.Game) -> float:
+    """Against the median."""
+    game.reset()
+    game.step(WARM_UP)
+    ticks = [timed_steps(game, 1) for _ in range(TICKS)]
+    return max(ticks) / median(ticks)
+
+
+def against_the_library(program: Path, count: int, rounds: int) -> bool:
+    positions = pile(count)
+    with game_of([GROUND, *map(box, positions)]) as game:
+        results = [take_turns(game, program, positions) for _ in range(rounds)]
+        spike = median(longest_tick(game) for _ in range(rounds))
+    tick, step = map(median, zip(*results, strict=True))
+    ratio = median(ours / its for ours, its in results)
     report(f"{count:,} boxes: a tick", f"{tick:.2f} ms")
     report("  Rapier's step alone", f"{step:.2f} ms")
     met = report("  ratio", f"{ratio:.2f}", 1.3, ratio <= 1.3)
@@ -169,7 +190,8 @@ def at_rest() -> bool:
 
 def boxes() -> bool:
     program = bare_program()
-    return all([against_the_library(program, count) for count in (200, 2000, 10_000)])  # noqa: C419
+    sizes = [(200, 21), (2000, 3), (10_000, 1)]
+    return all([against_the_library(program, *size) for size in sizes])  # noqa: C419
 
 
 if __name__ == "__main__":

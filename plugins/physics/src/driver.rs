@@ -10,9 +10,10 @@ use crate::scene::watch::Watch;
 use crate::simulation::contacts::Pair;
 use crate::simulation::loads::Load;
 use crate::simulation::{Input, Output, Simulation};
-use crate::types::{Contacts, Options};
+use crate::types::{Collider, Contacts, Options};
 use crate::views::WritableWorld;
 
+/// In plain colliders.
 const LARGE_LEVEL: usize = 1024;
 
 /// Finds what others have done to the components since one simulation's last tick.
@@ -105,8 +106,12 @@ impl Driver {
         contacts: &Contacts,
         models: &mut Models,
     ) -> Output {
-        let colliders = world.others.chunks().filter_map(|chunk| chunk.3).map(<[_]>::len);
-        if !journal.is_empty() || colliders.sum::<usize>() + world.bodies.len() < LARGE_LEVEL {
+        let fixed = world.others.chunks().filter_map(|chunk| chunk.3);
+        let colliders = fixed.chain(world.bodies.chunks().filter_map(|chunk| chunk.3)).flatten();
+        let weight = |one: &Collider| {
+            if one.model.is_empty() { 1 + one.heights.len() / 64 } else { LARGE_LEVEL }
+        };
+        if !journal.is_empty() || colliders.map(weight).sum::<usize>() < LARGE_LEVEL {
             return Output::default();
         }
         let (running, finder) = self.resume(tick, journal, contacts, models);

@@ -200,3 +200,83 @@ def test_a_save_whose_state_is_absent_or_does_not_fit_is_rebuilt(runner, has_oth
         [-3, 0, 0.5 if has_other_state else 2.5], abs=0.03
     )
     assert (len(client.events("Touched")), len(client.events("Parted"))) == (1, 0)
+
+
+CHAOS = """
+    import random
+
+    import holm
+    from deps.physics import Body, Character, Collider, Joint, Shape
+    from deps.transform import Transform
+
+    @holm.system(stage="movement", writes=[Transform, Body, Character, Collider, Joint], commands=True)
+    def edit(ctx: holm.Context) -> None:
+        rng, commands = random.Random(int(ctx.rng().below(2**30))), ctx.commands
+        others = list(ctx.query(Transform).entities()[1:]) or [commands.spawn(Transform())]
+
+        def some(size):
+            return [rng.uniform(-size, size) for _ in range(3)]
+
+        def place():
+            scale = [rng.choice([1] * 20 + [-1, -1, 0.5, 2, 0, float("nan")]) for _ in range(3)]
+            return Transform(position=some(2), rotation=some(180), scale=scale)
+
+        def component():
+            return rng.choice([
+                Body(velocity=some(rng.choice([0, 3, 50])), spin=some(90), kinematic=rng.random() < 0.4),
+                Character(velocity=some(3)),
+                Joint(kind=rng.randrange(6), a=rng.choice(others), b=rng.choice([0, *others]), break_force=900),
+                place(),
+                *[Collider(shape=rng.choice(list(Shape)), model="rock.glb", heights=some(1) + some(1), columns=2,
+                           trigger=rng.random() < 0.2, one_way=rng.random() < 0.1)] * 2,
+            ])
+
+        for _ in range(4):
+            one, choice = rng.choice(others), rng.randrange(20)
+            if choice < 4:
+                commands.add(commands.spawn(place()), component())
+            elif choice < 12:
+                commands.add(one, component())
+            elif choice < 15:
+                commands.set_parent(one, rng.choice(others))
+            elif choice < 17:
+                commands.clear_parent(one)
+            elif choice < 19:
+                commands.remove(one, rng.choice([Body, Character, Collider, Joint, Transform]))
+            else:
+                commands.despawn(one)
+"""
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_random_edits_of_everything_survive_kills_and_events_alternate(runner, seed):
+    write_model(runner.game, "rock.glb", CUBE)
+    runner.game.add_package("chaos", {"plugin.py": CHAOS}, deps=["physics", "transform"])
+    runner.set([at(y=-3, scale=[99, 1, 99]) | {"Collider": {}}], ["chaos"], renderer=None)
+    calm, _ = runner.game.play(400, "--seed", seed)
+    assert calm["plugins"]["physics"]["restarts"] == 0
+
+    client = runner.start("--headless", "--paused", "--seed", seed)
+    assert len(client.events("Touched")) == len(client.events("Parted")) == 0
+    touching, touches = set(), 0
+    everywhere = {"size": [1e5] * 3, "triggers": True}
+    for tick in range(400):
+        client.step()
+        for pair in client.events("Parted").tolist():
+            touching.remove(pair)
+        for pair in client.events("Touched")[["a", "b", "trigger"]].tolist():
+            assert pair not in touching
+            touching.add(pair)
+            touches += 1
+        found = client.call("physics.overlap", everywhere)["entities"]
+        if tick % 40 == 39:
+            assert {
+                (one["a"], one["b"], one["trigger"]) for one in client.resource("Contacts")["all"]
+            } == touching
+            assert {entity for pair in touching for entity in pair[:2]} <= set(
+                client.query("Transform").entities
+            )
+            runner.kill("physics")
+            assert list(client.call("physics.overlap", everywhere)["entities"]) == list(found)
+    assert touches > 100
+    assert client.status().hash == calm["hash"]

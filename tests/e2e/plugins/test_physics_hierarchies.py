@@ -36,6 +36,17 @@ def test_a_ship_carries_what_is_on_it_and_on_its_deck(runner, velocity):
     assert stage.get("crate", "Body")["velocity"] == approx(velocity, abs=0.01)
 
 
+@pytest.mark.parametrize("velocity", [[3, 0, 0], [0, -8, 1], [0, 30, 0]])
+def test_a_character_rides_from_its_first_tick(runner, velocity):
+    stage = Stage(
+        runner,
+        {"lift": at(y=-0.1) | platform([4, 0.2, 4], velocity=velocity), "rider": at() | walker()},
+    )
+    for seconds in (0.1, 0.2):
+        stage.step(6)
+        assert stage.position("rider") == approx(seconds * np.array(velocity), abs=0.002)
+
+
 def test_a_turntable_carries_its_load_round_with_no_drift(runner):
     stage = Stage(
         runner,
@@ -45,10 +56,8 @@ def test_a_turntable_carries_its_load_round_with_no_drift(runner):
             "crate": at(98, 0.5) | crate(damping=0),
         },
     )
-    stage.step(5)
-    angle = math.radians(30 / 60)  # It lands in the first tick.
-    stage.step(715 + 720)
-    assert stage.position("rider") == approx([100 + 4 * math.cos(angle), 0, 4 * angle], abs=0.01)
+    stage.step(2 * 720)
+    assert stage.position("rider") == approx([104, 0, 0], abs=0.01)
     assert math.dist(stage.position("crate"), [100, 0.5, 0]) == approx(2, abs=0.15)
     assert stage.position("crate")[2] == approx(0, abs=0.3)
 

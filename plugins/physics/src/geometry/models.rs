@@ -1,12 +1,12 @@
 //! The models that colliders name, read from the game's assets once and again when they change.
 
-use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use rapier3d::math::Vector;
 use rapier3d::parry::shape::{ConvexPolyhedron, SharedShape, TriMeshFlags};
+use rustc_hash::FxHashMap;
 
 use super::gltf::{self, Triangles};
 use super::shapes::Form;
@@ -22,7 +22,7 @@ struct Model {
     /// The corners of its hull, once that is asked for. A flat model has none.
     hull: Option<Vec<Vector>>,
     /// By whether it is the hull, and the bits of the scale.
-    shapes: HashMap<(bool, [u32; 3]), SharedShape>,
+    shapes: FxHashMap<(bool, [u32; 3]), SharedShape>,
 }
 
 type Stamp = Option<(SystemTime, u64)>;
@@ -35,7 +35,7 @@ struct Asset {
 
 #[derive(Default)]
 pub struct Models {
-    assets: HashMap<String, Asset>,
+    assets: FxHashMap<String, Asset>,
     last_look: Option<Instant>,
     version: u64,
 }
@@ -54,7 +54,7 @@ fn find_asset(name: &str) -> Option<PathBuf> {
 
 /// Whether it encloses a volume, with its faces outwards.
 fn is_closed(triangles: &Triangles) -> bool {
-    let mut unmatched: HashMap<(u32, u32), i32> = HashMap::new();
+    let mut unmatched: FxHashMap<(u32, u32), i32> = FxHashMap::default();
     let mut volume = 0.0;
     for &[a, b, c] in &triangles.indices {
         for (from, to) in [(a, b), (b, c), (c, a)] {
@@ -70,7 +70,7 @@ fn is_closed(triangles: &Triangles) -> bool {
 impl Model {
     fn new(read: &Triangles) -> Result<Self, String> {
         let mut triangles = Triangles::default();
-        let mut known = HashMap::new();
+        let mut known = FxHashMap::default();
         let mut digest = DefaultHasher::new();
         for corners in &read.indices {
             let [a, b, c] = corners.map(|n| read.vertices[n as usize] + 0.0);
@@ -91,7 +91,7 @@ impl Model {
             return Err("it has no triangles".into());
         }
         let (digest, is_closed) = (digest.finish(), is_closed(&triangles));
-        Ok(Self { triangles, digest, is_closed, hull: None, shapes: HashMap::new() })
+        Ok(Self { triangles, digest, is_closed, hull: None, shapes: FxHashMap::default() })
     }
 
     fn hull(&mut self) -> &[Vector] {

@@ -20,6 +20,8 @@ const STRENGTH: f32 = 600.0;
 struct Walker {
     /// Its ground, and where that was when the character was last placed on it.
     foothold: Option<(Id, Pose)>,
+    /// It has been put where it is, and may be on ground that it does not know of.
+    is_new_here: bool,
     /// The velocity of its ground, which it keeps while it is in the air.
     momentum: Vector,
     /// What it touched in the last tick.
@@ -52,6 +54,22 @@ fn surface_velocity(collider: ColliderHandle, point: Vector, engine: &Engine) ->
     engine
         .body_of(&engine.colliders[collider])
         .map_or(Vector::ZERO, |body| body.velocity_at_point(point))
+}
+
+/// The moving floor that it stood on before the step, and how far that has taken it.
+fn first_foothold(controller: &Controller, feet: Vector) -> Option<(Id, Vector)> {
+    let engine = controller.engine;
+    controller.contacts(feet, LONGEST_GLIDE).into_iter().find_map(|near| {
+        let travel = surface_velocity(near.collider, feet, engine) * engine.parameters.dt;
+        let is_underfoot = |found: &Obstacle| {
+            found.collider == near.collider
+                && found.impact.distance > -SKIN
+                && controller.is_floor(found)
+        };
+        let carries = travel != Vector::ZERO
+            && controller.contacts(feet + travel, 2.0 * SKIN).iter().any(is_underfoot);
+        carries.then(|| (Label::of(&engine.colliders[near.collider]).entity, travel))
+    })
 }
 
 fn stride(controller: &Controller, start: Vector, walker: &Walker) -> Stride {
@@ -146,7 +164,7 @@ impl Characters {
         let was_at = objects.body(affected.id).map(|body| engine.bodies[body].translation());
         if was_at.is_none_or(|was_at| was_at.distance_squared(entry.world.pose.translation) > 1e-8)
         {
-            walker.foothold = None;
+            (walker.foothold, walker.is_new_here) = (None, true);
             if was_at
                 .is_none_or(|was_at| was_at.distance(entry.world.pose.translation) > LONGEST_GLIDE)
             {
@@ -195,18 +213,22 @@ impl Characters {
             (entry.node.character.expect("it is a character"), entry.world.pose.translation)
         };
         // All are carried first, so that two on one deck do not meet.
-        for (&id, walker) in &self.0 {
+        for (&id, walker) in &mut self.0 {
             let (character, mut feet) = state_of(id, scene);
-            let poses = walker
-                .foothold
-                .and_then(|(ground, before)| Some((before, scene.get(ground)?.world.pose)));
-            if let Some((before, now)) = poses.filter(|(before, now)| before != now) {
-                let carried = objects.confine(now * before.inverse_transform_point(feet) - feet);
-                let Some(controller) = controller_of(id, &character, objects, engine) else {
-                    continue;
-                };
-                feet = controller.slide(feet, carried, Gait::Carried).position;
+            let Some(controller) = controller_of(id, &character, objects, engine) else { continue };
+            let pose_of = |ground| scene.get(ground).map(|entry| entry.world.pose);
+            let mut travel = Vector::ZERO;
+            let is_new_here = std::mem::take(&mut walker.is_new_here);
+            if let Some((ground, before)) = walker.foothold {
+                if let Some(now) = pose_of(ground).filter(|now| *now != before) {
+                    travel = now * before.inverse_transform_point(feet) - feet;
+                }
+            } else if let Some(Some((ground, way))) =
+                is_new_here.then(|| first_foothold(&controller, feet))
+            {
+                (walker.foothold, travel) = (pose_of(ground).map(|now| (ground, now)), way);
             }
+            feet = controller.slide(feet, objects.confine(travel), Gait::Carried).position;
             put(id, feet, scene, objects, engine);
         }
         for (&id, walker) in &mut self.0 {

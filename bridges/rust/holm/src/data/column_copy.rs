@@ -11,7 +11,8 @@ const BLOCK: usize = 128;
 fn has_same_bytes<T: Field>(one: &[T], other: &[T]) -> bool {
     // SAFETY: both are readable for that size. Padding makes at worst two equal values differ.
     one.len() == other.len()
-        && unsafe { libc::memcmp(one.as_ptr().cast(), other.as_ptr().cast(), size_of_val(one)) } == 0
+        && unsafe { libc::memcmp(one.as_ptr().cast(), other.as_ptr().cast(), size_of_val(one)) }
+            == 0
 }
 
 impl<T: Field> ColumnCopy<T> {
