@@ -123,23 +123,28 @@ void update_ticks(const StepInputs<Tapped>& sources, const Roster& roster,
   }
 }
 
-void update_frame(const StepInputs<FrameTapped>& sources, const Roster& roster, FrameInput& frame) {
+void update_frame(const StepInputs<FrameTapped>& sources, const Roster& roster, FrameInput& frame,
+                  FrameSticks& frame_sticks) {
   std::vector<PlayerInput> players;
-  players.reserve(roster.players.size());
+  std::vector<StickAxes> all_sticks;
+  const std::span known_players = frame.players.view();
+  const std::span known_sticks = frame_sticks.players.view();
   for (const Member& player : roster.players) {
     Input last;
     StickAxes sticks = {};
-    for (const PlayerInput& known : frame.players) {
-      if (known.player == player.number && known.entity == player.entity) {
-        last = {known.actions, known.controls};
-        sticks = known.sticks;
-      }
+    for (std::size_t nth = 0; nth < known_players.size(); ++nth) {
+      const PlayerInput& known = known_players[nth];
+      if (known.player != player.number || known.entity != player.entity) continue;
+      last = {known.actions, known.controls};
+      if (nth < known_sticks.size()) sticks = known_sticks[nth];
     }
     const InputStep step = sources.step(player, last, sticks);
     const Input input = step.result();
-    players.push_back({player.number, player.entity, input.actions, input.controls, step.sticks()});
+    players.push_back({player.number, player.entity, input.actions, input.controls});
+    all_sticks.push_back(step.sticks());
   }
-  if (!std::ranges::equal(players, frame.players)) frame.players = players;
+  if (!std::ranges::equal(players, known_players)) frame.players = players;
+  if (!std::ranges::equal(all_sticks, known_sticks)) frame_sticks.players = all_sticks;
 }
 
 }  // namespace
@@ -162,10 +167,11 @@ HOLM_PLUGIN(plugin) {
   plugin.system("frame", {.tick = holm::Frame(), .stage = "frame_input"},
                 [options](holm::Resource<const Rebound> rebound, holm::Reader<Signal> signals,
                           holm::Resource<const Roster> roster, holm::Resource<FrameInput> frame,
+                          holm::Resource<FrameSticks> sticks,
                           holm::Resource<const deps::player::JoinedAs> joined_as,
                           holm::Reader<FrameTapped> last_taps, holm::Writer<FrameTapped> taps) {
                   update_frame({options, *rebound, signals, last_taps, taps, joined_as->number},
-                               *roster, *frame);
+                               *roster, *frame, *sticks);
                 });
 
   // These are calls rather than events so that they work in a paused game, which has no ticks.

@@ -95,11 +95,10 @@ struct PlayerInput {
   holm::Entity entity = {};
   holm::List<Action> actions = {};
   holm::List<Level> controls = {};
-  StickAxes sticks = {};
 
   bool operator==(const PlayerInput&) const = default;
 };
-HOLM_STRUCT(PlayerInput, player, entity, actions, controls, sticks);
+HOLM_STRUCT(PlayerInput, player, entity, actions, controls);
 
 /// As of this frame. It is transient so that the hash does not depend on where frames end, and a
 /// resource so that a loaded world, which lacks it, has the same tables as the saved one.
@@ -108,6 +107,13 @@ struct FrameInput {
 };
 HOLM_RESOURCE(FrameInput, players);
 HOLM_TRANSIENT(FrameInput);
+
+/// As Sticks, for each of FrameInput's players.
+struct FrameSticks {
+  holm::List<StickAxes> players = {};
+};
+HOLM_RESOURCE(FrameSticks, players);
+HOLM_TRANSIENT(FrameSticks);
 
 struct Pressed {
   std::uint32_t player = 0;

@@ -1,4 +1,4 @@
-//! Rapier alone, for tests/benchmarks/physics.py. Its input is a line with the number of boxes and a
+//! Rapier alone, for tests/benchmarks/physics. Its input is a line with the number of boxes and a
 //! line with the position of each. For each further line it steps once, and prints the seconds.
 
 use std::time::Instant;

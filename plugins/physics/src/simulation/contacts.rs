@@ -24,11 +24,12 @@ type Colliders = (ColliderHandle, ColliderHandle);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Contacts {
-    touching: BTreeSet<Pair>,
+    /// In order.
+    touching: Vec<Pair>,
     /// What Rapier has contacts for, which it has some way before they touch.
     near: Map<Colliders, Pair>,
     /// Those of them that have not touched yet, with their bodies.
-    waiting: Map<Colliders, [Option<RigidBodyHandle>; 2]>,
+    waiting: Map<Colliders, (Pair, [Option<RigidBodyHandle>; 2])>,
     ended: BTreeSet<Pair>,
     #[serde(skip)]
     begun: BTreeMap<Pair, Touched>,
@@ -75,7 +76,7 @@ fn nearest_point(pair: &ContactPair, bodies: &RigidBodySet) -> Option<Impact> {
 impl Contacts {
     /// With the pairs that a world says touch. Those that the first tick does not find end then.
     pub fn new(touching: BTreeSet<Pair>) -> Self {
-        Self { ended: touching.clone(), touching, ..Self::default() }
+        Self { touching: touching.iter().copied().collect(), ended: touching, ..Self::default() }
     }
 
     pub fn touching(&self) -> impl Iterator<Item = Pair> {
@@ -121,8 +122,9 @@ impl Contacts {
             {
                 let labels = [one, other].map(Label::of);
                 if !labels.iter().any(|label| label.is_character) {
-                    self.near.insert(key, Pair::solid(labels[0].entity, labels[1].entity));
-                    self.waiting.insert(key, [one.parent(), other.parent()]);
+                    let pair = Pair::solid(labels[0].entity, labels[1].entity);
+                    self.near.insert(key, pair);
+                    self.waiting.insert(key, (pair, [one.parent(), other.parent()]));
                 }
             }
         }
@@ -133,40 +135,44 @@ impl Contacts {
             return;
         }
         let mut waiting = std::mem::take(&mut self.waiting);
-        waiting.retain(|key, bodies| {
+        waiting.retain(|key, (pair, bodies)| {
             let mut bodies = bodies.iter().flatten().filter_map(|&body| engine.bodies.get(body));
-            bodies.all(RigidBody::is_sleeping) || self.begin_if_touching(*key, engine).is_none()
+            bodies.all(RigidBody::is_sleeping)
+                || self.begin_if_touching(*key, *pair, engine).is_none()
         });
         self.waiting = waiting;
     }
 
-    fn begin_if_touching(&mut self, key: Colliders, engine: &Engine) -> Option<()> {
+    fn begin_if_touching(&mut self, key: Colliders, pair: Pair, engine: &Engine) -> Option<()> {
         let found = engine.narrow_phase.contact_pair(key.0, key.1)?;
-        let (pair, impulse) = (self.near[&key], found.total_impulse_magnitude());
-        let impact = nearest_point(found, &engine.bodies)?;
+        let impulse = found.total_impulse_magnitude();
+        let mut contacts =
+            found.solver_manifolds().iter().flat_map(|one| &one.data.solver_contacts);
         // A collider that was made anew keeps its pairs, as jitter does.
-        (impulse > 0.0 || impact.distance < 1e-4 || self.ended.contains(&pair)).then(|| {
-            self.begin(
-                pair,
-                Label::of(&engine.colliders[found.collider1]).entity,
-                &impact,
-                impulse,
-            );
-        })
+        if impulse == 0.0 && contacts.all(|one| one.dist > 1e-4) && !self.ended.contains(&pair) {
+            return None;
+        }
+        let impact = nearest_point(found, &engine.bodies)?;
+        self.begin(pair, Label::of(&engine.colliders[found.collider1]).entity, &impact, impulse);
+        Some(())
     }
 
     /// Ends the tick.
     pub fn report(&mut self, output: &mut Output) {
-        for pair in std::mem::take(&mut self.ended) {
-            if !self.begun.contains_key(&pair) && self.touching.remove(&pair) {
-                let Contact { a, b, trigger } = pair.into();
-                output.parted.push(Parted { a, b, trigger });
-            }
+        let (mut ended, mut begun) =
+            (std::mem::take(&mut self.ended), std::mem::take(&mut self.begun));
+        ended.retain(|pair| !begun.contains_key(pair) && self.touching.binary_search(pair).is_ok());
+        begun.retain(|pair, _| self.touching.binary_search(pair).is_err());
+        if ended.is_empty() && begun.is_empty() {
+            return;
         }
-        for (pair, touched) in std::mem::take(&mut self.begun) {
-            if self.touching.insert(pair) {
-                output.touched.push(touched);
-            }
-        }
+        let mut gone = ended.iter().peekable();
+        self.touching.retain(|pair| gone.next_if_eq(&pair).is_none());
+        self.touching.extend(begun.keys());
+        // The stable sort merges two runs that are in order.
+        self.touching.sort();
+        let parted = |Contact { a, b, trigger }| Parted { a, b, trigger };
+        output.parted.extend(ended.into_iter().map(Contact::from).map(parted));
+        output.touched.extend(begun.into_values());
     }
 }

@@ -291,10 +291,14 @@ impl Simulation {
         were_awake: &[RigidBodyHandle],
         output: &mut Output,
     ) {
-        let now_asleep: Vec<_> =
-            were_awake.iter().filter(|&&one| self.engine.bodies[one].is_sleeping()).collect();
+        let mut stepped = awake.to_vec();
+        if awake != were_awake {
+            stepped.extend(were_awake.iter().filter(|&&one| self.engine.bodies[one].is_sleeping()));
+        }
+        // In this order the bodies, the entries and the world's rows mostly follow each other in memory.
+        stepped.sort_unstable_by_key(|handle| handle.into_raw_parts().0);
         let mut moved = Vec::new();
-        for &handle in awake.iter().chain(now_asleep) {
+        for handle in stepped {
             let body = &self.engine.bodies[handle];
             if !body.is_dynamic() {
                 for part in body.colliders().to_vec() {

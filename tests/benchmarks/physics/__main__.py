@@ -16,7 +16,7 @@ from statistics import mean, median
 from holm import control
 from shipped import report, start
 
-SHIPPED = Path(__file__).resolve().parents[2] / "build/shipped"
+SHIPPED = Path(__file__).resolve().parents[3] / "build/shipped"
 GROUND = {"Transform": {"position": [0, -0.5, 0], "scale": [1000, 1, 1000]}, "Collider": {}}
 WARM_UP, TICKS, TURN = 40, 80, 20
 RAYS = """
