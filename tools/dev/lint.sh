@@ -143,10 +143,13 @@ clippy_package() {
   name=$(name_of "$package")
   rm -rf "$game/crate"
   mkdir -p "$game/crate"
-  ln -sfT "$(dirname "$package")" "$game/plugins"
   local source=../../../$1 work=$game/build/work/$name
   # A shipped one is built once for all games.
-  if [[ $1 == plugins/* ]]; then source=$name work=$PWD/build/shipped/work/$name; fi
+  if [[ $1 == plugins/* ]]; then
+    source=$name work=$PWD/build/shipped/work/$name
+  else
+    ln -sfT "$(dirname "$package")" "$game/plugins"
+  fi
   printf 'name = "lint"\nplugins = ["%s"]\n' "$source" >"$game/game.toml"
   CXX="ccache ${CXX:-c++}" build/bin/holm -C "$game" build >/dev/null || return
   ln -s "$package"/* "$game/crate"

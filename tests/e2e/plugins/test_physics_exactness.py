@@ -209,7 +209,9 @@ CHAOS = """
     from deps.physics import Body, Character, Collider, Joint, Shape
     from deps.transform import Transform
 
-    @holm.system(stage="movement", writes=[Transform, Body, Character, Collider, Joint], commands=True)
+    EVERYTHING = [Transform, Body, Character, Collider, Joint]
+
+    @holm.system(stage="movement", writes=EVERYTHING, commands=True)
     def edit(ctx: holm.Context) -> None:
         rng, commands = random.Random(int(ctx.rng().below(2**30))), ctx.commands
         others = list(ctx.query(Transform).entities()[1:]) or [commands.spawn(Transform())]
@@ -222,13 +224,16 @@ CHAOS = """
             return Transform(position=some(2), rotation=some(180), scale=scale)
 
         def component():
+            motion = {"velocity": some(rng.choice([0, 3, 50])), "spin": some(90)}
+            ends = {"a": rng.choice(others), "b": rng.choice([0, *others])}
+            form = {"shape": rng.choice(list(Shape)), "model": "rock.glb", "heights": some(1) * 3}
             return rng.choice([
-                Body(velocity=some(rng.choice([0, 3, 50])), spin=some(90), kinematic=rng.random() < 0.4),
+                Body(**motion, kinematic=rng.random() < 0.4),
                 Character(velocity=some(3)),
-                Joint(kind=rng.randrange(6), a=rng.choice(others), b=rng.choice([0, *others]), break_force=900),
+                Joint(kind=rng.randrange(6), **ends, break_force=900),
                 place(),
-                *[Collider(shape=rng.choice(list(Shape)), model="rock.glb", heights=some(1) + some(1), columns=2,
-                           trigger=rng.random() < 0.2, one_way=rng.random() < 0.1)] * 2,
+                Collider(**form, trigger=rng.random() < 0.4),
+                Collider(**form, one_way=rng.random() < 0.2),
             ])
 
         for _ in range(4):
@@ -242,7 +247,7 @@ CHAOS = """
             elif choice < 17:
                 commands.clear_parent(one)
             elif choice < 19:
-                commands.remove(one, rng.choice([Body, Character, Collider, Joint, Transform]))
+                commands.remove(one, rng.choice(EVERYTHING))
             else:
                 commands.despawn(one)
 """

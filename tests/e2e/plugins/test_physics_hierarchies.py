@@ -27,12 +27,12 @@ def test_a_ship_carries_what_is_on_it_and_on_its_deck(runner, velocity):
     stage.set("ship", "Body", velocity=velocity)
     stage.step(180)
     way = 3 * np.array(velocity)
-    assert stage.position("sailor") == approx(way + [0.95, 0, 2], abs=0.003)
-    assert stage.position("mate") == approx(way + [5, 3, -2], abs=0.003)
+    assert stage.position("sailor") == approx(np.add(way, [0.95, 0, 2]), abs=0.003)
+    assert stage.position("mate") == approx(np.add(way, [5, 3, -2]), abs=0.003)
     assert stage.get("mate", "Character")["ground"] == stage.ids["deck"]
     # They slip until friction has brought them up to speed.
-    assert stage.position("crate") == approx(way + [0, 0.5, 2], abs=0.3)
-    assert stage.position("cargo") == approx(way + [0, 3.5, -2], abs=0.3)
+    assert stage.position("crate") == approx(np.add(way, [0, 0.5, 2]), abs=0.3)
+    assert stage.position("cargo") == approx(np.add(way, [0, 3.5, -2]), abs=0.3)
     assert stage.get("crate", "Body")["velocity"] == approx(velocity, abs=0.01)
 
 
@@ -187,7 +187,8 @@ def test_a_child_is_in_its_place_from_its_first_tick_and_follows_a_new_parent(ru
         def build(ctx: holm.Context) -> None:
             if ctx.tick == 5:
                 room = ctx.commands.spawn(Transform(position=[50, 0, 0]))
-                ctx.commands.set_parent(ctx.commands.spawn(Transform(), Collider(size=[3, 3, 3])), room)
+                block = ctx.commands.spawn(Transform(), Collider(size=[3, 3, 3]))
+                ctx.commands.set_parent(block, room)
             if ctx.tick == 10:
                 [body] = ctx.query(Body).entities()
                 for collider in ctx.query(Collider).entities():
