@@ -47,11 +47,13 @@ std::vector<PostResult> Game::play(const v1::PlayedFrame& frame) {
           absl::StrCat("a post at tick ", ticks(), " is invalid: ", action.status().message())));
   }
   run_systems(frame);
+  instance_.world().sync_copies();
   if (const auto undone = swapper_.end_first_tick(frame, results)) {
     for (const v1::Post& post : *undone) {
       if (const absl::StatusOr<PostAction> action = posts_.read(post); action.ok()) (*action)();
     }
     run_systems(frame);
+    instance_.world().sync_copies();
   }
   swapper_.drop_proven();
   return results;
@@ -59,7 +61,7 @@ std::vector<PostResult> Game::play(const v1::PlayedFrame& frame) {
 
 void Game::run_systems(const v1::PlayedFrame& frame) {
   for (std::uint32_t i = 0; i < frame.ticks(); ++i) {
-    if (!tick()) return;
+    if (!run_tick()) return;
   }
   instance_.state().frame_seconds =
       std::chrono::duration<double>(std::chrono::nanoseconds(frame.nanoseconds())).count();
@@ -71,16 +73,22 @@ void Game::run_systems(const v1::PlayedFrame& frame) {
 bool Game::run(BoundPlan::Part part) {
   for (std::set<std::string> done; !instance_.has_failed_to_start();) {
     if (instance_.plan().run(part, done)) return true;
+    instance_.world().sync_copies();
     if (swapper_.has_failed_first_tick()) break;
     if (swapper_.fall_back()) done.clear();
   }
   return false;
 }
 
-bool Game::tick() {
+void Game::tick() {
+  run_tick();
+  instance_.world().sync_copies();
+}
+
+bool Game::run_tick() {
   const Instant start = steady_clock::now();
   if (!run(BoundPlan::Part::kTick)) return false;
-  instance_.trace.add("holm", "tick", start, ticks(), "done");
+  instance_.trace.add("holm", "tick", start, steady_clock::now(), ticks(), "done");
   if (++instance_.state().tick % kTicksBetweenTrims == 0) {
     for (PluginSlot& slot : instance_.slots) slot.trim_outbox();
     instance_.world().trim();
@@ -96,7 +104,8 @@ void Game::wait(Instant deadline) {
   const bool was_asked = tooling_.serve();
   was_held_ |= instance_.awaits_guest();
   if (swapper_.advance() || was_asked || host_.is_stopping) deadline = Instant();
-  deadline = std::min(deadline, swapper_.next_deadline());
+  deadline =
+      std::min({deadline, swapper_.next_deadline(), instance_.runner().preparer().launch_spare()});
   switch_to_guests();
   instance_.runner().attempts().poll(std::min(deadline, instance_.exiting.poll()));
   switch_to_guests();
