@@ -126,10 +126,10 @@ impl WritableWorld<'_, '_, '_, '_> {
 pub fn prepare_models(everything: &Everything, models: &mut Models) {
     for (_, transform, _, collider, ..) in everything {
         let scale = Vector::from(transform.scale);
-        if let Some(collider) = collider.filter(|one| !one.model.is_empty()) {
-            if (scale * Vector::from(collider.size)).is_finite() {
-                ColliderSpec::of(collider, models).shape(scale, models);
-            }
+        if let Some(collider) = collider.filter(|one| !one.model.is_empty())
+            && (scale * Vector::from(collider.size)).is_finite()
+        {
+            ColliderSpec::of(collider, models).shape(scale, models);
         }
     }
 }

@@ -85,10 +85,10 @@ impl Controller<'_> {
             if is_open || (gait == Gait::Carried && other.parent().is_some()) {
                 return;
             }
-            if Self::is_solid(part, probe.unwrap_or(&placed(part)), other) {
-                if let Some(impact) = casts::cast(&placed(other), false, probe, path) {
-                    self.keep_nearest(best, Obstacle { collider, impact });
-                }
+            if Self::is_solid(part, probe.unwrap_or(&placed(part)), other)
+                && let Some(impact) = casts::cast(&placed(other), false, probe, path)
+            {
+                self.keep_nearest(best, Obstacle { collider, impact });
             }
         });
     }

@@ -221,14 +221,14 @@ impl Objects {
                 body.set_position(pose, true);
             }
         }
-        if let (Some(spec), Motion::Dynamic) = (&entry.node.body, entry.motion) {
-            if kept.is_none() || affected.has_new_body {
-                let body = &mut engine.bodies[handle];
-                if (body.mass() / spec.mass - 1.0).abs() > 1e-6 {
-                    edits.reshaped.insert(id);
-                }
-                self.configure(body, spec);
+        if let (Some(spec), Motion::Dynamic) = (&entry.node.body, entry.motion)
+            && (kept.is_none() || affected.has_new_body)
+        {
+            let body = &mut engine.bodies[handle];
+            if (body.mass() / spec.mass - 1.0).abs() > 1e-6 {
+                edits.reshaped.insert(id);
             }
+            self.configure(body, spec);
         }
     }
 

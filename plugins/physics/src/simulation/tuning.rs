@@ -31,17 +31,17 @@ pub fn tune(handle: RigidBodyHandle, engine: &mut Engine) {
         ..SLOW => 0.0,
         _ => travel / body.colliders().iter().map(thickness).fold(f32::MAX, f32::min),
     };
-    // Rapier sweeps a bullet against where other bodies end up, which is wrong if it travels with them.
+    // Rapier sweeps it against where other bodies end up, which is wrong if it travels with them.
     let is_escort = |other: &RigidBody| other.linvel().distance(body.linvel()) < speed / 2.0;
-    let is_bullet = thicknesses_crossed > 1.0
+    let sweeps_bodies = thicknesses_crossed > 1.0
         && !engine.neighbours(handle).any(|(_, other)| other.is_some_and(is_escort));
     // From a half on, it sweeps any body against what is fixed. The hook lets it skim a floor.
     let is_swept = thicknesses_crossed > 0.4;
     // Above the entity's id, a body's user data has one bit for that.
     let was_swept = body.user_data >> 64 == 1;
 
-    if is_bullet != body.is_ccd_enabled() {
-        engine.bodies[handle].enable_ccd(is_bullet);
+    if sweeps_bodies != body.is_ccd_enabled() {
+        engine.bodies[handle].enable_ccd(sweeps_bodies);
     }
     if is_swept != was_swept {
         engine.bodies[handle].user_data ^= 1 << 64;
