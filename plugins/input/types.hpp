@@ -1,6 +1,7 @@
 // What the package shows to others. docs/players.md describes it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <holm/holm.hpp>
 
@@ -80,6 +81,15 @@ struct Input {
 };
 HOLM_COMPONENT(Input, actions, controls);
 
+/// The axes of both sticks, in the order of their controls, before the dead zone.
+using StickAxes = std::array<float, 4>;
+
+/// On each player who has moved a stick. A signal has one axis, and the dead zone needs both.
+struct Sticks {
+  StickAxes axes = {};
+};
+HOLM_COMPONENT(Sticks, axes);
+
 struct PlayerInput {
   std::uint32_t player = 0;
   holm::Entity entity = {};
@@ -97,6 +107,13 @@ struct FrameInput {
 };
 HOLM_RESOURCE(FrameInput, players);
 HOLM_TRANSIENT(FrameInput);
+
+/// As Sticks, for each of FrameInput's players.
+struct FrameSticks {
+  holm::List<StickAxes> players = {};
+};
+HOLM_RESOURCE(FrameSticks, players);
+HOLM_TRANSIENT(FrameSticks);
 
 struct Pressed {
   std::uint32_t player = 0;
