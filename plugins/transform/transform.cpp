@@ -24,6 +24,20 @@ struct Global {
 };
 HOLM_COMPONENT(Global, position, rotation, scale);
 
+/// On the root of a model that was spawned as a prefab. Its descendants are the file's nodes.
+struct Model {
+  holm::String file = {};
+};
+HOLM_COMPONENT(Model, file);
+HOLM_ATTRIBUTE(Model, "replicated");
+
+/// The name of the node that the entity was made from.
+struct Name {
+  holm::String text = {};
+};
+HOLM_COMPONENT(Name, text);
+HOLM_ATTRIBUTE(Name, "replicated");
+
 /// A line in the world, which the renderer draws over the scene for one frame.
 struct Line {
   std::array<float, 3> from = {};
