@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(renderer CXX)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(needs REQUIRED IMPORTED_TARGET fontconfig freetype2 sdl2 stb tinygltf vulkan)
+pkg_check_modules(needs REQUIRED IMPORTED_TARGET fontconfig freetype2 pangoft2 sdl2 stb tinygltf vulkan)
 find_program(GLSLANG glslangValidator REQUIRED)
 
 # shaders/mesh.vert becomes the array mesh_vert, in shaders/mesh.vert.h.
@@ -18,7 +18,7 @@ foreach(shader cull.comp mesh.vert mesh.frag shadow.frag quad.vert quad.frag sky
   list(APPEND shaders shaders/${shader}.h)
 endforeach()
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp drawing/*.cpp gpu/*.cpp loading/*.cpp window/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp drawing/*.cpp gpu/*.cpp loading/*.cpp text/*.cpp window/*.cpp)
 add_executable(renderer ${sources} ${shaders})
 target_include_directories(renderer PRIVATE . "${PROJECT_BINARY_DIR}")
 target_link_libraries(renderer PRIVATE holm::sdk PkgConfig::needs Threads::Threads)

@@ -6,8 +6,8 @@
 #include <holm/holm.hpp>
 #include <stdexcept>
 
-#include "loading/fonts.hpp"
 #include "renderer.hpp"
+#include "text/fonts.hpp"
 
 namespace {
 
@@ -73,9 +73,10 @@ HOLM_PLUGIN(plugin) {
                 [&options](const Passage& passage, holm::Context& ctx) {
                   static Fonts fonts(options.font.str(), Fonts::Errors::kIgnored);
                   if (ctx.argument_index() == 0) fonts.refresh();
-                  const Fonts::TextLayout layout =
-                      fonts.lay_out(passage.text, passage.size, passage.width, passage.bold, 0);
-                  return Extent{layout.width, layout.height};
+                  if (!(passage.size > 0)) return Extent{};
+                  const TextLayout& layout =
+                      fonts.lay_out(passage.text, passage.width / passage.size, passage.bold);
+                  return Extent{layout.width * passage.size, layout.height * passage.size};
                 });
 
   plugin.dispose(with_scene_inputs([](const SceneInputs& inputs) {

@@ -5,11 +5,11 @@
 #include <cmath>
 #include <numeric>
 
+#include "text/glyph_pieces.hpp"
+
 namespace {
 
 constexpr float kScreenPoints = 720;
-constexpr int kWorldGlyphSize = 64;
-constexpr float kMaxGlyph = 256;
 constexpr float kLinePixels = 2;
 
 glm::vec4 premultiplied(const Rgba& color) {
@@ -116,15 +116,13 @@ class QuadBuilder {
     if (!uniforms_.is_in_frustum(pose.position,
                                  glm::length(glm::vec2(pose.scale)) * characters.size()))
       return;
-    pose.scale /= kWorldGlyphSize;
-    const Fonts::TextLayout layout =
-        fonts_.lay_out(characters, kWorldGlyphSize, 0, text.bold, 0.5F);
-    const QuadPlane plane = plane_at(pose, text.billboard);
-    for (const auto& [glyph, position] : layout.glyphs) {
-      const Atlas::Cell cell = atlas_.glyph(context_, glyph, kWorldGlyphSize);
-      quads_.push_back(plane.quad(position + cell.offset - glm::vec2(0, layout.height / 2),
-                                  cell.size, texels_of(cell), premultiplied(text.color)));
-    }
+    const TextLayout& layout = fonts_.lay_out(characters, 0, text.bold);
+    QuadPlane plane = plane_at(pose, text.billboard);
+    plane.origin -= plane.down * layout.height / 2.0F;
+    const glm::mat4& to_clip = uniforms_.view_projection;
+    add(pieces_.on_plane(fonts_.faces(), layout, 0.5F,
+                         {to_clip * plane.origin, to_clip * plane.across, to_clip * plane.down}),
+        plane, premultiplied(text.color));
     add_sort_key(text.layer, pose.position);
   }
 
@@ -168,16 +166,18 @@ class QuadBuilder {
     }
     const float size = draw.size * scale;
     if (std::isnan(size) || size < 1) return;
-    const int raster_size = static_cast<int>(std::lround(std::min(size, kMaxGlyph)));
-    const float stretch = std::max(size / kMaxGlyph, 1.0F);
     const glm::vec2 start = corner + glm::vec2(draw.align * draw.width * scale, 0);
-    for (const auto& [glyph, position] :
-         fonts_.lay_out(item.text, draw.size, draw.width, draw.bold, draw.align).glyphs) {
-      const glm::vec2 pen = start + position * scale;
-      if (pen.y > uniforms_.pixels.y + size) break;
-      const Atlas::Cell cell = atlas_.glyph(context_, glyph, raster_size);
-      quads_.push_back(screen.quad(glm::vec2(pen.x, std::round(pen.y)) + cell.offset * stretch,
-                                   cell.size * stretch, texels_of(cell), color));
+    const TextLayout& layout = fonts_.lay_out(item.text, draw.width / draw.size, draw.bold);
+    add(pieces_.on_screen(fonts_.faces(), layout, draw.align, start, size),
+        {{start, 0, 0}, {size, 0, 0, 0}, {0, size, 0, 0}}, color);
+  }
+
+  void add(std::span<const GlyphPiece> pieces, const QuadPlane& plane, glm::vec4 color) {
+    for (const GlyphPiece& piece : pieces) {
+      const glm::vec4 texels = texels_of(atlas_.glyph(context_, fonts_.faces(), piece.image)) +
+                               glm::vec4(1, 1, -1, -1) * static_cast<float>(piece.margin);
+      quads_.push_back(plane.quad(piece.corner, piece.size, texels,
+                                  piece.has_color ? glm::vec4(color.a) : color));
     }
   }
 
@@ -186,6 +186,7 @@ class QuadBuilder {
   const FrameUniforms& uniforms_;
   Atlas& atlas_;
   Fonts& fonts_;
+  GlyphPieces pieces_{uniforms_.pixels};
   std::vector<std::optional<Atlas::Cell>> cells_;  ///< For each of the scene's strings.
   std::vector<Quad> quads_;
   std::vector<std::pair<std::int32_t, float>> sort_keys_;

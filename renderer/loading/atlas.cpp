@@ -80,13 +80,9 @@ Atlas::Cell Atlas::picture(gpu::CommandContext& context, const std::string& name
   return *entry.cell;
 }
 
-Atlas::Cell Atlas::glyph(gpu::CommandContext& context, Fonts::Glyph glyph, int size) {
+Atlas::Cell Atlas::glyph(gpu::CommandContext& context, Faces& faces, const GlyphImage& glyph) {
   begin(context);
-  const auto [known, is_new] = glyphs_.try_emplace({glyph, size});
-  if (is_new) {
-    Fonts::Raster raster = Fonts::raster(glyph, size);
-    known->second = put(context, std::move(raster.picture));
-    known->second.offset = raster.offset;
-  }
+  const auto [known, is_new] = glyphs_.try_emplace(glyph);
+  if (is_new) known->second = put(context, faces.rasterise(glyph));
   return known->second;
 }

@@ -6,8 +6,8 @@
 #include <map>
 
 #include "gpu/command_context.hpp"
-#include "loading/fonts.hpp"
 #include "loading/source_files.hpp"
+#include "text/fonts.hpp"
 
 class Atlas {
  public:
@@ -16,14 +16,13 @@ class Atlas {
   struct Cell {
     glm::vec2 corner{0};
     glm::vec2 size{0};
-    glm::vec2 offset{0};  ///< Of a glyph.
   };
 
   explicit Atlas(const gpu::Device& device);
 
   /// With no name, it is white. What does not fit is the placeholder.
   Cell picture(gpu::CommandContext& context, const std::string& name);
-  Cell glyph(gpu::CommandContext& context, Fonts::Glyph glyph, int size);
+  Cell glyph(gpu::CommandContext& context, Faces& faces, const GlyphImage& glyph);
 
   /// Whether it has run out of room since it was last asked.
   bool has_overflowed() { return std::exchange(has_overflowed_, false); }
@@ -50,5 +49,5 @@ class Atlas {
   std::optional<Cell> placeholder_;
   Cell white_;
   std::map<std::string, Entry> pictures_;
-  std::map<std::pair<Fonts::Glyph, int>, Cell> glyphs_;
+  std::map<GlyphImage, Cell> glyphs_;
 };
