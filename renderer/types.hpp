@@ -8,5 +8,6 @@
 #include "types/overlay.hpp"
 #include "types/sprites.hpp"
 #include "types/text.hpp"
+#include "types/tiles.hpp"
 #include "types/visibility.hpp"
 #include "types/window.hpp"

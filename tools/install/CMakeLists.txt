@@ -7,6 +7,7 @@ set(root "${PROJECT_SOURCE_DIR}")
 set_target_properties(holm holm-kernel holm_ecs holm_proto holm_sdk
                       PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 install(TARGETS holm holm-kernel holm_content holm_ecs holm_gltf holm_proto holm_sdk holm_text
+        holm_tiled
         RUNTIME DESTINATION "${home}/bin"
         LIBRARY DESTINATION "${home}/lib"
         ARCHIVE DESTINATION "${home}/lib")
