@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
+#include <utility>
 
 namespace {
 
@@ -11,18 +12,31 @@ constexpr int kUnitsPerEm = 16 * PANGO_SCALE;
 constexpr float kMaxWidth = 100'000;
 /// A text must fit the width that it was measured to have, after rounding.
 constexpr float kWidthSlack = 0.001F;
-/// Pango's time to wrap a paragraph grows with the square of its length, so it gets it in pieces.
-constexpr std::size_t kPieceBytes = 1024;
+/// Of characters with no width, such as accents. Shaping takes the square of their number.
+constexpr int kMaxMarksInARow = 30;
+
+/// Pango's time to wrap a paragraph grows with the square of its length, so it gets it in pieces of
+/// some lines each.
+std::size_t bytes_per_piece(float width) {
+  return static_cast<std::size_t>(std::clamp(32 * width, 16.0F, 1024.0F));
+}
 
 /// Valid UTF-8, whose only control character is the newline.
 std::string cleaned(std::string_view text) {
+  std::string bytes(text);
+  std::erase(bytes, '\0');
+  const std::unique_ptr<char, void (*)(void*)> valid(g_utf8_make_valid(bytes.c_str(), -1), g_free);
   std::string kept;
-  for (const char byte : text) {
-    if (byte == '\t') kept += ' ';
-    if (byte == '\n' || (static_cast<unsigned char>(byte) >= ' ' && byte != '\x7F')) kept += byte;
+  int marks = 0;
+  for (const char* next = valid.get(); *next != '\0';) {
+    const char* first = std::exchange(next, g_utf8_next_char(next));
+    const gunichar character = g_utf8_get_char(first);
+    if (character == '\t') kept += ' ';
+    if (character != '\n' && g_unichar_iscntrl(character) != 0) continue;
+    marks = g_unichar_iszerowidth(character) != 0 ? marks + 1 : 0;
+    if (marks <= kMaxMarksInARow) kept.append(first, next);
   }
-  const std::unique_ptr<char, void (*)(void*)> valid(g_utf8_make_valid(kept.c_str(), -1), g_free);
-  return valid.get();
+  return kept;
 }
 
 /// At most `size` bytes, in whole characters.
@@ -34,7 +48,7 @@ std::string_view first_bytes(std::string_view text, std::size_t size) {
 class Shaper {
  public:
   Shaper(float width, bool bold, const FontMap& map, Faces& faces)
-      : layout_(pango_layout_new(map.context())), faces_(faces), wraps_(width > 0) {
+      : layout_(pango_layout_new(map.context())), faces_(faces), width_(width) {
     PangoFontDescription* font = pango_font_description_new();
     pango_font_description_set_family(font, map.family().c_str());
     pango_font_description_set_weight(font, bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
@@ -50,12 +64,12 @@ class Shaper {
     pango_layout_set_auto_dir(layout_.get(), FALSE);
     pango_layout_set_wrap(layout_.get(), PANGO_WRAP_WORD_CHAR);
     const float units = (std::min(width, kMaxWidth) + kWidthSlack) * kUnitsPerEm;
-    pango_layout_set_width(layout_.get(), wraps_ ? static_cast<int>(units) : -1);
+    pango_layout_set_width(layout_.get(), width > 0 ? static_cast<int>(units) : -1);
   }
 
   void add_paragraph(std::string_view text) {
     set_direction(text);
-    for (std::size_t size = wraps_ ? kPieceBytes : text.size();;) {
+    for (std::size_t size = width_ > 0 ? bytes_per_piece(width_) : text.size();;) {
       const std::string_view piece = first_bytes(text, size);
       pango_layout_set_text(layout_.get(), piece.data(), static_cast<int>(piece.size()));
       const bool is_last = piece.size() == text.size();
@@ -69,7 +83,7 @@ class Shaper {
       }
       if (is_last) return;
       text.remove_prefix(taken);
-      if (taken < size / 2) size *= 2;
+      size = taken == 0 ? 2 * size : std::max(size / 2, bytes_per_piece(width_));
     }
   }
 
@@ -118,7 +132,7 @@ class Shaper {
 
   GObjectPtr<PangoLayout> layout_;
   Faces& faces_;
-  bool wraps_;
+  float width_;
   TextLayout result_;
   float lines_ = 0;
 };
