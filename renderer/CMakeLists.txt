@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(renderer CXX)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(needs REQUIRED IMPORTED_TARGET fontconfig freetype2 pangoft2 sdl2 stb tinygltf vulkan)
+pkg_check_modules(needs REQUIRED IMPORTED_TARGET fontconfig freetype2 pangoft2 sdl2 stb tinygltf vulkan wayland-client)
 find_program(GLSLANG glslangValidator REQUIRED)
 
 # shaders/mesh.vert becomes the array mesh_vert, in shaders/mesh.vert.h.

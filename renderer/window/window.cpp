@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "window/wayland.hpp"
+
 namespace {
 
 std::string folder_name() { return std::filesystem::current_path().filename(); }
@@ -16,12 +18,22 @@ std::string folder_name() { return std::filesystem::current_path().filename(); }
 }  // namespace
 
 void SdlWindow::require_display() {
-  if (SDL_getenv("DISPLAY") == nullptr && SDL_getenv("WAYLAND_DISPLAY") == nullptr) {
-    throw std::runtime_error("there is no display, since DISPLAY and WAYLAND_DISPLAY are not set");
+  const bool has_wayland = has_wayland_seat();
+  if (SDL_getenv("DISPLAY") == nullptr && !has_wayland) {
+    throw std::runtime_error(
+        SDL_getenv("WAYLAND_DISPLAY") == nullptr
+            ? "there is no display, since DISPLAY and WAYLAND_DISPLAY are not set"
+            : "there is no display, since WAYLAND_DISPLAY names no compositor with a seat for "
+              "input");
   }
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-  SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,wayland");
+  // Otherwise pad_south would be the button on the right of a Nintendo pad.
+  SDL_SetHint(SDL_HINT_GAMECONTROLLER_USE_BUTTON_LABELS, "0");
+  // Some desktops turn their compositor off for all windows while one asks to bypass it.
+  SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+  // A Wayland desktop stretches the windows of X11 on a dense display.
+  SDL_SetHint(SDL_HINT_VIDEODRIVER, has_wayland ? "wayland,x11" : "x11");
   if (SDL_Init(SDL_INIT_VIDEO) != 0) fail_in_sdl("the display cannot be opened");
 }
 
@@ -31,8 +43,13 @@ SdlWindow::SdlWindow(const Options& options, const Screen& previous) : controls_
                             : Screen{options.width, options.height, true, SDL_WINDOWPOS_CENTERED,
                                      SDL_WINDOWPOS_CENTERED};
   window_ = SDL_CreateWindow(folder_name().c_str(), wanted.x, wanted.y, wanted.width, wanted.height,
-                             SDL_WINDOW_VULKAN | SDL_WINDOW_RESIZABLE);
+                             SDL_WINDOW_VULKAN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
   if (window_ == nullptr) fail_in_sdl("the window cannot be opened");
+  // A Screen is in pixels, and a window's size in the desktop's units, which may be larger.
+  if (const Screen made = screen(); previous.has_window && made.width != wanted.width) {
+    SDL_SetWindowSize(window_, wanted.width * wanted.width / made.width,
+                      wanted.height * wanted.height / made.height);
+  }
   SDL_StopTextInput();
   SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);  // A game can do without.
 }

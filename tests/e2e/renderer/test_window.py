@@ -1,4 +1,8 @@
-"""The window, under an X server of the test's own, with real key and mouse events."""
+"""The window, under an X server or a Wayland compositor of the test's own, with real events."""
+
+import subprocess
+import tempfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -20,8 +24,8 @@ class Desktop:
             ":" + server.wait_until(lambda: server.output.endswith("\n") and server.output).strip()
         )
 
-    def start(self, *flags):
-        client = self.runner.start("--seed", 0, *flags, env={"DISPLAY": self.display})
+    def start(self, *flags, env=None):
+        client = self.runner.start("--seed", 0, *flags, env={"DISPLAY": self.display} | (env or {}))
         self.focus()
         return client
 
@@ -53,6 +57,27 @@ def desktop(runner):
     runner.close()
     desktop.server.process.terminate()
     desktop.server.wait(None)
+
+
+@pytest.fixture
+def weston(runner):
+    """weston(FLAGS...) starts a compositor, and gives the environment of its clients."""
+    # The path of a socket must be short.
+    with tempfile.TemporaryDirectory() as folder:
+        started = []
+
+        def start(*flags, env=None):
+            own = {"XDG_RUNTIME_DIR": folder} | (env or {})
+            common = "--no-config", "--use-pixman", "--socket=way", "--idle-time=0"
+            started.append(runner.game.launch("weston", *common, *flags, env=own))
+            started[0].wait_until(Path(folder, "way").exists)
+            return own | {"WAYLAND_DISPLAY": "way"}
+
+        yield start
+        runner.close()
+        for each in started:
+            each.process.terminate()
+            each.wait(None)
 
 
 def test_keys_and_the_mouse_become_input(runner, desktop):
@@ -204,3 +229,71 @@ def test_a_host_plays_with_its_own_keys_and_a_guest_gets_its_scene(runner, deskt
     [place] = guest.until(lambda: list(guest.game.query("Transform", "Mesh")["Transform"]))
     assert list(place["position"][:2]) == [2, 1]
     assert len(desktop.where(RED)[0]) > 0
+
+
+def test_a_pads_buttons_go_by_position_and_the_compositor_is_not_bypassed(runner, desktop):
+    library, pad = runner.game.path / "pad.so", runner.game.path / "pad"
+    flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "sdl2"], text=True).split()
+    source = Path(__file__).with_name("virtual_pad.c")
+    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", library, *flags], check=True)
+    runner.set([FLAT_CAMERA]).game.holm("build")
+    desktop.start(env={"LD_PRELOAD": str(library), "VIRTUAL_PAD": str(pad)})
+
+    def held():
+        return {name: value for name, value in desktop.controls().items() if "pad" in name}
+
+    for state, wanted in [
+        ("0 0", {"pad_south": 1}),
+        ("1 32767", {"pad_east": 1, "pad_left_y": -1}),
+    ]:
+        pad.write_text(state)
+        runner.wait_until(lambda: len(held()) == len(wanted))  # noqa: B023
+        assert held() == wanted
+    pad.unlink()
+    runner.wait_until(lambda: not held())
+
+    asked = runner.game.launch("xprop", "-display", desktop.display, "-id", desktop.window)
+    properties = asked.wait().output
+    assert "_NET_WM_PID" in properties and "BYPASS_COMPOSITOR" not in properties
+
+
+@pytest.mark.parametrize("scale", [1, 2])
+def test_a_window_on_wayland_has_real_pixels_also_after_a_kill(runner, desktop, weston, scale):
+    env = weston("--backend=x11-backend.so", f"--scale={scale}", env={"DISPLAY": desktop.display})
+    client = runner.set([FLAT_CAMERA, at(scale=5) | flat(RED)], resources=DARK).start(
+        "--seed", 0, env=env
+    )
+    for _ in range(2):
+        runner.wait_until(lambda: client.resource("Statistics")["pictures"] > 10)
+        screen = client.resource("Screen")
+        assert (screen["width"], screen["height"]) == (320 * scale, 200 * scale)
+        assert mask_of(runner.picture(), RED).sum() == (100 * scale) ** 2
+        runner.kill("renderer")
+        runner.running.wait_for_ticks(2)
+
+
+def test_the_mouse_and_keys_are_right_on_a_dense_wayland_display(runner, desktop, weston):
+    sizes = "--scale=2", "--width=320", "--height=240"
+    env = weston(
+        "--backend=x11-backend.so",
+        "--shell=kiosk-shell.so",
+        *sizes,
+        env={"DISPLAY": desktop.display},
+    )
+    # At half a unit of the desktop, the stripe is there only with real pixels.
+    stripe = at(4 + 1 / 96, scale=[1 / 48, 5, 1]) | flat(GREEN)
+    runner.set([FLAT_CAMERA, at(2, 2.5) | flat(RED), stripe], resources=DARK)
+    runner.start("--seed", 0, env=env)
+    runner.wait_until(lambda: len(desktop.where(RED)[0]) == 48**2)
+    assert len(desktop.where(GREEN)[0]) == 240
+    rows, columns = desktop.where(RED)
+    desktop.do("mousemove", int(columns.mean()), int(rows.mean()), "mousedown", 1, "keydown", "w")
+    runner.wait_until(lambda: {"mouse_left", "key_w"} <= desktop.controls().keys())
+    pointer = [desktop.controls()[name] for name in ("mouse_x", "mouse_y")]
+    assert pointer == approx([0.3, 0.5], abs=0.01)
+
+
+def test_a_compositor_with_no_input_is_named_and_the_game_goes_on(runner, weston):
+    runner.set([FLAT_CAMERA]).start("--seed", 0, env=weston("--backend=headless-backend.so"))
+    runner.running.wait_for_ticks(2)
+    assert "no compositor with a seat for input" in runner.close()
