@@ -6,6 +6,7 @@
 #include "types/meshes.hpp"
 #include "types/options.hpp"
 #include "types/overlay.hpp"
+#include "types/particles.hpp"
 #include "types/sprites.hpp"
 #include "types/text.hpp"
 #include "types/tiles.hpp"

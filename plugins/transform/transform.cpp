@@ -38,7 +38,8 @@ struct Name {
 HOLM_COMPONENT(Name, text);
 HOLM_ATTRIBUTE(Name, "replicated");
 
-/// A line in the world, which the renderer draws over the scene for one frame.
+/// A line in the world, which the renderer draws over the scene. One from a tick is shown until the
+/// next tick, and one from a frame system for that frame.
 struct Line {
   std::array<float, 3> from = {};
   std::array<float, 3> to = {};
@@ -46,6 +47,25 @@ struct Line {
 };
 HOLM_EVENT(Line, from, to, color);
 HOLM_TRANSIENT(Line);
+
+enum class DebugKind : std::uint8_t { sphere, box, capsule, circle, line, arrow, label };
+HOLM_ENUM(DebugKind, sphere, box, capsule, circle, line, arrow, label);
+
+/// An outline or a label, which is shown as a Line is, or for longer.
+struct DebugShape {
+  DebugKind kind = DebugKind::sphere;
+  std::array<float, 3> position = {};
+  std::array<float, 3> to = {};  ///< The other end of a line, and the tip of an arrow.
+  std::array<float, 3> rotation = {};
+  std::array<float, 3> size = {1, 1, 1};  ///< Of a box.
+  float radius = 0.5F;
+  float height = 2;        ///< Of a capsule, with its ends.
+  holm::String text = {};  ///< At `position`, with any kind.
+  std::array<float, 4> color = {1, 1, 1, 1};
+  float duration = 0;  ///< In seconds of game time.
+};
+HOLM_EVENT(DebugShape, kind, position, to, rotation, size, radius, height, text, color, duration);
+HOLM_TRANSIENT(DebugShape);
 
 /// Whether packages are to outline what cannot be seen, such as colliders.
 struct Outlines {
