@@ -1,4 +1,5 @@
-// Only +, -, *, / and sqrt are used here: IEEE 754 fixes their results, but not those of sin or acos.
+// Only +, -, *, / and sqrt are used here: IEEE 754 fixes their results, but not those of sin or
+// acos.
 #include "libs/gltf/pose.hpp"
 
 #include <algorithm>
@@ -165,10 +166,12 @@ class PoseMixer {
       auto& [translation, rotation, scale] = nodes_[n];
       LocalTransform& local = pose.locals[n];
       if (translation.weight > 0) local.translation = translation.over(local.translation);
-      if (rotation.weight > 0) local.rotation = unit_rotation(rotation.over(xyzw_of(local.rotation)));
+      if (rotation.weight > 0)
+        local.rotation = unit_rotation(rotation.over(xyzw_of(local.rotation)));
       if (scale.weight > 0) local.scale = scale.over(local.scale);
     }
-    for (std::size_t n = 0; n < morphs_.size(); ++n) pose.weights[n] = morphs_[n].over(pose.weights[n]);
+    for (std::size_t n = 0; n < morphs_.size(); ++n)
+      pose.weights[n] = morphs_[n].over(pose.weights[n]);
   }
 
   void translation(int node, glm::vec3 value) { nodes_[node].translation.add(value, weight_); }
@@ -190,7 +193,9 @@ class PoseMixer {
 
 /// parent * T * R * S, for an affine parent.
 glm::mat4 under_parent(const glm::mat4& parent, const LocalTransform& local) {
-  const auto turned = [&](glm::vec3 v) { return parent[0] * v.x + parent[1] * v.y + parent[2] * v.z; };
+  const auto turned = [&](glm::vec3 v) {
+    return parent[0] * v.x + parent[1] * v.y + parent[2] * v.z;
+  };
   const glm::mat3 axes = glm::mat3_cast(local.rotation);
   return {turned(axes[0] * local.scale.x), turned(axes[1] * local.scale.y),
           turned(axes[2] * local.scale.z), turned(local.translation) + parent[3]};
@@ -240,7 +245,8 @@ void Pose::evaluate(const Model& model, std::span<const Track> tracks, int root)
     const int above = model.nodes[n].parent;
     const glm::mat4& parent = above == kNone ? identity : globals[above];
     globals[n] = under_parent(parent, locals[n]);
-    if (static_cast<int>(n) == root) pin_root(position_at_rest(model, root), parent, locals[n], globals[n]);
+    if (static_cast<int>(n) == root)
+      pin_root(position_at_rest(model, root), parent, locals[n], globals[n]);
   }
 }
 

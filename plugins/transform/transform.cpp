@@ -130,4 +130,5 @@ void place(Placeables all,
 HOLM_PLUGIN(plugin) {
   plugin.start(place);
   plugin.system("place", {.stage = "placement", .attributes = {{"local"}}}, place);
+  plugin.system("refresh", {.tick = holm::Manual(), .attributes = {{"local"}}}, place);
 }
