@@ -21,6 +21,16 @@ constexpr std::array<std::string_view, 7> kExtensions = {
     "KHR_materials_unlit",     "KHR_mesh_quantization",
     "KHR_texture_transform"};
 
+constexpr std::size_t kFileHeader = 12;
+constexpr std::size_t kChunkHeader = 8;
+
+std::size_t size_of_file(const std::filesystem::path& path, const std::string& what) {
+  std::error_code error;
+  const std::size_t size = std::filesystem::file_size(path, error);
+  if (error) throw std::runtime_error(what + " is missing");
+  return size;
+}
+
 std::string_view as_text(Bytes bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
@@ -52,8 +62,8 @@ std::string file_of(std::string_view uri) {
 }
 
 Document::Document(const std::filesystem::path& path, std::vector<std::string>& dependencies)
-    : folder_(path.parent_path()), file_(read_file(path, "it")) {
-  parse(as_text(file_).starts_with("glTF") ? split_chunks() : file_);
+    : path_(path) {
+  parse(read_json());
   if (!(*this)["asset"]["version"].text().starts_with("2."))
     refuse_invalid("its \"asset\" does not say version 2");
   for (const char* list : {"buffers", "images"}) {
@@ -77,35 +87,39 @@ void Document::reserve(std::size_t count, std::size_t size_of_each) {
 }
 
 std::vector<unsigned char> Document::read_file(const std::filesystem::path& path,
-                                               const std::string& what) {
-  std::error_code error;
-  const std::size_t size = std::filesystem::file_size(path, error);
-  if (error) throw std::runtime_error(what + " is missing");
-  reserve(size);
-  std::vector<unsigned char> bytes(size);
+                                               const std::string& what, std::size_t offset,
+                                               std::optional<std::size_t> size) {
+  const std::size_t whole = size_of_file(path, what);
+  if (offset + size.value_or(0) > whole) refuse_invalid("it is cut short");
+  reserve(size.value_or(whole));
+  std::vector<unsigned char> bytes(size.value_or(whole));
   if (!std::ifstream(path, std::ios::binary)
-           .read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size))) {
+           .seekg(static_cast<std::streamoff>(offset))
+           .read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
     throw std::runtime_error(what + " cannot be read");
   }
   return bytes;
 }
 
-Bytes Document::split_chunks() {
-  constexpr std::size_t kHeader = 12;
-  constexpr std::size_t kChunkHeader = 8;
-  if (word_at(file_, 4) != 2) refuse_invalid("it is not of version 2");
-  const std::size_t end = word_at(file_, 8);
-  if (end > file_.size()) refuse_invalid("it is cut short");
-  Bytes text;
-  for (std::size_t at = kHeader; at + kChunkHeader <= end;) {
-    const std::size_t size = word_at(file_, at);
-    if (at + kChunkHeader + size > end) refuse_invalid("it is cut short");
-    const Bytes chunk = Bytes(file_).subspan(at + kChunkHeader, size);
-    if (at == kHeader) text = chunk;
-    if (as_text(file_).substr(at + 4).starts_with("BIN")) binary_chunk_ = chunk;
-    at += kChunkHeader + size;
-  }
-  return text;
+// What a file is goes by its first bytes, and not by its name.
+std::vector<unsigned char> Document::read_json() {
+  const std::size_t whole = size_of_file(path_, "it");
+  constexpr std::size_t kStart = kFileHeader + kChunkHeader;
+  const std::vector<unsigned char> header = read_file(path_, "it", 0, std::min(whole, kStart));
+  const bool is_binary = as_text(header).starts_with("glTF");
+  const std::size_t size = is_binary ? word_at(header, kFileHeader) : whole;
+  if (is_binary && word_at(header, 4) != 2) refuse_invalid("it is not of version 2");
+  if (is_binary && std::max(word_at(header, 8), size) > whole) refuse_invalid("it is cut short");
+  if (size > kMaxJsonBytes) throw std::runtime_error("it has more than 256 MiB of JSON");
+  if (is_binary && kStart + size < word_at(header, 8)) second_chunk_ = kStart + size;
+  return read_file(path_, "it", is_binary ? kStart : 0, size);
+}
+
+std::vector<unsigned char> Document::read_binary_chunk() {
+  if (!second_chunk_) return {};
+  const std::vector<unsigned char> header = read_file(path_, "it", *second_chunk_, kChunkHeader);
+  if (!as_text(header).substr(4).starts_with("BIN")) return {};
+  return read_file(path_, "it", *second_chunk_ + kChunkHeader, word_at(header, 0));
 }
 
 void Document::parse(Bytes bytes) {
@@ -115,7 +129,6 @@ void Document::parse(Bytes bytes) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     refuse_invalid("it is UTF-16, so save it as UTF-8");
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  if (text.size() > kMaxJsonBytes) throw std::runtime_error("it has more than 256 MiB of JSON");
   json_.Parse<rapidjson::kParseIterativeFlag | rapidjson::kParseValidateEncodingFlag>(text.data(),
                                                                                       text.size());
   if (!json_.HasParseError()) return;
@@ -129,7 +142,7 @@ void Document::parse(Bytes bytes) {
 
 std::vector<unsigned char> Document::read_uri(const Property& uri, const std::string& what) {
   const std::string_view text = uri.text();
-  if (!text.starts_with("data:")) return read_file(folder_ / file_of(text), what);
+  if (!text.starts_with("data:")) return read_file(path_.parent_path() / file_of(text), what);
   const std::string_view digits = text.substr(text.find(',') + 1);
   reserve(digits.size());
   std::string bytes;
@@ -140,7 +153,7 @@ std::vector<unsigned char> Document::read_uri(const Property& uri, const std::st
 Bytes Document::buffer(std::size_t index) {
   if (const auto known = buffers_.find(index); known != buffers_.end()) return known->second;
   const Property uri = (*this)["buffers"].item(index, "buffer")["uri"];
-  if (!uri) return index == 0 ? binary_chunk_ : Bytes();
+  if (!uri) return index == 0 ? Bytes(buffers_[0] = read_binary_chunk()) : Bytes();
   return buffers_[index] = read_uri(uri, "its buffer \"" + file_of(uri.text()) + "\"");
 }
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,17 +30,20 @@ class Document {
   std::vector<unsigned char> read_uri(const Property& uri, const std::string& what);
 
  private:
-  std::vector<unsigned char> read_file(const std::filesystem::path& path, const std::string& what);
-  Bytes split_chunks();
+  /// With a `size`, only that part of it.
+  std::vector<unsigned char> read_file(const std::filesystem::path& path, const std::string& what,
+                                       std::size_t offset = 0,
+                                       std::optional<std::size_t> size = {});
+  std::vector<unsigned char> read_json();
   void parse(Bytes text);
+  std::vector<unsigned char> read_binary_chunk();
   Bytes buffer(std::size_t index);
   Bytes part_of_buffer(const Property& view);
   std::vector<unsigned char> decompress(const Property& meshopt);
 
-  std::filesystem::path folder_;
+  std::filesystem::path path_;
   std::size_t reserved_ = 0;
-  std::vector<unsigned char> file_;
-  Bytes binary_chunk_;
+  std::optional<std::size_t> second_chunk_;  ///< Its offset, in a .glb that has one.
   rapidjson::Document json_;
   std::map<std::size_t, std::vector<unsigned char>> buffers_;
   std::map<std::size_t, std::vector<unsigned char>> decompressed_views_;

@@ -62,6 +62,7 @@ struct Primitive {
 struct Mesh {
   std::vector<Primitive> primitives;
   std::vector<std::string> target_names;
+  bool has_triangles = false;  ///< Known also if the primitives were not decoded.
 };
 
 struct Skin {

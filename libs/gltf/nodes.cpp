@@ -62,8 +62,10 @@ Light light_of(const Property& json) {
 
 Mesh without_primitives(const Property& json) {
   Mesh mesh;
-  for (const Property& primitive : json["primitives"].items())
+  for (const Property& primitive : json["primitives"].items()) {
     mesh.target_names.resize(std::max(mesh.target_names.size(), primitive["targets"].size()));
+    mesh.has_triangles |= has_triangles(primitive);
+  }
   // The names are a custom of exporters, and not part of glTF.
   const Property names = json["extras"].is_object() ? json["extras"]["targetNames"] : Property();
   for (std::size_t i = 0; names.is_list() && i < std::min(names.size(), mesh.target_names.size());
@@ -170,15 +172,6 @@ class NodeReader {
       skin.joints.push_back(places_[node_at(joint)]);
     }
     if (skin.joints.empty()) json.refuse("has no joints");
-    document_.reserve(skin.joints.size(), sizeof(glm::mat4));
-    skin.inverse_binds.assign(skin.joints.size(), glm::mat4(1));
-    if (!json["inverseBindMatrices"]) return;
-    const Accessor matrices(document_, json["inverseBindMatrices"]);
-    if (matrices.count() < skin.joints.size()) json.refuse("has fewer matrices than joints");
-    document_.reserve(matrices.count(), sizeof(glm::mat4));
-    const std::vector<float> numbers = matrices.finite_floats(16);
-    for (std::size_t i = 0; i < skin.joints.size(); ++i)
-      skin.inverse_binds[i] = glm::make_mat4(&numbers[16 * i]);
   }
 
   [[nodiscard]] int root_of(int node) const {
@@ -219,6 +212,22 @@ std::vector<int> read_nodes(Document& document, Model& model) {
   for (const Property& mesh : document["meshes"].items())
     model.meshes.push_back(without_primitives(mesh));
   return NodeReader(document, model).read();
+}
+
+void read_inverse_binds(Document& document, Model& model) {
+  for (std::size_t index = 0; index < model.skins.size(); ++index) {
+    const Property json = document["skins"].item(index, "skin");
+    Skin& skin = model.skins[index];
+    document.reserve(skin.joints.size(), sizeof(glm::mat4));
+    skin.inverse_binds.assign(skin.joints.size(), glm::mat4(1));
+    if (!json["inverseBindMatrices"]) continue;
+    const Accessor matrices(document, json["inverseBindMatrices"]);
+    if (matrices.count() < skin.joints.size()) json.refuse("has fewer matrices than joints");
+    document.reserve(matrices.count(), sizeof(glm::mat4));
+    const std::vector<float> numbers = matrices.finite_floats(16);
+    for (std::size_t i = 0; i < skin.joints.size(); ++i)
+      skin.inverse_binds[i] = glm::make_mat4(&numbers[16 * i]);
+  }
 }
 
 }  // namespace holm::gltf

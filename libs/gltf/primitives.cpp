@@ -166,12 +166,6 @@ class PrimitiveReader {
   const DracoMesh* draco_ = nullptr;  ///< Only while the attributes are read.
 };
 
-bool has_triangles(const Property& primitive) {
-  const std::size_t mode = primitive["mode"].whole(kTriangleList);
-  if (mode > kTriangleFan) primitive["mode"].refuse("is unknown");
-  return mode >= kTriangleList && primitive["attributes"]["POSITION"];
-}
-
 void check_totals(const std::vector<std::pair<int, PrimitiveReader>>& readers) {
   std::size_t vertices = 0;
   std::size_t triangles = 0;
@@ -199,6 +193,12 @@ void check_joints(const Model& model) {
 }
 
 }  // namespace
+
+bool has_triangles(const Property& primitive) {
+  const std::size_t mode = primitive["mode"].whole(kTriangleList);
+  if (mode > kTriangleFan) primitive["mode"].refuse("is unknown");
+  return mode >= kTriangleList && primitive["attributes"]["POSITION"];
+}
 
 void read_primitives(Document& document, Model& model) {
   std::vector<bool> is_seen(model.meshes.size());

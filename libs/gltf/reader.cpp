@@ -29,6 +29,8 @@ Model read(const std::filesystem::path& path, Detail detail,
   Document document(path, dependencies);
   Model model;
   const std::vector<int> places = read_nodes(document, model);
+  if (detail == Detail::kHierarchy) return model;
+  read_inverse_binds(document, model);
   read_materials(document, detail == Detail::kEverything, model);
   read_clips(document, places, model);
   if (detail != Detail::kNodes) read_primitives(document, model);

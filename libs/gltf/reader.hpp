@@ -8,8 +8,9 @@
 
 namespace holm::gltf {
 
-/// What to decode beside the nodes, skins, clips, materials, cameras and lights.
+/// How much to decode. Each has the nodes, cameras and lights.
 enum class Detail : std::uint8_t {
+  kHierarchy,  ///< Only the JSON is read: there are no materials or clips, and no inverse binds.
   kNodes,      ///< Meshes have no primitives, and images no bytes.
   kTriangles,  ///< Images have no bytes.
   kEverything,

@@ -23,9 +23,10 @@ void holm::fuzz::insist(bool holds, const std::string& what) {
 
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   using namespace holm::fuzz;
-  const std::map<std::string, Reader> readers{
-      {"replies", kReplies},   {"handshakes", kHandshakes}, {"posts", kPosts},    {"saves", kSaves},
-      {"capsules", kCapsules}, {"conditions", kConditions}, {"network", kNetwork}};
+  const std::map<std::string, Reader> readers{{"replies", kReplies},   {"handshakes", kHandshakes},
+                                              {"posts", kPosts},       {"saves", kSaves},
+                                              {"capsules", kCapsules}, {"conditions", kConditions},
+                                              {"network", kNetwork},   {"models", kModels}};
   google::protobuf::SetLogHandler(nullptr);
   const char* name = std::getenv("HOLM_FUZZ");
   insist(name != nullptr && readers.contains(name), "HOLM_FUZZ names no reader");

@@ -22,6 +22,7 @@ extern const Reader kSaves;
 extern const Reader kCapsules;
 extern const Reader kConditions;
 extern const Reader kNetwork;
+extern const Reader kModels;
 
 /// Ends the process with that message, unless it holds.
 void insist(bool holds, const std::string& what);

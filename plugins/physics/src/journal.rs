@@ -16,7 +16,7 @@ use crate::simulation::{Input, Output, Simulation};
 use crate::types::Plane;
 
 /// Changes with the layout of anything that a Simulation or an Input holds.
-const LAYOUT_VERSION: u32 = 1;
+const LAYOUT_VERSION: u32 = 2;
 
 /// A checkpoint is due after this much work, and after that of so many ticks with all awake.
 const LEAST_WORK: u64 = 12_000;

@@ -73,7 +73,7 @@ fn path_of(origin: Triple, direction: Triple, length: f32) -> Option<Path> {
 }
 
 fn shape_of(probe: &Probe, models: &mut Models) -> Result<(SharedShape, Pose), String> {
-    let &Probe { shape, size, model, origin, rotation, .. } = probe;
+    let &Probe { shape, size, model, node, origin, rotation, .. } = probe;
     if shape == Shape::Mesh || shape == Shape::HeightField {
         return Err(
             "a probe must be convex, so its shape cannot be a mesh or a height field".into()
@@ -82,7 +82,8 @@ fn shape_of(probe: &Probe, models: &mut Models) -> Result<(SharedShape, Pose), S
     let unusable = |cause: &str| format!("the probe is unusable while {cause}");
     check_numbers(&[("size", &size), ("origin", &origin), ("rotation", &rotation)])
         .map_err(|cause| unusable(&cause))?;
-    let spec = ColliderSpec::of(&Collider { shape, size, model, ..Collider::default() }, models);
+    let collider = Collider { shape, size, model, node, ..Collider::default() };
+    let spec = ColliderSpec::of(&collider, models);
     if let Form::Unusable(cause) = &spec.form {
         return Err(unusable(cause));
     }

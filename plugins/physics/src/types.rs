@@ -88,6 +88,10 @@ pub struct Collider {
     pub one_way: Bool,
     /// The glTF asset of a mesh or a hull.
     pub model: Text,
+    /// Only this node's mesh, in the node's own space.
+    pub node: Text,
+    /// What a hull encloses, if it has no model.
+    pub points: List<Triple>,
     /// Of a height field: rows of `columns` heights along X, from -Z to Z.
     pub heights: List<f32>,
     /// With 0, the field is square.
@@ -107,6 +111,8 @@ impl Default for Collider {
             mask: !0,
             one_way: Bool::FALSE,
             model: Text::default(),
+            node: Text::default(),
+            points: List::default(),
             heights: List::default(),
             columns: 0,
         }
@@ -373,6 +379,7 @@ pub struct Probe {
     pub ignore: Entity,
     pub triggers: Bool,
     pub model: Text,
+    pub node: Text,
 }
 
 impl Default for Probe {
@@ -389,6 +396,7 @@ impl Default for Probe {
             ignore,
             triggers,
             model: Text::default(),
+            node: Text::default(),
         }
     }
 }

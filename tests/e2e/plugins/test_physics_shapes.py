@@ -1,12 +1,14 @@
 """Colliders from models, height fields, and queries: docs/space.md."""
 
 import random
+import subprocess
 
 import numpy as np
 import pytest
 from holm import control
 from pytest import approx
 
+from fixtures.gltf_writer import Gltf
 from fixtures.physics import (
     CUBE,
     GROUND,
@@ -91,6 +93,43 @@ def test_a_model_that_changes_is_read_again(runner):
     assert places(runner, "Body")[0, 1] == approx(-1.5, abs=0.01)
 
 
+def test_a_collider_has_the_triangles_that_are_drawn(runner):
+    file = Gltf()
+    arm = file.node("Arm", translation=[0, 3, 0])
+    # At rest its joint lifts it by 2, and its morph target by 0.5. Its node's own place is ignored.
+    joints = {"JOINTS_0": [[0] * 4] * 8, "WEIGHTS_0": [[1, 0, 0, 0]] * 8}
+    bound = np.eye(4)
+    bound[1, 3] = -1
+    skinned = file.cube(targets=[[(0, 1, 0)] * 8], **joints)
+    file.node("Body", mesh=skinned, skin=file.skin([arm], [bound]), weights=[0.5], scale=[9, 9, 9])
+    file.node("Crate", mesh=file.cube(), translation=[5, 1, 0], scale=[1, 3, 1])
+    plain = file.save(runner.game.path / "assets/plain.glb")
+    packed = plain.with_name("packed.glb")
+    subprocess.run(["gltfpack", "-cc", "-i", plain, "-o", packed], check=True)
+    assert b"EXT_meshopt_compression" in packed.read_bytes()
+    wedge = [(x, y, z) for x, y in [(-1, 0), (1, 0), (1, 2)] for z in (-1, 1)]
+    colliders = [
+        model("mesh", "plain.glb"),
+        model("mesh", "packed.glb"),
+        model("hull", "plain.glb", node="Body"),
+        model("mesh", "plain.glb", node="Crate"),
+        {"Collider": {"shape": "hull", "points": wedge, "size": [1, 2, 1]}},
+    ]
+    client = start(runner, *(at(z=10 * n) | one for n, one in enumerate(colliders)))
+
+    def height(x, z):
+        down = {"origin": [x, 50, z], "direction": [0, -1, 0]}
+        return client.call("physics.cast", down)["point"][1]
+
+    assert [height(0.2, z) for z in (0, 10, 20, 30, 40)] == approx(
+        [3.5, 3.5, 3.5, 1, 2.4], abs=0.01
+    )
+    assert [height(5, z) for z in (0, 10, 20, 30)] == approx([4, 4, 0, 0], abs=0.01)
+    probe = {"shape": "hull", "model": "plain.glb", "node": "Crate", "direction": [0, -1, 0]}
+    hit = client.call("physics.sweep", probe | {"origin": [0, 10, 30]})
+    assert hit["distance"] == approx(8, abs=0.01)
+
+
 def test_a_bad_shape_is_named_once_and_harms_nothing(runner):
     game = runner.game
     write_model(game, "empty.glb", (CUBE[0], []))
@@ -106,12 +145,14 @@ def test_a_bad_shape_is_named_once_and_harms_nothing(runner):
     causes = {
         "it has no triangles": model("mesh", "empty.glb"),
         "it is flat": model("hull", "flat.glb") | {"Body": {}},
-        "a vertex that is not there": model("mesh", "beyond.glb"),
-        "its position has nan": model("mesh", "nan.glb"),
-        "an accessor is damaged": model("mesh", "short.gltf"),
-        "its nodes are no tree": model("mesh", "loop.gltf"),
-        "the index 7 is out of range": model("mesh", "lost.gltf"),
-        "it is no glTF": model("mesh", "text.glb"),
+        "a corner that is no vertex": model("mesh", "beyond.glb"),
+        "a number that is not finite": model("mesh", "nan.glb"),
+        "past the end of its buffer view": model("mesh", "short.gltf"),
+        "its nodes are not a tree": model("mesh", "loop.gltf"),
+        "it has no mesh 7": model("mesh", "lost.gltf"),
+        "line 1 of its JSON": model("mesh", "text.glb"),
+        'it has no node "Lid"': model("mesh", "flat.glb", node="Lid"),
+        "lie in one plane": {"Collider": {"shape": "hull", "points": grid(1)[0]}},
         "no such file": model("mesh", "absent.glb"),
         "it names no model": {"Collider": {"shape": "hull"}},
         "make no whole rows": {"Collider": {"shape": "height_field", "heights": [0] * 5}},

@@ -81,6 +81,9 @@ RustWorkspace::RustWorkspace(const Manifest& manifest, const BuildJob& job,
   }
   StrAppend(&patches_, "\n[env]\nHOLM_EXPORTERS = { force = true, value = ", json_string(exporters),
             " }\n");
+  // For a build script that links a library of libs/.
+  StrAppend(&patches_, "HOLM_ARCHIVES = { force = true, value = ",
+            json_string(holm.sdk_library.parent_path().string()), " }\n");
 
   write_file(folder_ / kCargoManifest,
              StrCat(kGenerated,

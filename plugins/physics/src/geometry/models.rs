@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use rapier3d::math::Vector;
-use rapier3d::parry::shape::{ConvexPolyhedron, SharedShape, TriMeshFlags};
+use rapier3d::parry::shape::{SharedShape, TriMeshFlags};
 use rustc_hash::FxHashMap;
 
 use super::gltf::{self, Triangles};
-use super::shapes::Form;
+use super::shapes::{Form, corners_of_hull};
 use crate::scene::faults::check_numbers;
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
@@ -27,8 +27,13 @@ struct Model {
 
 type Stamp = Option<(SystemTime, u64)>;
 
+#[derive(Default)]
 struct Asset {
-    model: Result<Model, String>,
+    file: Option<gltf::File>,
+    /// By the name of a node, which is empty for the whole model.
+    digests: FxHashMap<String, Result<u64, String>>,
+    /// By digest, so that the nodes of one mesh share their shapes.
+    models: FxHashMap<u64, Model>,
     path: Option<PathBuf>,
     files: Vec<(PathBuf, Stamp)>,
 }
@@ -95,11 +100,7 @@ impl Model {
     }
 
     fn hull(&mut self) -> &[Vector] {
-        self.hull.get_or_insert_with(|| {
-            let hull = ConvexPolyhedron::from_convex_hull(&self.triangles.vertices);
-            hull.filter(|hull| hull.faces().len() > 3)
-                .map_or(Vec::new(), |hull| hull.points().to_vec())
-        })
+        self.hull.get_or_insert_with(|| corners_of_hull(&self.triangles.vertices))
     }
 
     fn shape(&mut self, is_hull: bool, scale: Vector) -> Option<SharedShape> {
@@ -131,15 +132,23 @@ impl Model {
 
 impl Asset {
     fn read(name: &str) -> Self {
-        let path = find_asset(name);
-        let mut files: Vec<_> = path.iter().map(|path| (path.clone(), stamp_of(path))).collect();
-        let mut further = Vec::new();
-        let model = match &path {
-            Some(path) => gltf::read(path, &mut further).and_then(|read| Model::new(&read)),
-            None => Err("there is no such file under assets/".into()),
-        };
-        files.extend(further.into_iter().map(|path| (path.clone(), stamp_of(&path))));
-        Self { model, path, files }
+        let Some(path) = find_asset(name) else { return Self::default() };
+        let mut files = vec![(path.clone(), stamp_of(&path))];
+        let file = gltf::File::open(&path);
+        let further = file.dependencies().map(|name| path.with_file_name("").join(name));
+        files.extend(further.map(|path| (path.clone(), stamp_of(&path))));
+        Self { file: Some(file), path: Some(path), files, ..Self::default() }
+    }
+
+    fn model(&mut self, node: &str) -> Result<&mut Model, &str> {
+        let Some(file) = &mut self.file else { return Err("there is no such file under assets/") };
+        if !self.digests.contains_key(node) {
+            let model = file.triangles(node).and_then(|read| Model::new(&read));
+            let digest = model.map(|model| self.models.entry(model.digest).or_insert(model).digest);
+            self.digests.insert(node.into(), digest);
+        }
+        let digest = self.digests[node].as_ref().map_err(String::as_str)?;
+        Ok(self.models.get_mut(digest).expect("each digest has its model"))
     }
 
     fn is_current(&self, name: &str) -> bool {
@@ -149,31 +158,42 @@ impl Asset {
 }
 
 impl Models {
-    fn model(&mut self, name: &str) -> &mut Result<Model, String> {
+    fn model(&mut self, name: &str, node: &str) -> Result<&mut Model, &str> {
         if !self.assets.contains_key(name) {
             self.assets.insert(name.into(), Asset::read(name));
         }
-        &mut self.assets.get_mut(name).expect("it was just read").model
+        self.assets.get_mut(name).expect("it was just read").model(node)
     }
 
-    pub fn form(&mut self, name: String, is_hull: bool) -> Form {
+    pub fn form(&mut self, name: String, node: String, is_hull: bool) -> Form {
         if name.is_empty() {
             return Form::Unusable("its shape is a mesh or a hull, and it names no model".into());
         }
-        let usable = self.model(&name).as_mut().map_err(|cause| cause.as_str()).and_then(|model| {
+        let usable = self.model(&name, &node).and_then(|model| {
             if is_hull && model.hull().is_empty() {
                 return Err("it is flat, and so has no hull");
             }
             Ok((model.digest, model.is_closed))
         });
         match usable {
-            Ok((digest, is_closed)) => Form::Model { name, digest, is_hull, is_closed },
-            Err(cause) => Form::Unusable(format!("its model {name:?} is of no use: {cause}")),
+            Ok((digest, is_closed)) => Form::Model { name, node, digest, is_hull, is_closed },
+            Err(cause) if node.is_empty() => {
+                Form::Unusable(format!("its model {name:?} is of no use: {cause}"))
+            }
+            Err(cause) => {
+                Form::Unusable(format!("the node {node:?} of {name:?} is of no use: {cause}"))
+            }
         }
     }
 
-    pub fn shape(&mut self, name: &str, is_hull: bool, scale: Vector) -> Option<SharedShape> {
-        self.model(name).as_mut().ok()?.shape(is_hull, scale)
+    pub fn shape(
+        &mut self,
+        name: &str,
+        node: &str,
+        is_hull: bool,
+        scale: Vector,
+    ) -> Option<SharedShape> {
+        self.model(name, node).ok()?.shape(is_hull, scale)
     }
 
     /// Forgets the models whose files have changed. The result differs from the last if any had.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rapier3d::math::{Pose, Rotation, Vector};
-use rapier3d::parry::shape::{HeightFieldFlags, SharedShape};
+use rapier3d::parry::shape::{ConvexPolyhedron, HeightFieldFlags, SharedShape};
 use rapier3d::parry::utils::Array2;
 use serde::{Deserialize, Serialize};
 
@@ -25,10 +25,13 @@ pub enum Form {
     /// The digest makes a file that has changed another form.
     Model {
         name: String,
+        node: String,
         digest: u64,
         is_hull: bool,
         is_closed: bool,
     },
+    /// The corners of a hull that has no model.
+    Hull(Arc<Vec<Vector>>),
     HeightField {
         heights: Arc<Vec<f32>>,
         columns: usize,
@@ -37,7 +40,26 @@ pub enum Form {
     Unusable(String),
 }
 
+/// Points in one plane have none.
+pub fn corners_of_hull(points: &[Vector]) -> Vec<Vector> {
+    let hull = (points.len() > 3).then(|| ConvexPolyhedron::from_convex_hull(points)).flatten();
+    hull.filter(|hull| hull.faces().len() > 3).map_or(Vec::new(), |hull| hull.points().to_vec())
+}
+
 impl Form {
+    pub fn hull(points: &[[f32; 3]]) -> Self {
+        if let Err(cause) = check_numbers(&[("Collider.points", points.as_flattened())]) {
+            return Self::Unusable(cause);
+        }
+        let points: Vec<_> = points.iter().copied().map(Vector::from).collect();
+        match corners_of_hull(&points) {
+            corners if corners.is_empty() => {
+                Self::Unusable("its Collider.points lie in one plane, and so have no hull".into())
+            }
+            corners => Self::Hull(Arc::new(corners)),
+        }
+    }
+
     pub fn height_field(heights: Arc<Vec<f32>>, columns: usize) -> Self {
         let count = heights.len();
         let columns = if columns == 0 { count.isqrt() } else { columns };
@@ -79,8 +101,12 @@ impl ColliderSpec {
             Form::Cone => SharedShape::cone(size.y / 2.0, radius),
             Form::Capsule if size.y <= radius => SharedShape::ball(radius),
             Form::Capsule => SharedShape::capsule_y(size.y - radius, radius),
-            Form::Model { name, is_hull, .. } => {
-                models.shape(name, *is_hull, size.copysign(signed))?
+            Form::Model { name, node, is_hull, .. } => {
+                models.shape(name, node, *is_hull, size.copysign(signed))?
+            }
+            Form::Hull(corners) => {
+                let scaled = corners.iter().map(|&corner| corner * size.copysign(signed));
+                SharedShape::convex_hull(&scaled.collect::<Vec<_>>())?
             }
             Form::HeightField { heights, columns } => {
                 height_field(heights, *columns, size.copysign(signed))

@@ -59,8 +59,12 @@ impl ColliderSpec {
             Shape::Cylinder => Form::Cylinder,
             Shape::Cone => Form::Cone,
             Shape::Capsule => Form::Capsule,
+            Shape::Hull if collider.model.is_empty() && !collider.points.is_empty() => {
+                Form::hull(&collider.points.to_vec())
+            }
             Shape::Mesh | Shape::Hull => {
-                models.form(collider.model.to_string(), collider.shape == Shape::Hull)
+                let (model, node) = (collider.model.to_string(), collider.node.to_string());
+                models.form(model, node, collider.shape == Shape::Hull)
             }
             Shape::HeightField => {
                 Form::height_field(Arc::new(collider.heights.to_vec()), collider.columns as usize)
