@@ -55,7 +55,8 @@ Content load(DocumentCache& cache, LoadMode mode, Diagnostics earlier) {
   content.documents = cache.documents();
   sort_uses(content.uses);
   look_up_ids(partial, content);
-  look_up_assets(cache.layout(), findings.assets, content.diagnostics);
+  content.assets = std::move(findings.assets);
+  look_up_assets(cache.layout(), content.assets, content.diagnostics);
   content.diagnostics.sort();
   return content;
 }

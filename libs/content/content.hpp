@@ -50,6 +50,13 @@ struct Use {
   std::size_t column = 0;  ///< In a condition.
 };
 
+/// A place that names an asset.
+struct AssetUse {
+  std::string path;
+  FileSpan where;
+  bool is_in_scene = false;
+};
+
 /// What could not be understood, and so may hold more uses.
 struct UnreadText {
   Diagnostic diagnostic;
@@ -61,6 +68,7 @@ struct Content {
   std::map<std::string, Records, std::less<>> records;  ///< For every collection.
   History history;
   std::vector<Use> uses;
+  std::vector<AssetUse> assets;
   std::vector<UnreadText> unread_texts;
   std::vector<std::shared_ptr<const Document>> documents;
   Diagnostics diagnostics;

@@ -10,6 +10,7 @@
 #include "tools/content/game_content.hpp"
 #include "tools/os/error.hpp"
 #include "tools/prepare/exported_game.hpp"
+#include "tools/prepare/models/model_check.hpp"
 
 namespace holm::tools {
 namespace {
@@ -49,7 +50,8 @@ bool attempt(Diagnostics& diagnostics, Step step) {
 }
 
 bool is_about_a_foreign_package(const std::string& warning, const ReadyGame& game) {
-  const std::string file = warning.substr(0, warning.find(".json:"));
+  const std::string file =
+      warning.substr(0, std::min(warning.find(".json:"), warning.find(":1: ")));
   return std::ranges::any_of(game.composition.packages, [&](const Package& package) {
     const fs::path folder = shorten(package.manifest.folder, game.file.folder) / "";
     return package.origin.kind != Origin::Kind::kPath && file.find(folder) != std::string::npos;
@@ -69,12 +71,14 @@ GameCheck check_game(const fs::path& folder, const Installation& holm, const Pro
   // Plugins are built from the schemas. Their types then tell what the names in scenes mean.
   Diagnostics of_game;
   Diagnostics of_content;
+  v1::GameSpec spec;
   if (content::read_schemas(content_layout(resolved.file, resolved.composition), of_content)
           .is_whole) {
     attempt(of_game, [&] {
       ReadyGame game = prepare_game(folder, holm, progress, {locking, /*checks_content=*/false});
       for (const std::string& warning : game.warnings)
         add_report({.cause = warning}, true, of_game);
+      spec = game.spec;
       plan_of(game, holm);
     });
   }
@@ -86,6 +90,13 @@ GameCheck check_game(const fs::path& folder, const Installation& holm, const Pro
     // A game starts without an asset that a scene names, but it is an error all the same.
     diagnostic.is_warning &= diagnostic.kind != "asset";
     check.diagnostics.add(std::move(diagnostic));
+  }
+  const Diagnostics of_models = check_models(resolved, spec, found);
+  for (const Diagnostic& diagnostic : of_models.all()) {
+    // That of a prefab has been listed with the scenes' errors.
+    const auto has_place = [&](const Diagnostic& other) { return other.place == diagnostic.place; };
+    if (!diagnostic.is_warning || std::ranges::none_of(of_game.all(), has_place))
+      check.diagnostics.add(diagnostic);
   }
   for (const auto& [name, records] : found.records) check.records[name] = records.all.size();
   for (const Diagnostic& diagnostic : of_game.all()) check.diagnostics.add(diagnostic);
@@ -101,6 +112,10 @@ void require_no_diagnostics(const ReadyGame& game) {
     // A file in data/ that is near no collection's name is for a plugin to read.
     if (diagnostic.suggestion.starts_with("define it in schemas/"))
       messages.erase(diagnostic.text());
+  }
+  const Diagnostics of_models = check_models(game, game.spec, found);
+  for (const Diagnostic& diagnostic : of_models.all()) {
+    if (!diagnostic.is_warning) messages.insert(diagnostic.text());
   }
   std::erase_if(messages,
                 [&](const auto& message) { return is_about_a_foreign_package(message, game); });

@@ -7,7 +7,10 @@
 
 #include "tools/game/scenes/scene_reader.hpp"
 #include "tools/game/text/text_library.hpp"
+#include "tools/os/digest.hpp"
 #include "tools/os/error.hpp"
+#include "tools/prepare/models/asset_files.hpp"
+#include "tools/prepare/models/model_cache.hpp"
 #include "tools/resolve/name_precedence.hpp"
 
 namespace holm::tools {
@@ -45,7 +48,10 @@ class Library {
  public:
   Library(const GameFile& game, const Composition& composition, std::span<const SceneFile> files,
           std::span<const v1::Type> types)
-      : game_(game), composition_(composition), types_(types) {
+      : game_(game),
+        composition_(composition),
+        types_(types),
+        models_(game.folder, digest_of_names(composition, types)) {
     items_.reserve(files.size() + 1);
     for (const SceneFile& file : files) items_.push_back({.file = file});
     if (!game.world) return;
@@ -59,6 +65,7 @@ class Library {
 
   std::vector<std::string> fill(v1::GameSpec& spec, ErrorList& errors) {
     for (Item& item : items_) compile(item);
+    models_.remove_unused();
     for (Item& item : items_) {
       if (&item == world_ || item.file.inner.string().starts_with("prefabs/")) require(item);
     }
@@ -66,6 +73,11 @@ class Library {
     std::uint64_t total = has_world ? world_->scene->snapshot.ByteSizeLong() : 0;
     std::vector<std::string> warnings;
     for (Item* item : required_first()) {
+      if (item->is_required || item->is_meant_as_scene) {
+        std::ranges::copy(item->warnings, std::back_inserter(warnings));
+      } else if (!item->scene) {
+        continue;
+      }
       const Item* twin = offered_[item->file.name];
       if (item->scene) name_lost_resources(*item, warnings);
       if (!item->scene && item->is_required) {
@@ -100,6 +112,8 @@ class Library {
     bool is_required = false;
     std::optional<CompiledScene> scene;
     std::string report;  ///< If that is empty, why.
+    std::vector<std::string> warnings;
+    bool is_meant_as_scene = true;
     std::vector<Item*> uses;
     std::set<std::string> resources;  ///< The types of those that it sets.
   };
@@ -156,18 +170,31 @@ class Library {
     for (Item* used : item.uses) require(*used);
   }
 
+  const TypeNames& type_names_in(const std::string& package) {
+    if (!type_names_.contains(package))
+      type_names_.try_emplace(package, types_, precedence_in(composition_, package));
+    return type_names_.at(package);
+  }
+
+  void compile_as_model(Item& item) {
+    ModelScene model = models_.compile({item.file.name, item.file.path, shown(item)}, types_,
+                                       type_names_in(item.file.package));
+    item.scene = std::move(model.scene);
+    item.report = std::move(model.report);
+    item.warnings = std::move(model.warnings);
+    item.is_meant_as_scene = model.has_components;
+  }
+
   void compile(Item& item) {
     if (std::exchange(item.is_begun, true)) return;
+    if (item.file.is_model) return compile_as_model(item);
     chain_.push_back(&item);
     try {
       ErrorList errors;
       std::optional<TextFile> text =
           TextFile::read(item.file.path, game_.folder, kLargestSceneFile, errors);
       errors.raise();
-      const std::string& package = item.file.package;
-      if (!type_names_.contains(package))
-        type_names_.try_emplace(package, types_, precedence_in(composition_, package));
-      item.scene = read_scene(std::move(*text), type_names_.at(package),
+      item.scene = read_scene(std::move(*text), type_names_in(item.file.package),
                               [&](const std::string& name) { return use(item, name); });
       const v1::Snapshot& snapshot = item.scene->snapshot;
       for (const v1::Snapshot::Resource& resource : snapshot.resources())
@@ -205,7 +232,7 @@ class Library {
     std::vector<Item*>& found = known->second;
     if (!added) return found;
     const auto bare = [](const SceneFile& file) {
-      return file.name.substr(file.package.empty() ? 0 : file.package.size() + 1);
+      return file.name.substr(file.package.empty() || file.is_model ? 0 : file.package.size() + 1);
     };
     const auto search = [&](const auto& matches) {
       if (!found.empty()) return;
@@ -217,7 +244,8 @@ class Library {
     search([&](const SceneFile& file) {
       return file.package == package && (bare(file) == name || file.inner == path);
     });
-    search([&](const SceneFile& file) { return file.name == name; });
+    search(
+        [&](const SceneFile& file) { return file.name == (file.is_model ? path.native() : name); });
     search([&](const SceneFile& file) { return bare(file) == name; });
     precedence_in(composition_, package).keep_highest_ranked(found, [](const Item* item) {
       return item->file.package + '.';
@@ -240,13 +268,17 @@ class Library {
       if (!item.file.name.empty()) names.push_back(item.file.name);
     }
     const std::string stem = name.ends_with(".json") ? fs::path(name).stem().string() : name;
-    return absl::StrCat("no prefab ", quote(name), "; ",
-                        suggest(stem, names, "put its file in prefabs/"));
+    return absl::StrCat(
+        "no prefab ", quote(name), "; ",
+        suggest(stem, names,
+                is_model_name(name) ? "put the file in assets/, and give its path from there"
+                                    : "put its file in prefabs/"));
   }
 
   const GameFile& game_;
   const Composition& composition_;
   const std::span<const v1::Type> types_;
+  ModelCache models_;
   std::map<std::string, TypeNames> type_names_;  ///< As each package's files see them.
   std::vector<Item> items_;  ///< A world outside the folders is one too, with no name.
   Item* world_ = nullptr;
@@ -263,7 +295,19 @@ std::vector<SceneFile> find_scene_files(const GameFile& game, const Composition&
   for (const Package& package : composition.packages) {
     add_files(package.manifest.folder, package.manifest.name, files);
   }
+  for (const auto& [name, asset] : find_assets(game, composition)) {
+    if (is_model_name(name))
+      files.push_back({name, asset.package, asset.path, fs::path("assets") / name, true});
+  }
   return files;
+}
+
+std::string digest_of_names(const Composition& composition, std::span<const v1::Type> types) {
+  Digest digest;
+  for (const v1::Type& type : types) digest.add(type.SerializeAsString());
+  for (const Package& package : composition.packages)
+    digest.add(package.manifest.name).add(package.origin.word());
+  return digest.hex();
 }
 
 std::vector<std::string> compile_scenes(const GameFile& game, const Composition& composition,

@@ -1,5 +1,7 @@
 #include "tools/watch/live_scenes.hpp"
 
+#include <holm/polling/file_stamp.hpp>
+
 #include "tools/os/error.hpp"
 #include "tools/prepare/scene_library.hpp"
 
@@ -8,12 +10,15 @@ namespace {
 
 std::string key_of(const ReadyGame& game, const std::vector<SceneFile>& files) {
   Digest key;
-  for (const v1::Type& type : game.types) key.add(type.SerializeAsString());
-  // What a short name means depends on these.
-  for (const Package& package : game.composition.packages) {
-    key.add(package.manifest.name).add(package.origin.word());
+  key.add(digest_of_names(game.composition, game.types));
+  for (const SceneFile& file : files) {
+    key.add(file.name);
+    if (file.is_model) {
+      key.add(polling::FileStamp::of(file.path).value_or(polling::FileStamp()).text());
+    } else {
+      key.add_file(file.path);
+    }
   }
-  for (const SceneFile& file : files) key.add(file.name).add_file(file.path);
   if (game.file.world) key.add_file(*game.file.world);
   return key.hex();
 }

@@ -1,6 +1,8 @@
 #include "tools/watch/watched_files.hpp"
 
+#include "libs/content/layout.hpp"
 #include "tools/fetch/registry.hpp"
+#include "tools/prepare/models/asset_files.hpp"
 #include "tools/resolve/folders.hpp"
 
 namespace holm::tools {
@@ -56,6 +58,12 @@ WatchedFiles::Listing WatchedFiles::list() const {
       // A folder has just gone, which the next listing will show; or the build will say why not.
       listing.files.insert(tree / kManifestName);
     }
+  }
+  // Models are scenes too. Plugins look after the other assets themselves.
+  listing.folders.insert(game_folder_ / "assets");
+  for (const fs::path& file : content::files_under(game_folder_ / "assets")) {
+    if (is_model_name(file.native())) listing.files.insert(file);
+    listing.folders.insert(file.parent_path());
   }
   for (const fs::path& pattern : patterns_) {
     for (const fs::path& folder : match_folders(game_folder_, pattern)) {

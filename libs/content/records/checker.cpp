@@ -286,7 +286,7 @@ void Checker::note_effects(const DecodedText& decoded) {
     use.escapes += decoded.escapes();
     found_.uses.push_back(std::move(use));
   }
-  for (Findings::Asset& asset : nested.assets) {
+  for (AssetUse& asset : nested.assets) {
     found_.assets.push_back({std::move(asset.path), decoded.whole()});
   }
 }

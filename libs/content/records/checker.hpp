@@ -14,15 +14,9 @@ namespace holm::content {
 
 /// What one pass over the values finds. Whether ids and assets exist is only known at the end.
 struct Findings {
-  struct Asset {
-    std::string path;
-    FileSpan where;
-    bool is_in_scene = false;
-  };
-
   Diagnostics diagnostics;
   std::vector<Use> uses;
-  std::vector<Asset> assets;
+  std::vector<AssetUse> assets;
   std::vector<UnreadText> unread_texts;
 
   /// An error in `text`, which is therefore not understood.

@@ -28,7 +28,7 @@ void look_up_ids(const std::set<std::string>& partial, Content& content) {
   }
 }
 
-void look_up_assets(const Layout& layout, const std::vector<Findings::Asset>& assets,
+void look_up_assets(const Layout& layout, const std::vector<AssetUse>& assets,
                     Diagnostics& diagnostics) {
   if (assets.empty()) return;
   std::set<std::string> paths;
@@ -38,8 +38,8 @@ void look_up_assets(const Layout& layout, const std::vector<Findings::Asset>& as
     }
   }
   text::SpellChecker checker({paths.begin(), paths.end()});
-  for (const Findings::Asset& asset : assets) {
-    if (paths.contains(asset.path)) continue;
+  for (const AssetUse& asset : assets) {
+    if (paths.contains(asset.path) || is_drawn_image(asset.path)) continue;
     std::string path = fs::path(asset.path).lexically_normal();
     if (paths.contains(path)) continue;
     if (path.starts_with("assets/")) path.erase(0, path.find('/') + 1);
