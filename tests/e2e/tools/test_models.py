@@ -244,3 +244,25 @@ def test_check_opens_the_models_that_a_game_names(game):
     found = [line for line in lines if line.startswith(("assets/", "prefabs/", "scenes/"))]
     assert [line[: len(start)] for line, start in zip(found, expected, strict=True)] == expected
     assert "cut.glb" in game.holm("export", game.path.parent / "out", status=1).errors
+
+
+def test_check_knows_the_clips_and_bones_of_an_entitys_model_and_its_parents(game):
+    file = Gltf()
+    file.clip("walk", (file.node("arm", mesh=file.cube()), "translation", [0], [(0, 0, 0)]))
+    file.save(game.path / "assets/hero.glb")
+
+    def check(clip, node, status):
+        mix = {"Animation": {"mix": [{"clip": "walk"}, {"clip": clip + "!" * status}]}}
+        entities = [
+            {"id": 1, "prefab": "hero.glb", "components": {"Animation": {"clip": clip}}},
+            {"parent": 1, "components": {"Transform": {}, "Attach": {"node": node}}},
+            {"parent": 1, "components": mix | {"Layer": {}}},
+        ]
+        game.configure(entities=entities, plugins=["animation"])
+        return game.holm("check", status=status).output
+
+    check("walk", "arm", 0)
+    said = check("wlak", "Arm", 1)
+    assert '"hero.glb" has no clip "wlak"; did you mean "walk"?' in said
+    assert '"hero.glb" has no clip "wlak!"' in said
+    assert '"hero.glb" has no node "Arm"; did you mean "arm"?' in said

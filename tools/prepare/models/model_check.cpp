@@ -16,19 +16,27 @@
 namespace holm::tools {
 namespace {
 
-/// A field that names a node or a clip, in the model of the first of `models` that the entity has.
+/// A field that names a node or a clip, in the model that the entity or its parent has.
 struct PartRule {
+  enum class Owner : std::uint8_t { kEntity, kParent, kEither };
+
   std::string word;
   TextField part;
-  std::vector<TextField> models;
+  std::vector<TextField> models;  ///< The first that the owner has counts.
+  Owner owner = Owner::kEntity;
 };
 
 std::vector<PartRule> part_rules() {
   const TextField mesh{"renderer.Mesh", {"model"}};
-  const TextField prefab{"transform.Model", {"file"}};
+  const std::vector<TextField> animated{{"transform.Model", {"file"}}, mesh};
+  using enum PartRule::Owner;
   return {{"node", {"renderer.Mesh", {"node"}}, {mesh}},
           {"node", {"physics.Collider", {"node"}}, {{"physics.Collider", {"model"}}}},
-          {"clip", {"animation.Animation", {"clip"}}, {prefab, mesh}}};
+          {"node", {"animation.RootMotion", {"node"}}, animated},
+          {"node", {"animation.Attach", {"node"}}, animated, kParent},
+          {"node", {"animation.Layer", {"mask"}}, animated, kParent},
+          {"clip", {"animation.Animation", {"clip"}}, animated, kEither},
+          {"clip", {"animation.Animation", {"mix", "clip"}}, animated, kEither}};
 }
 
 /// What is left of a model once it has been read.
@@ -69,28 +77,13 @@ class ModelChecker {
     scene_ = file;
     node_names_.clear();
     each_text(scene, {"transform.Name", {"text"}},
-              [&](const std::string& name) { node_names_.insert(name); });
-    for (const PartRule& rule : part_rules()) {
-      for (const TextField& model : rule.models) {
-        each_text(scene, model, [&](const std::string& name) {
-          // Each model is a scene that names itself, whether the game uses it or not.
-          if (name != file.name) open(name, [&] { return place_of(name); });
-        });
-      }
-      std::vector<TextField> fields{rule.part};
-      fields.insert(fields.end(), rule.models.begin(), rule.models.end());
-      each_entity_with(scene, fields, [&](const FieldTexts& texts) {
-        const auto model = std::ranges::find_if(texts.begin() + 1, texts.end(),
-                                                [](const auto& each) { return !each.empty(); });
-        if (model == texts.end()) return;
-        for (const std::string& part : texts.front()) check_part(rule.word, part, model->front());
-      });
-    }
+              [&](const FieldText& name) { node_names_.insert(name.text); });
+    for (const PartRule& rule : part_rules()) apply(rule, scene);
     if (!file.is_model) return;
     for (const auto& rule : content_.schemas.rules) {
       if (rule->scope != content::ReferenceRule::Scope::kType || rule->pattern) continue;
       each_text(scene, {rule->subject, rule->field},
-                [&](const std::string& name) { check_extra(*rule, name); });
+                [&](const FieldText& name) { check_extra(*rule, name.text); });
     }
   }
 
@@ -107,10 +100,23 @@ class ModelChecker {
   }
 
  private:
-  template <typename Visit>
-  static void each_text(const v1::Snapshot& scene, const TextField& field, Visit visit) {
-    each_entity_with(scene, {field}, [&](const FieldTexts& texts) {
-      for (const std::string& name : texts.front()) visit(name);
+  void apply(const PartRule& rule, const v1::Snapshot& scene) {
+    std::map<layout::EntityId, std::string> models;
+    std::set<std::string> names;
+    for (const TextField& field : rule.models) {
+      each_text(scene, field, [&](const FieldText& model) {
+        models.emplace(model.entity, model.text);
+        names.insert(model.text);
+      });
+    }
+    // Each model is a scene that names itself, whether the game uses it or not.
+    names.erase(scene_.name);
+    for (const std::string& name : names) open(name, [&] { return place_of(name); });
+    each_text(scene, rule.part, [&](const FieldText& part) {
+      const bool is_own = rule.owner == PartRule::Owner::kEntity ||
+                          (rule.owner == PartRule::Owner::kEither && models.contains(part.entity));
+      const auto model = models.find(is_own ? part.entity : part.parent);
+      if (model != models.end()) check_part(rule.word, part.text, model->second);
     });
   }
 
@@ -137,7 +143,7 @@ class ModelChecker {
   }
 
   void check_part(const std::string& word, const std::string& part, const std::string& model) {
-    if (model == scene_.name && node_names_.contains(part)) return;
+    if (word == "node" && model == scene_.name && node_names_.contains(part)) return;
     open(model, [&] { return place_of(model); });
     const auto parts = opened_.find(normal_name(model));
     if (parts == opened_.end() || !parts->second.error.empty()) return;

@@ -3,8 +3,8 @@
 #include <cstring>
 #include <span>
 
-#include "holm/layout/entity.hpp"
 #include "holm/layout/handle.hpp"
+#include "tools/game/scenes/scene.hpp"
 
 namespace holm::tools {
 namespace {
@@ -30,33 +30,38 @@ void collect_texts(const v1::Shape& shape, std::string_view value, std::string_v
   }
 }
 
-const v1::Type& type_of_column(const v1::Snapshot& scene, const v1::Snapshot::Table& table,
-                               int column) {
-  return scene.types(static_cast<int>(table.types(column)));
+/// -1 if the table has none of that type.
+int column_of(const v1::Snapshot& scene, const v1::Snapshot::Table& table, std::string_view type) {
+  for (int column = 0; column < table.types_size(); ++column) {
+    if (scene.types(static_cast<int>(table.types(column))).name() == type) return column;
+  }
+  return -1;
+}
+
+layout::EntityId entity_in_row(const std::string& entities, std::size_t row) {
+  layout::EntityId entity = layout::kNullEntity;
+  std::memcpy(&entity, &entities[row * sizeof entity], sizeof entity);
+  return entity;
 }
 
 }  // namespace
 
-void each_entity_with(const v1::Snapshot& scene, const std::vector<TextField>& fields,
-                      const std::function<void(const FieldTexts&)>& visit) {
+void each_text(const v1::Snapshot& scene, const TextField& field,
+               const std::function<void(const FieldText&)>& visit) {
   for (const v1::Snapshot::Table& table : scene.tables()) {
-    std::vector<int> columns(fields.size(), -1);
-    for (std::size_t i = 0; i < fields.size(); ++i) {
-      for (int column = 0; column < table.types_size(); ++column) {
-        if (type_of_column(scene, table, column).name() == fields[i].type) columns[i] = column;
-      }
-    }
-    if (columns.front() < 0) continue;
+    const int column = column_of(scene, table, field.type);
+    if (column < 0) continue;
+    const int parents = column_of(scene, table, kParentType);
+    const v1::Shape& shape = scene.types(static_cast<int>(table.types(column))).shape();
+    const std::string_view values = table.columns(column);
     for (std::size_t row = 0; row < table.entities().size() / sizeof(layout::EntityId); ++row) {
-      FieldTexts texts(fields.size());
-      for (std::size_t i = 0; i < fields.size(); ++i) {
-        if (columns[i] < 0) continue;
-        const v1::Shape& shape = type_of_column(scene, table, columns[i]).shape();
-        const std::string_view values = table.columns(columns[i]);
-        collect_texts(shape, values.substr(row * shape.size(), shape.size()), scene.heap(),
-                      fields[i].path, texts[i]);
-      }
-      visit(texts);
+      std::vector<std::string> texts;
+      collect_texts(shape, values.substr(row * shape.size(), shape.size()), scene.heap(),
+                    field.path, texts);
+      const layout::EntityId parent =
+          parents < 0 ? layout::kNullEntity : entity_in_row(table.columns(parents), row);
+      for (std::string& text : texts)
+        visit({entity_in_row(table.entities(), row), parent, std::move(text)});
     }
   }
 }

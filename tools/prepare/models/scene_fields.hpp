@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "holm/layout/entity.hpp"
 #include "holm/v1/snapshot.pb.h"
 
 namespace holm::tools {
@@ -14,11 +15,14 @@ struct TextField {
   std::vector<std::string> path;
 };
 
-/// The texts of each field, in the order of the fields. Empty texts are left out.
-using FieldTexts = std::vector<std::vector<std::string>>;
+struct FieldText {
+  layout::EntityId entity = layout::kNullEntity;
+  layout::EntityId parent = layout::kNullEntity;
+  std::string text;
+};
 
-/// Calls `visit` for each entity of a compiled scene that has the first field's component.
-void each_entity_with(const v1::Snapshot& scene, const std::vector<TextField>& fields,
-                      const std::function<void(const FieldTexts&)>& visit);
+/// Calls `visit` for each text of that field in a compiled scene, unless it is empty.
+void each_text(const v1::Snapshot& scene, const TextField& field,
+               const std::function<void(const FieldText&)>& visit);
 
 }  // namespace holm::tools
