@@ -39,7 +39,7 @@ holm_tool_library(holm_building building PUBLIC holm_game_content holm_polling
                   PRIVATE holm_bindings absl::str_format Threads::Threads)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 holm_tool_library(holm_prepare prepare PUBLIC holm_building holm_fetch
-                  PRIVATE holm_gltf PkgConfig::stb)
+                  PRIVATE holm_gltf holm_tiled PkgConfig::stb)
 holm_tool_library(holm_plan plan PUBLIC holm_prepare PRIVATE absl::str_format)
 holm_tool_library(holm_watch watch PUBLIC holm_prepare)
 holm_tool_library(holm_debug debug PUBLIC holm_prepare PRIVATE holm_files)

@@ -10,6 +10,7 @@
 #include "tools/content/game_content.hpp"
 #include "tools/os/error.hpp"
 #include "tools/prepare/exported_game.hpp"
+#include "tools/prepare/map_check.hpp"
 #include "tools/prepare/models/model_check.hpp"
 
 namespace holm::tools {
@@ -98,6 +99,8 @@ GameCheck check_game(const fs::path& folder, const Installation& holm, const Pro
     if (!diagnostic.is_warning || std::ranges::none_of(of_game.all(), has_place))
       check.diagnostics.add(diagnostic);
   }
+  const Diagnostics of_maps = check_maps(resolved, found);
+  for (const Diagnostic& diagnostic : of_maps.all()) check.diagnostics.add(diagnostic);
   for (const auto& [name, records] : found.records) check.records[name] = records.all.size();
   for (const Diagnostic& diagnostic : of_game.all()) check.diagnostics.add(diagnostic);
   return check;
@@ -113,9 +116,10 @@ void require_no_diagnostics(const ReadyGame& game) {
     if (diagnostic.suggestion.starts_with("define it in schemas/"))
       messages.erase(diagnostic.text());
   }
-  const Diagnostics of_models = check_models(game, game.spec, found);
-  for (const Diagnostic& diagnostic : of_models.all()) {
-    if (!diagnostic.is_warning) messages.insert(diagnostic.text());
+  for (const Diagnostics& of_assets : {check_models(game, game.spec, found), check_maps(game, found)}) {
+    for (const Diagnostic& diagnostic : of_assets.all()) {
+      if (!diagnostic.is_warning) messages.insert(diagnostic.text());
+    }
   }
   std::erase_if(messages,
                 [&](const auto& message) { return is_about_a_foreign_package(message, game); });

@@ -9,6 +9,7 @@ from pytest import approx
 
 from fixtures.networks import Server
 from fixtures.scenes import at
+from fixtures.snippets import snippets
 from fixtures.tiled_writer import (
     DIAGONAL,
     FLIP_X,
@@ -340,6 +341,15 @@ def test_collision_shapes_become_merged_colliders(runner):
     assert len(colliders - set(client.query("Collider").entities.tolist())) == 1
 
 
+def test_the_manuals_miner_digs(runner):
+    runner.game.add_package("miner", {"plugin.py": snippets("2d-miner")[0]}, deps=["tilemap"])
+    text = tile_map(2, 2, TILES, layer("ground", [[0, 0], [WALL, GRASS]]))
+    miners = [at(x, -0.5) | {"Miner": {}} for x in (0.5, 1.5)]
+    client = prepare(runner, text, *miners, plugins=["plugins/*"]).start()
+    client.step()
+    assert tiles_of(client, [0, 1], [1]) == [[0, GRASS]]
+
+
 def mine(runner):
     runner.game.add_package("miner", {"plugin.py": MINER}, deps=["tilemap"])
     crate = tag("objectgroup", tag("object", properties({"Body": True}), id=1, gid=WALL, x=32, y=0))
@@ -351,7 +361,7 @@ def test_kills_a_swap_and_a_save_change_nothing(runner):
     client = mine(runner).start()
     client.step(60)
     calm = client.status()
-    assert len(client.query("TileChunk").entities) == 3
+    assert len(client.query("TileChunk").entities) == 6
 
     client = runner.start()
     client.step(10)
