@@ -1,12 +1,34 @@
-// Only +, -, *, / and sqrt are used here: IEEE 754 fixes their results, but not those of sin or
+// Only +, -, *, / and sqrt are used here. IEEE 754 fixes their results, but not those of sin or
 // acos.
 #include "libs/gltf/pose.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace holm::gltf {
 namespace {
+
+/// x, y, z and w in one register. With GLM's structs, a pose takes twice as long.
+using Lanes = float __attribute__((vector_size(16)));
+
+Lanes lanes_of(const glm::vec3& v) { return Lanes{v.x, v.y, v.z, 0}; }
+Lanes lanes_of(const glm::quat& q) { return Lanes{q.x, q.y, q.z, q.w}; }
+
+float dot_lanes(Lanes a, Lanes b) {
+  const Lanes products = a * b;
+  return (products[0] + products[2]) + (products[1] + products[3]);
+}
+
+void store(glm::vec3& to, Lanes from) { to = {from[0], from[1], from[2]}; }
+void store(float& to, Lanes from) { to = from[0]; }
+void store(glm::quat& to, Lanes from) { to = {from[3], from[0], from[1], from[2]}; }
+
+[[gnu::always_inline]] inline Lanes unit_rotation(Lanes rotation) {
+  const float square = dot_lanes(rotation, rotation);
+  if (std::abs(square - 1) < 1e-6F) return rotation;
+  return square > 1e-20F && square < 1e20F ? rotation / std::sqrt(square) : Lanes{0, 0, 0, 1};
+}
 
 /// Where a time falls among a channel's keys. At or outside the ends, `fraction` is 0.
 struct KeyPlace {
@@ -15,14 +37,13 @@ struct KeyPlace {
   float length = 0;  ///< To the next key, in seconds.
 };
 
-KeyPlace locate_key(const std::vector<float>& times, float time) {
-  const std::size_t last = times.size() - 1;
-  if (time >= times[last]) return {.key = last};
-  if (!(time >= times[0])) return {};
-  // Exporters mostly space keys evenly, so a guess saves the search.
-  const float share = (time - times[0]) / (times[last] - times[0]);
-  std::size_t key = share < 1 ? static_cast<std::size_t>(share * static_cast<float>(last)) : 0;
-  if (key >= last || time < times[key] || time >= times[key + 1]) {
+/// Most channels of a clip have the same times, so it first tries the key of the `last` one.
+[[gnu::always_inline]] inline KeyPlace locate_key(const std::vector<float>& times, float time,
+                                                  std::size_t last) {
+  std::size_t key = last;
+  if (key + 1 >= times.size() || !(time >= times[key] && time < times[key + 1])) {
+    if (time >= times.back()) return {.key = times.size() - 1};
+    if (!(time >= times[0])) return {};
     key = static_cast<std::size_t>(std::ranges::upper_bound(times, time) - times.begin()) - 1;
   }
   const float length = times[key + 1] - times[key];
@@ -42,39 +63,30 @@ constexpr auto kSlerpTerms = [] {
 
 /// The short way round. sin(t a) / sin(a) is summed as a series in cos(a) - 1, whose terms at least
 /// halve (David Eberly, "A Fast and Accurate Algorithm for Computing SLERP").
-glm::vec4 slerp_keys(const glm::vec4& from, const glm::vec4& to, float t) {
-  const float cosine = glm::dot(from, to);
+[[gnu::always_inline]] inline Lanes slerp_keys(Lanes from, Lanes to, float t) {
+  const float cosine = dot_lanes(from, to);
   const float x = std::min(std::abs(cosine), 1.0F) - 1;
-  const glm::vec2 shares{1 - t, t};
-  const glm::vec2 squares = shares * shares;
-  glm::vec2 term = shares;
-  glm::vec2 sum = shares;
-  float bound = 1;
-  for (const auto& [u, v] : kSlerpTerms) {
-    term *= (squares * u - v) * x;
+  const Lanes shares{1 - t, t, 0, 0};
+  Lanes term = shares;
+  Lanes sum = shares;
+  const auto add_term = [&](const std::array<float, 2>& factors) {
+    term *= (shares * shares * factors[0] - factors[1]) * x;
     sum += term;
-    bound *= -0.5F * x;
-    if (bound < 1e-7F) break;
-  }
-  return from * sum.x + to * (cosine < 0 ? -sum.y : sum.y);
+  };
+  add_term(kSlerpTerms[0]);
+  add_term(kSlerpTerms[1]);
+  // Two terms are exact for keys that are less than 20 degrees apart.
+  if (x < -0.015F) std::for_each(kSlerpTerms.begin() + 2, kSlerpTerms.end(), add_term);
+  return from * sum[0] + to * std::copysign(sum[1], cosine);
 }
 
-glm::quat unit_rotation(const glm::vec4& xyzw) {
-  const float square = glm::dot(xyzw, xyzw);
-  if (!(square > 1e-20F && square < 1e20F)) return {1, 0, 0, 0};
-  const glm::vec4 unit = xyzw * (1 / std::sqrt(square));
-  return {unit.w, unit.x, unit.y, unit.z};
-}
-
-glm::vec4 xyzw_of(const glm::quat& q) { return {q.x, q.y, q.z, q.w}; }
-
-/// N of a value's numbers, from its `first` on. Only a rotation is sampled four at once.
+/// N of a value's numbers, from its `first` on. Only a rotation has four.
 template <int N>
-glm::vec<N, float> sample_channel(const Channel& channel, KeyPlace place, std::size_t first = 0) {
+[[gnu::always_inline]] inline Lanes sample_channel(const Channel& channel, KeyPlace place,
+                                                   std::size_t first = 0) {
   const auto value = [&](std::size_t index) {
-    glm::vec<N, float> numbers;
-    for (int n = 0; n < N; ++n) numbers[n] = channel.values[index * channel.width + first + n];
-    return numbers;
+    const float* at = &channel.values[index * channel.width + first];
+    return Lanes{at[0], N > 1 ? at[1] : 0, N > 2 ? at[2] : 0, N > 3 ? at[3] : 0};
   };
   const float t = place.fraction;
   if (channel.interpolation == Channel::Interpolation::kCubic) {
@@ -86,11 +98,8 @@ glm::vec<N, float> sample_channel(const Channel& channel, KeyPlace place, std::s
            value(at + 3) * (3 * t2 - 2 * t3) + value(at + 2) * (place.length * (t3 - t2));
   }
   if (t == 0 || channel.interpolation == Channel::Interpolation::kStep) return value(place.key);
-  if constexpr (N == 4) {
-    return slerp_keys(value(place.key), value(place.key + 1), t);
-  } else {
-    return value(place.key) * (1 - t) + value(place.key + 1) * t;
-  }
+  if (N == 4) return slerp_keys(value(place.key), value(place.key + 1), t);
+  return value(place.key) * (1 - t) + value(place.key + 1) * t;
 }
 
 /// Samples each channel that the track moves, and gives the values to `sink`.
@@ -100,10 +109,11 @@ void sample_track(const Model& model, const Track& track, Sink& sink) {
   const bool is_masked = static_cast<std::size_t>(track.mask) < model.nodes.size();
   const int begin = is_masked ? track.mask : 0;
   const int end = is_masked ? model.nodes[begin].subtree_end : static_cast<int>(model.nodes.size());
+  KeyPlace place;
   for (const Channel& channel : model.clips[track.clip].channels) {
     const int node = channel.node;
     if (node < begin || node >= end) continue;
-    const KeyPlace place = locate_key(channel.times, track.time);
+    place = locate_key(channel.times, track.time, place.key);
     switch (channel.path) {
       case Channel::Path::kTranslation:
         sink.translation(node, sample_channel<3>(channel, place));
@@ -116,7 +126,7 @@ void sample_track(const Model& model, const Track& track, Sink& sink) {
         break;
       case Channel::Path::kWeights:
         for (std::uint32_t n = 0; n < channel.width; ++n) {
-          sink.morph(model.nodes[node].first_weight + n, sample_channel<1>(channel, place, n).x);
+          sink.morph(model.nodes[node].first_weight + n, sample_channel<1>(channel, place, n));
         }
         break;
     }
@@ -127,28 +137,33 @@ void sample_track(const Model& model, const Track& track, Sink& sink) {
 struct PoseReplacer {
   Pose& pose;
 
-  void translation(int node, glm::vec3 value) { pose.locals[node].translation = value; }
-  void rotation(int node, glm::quat value) { pose.locals[node].rotation = value; }
-  void scale(int node, glm::vec3 value) { pose.locals[node].scale = value; }
-  void morph(std::size_t index, float value) { pose.weights[index] = value; }
+  void translation(int node, Lanes value) { store(pose.locals[node].translation, value); }
+  void rotation(int node, Lanes value) { store(pose.locals[node].rotation, value); }
+  void scale(int node, Lanes value) { store(pose.locals[node].scale, value); }
+  void morph(std::size_t index, Lanes value) { store(pose.weights[index], value); }
 };
 
-template <typename T>
 struct WeightedSum {
-  T sum{0};
+  Lanes sum{};
   float weight = 0;
 
-  void add(T value, float share) {
-    // q and -q are one rotation, and must not cancel.
-    if constexpr (std::is_same_v<T, glm::vec4>) value = glm::dot(sum, value) < 0 ? -value : value;
+  void add(Lanes value, float share) {
     sum += value * share;
+    weight += share;
+  }
+  /// q and -q are one rotation, and must not cancel.
+  void add_rotation(Lanes value, float share) {
+    sum += value * std::copysign(share, dot_lanes(sum, value));
     weight += share;
   }
 
   /// What is `below` makes the weight up to 1.
-  T over(const T& below) {
-    if (weight < 1) add(below, 1 - weight);
-    return sum / weight;
+  [[nodiscard]] Lanes over(Lanes below) const {
+    return weight < 1 ? sum + below * (1 - weight) : sum / weight;
+  }
+  Lanes over_rotation(Lanes below) {
+    if (weight < 1) add_rotation(below, 1 - weight);
+    return unit_rotation(sum);
   }
 };
 
@@ -165,40 +180,47 @@ class PoseMixer {
     for (std::size_t n = 0; n < nodes_.size(); ++n) {
       auto& [translation, rotation, scale] = nodes_[n];
       LocalTransform& local = pose.locals[n];
-      if (translation.weight > 0) local.translation = translation.over(local.translation);
+      if (translation.weight > 0)
+        store(local.translation, translation.over(lanes_of(local.translation)));
       if (rotation.weight > 0)
-        local.rotation = unit_rotation(rotation.over(xyzw_of(local.rotation)));
-      if (scale.weight > 0) local.scale = scale.over(local.scale);
+        store(local.rotation, rotation.over_rotation(lanes_of(local.rotation)));
+      if (scale.weight > 0) store(local.scale, scale.over(lanes_of(local.scale)));
     }
     for (std::size_t n = 0; n < morphs_.size(); ++n)
-      pose.weights[n] = morphs_[n].over(pose.weights[n]);
+      store(pose.weights[n], morphs_[n].over(Lanes{pose.weights[n]}));
   }
 
-  void translation(int node, glm::vec3 value) { nodes_[node].translation.add(value, weight_); }
-  void rotation(int node, glm::quat value) { nodes_[node].rotation.add(xyzw_of(value), weight_); }
-  void scale(int node, glm::vec3 value) { nodes_[node].scale.add(value, weight_); }
-  void morph(std::size_t index, float value) { morphs_[index].add(value, weight_); }
+  void translation(int node, Lanes value) { nodes_[node].translation.add(value, weight_); }
+  void rotation(int node, Lanes value) { nodes_[node].rotation.add_rotation(value, weight_); }
+  void scale(int node, Lanes value) { nodes_[node].scale.add(value, weight_); }
+  void morph(std::size_t index, Lanes value) { morphs_[index].add(value, weight_); }
 
  private:
   struct NodeSums {
-    WeightedSum<glm::vec3> translation;
-    WeightedSum<glm::vec4> rotation;
-    WeightedSum<glm::vec3> scale;
+    WeightedSum translation, rotation, scale;
   };
 
   std::vector<NodeSums> nodes_;
-  std::vector<WeightedSum<float>> morphs_;
+  std::vector<WeightedSum> morphs_;
   float weight_ = 0;
 };
 
-/// parent * T * R * S, for an affine parent.
-glm::mat4 under_parent(const glm::mat4& parent, const LocalTransform& local) {
-  const auto turned = [&](glm::vec3 v) {
-    return parent[0] * v.x + parent[1] * v.y + parent[2] * v.z;
-  };
-  const glm::mat3 axes = glm::mat3_cast(local.rotation);
-  return {turned(axes[0] * local.scale.x), turned(axes[1] * local.scale.y),
-          turned(axes[2] * local.scale.z), turned(local.translation) + parent[3]};
+/// global = parent * T * R * S, for an affine parent.
+void place_node(const glm::mat4& parent, const LocalTransform& local, glm::mat4& global) {
+  const Lanes a = std::bit_cast<Lanes>(parent[0]);
+  const Lanes b = std::bit_cast<Lanes>(parent[1]);
+  const Lanes c = std::bit_cast<Lanes>(parent[2]);
+  const auto column = [&](float x, float y, float z) { return a * x + b * y + c * z; };
+  const glm::quat& q = local.rotation;
+  const glm::vec3 twice{q.x + q.x, q.y + q.y, q.z + q.z};
+  const float xx = q.x * twice.x, yy = q.y * twice.y, zz = q.z * twice.z;
+  const float xy = q.x * twice.y, xz = q.x * twice.z, yz = q.y * twice.z;
+  const float wx = q.w * twice.x, wy = q.w * twice.y, wz = q.w * twice.z;
+  const glm::vec3& t = local.translation;
+  global[3] = std::bit_cast<glm::vec4>(column(t.x, t.y, t.z) + std::bit_cast<Lanes>(parent[3]));
+  global[0] = std::bit_cast<glm::vec4>(column(1 - yy - zz, xy + wz, xz - wy) * local.scale.x);
+  global[1] = std::bit_cast<glm::vec4>(column(xy - wz, 1 - xx - zz, yz + wx) * local.scale.y);
+  global[2] = std::bit_cast<glm::vec4>(column(xz + wy, yz - wx, 1 - xx - yy) * local.scale.z);
 }
 
 glm::vec3 position_at_rest(const Model& model, int node) {
@@ -244,7 +266,7 @@ void Pose::evaluate(const Model& model, std::span<const Track> tracks, int root)
   for (std::size_t n = 0; n < count; ++n) {
     const int above = model.nodes[n].parent;
     const glm::mat4& parent = above == kNone ? identity : globals[above];
-    globals[n] = under_parent(parent, locals[n]);
+    place_node(parent, locals[n], globals[n]);
     if (static_cast<int>(n) == root)
       pin_root(position_at_rest(model, root), parent, locals[n], globals[n]);
   }
