@@ -3,7 +3,6 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
 #include <meshoptimizer.h>
-#include <rapidjson/error/en.h>
 
 #include <algorithm>
 #include <array>
@@ -123,21 +122,20 @@ std::vector<unsigned char> Document::read_binary_chunk() {
 }
 
 void Document::parse(Bytes bytes) {
-  std::string_view text = as_text(bytes);
+  const std::string_view text = as_text(bytes);
   if (text.starts_with("version https://git-lfs"))
     refuse_invalid("it is a pointer of Git LFS, so run git lfs pull");
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     refuse_invalid("it is UTF-16, so save it as UTF-8");
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  json_.Parse<rapidjson::kParseIterativeFlag | rapidjson::kParseValidateEncodingFlag>(text.data(),
-                                                                                      text.size());
-  if (!json_.HasParseError()) return;
-  const std::string_view before = text.substr(0, json_.GetErrorOffset());
-  std::string cause = rapidjson::GetParseError_En(json_.GetParseError());
-  cause.front() = absl::ascii_tolower(cause.front());
-  cause.pop_back();
-  refuse_invalid("line " + std::to_string(1 + std::ranges::count(before, '\n')) +
-                 " of its JSON: " + cause);
+  try {
+    json_ = nlohmann::json::parse(text);
+  } catch (const nlohmann::json::parse_error& error) {
+    if (error.byte > text.size()) refuse_invalid("it is cut short");
+    const auto line = 1 + std::ranges::count(text.substr(0, error.byte - 1), '\n');
+    refuse_invalid("line " + std::to_string(line) + " of its JSON is malformed, or is not UTF-8");
+  } catch (const nlohmann::json::out_of_range&) {
+    refuse_invalid("its JSON has a number that is too large");
+  }
 }
 
 std::vector<unsigned char> Document::read_uri(const Property& uri, const std::string& what) {

@@ -44,7 +44,7 @@ class Document {
   std::filesystem::path path_;
   std::size_t reserved_ = 0;
   std::optional<std::size_t> second_chunk_;  ///< Its offset, in a .glb that has one.
-  rapidjson::Document json_;
+  nlohmann::json json_;
   std::map<std::size_t, std::vector<unsigned char>> buffers_;
   std::map<std::size_t, std::vector<unsigned char>> decompressed_views_;
 };

@@ -1,8 +1,5 @@
 #include "libs/gltf/property.hpp"
 
-#include <rapidjson/stringbuffer.h>
-#include <rapidjson/writer.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -13,17 +10,11 @@
 namespace holm::gltf {
 namespace {
 
-bool is_within_depth(const rapidjson::Value& value, int depth) {
+bool is_within_depth(const nlohmann::json& value, int depth) {
   if (depth < 0) return false;
-  if (value.IsArray()) {
-    return std::all_of(value.Begin(), value.End(),
-                       [&](const auto& item) { return is_within_depth(item, depth - 1); });
-  }
-  if (!value.IsObject()) return true;
-  for (const auto& member : value.GetObject()) {
-    if (!is_within_depth(member.value, depth - 1)) return false;
-  }
-  return true;
+  return !value.is_structured() || std::all_of(value.begin(), value.end(), [&](const auto& item) {
+    return is_within_depth(item, depth - 1);
+  });
 }
 
 [[noreturn]] void refuse_index(const char* what, std::size_t index) {
@@ -49,15 +40,15 @@ Property Property::operator[](const char* key) const {
   member.key_ = key;
   if (!*this) return member;
   if (!is_object()) refuse("is not an object");
-  const auto found = value_->FindMember(key);
-  member.value_ = found == value_->MemberEnd() || found->value.IsNull() ? nullptr : &found->value;
+  const auto found = value_->find(key);
+  member.value_ = found == value_->end() || found->is_null() ? nullptr : &*found;
   return member;
 }
 
 std::size_t Property::size() const {
   if (!*this) return 0;
   if (!is_list()) refuse("is not a list");
-  return value_->Size();
+  return value_->size();
 }
 
 std::vector<Property> Property::items() const {
@@ -69,7 +60,7 @@ std::vector<Property> Property::items() const {
 Property Property::item(std::size_t index, const char* what) const {
   if (index >= size()) refuse_index(what, index);
   Property found = *this;
-  found.value_ = &(*value_)[static_cast<rapidjson::SizeType>(index)];
+  found.value_ = &(*value_)[index];
   if (list_ == nullptr) {
     found.list_ = key_;
     found.position_ = index;
@@ -86,7 +77,7 @@ int Property::index(std::size_t count, const char* what) const {
 
 std::size_t Property::whole() const {
   if (!*this) refuse("is missing");
-  const double number = value_->IsNumber() ? value_->GetDouble() : -1;
+  const double number = value_->is_number() ? value_->get<double>() : -1;
   if (number < 0 || number > std::numeric_limits<std::uint32_t>::max() ||
       number != std::floor(number)) {
     refuse("is not a whole number from 0 to 4,294,967,295");
@@ -96,20 +87,21 @@ std::size_t Property::whole() const {
 
 float Property::number() const {
   if (!*this) refuse("is missing");
-  if (!value_->IsNumber()) refuse("is not a number");
-  if (std::abs(value_->GetDouble()) > std::numeric_limits<float>::max()) refuse("is too large");
-  return static_cast<float>(value_->GetDouble());
+  if (!value_->is_number()) refuse("is not a number");
+  if (std::abs(value_->get<double>()) > std::numeric_limits<float>::max()) refuse("is too large");
+  return static_cast<float>(value_->get<double>());
 }
 
 bool Property::flag() const {
-  if (*this && !value_->IsBool()) refuse("is not true or false");
-  return *this && value_->GetBool();
+  if (*this && !value_->is_boolean()) refuse("is not true or false");
+  return *this && value_->get<bool>();
 }
 
 std::string_view Property::text(std::string_view fallback) const {
   if (!*this) return fallback;
   if (!is_text()) refuse("is not text");
-  return value_->GetString();
+  const std::string_view whole = value_->get_ref<const std::string&>();
+  return whole.substr(0, whole.find('\0'));
 }
 
 std::vector<float> Property::numbers(std::size_t count) const {
@@ -122,10 +114,7 @@ std::vector<float> Property::numbers(std::size_t count) const {
 std::string Property::json() const {
   if (!*this) return "";
   if (!is_within_depth(*value_, kDeepestExtras)) refuse("is nested more than 32 deep");
-  rapidjson::StringBuffer buffer;
-  rapidjson::Writer writer(buffer);
-  value_->Accept(writer);
-  return {buffer.GetString(), buffer.GetSize()};
+  return value_->dump();
 }
 
 }  // namespace holm::gltf

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <rapidjson/document.h>
-
 #include <glm/glm.hpp>
+#include <nlohmann/json.hpp>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -18,15 +17,15 @@ namespace holm::gltf {
 class Property {
  public:
   Property() = default;
-  explicit Property(const rapidjson::Value& root) : value_(&root) {}
+  explicit Property(const nlohmann::json& root) : value_(&root) {}
 
   explicit operator bool() const { return value_ != nullptr; }
   /// `key` must outlive the result.
   Property operator[](const char* key) const;
   [[nodiscard]] Property extension(const char* name) const { return (*this)["extensions"][name]; }
-  [[nodiscard]] bool is_object() const { return value_ != nullptr && value_->IsObject(); }
-  [[nodiscard]] bool is_list() const { return value_ != nullptr && value_->IsArray(); }
-  [[nodiscard]] bool is_text() const { return value_ != nullptr && value_->IsString(); }
+  [[nodiscard]] bool is_object() const { return value_ != nullptr && value_->is_object(); }
+  [[nodiscard]] bool is_list() const { return value_ != nullptr && value_->is_array(); }
+  [[nodiscard]] bool is_text() const { return value_ != nullptr && value_->is_string(); }
 
   /// A missing list is empty.
   [[nodiscard]] std::size_t size() const;
@@ -58,7 +57,7 @@ class Property {
   [[noreturn]] void refuse(const std::string& cause) const;
 
  private:
-  const rapidjson::Value* value_ = nullptr;
+  const nlohmann::json* value_ = nullptr;
   const char* key_ = nullptr;
   /// The outermost list that it is in, and where in that.
   const char* list_ = nullptr;

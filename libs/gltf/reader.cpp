@@ -1,5 +1,7 @@
 #include "libs/gltf/reader.hpp"
 
+#include <absl/strings/str_cat.h>
+
 #include <new>
 #include <unordered_map>
 
@@ -17,9 +19,7 @@ void make_unique(std::vector<std::string>& names, const std::string& word) {
   for (const std::size_t i : unnamed) {
     const std::string stem = names[i].empty() ? word + std::to_string(i) : names[i];
     for (names[i] = stem; !suffixes.emplace(names[i], 0).second;) {
-      const std::string digits = std::to_string(++suffixes[stem]);
-      names[i] =
-          stem + "." + std::string(3 - std::min<std::size_t>(digits.size(), 3), '0') + digits;
+      names[i] = absl::StrCat(stem, ".", absl::Dec(++suffixes[stem], absl::kZeroPad3));
     }
   }
 }

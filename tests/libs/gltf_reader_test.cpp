@@ -53,9 +53,9 @@ TEST_F(GltfReader, TakesTheSceneAndTheJointsThatItNeeds) {
 TEST_F(GltfReader, DecodesQuantisedAndSparseAttributesAndKeepsTheStrongestJoints) {
   const Model model = load(rigged_triangle().glb());
   const Primitive& primitive = model.meshes[0].primitives.at(0);
-  std::vector<std::pair<int, float>> first;
+  std::vector<std::pair<int, float>> first(4);
   for (int k = 0; k < 4; ++k)
-    first.emplace_back(primitive.joints[0][k], std::round(primitive.joint_weights[0][k] * 200));
+    first[k] = {primitive.joints[0][k], std::round(primitive.joint_weights[0][k] * 200)};
   using testing::Pair;
   EXPECT_THAT(first, UnorderedElementsAre(Pair(1, 50), Pair(3, 50), Pair(4, 40), Pair(5, 60)));
   EXPECT_EQ(primitive.joints[1], glm::u16vec4(1, 0, 0, 0));
@@ -82,6 +82,7 @@ TEST_F(GltfReader, DecompressesDracoAndMeshopt) {
   for (const Sample& sample : {with_draco(rigged_triangle()), with_meshopt(rigged_triangle())}) {
     const Primitive primitive = load(sample.glb()).meshes[0].primitives.at(0);
     std::vector<glm::vec3> corners;
+    corners.reserve(3);
     for (const std::uint32_t index : primitive.indices)
       corners.push_back(primitive.positions[index]);
     ASSERT_THAT(corners,

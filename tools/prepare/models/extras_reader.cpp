@@ -23,8 +23,10 @@ bool equals_number(const Json::Value& value, double number) {
   return (value.isBool() || value.isNumeric()) && value.asDouble() == number;
 }
 
+bool is_blank(const Json::Value& value) { return value.isString() && value.asString().empty(); }
+
 /// Blender's new property is 1.0, and it has no empty value but text.
-bool means_present(const Json::Value& value) { return equals_number(value, 1) || value == ""; }
+bool means_present(const Json::Value& value) { return equals_number(value, 1) || is_blank(value); }
 
 /// Replaces text with the JSON that it holds.
 std::optional<Diagnostic> parse_in_place(Json::Value& value) {
@@ -41,7 +43,7 @@ void respell(const v1::Shape& shape, Json::Value& value) {
   if (shape.kind() == v1::KIND_ENTITY) {
     // A property that points to an object is exported as {"name": "Door", "type": "Object"}.
     if (value.isObject() && value.isMember("name")) value = Json::Value(value["name"]);
-    if (value == "") value = Json::Value();
+    if (is_blank(value)) value = Json::Value();
     return;
   }
   if (value.isString()) parse_in_place(value);

@@ -120,7 +120,7 @@ class ModelCompiler {
   void complete_collider(const gltf::Node& node, Json::Value& collider) {
     const Json::Value shape = collider.get("shape", "");
     if (shape != "mesh" && shape != "hull") return;
-    if (collider.get("model", "") != "" || collider.isMember("points")) return;
+    if (collider.isMember("model") || collider.isMember("points")) return;
     collider["model"] = source_.name;
     if (collider.isMember("node")) return;
     collider["node"] = node.name;
