@@ -1,27 +1,34 @@
 cmake_minimum_required(VERSION 3.25)
 project(renderer CXX)
-find_package(PkgConfig REQUIRED)
+include("${HOLM_LIBS}/gltf/imported.cmake")
+include("${HOLM_LIBS}/text/imported.cmake")
+include(shaders/shaders.cmake)
 find_package(Threads REQUIRED)
-pkg_check_modules(needs REQUIRED IMPORTED_TARGET fontconfig freetype2 pangoft2 sdl2 stb tinygltf vulkan wayland-client)
-find_program(GLSLANG glslangValidator REQUIRED)
+find_package(SPIRV-Tools-opt CONFIG REQUIRED)
+find_package(glslang CONFIG REQUIRED)
+pkg_check_modules(needs REQUIRED IMPORTED_TARGET fontconfig freetype2 pangoft2 sdl2 stb vulkan
+                  wayland-client)
 
-# shaders/mesh.vert becomes the array mesh_vert, in shaders/mesh.vert.h.
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/shaders")
-foreach(shader cull.comp mesh.vert mesh.frag shadow.frag quad.vert quad.frag sky.vert sky.frag)
-  string(REPLACE . _ array ${shader})
-  add_custom_command(
-    OUTPUT shaders/${shader}.h
-    COMMAND "${GLSLANG}" --quiet --target-env vulkan1.1 --vn ${array} -o shaders/${shader}.h
-            "${PROJECT_SOURCE_DIR}/shaders/${shader}"
-    DEPENDS shaders/${shader} shaders/frame.glsl shaders/part.glsl
-    VERBATIM)
-  list(APPEND shaders shaders/${shader}.h)
-endforeach()
-
-file(GLOB sources CONFIGURE_DEPENDS *.cpp drawing/*.cpp gpu/*.cpp loading/*.cpp text/*.cpp window/*.cpp)
-add_executable(renderer ${sources} ${shaders})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(renderer ${sources} ${shader_headers})
 target_include_directories(renderer PRIVATE . "${PROJECT_BINARY_DIR}")
-target_link_libraries(renderer PRIVATE holm::sdk PkgConfig::needs Threads::Threads)
+target_link_libraries(
+  renderer PRIVATE holm::gltf holm::text holm::sdk PkgConfig::needs Threads::Threads glslang::glslang
+                   glslang::SPIRV glslang::glslang-default-resource-limits)
 target_compile_options(renderer PRIVATE -O2 -g1)
-# A unit parses the headers once for all its sources.
-set_target_properties(renderer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 13)
+
+# A unit parses the headers once for all the sources of a few folders.
+set_target_properties(renderer PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source ${sources})
+  file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}" "${source}")
+  if(name MATCHES "^(meshes|loading)/")
+    set(group meshes)
+  elseif(name MATCHES "^(frame|gpu|passes|user_shaders)/")
+    set(group passes)
+  elseif(name MATCHES "^(scene/|window/|[^/]*$)")
+    set(group plugin)
+  else()
+    set(group flat)
+  endif()
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+endforeach()

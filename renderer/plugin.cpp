@@ -1,5 +1,5 @@
-// A run copies what is to be seen out of the world (scene_extractor.hpp), and another thread draws
-// that (drawing/render_thread.hpp). The Renderer owns both, and the window.
+// A run copies what is to be seen out of the world (scene/), and another thread draws that
+// (frame/). The Renderer owns both, and the window.
 #include <bit>
 #include <cstdlib>
 #include <deps/player.hpp>
@@ -16,21 +16,25 @@ void check_options(const Options& options) {
     if (!holds) throw std::invalid_argument(rule + "; change it in [options.renderer]");
   };
   const auto fits = [](int side) { return side >= 1 && side <= 8192; };
-  require(fits(options.width) && fits(options.height) && fits(options.shadow_size),
-          "width, height and shadow_size are from 1 to 8192");
-  require(std::has_single_bit(options.samples) && options.samples <= 8, "samples is 1, 2, 4 or 8");
+  require(fits(options.width) && fits(options.height), "width and height are from 1 to 8192");
+  require(options.shadow_size <= 8192, "shadow_size is at most 8192");
+  require(options.samples == 0 || (std::has_single_bit(options.samples) && options.samples <= 8),
+          "samples is 1, 2, 4 or 8");
+  require(Quality::is_known(options.quality), R"(quality is "auto", "low", "medium" or "high")");
 }
 
 /// A system that calls fn(inputs, more...).
 template <class... More, class Fn>
 auto with_scene_inputs(Fn fn) {
-  return [fn](holm::Context& ctx, decltype(SceneInputs::meshes) meshes, Drawn<const Camera> cameras,
-              Drawn<const Sun> suns, Drawn<const PointLight> lights, Drawn<const Sprite> sprites,
+  return [fn](holm::Context& ctx, DrawnMeshes meshes, Drawn<const Camera> cameras,
+              Drawn<const Sun> suns, Drawn<const PointLight> point_lights,
+              Drawn<const SpotLight> spot_lights, Drawn<const Sprite> sprites,
               Drawn<const Text> texts, holm::Query<holm::With<Snap>> snapped,
+              std::span<const holm::UntypedQuery> queries, holm::UntypedResources resources,
               holm::Resource<const Environment> environment,
               holm::Resource<const deps::player::JoinedAs> joined_as, More... more) {
-    fn(SceneInputs{ctx, meshes, cameras, suns, lights, sprites, texts, snapped, *environment,
-                   joined_as->number},
+    fn(SceneInputs{ctx, meshes, cameras, suns, point_lights, spot_lights, sprites, texts, snapped,
+                   queries, resources, *environment, joined_as->number},
        more...);
   };
 }
@@ -41,18 +45,24 @@ HOLM_PLUGIN(plugin) {
   const Options& options = plugin.options<Options>();
   check_options(options);
   // It outlives main(), since its thread may be in the driver when the process is told to leave.
-  static Renderer& renderer = *new Renderer(options, plugin.headless());
+  static Renderer& renderer = *new Renderer(plugin);
+  holm::SystemOptions on_request{.tick = holm::Manual()};
+  renderer.shaders.add_terms(on_request);
+  holm::SystemOptions in_each_frame{.tick = holm::Frame(), .stage = "render"};
+  renderer.shaders.add_terms(in_each_frame);
+  // Tracking changes costs every system that moves things, and only a window gains by it.
+  if (!plugin.headless()) MeshExtractor::add_terms(renderer.shaders, in_each_frame);
 
   plugin.create([](holm::Resource<const Screen> screen) {
     Fonts::list_system_fonts();
     renderer.open(*screen);
   });
-  plugin.reset([] {});  // The window stays.
+  plugin.reset([] { renderer.forget_world(); });  // The window stays.
   plugin.start([](holm::Resource<Screen> screen) { renderer.sync_screen(*screen); });
   plugin.backend([](holm::NextFrame& frame) { renderer.next_frame(frame); });
 
   plugin.system(
-      "draw", {.tick = holm::Frame(), .stage = "render"},
+      "draw", in_each_frame,
       with_scene_inputs<holm::Reader<Draw>, holm::Reader<Line>, holm::Resource<const Window>,
                         holm::Resource<Screen>, holm::Resource<Statistics>>(
           [](const SceneInputs& inputs, auto draws, auto lines, auto window, auto screen,
@@ -63,7 +73,7 @@ HOLM_PLUGIN(plugin) {
           }));
 
   plugin.system(
-      "screenshot", {.tick = holm::Manual()},
+      "screenshot", on_request,
       with_scene_inputs<const Screenshot&>([](const SceneInputs& inputs, const Screenshot& wanted) {
         const holm::Answer<> taken = renderer.screenshot(inputs, wanted.path.str());
         if (!taken) inputs.ctx.refuse(taken.reason());
@@ -79,7 +89,7 @@ HOLM_PLUGIN(plugin) {
                   return Extent{layout.width * passage.size, layout.height * passage.size};
                 });
 
-  plugin.dispose(with_scene_inputs([](const SceneInputs& inputs) {
+  plugin.dispose(on_request, with_scene_inputs([](const SceneInputs& inputs) {
     if (const char* path = std::getenv("HOLM_SCREENSHOT")) {
       const holm::Answer<> taken = renderer.screenshot(inputs, path);
       if (!taken) std::printf("%s\n", taken.reason().c_str());

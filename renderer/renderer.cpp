@@ -11,23 +11,15 @@ void Renderer::open(const Screen& previous) try {
   SdlWindow::require_display();
   gpu::Device::require_driver();
   window_ = std::make_unique<SdlWindow>(options_, previous);
-  device_ = std::make_unique<gpu::Device>(window_.get(), options_.validate);
-  start_render_thread();
+  render_thread_ = std::make_unique<RenderThread>(
+      std::make_unique<gpu::Device>(window_.get(), options_.validate), window_.get(), options_);
 } catch (const std::runtime_error& error) {
   std::printf("%s\nthe game plays without a window\n", error.what());
   close();
 }
 
-void Renderer::start_render_thread() {
-  if (render_thread_) return;
-  extractor_ = std::make_unique<SceneExtractor>(device_.get(), options_);
-  render_thread_ = std::make_unique<RenderThread>(device_.get(), options_);
-}
-
 void Renderer::close() {
   render_thread_.reset();
-  extractor_.reset();
-  device_.reset();
   window_.reset();
 }
 
@@ -58,8 +50,7 @@ void Renderer::sync_screen(Screen& screen) {
   world_screen_ = screen;
 }
 
-Scene Renderer::extract(const SceneInputs& inputs, float fraction) {
-  Scene scene = extractor_->extract(inputs, fraction);
+Scene Renderer::completed(Scene scene) const {
   const Screen screen = window_ ? window_->screen() : world_screen_;
   scene.size = {screen.width != 0 ? screen.width : options_.width,
                 screen.height != 0 ? screen.height : options_.height};
@@ -83,14 +74,16 @@ void Renderer::show(const SceneInputs& inputs, std::span<const Draw> draws,
     inputs.ctx.quit();
   }
   window_->apply(settings, inputs.ctx.paused());
-  if (window_->is_minimised()) return;
-  render_thread_->show(extract(inputs, inputs.ctx.paused() ? 1 : inputs.ctx.fraction()));
+  if (window_->is_minimised()) return extractor_.forget();
+  const float fraction = inputs.ctx.paused() ? 1 : inputs.ctx.fraction();
+  render_thread_->show(completed(extractor_.extract(inputs, fraction)), window_->refresh_period());
 }
 
 holm::Answer<> Renderer::screenshot(const SceneInputs& inputs, const std::string& path) try {
   Picture::require_writable(path);
-  start_render_thread();
-  render_thread_->screenshot(extract(inputs, 1), path);
+  if (!render_thread_) render_thread_ = std::make_unique<RenderThread>(nullptr, nullptr, options_);
+  SceneExtractor extractor(options_, shaders, tick_rate_);
+  render_thread_->screenshot(completed(extractor.extract(inputs, 1)), path);
   return {};
 } catch (const std::runtime_error& error) {
   return holm::Answer<>(error.what());

@@ -5,14 +5,18 @@
 #include <chrono>
 #include <memory>
 
-#include "drawing/render_thread.hpp"
-#include "scene_extractor.hpp"
+#include "frame/render_thread.hpp"
+#include "scene/scene_extractor.hpp"
 #include "window/window.hpp"
 
 class Renderer {
  public:
-  Renderer(const Options& options, bool is_headless)
-      : options_(options), is_headless_(is_headless) {}
+  explicit Renderer(const holm::Plugin& plugin)
+      : shaders(plugin),
+        options_(plugin.options<Options>()),
+        is_headless_(plugin.headless()),
+        tick_rate_(plugin.tick_rate()),
+        extractor_(options_, shaders, tick_rate_) {}
 
   /// Opens the window where `former` was. If it cannot, it says why, and the game goes on without.
   void open(const Screen& previous);
@@ -29,17 +33,21 @@ class Renderer {
   /// The file appears, whole, some time later. It refuses a path that cannot be written.
   holm::Answer<> screenshot(const SceneInputs& inputs, const std::string& path);
   void report(Statistics& statistics) const;
+  /// For when the world has begun anew.
+  void forget_world() { extractor_.forget(); }
+
+  const ShaderTypes shaders;
 
  private:
-  void start_render_thread();
   void wait_for_display();
-  Scene extract(const SceneInputs& inputs, float fraction);
+  /// Adds what does not come from the world.
+  [[nodiscard]] Scene completed(Scene scene) const;
 
   const Options& options_;
   const bool is_headless_;
+  const std::uint32_t tick_rate_;
+  SceneExtractor extractor_;  ///< For the window.
   std::unique_ptr<SdlWindow> window_;
-  std::unique_ptr<gpu::Device> device_;  ///< The window's.
-  std::unique_ptr<SceneExtractor> extractor_;
   std::unique_ptr<RenderThread> render_thread_;
 
   Screen world_screen_;

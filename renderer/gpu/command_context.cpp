@@ -20,8 +20,11 @@ CommandContext::CommandContext(const Device& its_device) : device(its_device) {
 void CommandContext::begin() {
   constexpr std::size_t kMaxKept = std::size_t{32} << 20U;
   check(vkResetCommandBuffer(commands_, 0), "beginning a picture");
-  while (blocks_.size() > 1 || (!blocks_.empty() && blocks_[0].size() > kMaxKept)) {
-    blocks_.pop_front();
+  if (blocks_.size() > 1 || (!blocks_.empty() && blocks_[0].size() > kMaxKept)) {
+    // One block for all that the last picture needed, so that the next one allocates nothing.
+    std::size_t needed = used_;
+    for (blocks_.pop_back(); !blocks_.empty(); blocks_.pop_back()) needed += blocks_.back().size();
+    if (needed <= kMaxKept) blocks_.emplace_back(device, needed, Buffer::Location::kHost);
   }
   used_ = 0;
   const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
@@ -66,9 +69,9 @@ CommandContext::Slice CommandContext::stage(std::span<const std::byte> bytes) {
   return slice;
 }
 
-void CommandContext::upload(std::span<const std::byte> bytes, const Buffer& to) {
+void CommandContext::upload(std::span<const std::byte> bytes, const Buffer& to, VkDeviceSize offset) {
   const Slice slice = stage(bytes);
-  const VkBufferCopy copy{slice.offset, 0, slice.size};
+  const VkBufferCopy copy{slice.offset, offset, slice.size};
   vkCmdCopyBuffer(commands_, slice.buffer, to.handle(), 1, &copy);
 }
 

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <span>
+#include <utility>
 
 #include "gpu/memory.hpp"
 
@@ -31,7 +32,11 @@ class CommandContext {
   /// Good until the next begin().
   Slice scratch(std::size_t size);
   Slice stage(std::span<const std::byte> bytes);
-  void upload(std::span<const std::byte> bytes, const Buffer& to);
+  template <class Value>
+  Slice stage_one(const Value& value) {
+    return stage(std::as_bytes(std::span(&value, 1)));
+  }
+  void upload(std::span<const std::byte> bytes, const Buffer& to, VkDeviceSize offset);
 
   const Device& device;
 

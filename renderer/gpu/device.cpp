@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <cstdlib>
 #include <optional>
 #include <stdexcept>
 #include <string_view>
@@ -48,14 +47,15 @@ std::optional<std::uint32_t> family_for(VkPhysicalDevice physical, VkSurfaceKHR 
 
 void check(VkResult result, const char* what) {
   if (result >= VK_SUCCESS) return;
-  if (result == VK_ERROR_DEVICE_LOST) {
-    std::puts("the graphics device is lost");
-    std::_Exit(1);
+  if (result == VK_ERROR_DEVICE_LOST || result == VK_ERROR_SURFACE_LOST_KHR) {
+    throw DeviceLost("the graphics device is lost");
   }
-  const bool is_full =
-      result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  throw std::runtime_error(std::string("Vulkan failed at ") + what + ": " +
-                           (is_full ? "out of memory" : "error " + std::to_string(result)));
+  if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
+      result == VK_ERROR_TOO_MANY_OBJECTS) {
+    throw OutOfMemory("the graphics device is out of memory");
+  }
+  throw std::runtime_error(std::string("Vulkan failed at ") + what + ": error " +
+                           std::to_string(result));
 }
 
 void Device::require_driver() {
@@ -151,8 +151,7 @@ void Device::make_logical() {
   VkPhysicalDeviceFeatures supported{};
   vkGetPhysicalDeviceFeatures(physical, &supported);
   // On a processor it costs far more than it gives.
-  has_anisotropy = supported.samplerAnisotropy == VK_TRUE &&
-                   properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
+  has_anisotropy = supported.samplerAnisotropy == VK_TRUE && !is_software();
   const VkPhysicalDeviceFeatures features{.samplerAnisotropy = supported.samplerAnisotropy};
   const VkPhysicalDeviceVulkan13Features features_1_3{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = VK_TRUE};

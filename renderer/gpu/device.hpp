@@ -4,12 +4,24 @@
 #include <vulkan/vulkan.h>
 
 #include <functional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace gpu {
 
-/// A device that is lost ends the process, so that the kernel starts afresh.
+/// No asset is at fault.
+struct DeviceError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+/// Nothing more can be done with the device, but a new one may work.
+struct DeviceLost : DeviceError {
+  using DeviceError::DeviceError;
+};
+struct OutOfMemory : DeviceError {
+  using DeviceError::DeviceError;
+};
+
 void check(VkResult result, const char* what);
 
 /// Calls list(arguments..., &count, items) twice, as Vulkan wants.
@@ -64,6 +76,9 @@ class Device {
 
   operator VkDevice() const { return device_; }
   [[nodiscard]] std::string name() const { return properties.deviceName; }
+  [[nodiscard]] bool is_software() const {
+    return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+  }
 
   VkSurfaceKHR surface = VK_NULL_HANDLE;
   VkPhysicalDevice physical = VK_NULL_HANDLE;

@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "gpu/pipelines.hpp"
-
 namespace gpu {
 namespace {
 
 VkSurfaceFormatKHR choose_format(const Device& device) {
   const auto supported = enumerate<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR,
                                                        device.physical, device.surface);
-  for (const VkFormat format : {kColorFormat, VK_FORMAT_R8G8B8A8_SRGB}) {
+  for (const VkFormat format : {kPictureFormat, VK_FORMAT_R8G8B8A8_SRGB}) {
     const auto found = std::ranges::find(supported, format, &VkSurfaceFormatKHR::format);
     if (found != supported.end()) return *found;
   }
@@ -82,22 +80,22 @@ void Swapchain::present(CommandContext& context, Image& picture) {
   // A window that nobody sees may never give an image back.
   constexpr std::uint64_t kAcquireTimeout = 250'000'000;
   if (is_stale_ || !are_equal(wanted_, picture.size())) rebuild(picture.size());
-  if (chain_ == VK_NULL_HANDLE) return context.finish();
+  if (chain_ == VK_NULL_HANDLE) return;
   std::uint32_t index = 0;
   const VkResult got =
       vkAcquireNextImageKHR(device_, chain_, kAcquireTimeout, acquired_, nullptr, &index);
   is_stale_ = got == VK_ERROR_OUT_OF_DATE_KHR || got == VK_SUBOPTIMAL_KHR;
   if (got != VK_SUCCESS && got != VK_SUBOPTIMAL_KHR) {
-    context.finish();
     return check(is_stale_ ? VK_SUCCESS : got, "reaching the window");
   }
 
   constexpr VkImageLayout kFrom = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
   constexpr VkImageLayout kTo = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
   constexpr VkImageSubresourceLayers kWhole{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+  context.begin();
   picture.transition(context, kFrom);
   change_layout(context, images_[index], VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_LAYOUT_UNDEFINED, kTo);
-  if (format_ == kColorFormat && are_equal(size_, picture.size())) {
+  if (format_ == kPictureFormat && are_equal(size_, picture.size())) {
     const VkImageCopy copy{kWhole, {}, kWhole, {}, {size_.width, size_.height, 1}};
     vkCmdCopyImage(context, picture.handle(), kFrom, images_[index], kTo, 1, &copy);
   } else {

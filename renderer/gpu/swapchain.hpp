@@ -14,7 +14,7 @@ class Swapchain {
   Swapchain& operator=(const Swapchain&) = delete;
   ~Swapchain() { vkDeviceWaitIdle(device_); }
 
-  /// Finishes the commands that draw `picture`, which is shown unless the window is just changing.
+  /// Shows a finished picture, unless the window is just changing.
   void present(CommandContext& context, Image& picture);
 
  private:

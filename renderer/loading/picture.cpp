@@ -147,3 +147,15 @@ void Picture::premultiply() {
     if (pixel.a < 255) pixel = tables.pixel({glm::vec3(linear) * linear.a, linear.a});
   }
 }
+
+Picture::Alpha Picture::alpha() const {
+  std::size_t clear = 0;
+  std::size_t solid = 0;
+  for (const glm::u8vec4 pixel : pixels) {
+    clear += pixel.a < 8 ? 1 : 0;
+    solid += pixel.a > 247 ? 1 : 0;
+  }
+  if (solid == pixels.size()) return Alpha::kOpaque;
+  const std::size_t between = pixels.size() - clear - solid;
+  return 4 * between <= std::min(solid, clear) ? Alpha::kCutOut : Alpha::kTranslucent;
+}

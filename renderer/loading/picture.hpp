@@ -8,6 +8,9 @@
 #include <vector>
 
 float srgb_to_linear(float srgb);
+inline glm::vec3 linear_color(std::span<const float> srgb) {
+  return {srgb_to_linear(srgb[0]), srgb_to_linear(srgb[1]), srgb_to_linear(srgb[2])};
+}
 
 struct Picture {
   static constexpr int kMaxSide = 16384;
@@ -32,4 +35,8 @@ struct Picture {
   [[nodiscard]] glm::u8vec4 at(int x, int y) const;
   [[nodiscard]] Picture downsampled(bool is_srgb) const;
   void premultiply();
+
+  enum class Alpha : std::uint8_t { kOpaque, kCutOut, kTranslucent };
+  /// It is cut out if it is clear or solid but for a few pixels at the edges.
+  [[nodiscard]] Alpha alpha() const;
 };

@@ -13,7 +13,9 @@ class SourceFiles {
  public:
   /// Calls read(path), and returns its result. If that throws, it says so and gives fallback().
   template <class Read, class Fallback>
-  auto load(const char* kind, const std::string& name, Read read, Fallback fallback) {
+  auto load(const char* kind, const std::string& name, Read read, Fallback fallback,
+            const char* outcome = "a placeholder stands in")
+      -> std::invoke_result_t<Read, std::filesystem::path> {
     files_ = {assets::File(name)};
     try {
       auto result = read(files_[0].path());
@@ -21,8 +23,8 @@ class SourceFiles {
       return result;
     } catch (const std::exception& error) {
       if (std::exchange(error_, error.what()) != error.what()) {
-        std::printf("the %s \"%s\" cannot be used: %s; a placeholder stands in%s\n", kind,
-                    name.c_str(), error.what(),
+        std::printf("the %s \"%s\" cannot be used: %s; %s%s\n", kind,
+                    name.c_str(), error.what(), outcome,
                     files_[0].exists() ? "" : assets::hint(name).c_str());
       }
       return fallback();

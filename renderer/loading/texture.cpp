@@ -35,3 +35,23 @@ std::unique_ptr<gpu::Image> make_texture(gpu::CommandContext& context, const Pic
   image->transition(context, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
   return image;
 }
+
+Picture read_picture(gpu::CommandContext& context, gpu::Image& image) {
+  constexpr VkImageLayout kLayout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+  const VkExtent2D size = image.size();
+  Picture picture{static_cast<int>(size.width), static_cast<int>(size.height)};
+  picture.pixels.resize(picture.width * picture.height);
+  const gpu::CommandContext::Slice slice = context.scratch(std::span(picture.pixels).size_bytes());
+  const VkBufferImageCopy copy{.bufferOffset = slice.offset,
+                               .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                               .imageExtent = {size.width, size.height, 1}};
+  image.transition(context, kLayout);
+  vkCmdCopyImageToBuffer(context, image.handle(), kLayout, slice.buffer, 1, &copy);
+  context.finish();
+  const auto* bgra = static_cast<const glm::u8vec4*>(slice.data);
+  for (glm::u8vec4& pixel : picture.pixels) {
+    pixel = {bgra->z, bgra->y, bgra->x, 255};
+    ++bgra;
+  }
+  return picture;
+}

@@ -13,3 +13,6 @@ void upload_mipmaps(gpu::CommandContext& context, Picture picture, bool is_srgb,
 /// With all its mipmaps, ready to be sampled.
 std::unique_ptr<gpu::Image> make_texture(gpu::CommandContext& context, const Picture& picture,
                                          bool is_srgb);
+
+/// Finishes the commands, and gives what they leave in an image of the kPictureFormat.
+Picture read_picture(gpu::CommandContext& context, gpu::Image& image);

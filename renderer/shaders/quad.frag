@@ -1,4 +1,7 @@
 #version 450
+#extension GL_GOOGLE_include_directive : require
+#include "view.glsl"
+#include "scene_depth.glsl"
 
 layout(location = 0) in vec2 uv;
 layout(location = 1) flat in vec4 texels;
@@ -7,7 +10,7 @@ layout(location = 3) flat in vec4 style;
 
 layout(location = 0) out vec4 result;
 
-layout(binding = 7) uniform sampler2D atlas;
+layout(binding = 11) uniform sampler2D atlas;
 
 const float kAtlasSide = 4096;
 
@@ -22,4 +25,5 @@ void main() {
 
   vec2 past = max(abs(uv - 0.5) * style.xy - style.xy / 2 + style.z, 0);
   if (style.z > 0) result *= clamp(style.z + 0.5 - length(past), 0, 1);
+  if (is_hidden_by_scene()) result = vec4(0);
 }

@@ -1,7 +1,7 @@
-// Sprites, glyphs and boxes. Quad in drawing/quads.hpp says what the inputs are.
+// Sprites, glyphs and boxes. Quad in quads/quads.hpp says what the inputs are.
 #version 450
 #extension GL_GOOGLE_include_directive : require
-#include "frame.glsl"
+#include "view.glsl"
 
 layout(location = 0) in vec4 corner;
 layout(location = 1) in vec4 across;
@@ -21,6 +21,6 @@ void main() {
   color = quad_color;
   style = quad_style;
   vec3 position = corner.xyz + uv.x * across.xyz + uv.y * down.xyz;
-  gl_Position = corner.w == 1 ? frame.view_projection * vec4(position, 1)
-                              : vec4(position.xy / frame.pixels * 2 - 1, 1, 1);
+  gl_Position = corner.w == 1 ? view.view_projection * vec4(position, 1)
+                              : vec4(position.xy / view.pixels * 2 - 1, 1, 1);
 }

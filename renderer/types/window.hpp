@@ -38,6 +38,9 @@ struct Statistics {
   std::uint32_t visible_meshes = 0;
   float take_ms = 0;  ///< In the run.
   float draw_ms = 0;  ///< On the render thread.
+  holm::String quality = {};
+  float scale = 1;  ///< Of the 3D resolution.
+  std::uint64_t triangles = 0;
 };
-HOLM_RESOURCE(Statistics, device, pictures, draw_calls, meshes, visible_meshes, take_ms, draw_ms);
+HOLM_RESOURCE(Statistics, device, pictures, draw_calls, meshes, visible_meshes, take_ms, draw_ms, quality, scale, triangles);
 HOLM_TRANSIENT(Statistics);

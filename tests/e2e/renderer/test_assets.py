@@ -154,7 +154,7 @@ def test_nodes_place_their_children(runner):
     expected = np.zeros((200, 320), bool)
     expected[30:50, 160:240] = expected[80:120, 60:100] = True
     assert (mask_of(show(runner, at() | model("tree.glb")), GREEN) == expected).all()
-    assert runner.statistics()["draw_calls"] == 2
+    assert runner.statistics()["draw_calls"] == 1
 
 
 def test_each_map_of_a_material_has_its_effect(runner):

@@ -195,9 +195,9 @@ def test_what_is_out_of_sight_is_culled_and_calls_do_not_grow_with_entities(runn
         found = runner.statistics()
         return found["meshes"], found["visible_meshes"], found["draw_calls"]
 
-    # One call for each shape, one for the sky, and one for all sprites.
-    assert counts(1) == (7, 5, 4)
-    assert counts(200) == (1201, 801, 4)
+    # One call for each shape, and one for all sprites. A sky of one colour takes none.
+    assert counts(1) == (7, 5, 3)
+    assert counts(200) == (1201, 801, 3)
 
 
 def test_children_are_drawn_where_their_parents_put_them(runner):
@@ -278,11 +278,11 @@ def test_what_is_past_a_limit_is_reported_once(runner):
         Image.new("RGB", (2040, 2040)).save(runner.game.write(f"assets/{name}", ""))
     Image.new("RGB", (2049, 1)).save(runner.game.path / "assets/wide.png")
     sprites = [at() | {"Sprite": {"image": name}} for name in [*names, "wide.png", "wdie.png"]]
-    picture(runner, *sprites, {"count": 33, "components": at() | {"PointLight": {}}})
+    picture(runner, *sprites, {"count": 1025, "components": at() | {"PointLight": {}}})
     runner.picture()
     said = runner.close()
     for words in (
-        "only the nearest 32 of the 33 point lights",
+        "only the nearest 1024 of the 1025 lights",
         '"wide.png" has more than 2048 pixels',
         "more than 4096 by 4096 pixels",
         'did you mean "wide.png"?',

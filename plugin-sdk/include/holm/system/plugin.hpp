@@ -143,7 +143,13 @@ class Plugin {
   /// At a clean exit, in the reverse of the game's order.
   template <class Fn>
   void dispose(Fn fn) {
-    add_reading_hook(detail::Trigger::kDispose, std::move(fn));
+    dispose(defaults(), std::move(fn));
+  }
+  /// Of the options, only `queries` and `resources` count, and they may only read.
+  template <class Fn>
+  void dispose(const SystemOptions& options, Fn fn) {
+    add_hook(detail::Trigger::kDispose,
+             detail::reading_body(std::move(fn), detail::parameter_list<Fn>()), options);
   }
 
   /// A classic loop: `init` is a start hook, and `update` a system called "update".

@@ -40,7 +40,11 @@ constexpr bool only_reads(const Parameter& parameter) {
   for (const TypedTerm& term : parameter.terms) {
     if (term.access == Access::kWrite || term.filter != Filter::kNone) return false;
   }
-  return parameter.kind == ParameterKind::kContext || parameter.kind == ParameterKind::kQuery ||
+  // The kernel checks the terms of these.
+  const bool is_untyped = parameter.kind == ParameterKind::kUntypedQuery ||
+                          parameter.kind == ParameterKind::kUntypedQueries ||
+                          parameter.kind == ParameterKind::kUntypedResources;
+  return is_untyped || parameter.kind == ParameterKind::kContext || parameter.kind == ParameterKind::kQuery ||
          (parameter.kind == ParameterKind::kResource && parameter.subject.access == Access::kRead);
 }
 

@@ -1,6 +1,0 @@
-// The built-in shapes. All but the capsule, which is twice as high, fit a cube with sides of 1.
-#pragma once
-
-#include "loading/model.hpp"
-
-Model make_shape(Shape shape);

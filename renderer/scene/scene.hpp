@@ -1,0 +1,66 @@
+// What a run hands to the render thread. Nothing in it points into the world, so the strings of
+// the components that it copies are cleared.
+#pragma once
+
+#include <vulkan/vulkan.h>
+
+#include <deps/transform.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+#include <transform/pose.hpp>
+#include <vector>
+
+#include "scene/mesh_block.hpp"
+#include "types.hpp"
+
+using deps::transform::Line;
+using deps::transform::Transform;
+
+/// A component, where its entity was in an earlier tick, and where it is.
+template <class Component>
+struct Interpolated {
+  Transform from;
+  Transform to;
+  Component component;
+  std::uint32_t string = 0;  ///< Its image, text or target, among the scene's.
+};
+
+struct OverlayItem {
+  Draw draw;
+  std::string image;
+  std::string text;
+};
+
+struct Scene {
+  VkExtent2D size{};
+  std::uint64_t tick = 0;
+  /// How far the picture is through the last tick, and its game time in seconds.
+  float fraction = 1;
+  double time = 0;
+  /// How far the picture is from the earlier tick to the last.
+  float blend = 1;
+  /// What has moved further than this since the earlier tick is not interpolated.
+  float teleport_distance = 0;
+
+  std::vector<std::shared_ptr<const MeshBlock>> meshes;
+  std::uint32_t mesh_count = 0;
+
+  Environment environment;
+  std::string sky_image;
+  /// In the order of drawing: those with a target, and then at least one for the screen.
+  std::vector<Interpolated<Camera>> cameras;
+  std::optional<Interpolated<Sun>> sun;
+  std::vector<Interpolated<PointLight>> point_lights;
+  std::vector<Interpolated<SpotLight>> spot_lights;
+  std::vector<Interpolated<Sprite>> sprites;
+  std::vector<Interpolated<Text>> texts;
+  std::vector<std::string> strings = {""};
+  std::vector<Line> lines;
+  std::vector<ShaderValues> screen_shaders;
+  std::vector<OverlayItem> overlay;
+
+  float extract_ms = 0;
+};
+
+transform::Pose interpolate_pose(const Transform& from, const Transform& to, const Scene& scene);
