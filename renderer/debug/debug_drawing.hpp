@@ -6,6 +6,7 @@
 #pragma once
 
 #include <deque>
+#include <holm/holm.hpp>
 #include <span>
 
 #include "debug/debug_outlines.hpp"
