@@ -91,6 +91,7 @@ class NodeReader {
     model_.skins.resize(document_["skins"].size());
     for (const int root : roots()) add_tree(root, true);
     std::vector<int> shown_skins;
+    shown_skins.reserve(model_.nodes.size());
     for (const Node& node : model_.nodes) shown_skins.push_back(node.skin);
     for (const int skin : shown_skins) {
       if (skin != kNone && model_.skins[skin].joints.empty()) read_skin(skin);

@@ -53,6 +53,7 @@ std::size_t Property::size() const {
 
 std::vector<Property> Property::items() const {
   std::vector<Property> all;
+  all.reserve(size());
   for (std::size_t i = 0; i < size(); ++i) all.push_back(item(i, "item"));
   return all;
 }
@@ -107,6 +108,7 @@ std::string_view Property::text(std::string_view fallback) const {
 std::vector<float> Property::numbers(std::size_t count) const {
   if (size() != count) refuse("does not have " + std::to_string(count) + " numbers");
   std::vector<float> all;
+  all.reserve(count);
   for (std::size_t i = 0; i < count; ++i) all.push_back(item(i, "number").number());
   return all;
 }

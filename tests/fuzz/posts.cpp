@@ -79,7 +79,7 @@ Seeds post_seeds() {
   frame.add_posts()->set_despawn(entity(3));
   frame.add_posts()->mutable_transact()->add_calls()->set_system("test.absent");
   for (const v1::Post& post : frame.posts())
-    insist(sample_game().check(post).ok(), "a seed is refused: " + post.ShortDebugString());
+    insist(sample_game().posts().check(post).ok(), "a seed is refused: " + post.ShortDebugString());
 
   v1::Frame spawning;
   *spawning.add_posts()->mutable_spawn() = sample_scene();
