@@ -134,6 +134,7 @@ holm::Value FieldPaths::component(const holm::Row& row, std::string_view& path) 
   }
   if (found == meanings_.end()) {
     std::vector<std::string> known;
+    known.reserve(meanings_.size());
     for (const auto& [each, terms] : meanings_) known.push_back(each);
     const std::string hint = holm::suggestion(first, known) + holm::suggestion(name, known);
     throw std::invalid_argument("it does not begin with a component" +

@@ -15,7 +15,7 @@ void pass_markers(double from, double to, bool includes_from, const Timeline& ti
   const double direction = timeline.speed < 0 ? -1 : 1;
   std::vector<std::pair<double, const Marker*>> met;
   for (const Marker& marker : events.markers) {
-    if (marker.clip != timeline.clip) continue;
+    if (!marker.clip.empty() && marker.clip != timeline.clip) continue;
     const double at = std::clamp(marker.time / timeline.seconds_in_unit, 0.0, timeline.length);
     const double ahead = (at - from) * direction;
     const bool is_ahead = ahead > kTimeTolerance || (includes_from && ahead >= -kTimeTolerance);

@@ -8,6 +8,7 @@
 
 namespace {
 
+using deps::renderer::Mesh;
 using deps::transform::Name;
 using Parents = holm::Query<const holm::Parent>;
 
@@ -86,7 +87,10 @@ void move_nodes(PosedRoots roots, holm::Query<const Name> named, holm::Query<Tra
     if (found == posed.end()) return;
     const PosedPrefab& prefab = found->second;
     const int node = prefab.rig->nodes.find(name.text);
-    if (node == gltf::kNone || prefab.rig->model.nodes[node].skin != gltf::kNone) return;
+    if (node == gltf::kNone) return;
+    // The entity of a skinned node with no children sits at the root.
+    const gltf::Node& source = prefab.rig->model.nodes[node];
+    if (source.skin != gltf::kNone && source.subtree_end == node + 1) return;
     Transform* own = prefab.paths[node] == 0 ? nullptr : transforms.get(entity);
     if (own == nullptr) return;
     const auto changes = [&](Path path) { return (prefab.paths[node] & bit_of(path)) != 0; };
@@ -107,9 +111,7 @@ bool is_deformed(const Rig& rig, std::string_view name) {
 
 /// Gives the root's Posture to skinned and morphed nodes, and takes it from what plays no more.
 void share_postures(PosedRoots roots,
-                    holm::Query<holm::Optional<Posture>, const Name,
-                                holm::With<deps::renderer::Mesh>, holm::Without<Playback>>
-                        nodes,
+                    holm::Query<holm::Optional<Posture>, const Mesh, holm::Without<Playback>> nodes,
                     holm::Query<holm::With<Posture>, holm::Without<Playback>> others,
                     Parents parents, Prefabs prefabs, holm::Commands& commands) {
   const auto posed = posed_prefabs(roots);
@@ -119,9 +121,9 @@ void share_postures(PosedRoots roots,
       commands.remove<Posture>(entity);
   });
   if (posed.empty()) return;
-  nodes.each([&](holm::Entity entity, Posture* posture, const Name& name) {
+  nodes.each([&](holm::Entity entity, Posture* posture, const Mesh& mesh) {
     const auto found = posed.find(finder.root_above(entity));
-    if (found == posed.end() || !is_deformed(*found->second.rig, name.text)) return;
+    if (found == posed.end() || !is_deformed(*found->second.rig, mesh.node)) return;
     if (posture == nullptr) return commands.add(entity, *found->second.posture);
     *posture = *found->second.posture;
   });

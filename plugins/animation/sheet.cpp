@@ -148,7 +148,8 @@ Sheet::Sheet(const assets::File& file, std::vector<std::string>& /*dependencies*
   std::size_t tagged = 0;
   for (const Json::Value& tag : meta["frameTags"]) {
     tags.push_back({reader.text(tag, "name"), reader.order(tag, static_cast<int>(frames.size()))});
-    if ((tagged += tags.back().frames.size()) > kMostTaggedFrames)
+    tagged += tags.back().frames.size();
+    if (tagged > kMostTaggedFrames)
       reader.fail(tag, "its tags have more than 1,048,576 frames in all; divide the sheet");
     add_times(tags.back(), frames);
   }

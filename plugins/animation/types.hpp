@@ -13,7 +13,7 @@ HOLM_STRUCT(MixPoint, clip, at);
 
 struct Marker {
   holm::String name = {};
-  holm::String clip = {};
+  holm::String clip = {};  ///< With none, it is in every clip.
   float time = 0;
 };
 HOLM_STRUCT(Marker, name, clip, time);

@@ -9,7 +9,7 @@ from pytest import approx
 
 from fixtures.animation import REST, TICK, Scene, actor, node_matrix, puppet, sample
 from fixtures.gltf_writer import CUBE, CUBE_INDICES, Gltf
-from fixtures.scenes import at, matrix_of
+from fixtures.scenes import DARK, FLAT_CAMERA, RED, at, mask_of, matrix_of
 
 
 def near(*numbers):
@@ -64,6 +64,36 @@ def test_poses_are_those_of_the_specification_from_the_first_picture_on(runner):
         found = [matrix_of(each) for each in runner.values("Global")]
         assert np.array(found) == approx(np.array(expected), abs=5e-4), tick
         scene.step(13)
+
+
+def test_morph_weights_in_the_first_picture_are_those_of_the_specification(runner):
+    model = Gltf()
+    square = model.square(
+        model.material([*RED, 1], True), targets=[[(1, 0, 0)] * 4, [(0, 1, 0)] * 4]
+    )
+    node = model.node("face", mesh=square)
+    keys = [[0, 0], [-2, 1], [3, -4], [1, 5], [3, 2], [0, 0]]
+    channels = {
+        "STEP": (node, "weights", [0, 2], keys[1::3], "STEP"),
+        "LINEAR": (node, "weights", [0, 2], keys[1::3], "LINEAR"),
+        "CUBICSPLINE": (node, "weights", [0, 2], keys, "CUBICSPLINE"),
+    }
+    for name, channel in channels.items():
+        model.clip(name, channel)
+    model.save(runner.game.path / "assets/face.glb")
+    expected = {name: sample(channel, 0.6) for name, channel in channels.items()}
+    layer = {"Animation": {"clip": "STEP"}, "Layer": {"weight": 0.25}}
+
+    for name, layers in ("STEP", []), ("CUBICSPLINE", []), ("LINEAR", [layer]):
+        face = at() | {"Mesh": {"model": "face.glb"}, "Animation": {"clip": name, "time": 0.6}}
+        children = [{"parent": "face", "components": each} for each in layers]
+        things = [FLAT_CAMERA, {"id": "face", "components": face}, *children]
+        runner.set(things, ["animation"], resources=DARK).start()
+        rows, columns = np.nonzero(mask_of(runner.picture(), RED))
+        wanted = 0.75 * expected[name] + 0.25 * expected["STEP"] if layers else expected[name]
+        assert [(columns.mean() - 159.5) / 20, (99.5 - rows.mean()) / 20] == approx(
+            wanted, abs=0.06
+        )
 
 
 def test_a_cross_fade_is_even_also_when_it_is_interrupted(runner):
@@ -136,6 +166,7 @@ def test_each_marker_and_end_comes_once_and_in_order(runner):
         "one": Fraction(1),
     }
     markers = [{"name": name, "clip": "walk", "time": float(time)} for name, time in times.items()]
+    del markers[1]["clip"]
     markers.append({"name": "never", "clip": "run", "time": 0.1})
     cases = {
         f"{speed} {loop}": (speed, loop)
@@ -147,13 +178,13 @@ def test_each_marker_and_end_comes_once_and_in_order(runner):
         things |= actor(name, clip="walk", speed=speed, loop=loop, markers=markers[::-1])
     scene = Scene(runner, things)
 
-    tick, passed, ends = 0, dict.fromkeys(cases, []), dict.fromkeys(cases, [])
+    tick, passed, ends = 0, {name: [] for name in cases}, {name: [] for name in cases}
     for step in (1, 16, 1, 11, 1, 29, 1, 1, 70):
-        tick = tick + step
+        tick += step
         scene.step(step)
         for event, field, seen in ("MarkerPassed", "name", passed), ("ClipEnded", "repeats", ends):
             for name, more in scene.events(event, field).items():
-                seen[name] = seen[name] + more
+                seen[name] += more
         for name, (speed, loop) in cases.items():
             way = Fraction(abs(speed) * tick, 60)
             laps = range(math.floor(way) + 1 if loop else 1) if speed else []
@@ -220,6 +251,7 @@ def test_a_prefabs_nodes_move_and_carry_a_character(runner):
     weighted = {"JOINTS_0": [[0] * 4] * 8, "WEIGHTS_0": [[1, 0, 0, 0]] * 8}
     skin = model.mesh(model.primitive(CUBE, CUBE_INDICES, **weighted))
     model.node("flag", mesh=skin, skin=model.skin([bone]))
+    model.node("tassel", model.node("cape", mesh=skin, skin=0))
     model.clip("go", (lift, "translation", [0, 2], [[0, 0, 0], [4, 0, 0]]))
     model.save(runner.game.path / "assets/level.glb")
     entries = [
@@ -237,8 +269,8 @@ def test_a_prefabs_nodes_move_and_carry_a_character(runner):
     client.step(60)
     assert lifts() == [near(0, -1, 30), near(2.5, -1, 0)]
     assert runner.values("Transform", "Character")[0]["position"] == approx([2.5, 0, 0], abs=0.15)
-    assert runner.values("Name", "Posture") == [{"text": "flag"}]
-    assert runner.values("Posture", "Name") == runner.values("Posture", "Animation")
+    assert sorted(mesh["node"] for mesh in runner.values("Mesh", "Posture")) == ["cape", "flag"]
+    assert runner.values("Posture", "Mesh") == 2 * runner.values("Posture", "Animation")
 
 
 SPAWNER = """

@@ -1,4 +1,4 @@
-"""State machines, and what kills, saves, swaps and the network do to animation: docs/animation.md."""
+"""State machines, and animation through kills, saves, swaps and the network: docs/animation.md."""
 
 import contextlib
 import json
@@ -59,7 +59,7 @@ def test_states_follow_their_conditions_and_an_edit_takes_effect(runner):
     runner.wait_until(lambda: scene.step() and scene.get("a", "Animation")["clip"] == "run")
 
 
-def test_check_finds_a_wrong_state_or_word(runner):
+def test_check_finds_a_wrong_state_word_or_clip(runner):
     write_states(runner.game, STATES)
     write_scene(runner, actor("a", more={"Animator": {"state": "gret"}}))
     runner.game.replace("data/animation_states.json", '"to": "leap"', '"to": "laep"')
@@ -67,6 +67,11 @@ def test_check_finds_a_wrong_state_or_word(runner):
     output = runner.game.holm("check", status=1).output
     for meant in ("leap", "greet", "animation.parameter"):
         assert f'did you mean "{meant}"?' in output
+
+    write_states(runner.game, STATES)
+    write_scene(runner, actor("a", markers=[{"clip": "jmup"}, {"name": "in every clip"}]))
+    output = runner.game.holm("check", status=1).output
+    assert output.count("has no clip") == output.count('did you mean "jump"?') == 1
 
 
 def test_the_manuals_samples_play_together(runner):
@@ -90,13 +95,13 @@ def test_the_manuals_samples_play_together(runner):
 
 DIRECTOR = """
     import holm
-    from deps.animation import Animation, Animator, ClipEnded, MarkerPassed, Tween
+    from deps.animation import Animation, ClipEnded, MarkerPassed, Tween
 
     @holm.resource
     class Heard:
         count: holm.i32 = 0
 
-    @holm.system(writes=[Animation, Heard], reads=[Animator, ClipEnded, MarkerPassed], commands=True)
+    @holm.system(writes=[Animation, Heard], reads=[ClipEnded, MarkerPassed], commands=True)
     def direct(ctx: holm.Context) -> None:
         ctx.resource(Heard)["count"] += len(ctx.events(ClipEnded)) + len(ctx.events(MarkerPassed))
         everyone = ctx.query(Animation).entities()

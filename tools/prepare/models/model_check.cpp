@@ -36,7 +36,8 @@ std::vector<PartRule> part_rules() {
           {"node", {"animation.Attach", {"node"}}, animated, kParent},
           {"node", {"animation.Layer", {"mask"}}, animated, kParent},
           {"clip", {"animation.Animation", {"clip"}}, animated, kEither},
-          {"clip", {"animation.Animation", {"mix", "clip"}}, animated, kEither}};
+          {"clip", {"animation.Animation", {"mix", "clip"}}, animated, kEither},
+          {"clip", {"animation.Animation", {"markers", "clip"}}, animated, kEither}};
 }
 
 /// What is left of a model once it has been read.
