@@ -29,11 +29,14 @@ auto with_scene_inputs(Fn fn) {
   return [fn](holm::Context& ctx, DrawnMeshes meshes, Drawn<const Camera> cameras,
               Drawn<const Sun> suns, Drawn<const PointLight> point_lights,
               Drawn<const SpotLight> spot_lights, Drawn<const Sprite> sprites,
-              Drawn<const Text> texts, holm::Query<holm::With<Snap>> snapped,
+              Drawn<const Text> texts, Drawn<const TileLayer> tile_layers,
+              holm::Query<const TileSet> tile_sets, holm::Query<const TileChunk> tile_chunks,
+              Drawn<const Parallax> parallaxes, holm::Query<holm::With<Snap>> snapped,
               std::span<const holm::UntypedQuery> queries, holm::UntypedResources resources,
               holm::Resource<const Environment> environment,
               holm::Resource<const deps::player::JoinedAs> joined_as, More... more) {
-    fn(SceneInputs{ctx, meshes, cameras, suns, point_lights, spot_lights, sprites, texts, snapped,
+    fn(SceneInputs{ctx, meshes, cameras, suns, point_lights, spot_lights, sprites, texts,
+                   tile_layers, tile_sets, tile_chunks, parallaxes, snapped,
                    queries, resources, *environment, joined_as->number},
        more...);
   };
@@ -64,9 +67,11 @@ HOLM_PLUGIN(plugin) {
   plugin.system(
       "draw", in_each_frame,
       with_scene_inputs<holm::Reader<Draw>, holm::Reader<Line>, holm::Resource<const Window>,
-                        holm::Resource<Screen>, holm::Resource<Statistics>>(
+                        holm::Resource<Screen>, holm::Resource<Statistics>,
+                        holm::Query<holm::Changed<TileChunk>>>(
           [](const SceneInputs& inputs, auto draws, auto lines, auto window, auto screen,
-             auto statistics) {
+             auto statistics, auto changed_chunks) {
+            changed_chunks.each([](holm::Entity chunk) { renderer.note_changed_chunk(chunk); });
             renderer.sync_screen(*screen);
             renderer.show(inputs, draws, lines, *window);
             renderer.report(*statistics);

@@ -35,6 +35,7 @@ class Renderer {
   void report(Statistics& statistics) const;
   /// For when the world has begun anew.
   void forget_world() { extractor_.forget(); }
+  void note_changed_chunk(holm::Entity chunk) { extractor_.tile_grids.note_changed(chunk); }
 
   const ShaderTypes shaders;
 

@@ -62,8 +62,10 @@ const Element& Files::read(const std::string& asset, std::string_view type, cons
     const std::size_t first = bytes.find_first_not_of(" \t\r\n");
     if (first == std::string::npos) file.refuse("it is empty; save it again from Tiled");
     const bool is_json = bytes[first] == '{' || bytes[first] == '/';
-    known = read_.emplace(asset, is_json ? parse_json(bytes, file.source)
-                                         : parse_xml(bytes, file.source)).first;
+    known = read_
+                .emplace(asset,
+                         is_json ? parse_json(bytes, file.source) : parse_xml(bytes, file.source))
+                .first;
   }
   const Element& root = known->second;
   if (root.text("type", type) != type) {
@@ -81,9 +83,9 @@ Image Files::image_of(const Element& element) {
   int width = 0;
   int height = 0;
   if (path.empty() || stbi_info(path.c_str(), &width, &height, nullptr) == 0) {
-    const std::string cause = path.empty()
-                                  ? missing(image.name)
-                                  : text::quote(image.name) + " is not a PNG, JPEG, BMP, TGA or GIF";
+    const std::string cause =
+        path.empty() ? missing(image.name)
+                     : text::quote(image.name) + " is not a PNG, JPEG, BMP, TGA or GIF";
     if (!element.has("imagewidth")) element.refuse(cause);
     map_.warnings.push_back(element.place() + ": " + cause);
     width = static_cast<int>(element.integer("imagewidth", 1, kMaxImageSide));

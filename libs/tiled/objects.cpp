@@ -15,7 +15,8 @@ void add_members(const Element& value, const std::string& prefix, Properties& fo
   for (const auto& [key, member] : value.attributes) {
     found.push_back({prefix + key, "", member, value.place()});
   }
-  for (const Element& nested : value.children) add_members(nested, prefix + nested.name + '.', found);
+  for (const Element& nested : value.children)
+    add_members(nested, prefix + nested.name + '.', found);
 }
 
 void add_properties(const Element& owner, const std::string& prefix, Properties& found) {
@@ -30,7 +31,8 @@ void add_properties(const Element& owner, const std::string& prefix, Properties&
     }
     found.push_back(property);
     add_properties(element, property.name + '.', found);
-    if (const Element* value = element.child("value")) add_members(*value, property.name + '.', found);
+    if (const Element* value = element.child("value"))
+      add_members(*value, property.name + '.', found);
     if (found.size() > kMaxProperties) owner.refuse("it has more than 256 properties");
   }
 }

@@ -115,8 +115,8 @@ class XmlParser {
   void open(std::string_view tag, Attributes& attributes) {
     const auto listed = kListed.find(tag);
     if (tags_.empty()) attributes["type"] = tag;
-    const bool is_listed = listed != kListed.end() && !is_in("template") &&
-                           !(tag == "objectgroup" && is_in("tile"));
+    const bool is_listed =
+        listed != kListed.end() && !is_in("template") && !(tag == "objectgroup" && is_in("tile"));
     if (is_listed && !listed->second.second.empty()) attributes["type"] = listed->second.second;
     tree_.open(is_listed ? listed->second.first : tag, line());
     for (const auto& [key, value] : attributes) tree_.set(key, value);

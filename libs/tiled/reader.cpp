@@ -17,7 +17,8 @@ namespace {
 constexpr std::size_t kMaxLayers = 1000;
 constexpr std::size_t kMaxTileSets = 1000;
 constexpr std::size_t kMaxObjects = 65'536;
-/// Templates and tiles hand these on to any number of objects, so a file's size does not bound them.
+/// Templates and tiles hand these on to any number of objects, so a file's size does not bound
+/// them.
 constexpr std::size_t kMaxObjectBytes = 64 << 20;
 
 std::size_t bytes_of(const Object& object) {
@@ -139,7 +140,8 @@ class MapReader {
     for (const Element& element : group.children) {
       if (element.name != "objects") continue;
       if (++object_count_ > kMaxObjects) element.refuse("it has more than 65,536 objects");
-      Object object = read_object(element, element.has("template") ? template_of(element) : Object());
+      Object object =
+          read_object(element, element.has("template") ? template_of(element) : Object());
       if (object.tile != 0 && !check_tile(element, object.tile)) object.tile = 0;
       if (object.tile != 0) inherit_from_tile(object);
       if ((object_bytes_ += bytes_of(object)) > kMaxObjectBytes) {
@@ -178,12 +180,14 @@ class MapReader {
 
   /// A template numbers its tiles by itself, and the map need not have its tile set.
   std::uint32_t first_in_map(const Element& entry) {
-    const auto known = std::ranges::find(map_.tile_sets, asset_in(entry, "source"), &TileSet::source);
+    const auto known =
+        std::ranges::find(map_.tile_sets, asset_in(entry, "source"), &TileSet::source);
     if (known != map_.tile_sets.end()) return known->first;
     std::uint32_t first = 1;
     if (!map_.tile_sets.empty()) {
       const TileSet& last = map_.tile_sets.back();
-      first = last.first + std::max(last.count, last.tiles.empty() ? 1 : last.tiles.rbegin()->first + 1);
+      first = last.first +
+              std::max(last.count, last.tiles.empty() ? 1 : last.tiles.rbegin()->first + 1);
     }
     add_tile_set(entry, first);
     return first;

@@ -70,7 +70,8 @@ TileSet read_tile_set(const Element& entry, Files& files) {
     set.isometric_grid = {1.0 * pixels(*grid, "width", 1), 1.0 * pixels(*grid, "height", 1)};
   }
   for (const Element& tile : element.children) {
-    if (tile.name == "tiles") set.tiles[tile.integer("id", 0, kTileNumber)] = read_tile(tile, files);
+    if (tile.name == "tiles")
+      set.tiles[tile.integer("id", 0, kTileNumber)] = read_tile(tile, files);
   }
   return set;
 }

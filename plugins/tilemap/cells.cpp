@@ -16,8 +16,8 @@ using WrittenLayers = holm::Query<MapLayer, const TileLayer>;
 using Places = holm::Query<const Transform, holm::Optional<const holm::Parent>>;
 
 template <class Layers>
-holm::Entity choose_layer(holm::Context& ctx, const Maps& maps, const Layers& layers, holm::Entity map,
-                          std::string_view name) {
+holm::Entity choose_layer(holm::Context& ctx, const Maps& maps, const Layers& layers,
+                          holm::Entity map, std::string_view name) {
   if (map == holm::Entity()) {
     maps.each([&](holm::Entity each, const Tilemap&, const MapInfo&, const TileSet&) {
       if (map == holm::Entity() || each < map) map = each;
@@ -61,27 +61,34 @@ Tile get_tile(const Cell& cell, holm::Context& ctx, Maps maps, ReadLayers layers
     found.kind = own->kind;
     found.properties = own->properties;
   }
-  const glm::dvec2 centre = tiles::cell_corner(layout, cell.column, cell.row) + tiles::vec(layout.cell_size) / 2.0;
+  const glm::dvec2 centre =
+      tiles::cell_corner(layout, cell.column, cell.row) + tiles::vec(layout.cell_size) / 2.0;
   const transform::Pose local{.position = glm::vec3(to_units(centre, settings), 0)};
   found.position = transform::triple((pose_of(entity, places) * local).position);
   return found;
 }
 
-Cell locate_cell(const MapPoint& point, holm::Context& ctx, Maps maps, ReadLayers layers, Places places) {
+Cell locate_cell(const MapPoint& point, holm::Context& ctx, Maps maps, ReadLayers layers,
+                 Places places) {
   const holm::Entity entity = choose_layer(ctx, maps, layers, point.map, point.layer);
   const auto [layer, layout] = *layers.get(entity);
   const glm::vec3 local = pose_of(entity, places).localise(transform::vec(point.position));
-  if (!std::isfinite(local.x + local.y)) ctx.refuse("the position is not finite, or the map has a scale of 0");
-  const glm::ivec2 cell = cell_at(layout, glm::dvec2(local.x, -local.y) * double{layout.pixels_per_unit});
+  if (!std::isfinite(local.x + local.y))
+    ctx.refuse("the position is not finite, or the map has a scale of 0");
+  const glm::ivec2 cell =
+      cell_at(layout, glm::dvec2(local.x, -local.y) * double{layout.pixels_per_unit});
   return {layer.map, layer.name, cell.x, cell.y};
 }
 
-void check_edit(holm::Context& ctx, const PlacedTile& edit, const MapInfo& info, const TileSet& set) {
+void check_edit(holm::Context& ctx, const PlacedTile& edit, const MapInfo& info,
+                const TileSet& set) {
   const auto is_within = [&](std::int32_t place, std::int32_t count) {
-    return info.infinite ? std::abs(std::int64_t{place}) <= tiled::kFarthestCell : place >= 0 && place < count;
+    return info.infinite ? std::abs(std::int64_t{place}) <= tiled::kFarthestCell
+                         : place >= 0 && place < count;
   };
   if (!is_within(edit.column, info.columns) || !is_within(edit.row, info.rows)) {
-    ctx.refuse(absl::StrCat("the column ", edit.column, " and the row ", edit.row, " are outside the map, which ",
+    ctx.refuse(absl::StrCat("the column ", edit.column, " and the row ", edit.row,
+                            " are outside the map, which ",
                             info.infinite ? "reaches 1,000,000 cells each way"
                                           : absl::StrCat("is ", info.columns, " by ", info.rows)));
   }
@@ -93,9 +100,9 @@ void check_edit(holm::Context& ctx, const PlacedTile& edit, const MapInfo& info,
   }
 }
 
-void set_tiles(const holm::Type* collider, const TileEdit& edit, holm::Context& ctx, const Maps& maps,
-               const WrittenLayers& layers, const holm::Query<TileChunk, ChunkState>& chunks,
-               holm::Commands& commands) {
+void set_tiles(const holm::Type* collider, const TileEdit& edit, holm::Context& ctx,
+               const Maps& maps, const WrittenLayers& layers,
+               const holm::Query<TileChunk, ChunkState>& chunks, holm::Commands& commands) {
   const holm::Entity entity = choose_layer(ctx, maps, layers, edit.map, edit.layer);
   const auto [layer, layout] = *layers.get(entity);
   const auto [settings, info, set] = *maps.get(layer.map);
@@ -128,16 +135,18 @@ void declare_cell_systems(holm::Plugin& plugin, const ComponentTypes& types) {
   const holm::Type* collider = types.collider();
   plugin.system("get", {.tick = holm::Manual()}, get_tile);
   plugin.system("locate", {.tick = holm::Manual()}, locate_cell);
-  plugin.system("set", {.tick = holm::Manual()},
-                [collider](const TileEdit& edit, holm::Context& ctx, Maps maps, WrittenLayers layers,
-                           holm::Query<TileChunk, ChunkState> chunks, holm::Commands& commands) {
-                  set_tiles(collider, edit, ctx, maps, layers, chunks, commands);
-                });
+  plugin.system(
+      "set", {.tick = holm::Manual()},
+      [collider](const TileEdit& edit, holm::Context& ctx, Maps maps, WrittenLayers layers,
+                 holm::Query<TileChunk, ChunkState> chunks, holm::Commands& commands) {
+        set_tiles(collider, edit, ctx, maps, layers, chunks, commands);
+      });
   plugin.manual<Grow>([collider](Maps maps, WrittenLayers layers, holm::Commands& commands) {
     layers.each([&](holm::Entity entity, MapLayer& layer, const TileLayer& layout) {
       const auto map = maps.get(layer.map);
       if (layer.waiting.empty() || !map) return;
-      const LayerColliders colliders{collider, std::get<0>(*map), std::get<1>(*map), entity, layer, layout};
+      const LayerColliders colliders{collider, std::get<0>(*map), std::get<1>(*map), entity, layer,
+                                     layout};
       layer.chunks = spawn_chunks(colliders, {}, layer.waiting.view(), commands);
       layer.waiting = {};
     });

@@ -25,11 +25,13 @@ void edit_chunk(TileChunk& chunk, ChunkState& state, std::span<const PlacedTile>
   state.edited = edited;
 }
 
-void collect_edits(const TileChunk& chunk, const ChunkState& state, std::vector<PlacedTile>& edits) {
+void collect_edits(const TileChunk& chunk, const ChunkState& state,
+                   std::vector<PlacedTile>& edits) {
   const auto count = static_cast<int>(std::min(state.edited.size() * 32, chunk.tiles.size()));
   for (int index = 0; index < count; ++index) {
     if ((state.edited[index / 32] >> index % 32 & 1) == 0) continue;
-    edits.push_back({chunk.column * 32 + index % 32, chunk.row * 32 + index / 32, chunk.tiles[index]});
+    edits.push_back(
+        {chunk.column * 32 + index % 32, chunk.row * 32 + index / 32, chunk.tiles[index]});
   }
 }
 

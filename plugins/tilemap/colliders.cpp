@@ -74,7 +74,8 @@ std::vector<Piece> pieces_of(const TileChunk& chunk, const LayerColliders& of) {
     if (info == nullptr) continue;
     tiles::Placement placement =
         tiles::place(tile, of.layout.hexagonal, tiles::vec(info->size), tiles::vec(info->offset));
-    placement.centre += tiles::cell_corner(of.layout, cell.x, cell.y) + glm::dvec2(0, of.layout.cell_size[1]);
+    placement.centre +=
+        tiles::cell_corner(of.layout, cell.x, cell.y) + glm::dvec2(0, of.layout.cell_size[1]);
     for (const TileShape& shape : info->shapes) {
       Piece piece = piece_of(shape, placement, layer_is_one_way);
       const bool is_box = piece.outline.is_box();
@@ -118,25 +119,29 @@ void shape_collider(const holm::Value& collider, const Outline& outline, float d
   } else {
     collider["shape"].set_text("hull");
     set_triple(collider["size"], {1, 1}, depth);
-    collider["points"].set_list(2 * outline.points.size(), [&](std::size_t i, const holm::Value& point) {
-      set_triple(point, outline.points[i / 2] - centre, i % 2 == 0 ? -0.5 : 0.5);
-    });
+    collider["points"].set_list(
+        2 * outline.points.size(), [&](std::size_t i, const holm::Value& point) {
+          set_triple(point, outline.points[i / 2] - centre, i % 2 == 0 ? -0.5 : 0.5);
+        });
   }
 }
 
-std::vector<Property> collider_settings(const tiled::Properties& properties, const ComponentTypes& types) {
+std::vector<Property> collider_settings(const tiled::Properties& properties,
+                                        const ComponentTypes& types) {
   std::vector<Property> settings;
   if (types.collider() == nullptr) return settings;
   for (const tiled::Property& property : properties) try {
-    const auto [type, path] = property.name == "one_way" ? std::pair(types.collider(), property.name)
-                                                         : types.split(property.name);
-    if (type != types.collider() || path.empty()) continue;
-    holm::Values trial(*type);
-    set_field(trial[0], path, property.value);
-    settings.push_back({path, property.value});
-  } catch (const std::logic_error& error) {
-    report(property.place + ": the property " + holm::text::quote(property.name) + ": " + error.what());
-  }
+      const auto [type, path] = property.name == "one_way"
+                                    ? std::pair(types.collider(), property.name)
+                                    : types.split(property.name);
+      if (type != types.collider() || path.empty()) continue;
+      holm::Values trial(*type);
+      set_field(trial[0], path, property.value);
+      settings.push_back({path, property.value});
+    } catch (const std::logic_error& error) {
+      report(property.place + ": the property " + holm::text::quote(property.name) + ": " +
+             error.what());
+    }
   return settings;
 }
 
@@ -144,7 +149,8 @@ void apply_settings(const holm::Value& collider, std::span<const Property> setti
   for (const Property& each : settings) set_field(collider, each.name, each.value);
 }
 
-void LayerColliders::update(const TileChunk& chunk, ChunkState& state, holm::Commands& commands) const {
+void LayerColliders::update(const TileChunk& chunk, ChunkState& state,
+                            holm::Commands& commands) const {
   if (type == nullptr || !layer.collides) return;
   std::multimap<std::uint64_t, holm::Entity> former;
   for (const SpawnedCollider& each : state.colliders) former.emplace(each.digest, each.entity);

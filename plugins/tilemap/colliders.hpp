@@ -1,4 +1,5 @@
-// Colliders, which are made by their fields' names, so that one build serves with physics or without.
+// Colliders, which are made by their fields' names, so that one build serves with physics or
+// without.
 #pragma once
 
 #include "fields.hpp"
@@ -7,8 +8,10 @@
 /// Gives a Collider the shape of an outline, which is in units and in its entity's space.
 void shape_collider(const holm::Value& collider, const Outline& outline, float depth);
 
-/// The fields of a Collider that the properties set. It reports the faulty ones, and leaves them out.
-std::vector<Property> collider_settings(const tiled::Properties& properties, const ComponentTypes& types);
+/// The fields of a Collider that the properties set. It reports the faulty ones, and leaves them
+/// out.
+std::vector<Property> collider_settings(const tiled::Properties& properties,
+                                        const ComponentTypes& types);
 void apply_settings(const holm::Value& collider, std::span<const Property> settings);
 
 /// Makes the colliders of one layer of tiles.

@@ -8,7 +8,9 @@
 
 #include "types.hpp"
 
-inline Pair pair_of(glm::dvec2 vector) { return {static_cast<float>(vector.x), static_cast<float>(vector.y)}; }
+inline Pair pair_of(glm::dvec2 vector) {
+  return {static_cast<float>(vector.x), static_cast<float>(vector.y)};
+}
 
 /// From pixels with Y down to units with Y up.
 inline glm::dvec2 to_units(glm::dvec2 pixels, const Tilemap& settings) {

@@ -22,9 +22,11 @@ using holm::text::quote;
 
 void set_value(const holm::Value& target, const std::string& text, const FindObject& find_object);
 
-void set_elements(const holm::Value& target, const std::string& text, const FindObject& find_object) {
+void set_elements(const holm::Value& target, const std::string& text,
+                  const FindObject& find_object) {
   const holm::Shape& shape = target.shape();
-  const bool holds_color = shape.element->kind == Kind::kF32 && (shape.count == 3 || shape.count == 4);
+  const bool holds_color =
+      shape.element->kind == Kind::kF32 && (shape.count == 3 || shape.count == 4);
   if (holds_color && text.starts_with('#')) {
     const std::optional<tiled::Color> color = tiled::parse_color(text);
     if (!color) reject(text, "a colour");
@@ -69,7 +71,8 @@ void set_value(const holm::Value& target, const std::string& text, const FindObj
     case Kind::kEntity: {
       if (text == "0" || text.empty()) return target.set_entity({});
       std::uint32_t id = 0;
-      const auto entity = find_object && absl::SimpleAtoi(text, &id) ? find_object(id) : std::nullopt;
+      const auto entity =
+          find_object && absl::SimpleAtoi(text, &id) ? find_object(id) : std::nullopt;
       if (!entity) reject(text, "the ID of an object in this map");
       return target.set_entity(*entity);
     }
@@ -103,7 +106,8 @@ holm::Value part_of(const holm::Value& whole, const std::string& name) {
 
 ComponentTypes::ComponentTypes(const holm::Plugin& plugin) {
   std::ifstream file("build/own-packages");
-  const std::set<std::string, std::less<>> own_packages(std::istream_iterator<std::string>(file), {});
+  const std::set<std::string, std::less<>> own_packages(std::istream_iterator<std::string>(file),
+                                                        {});
   const auto is_own = [&](const holm::Type* type) {
     return own_packages.contains(type->name.substr(0, type->name.find('.')));
   };
@@ -114,7 +118,9 @@ ComponentTypes::ComponentTypes(const holm::Plugin& plugin) {
       continue;
     }
     all_.push_back(&type);
-    names_.emplace(is_own(&type) ? names_.begin() + static_cast<std::ptrdiff_t>(own_count_++) : names_.end(), type.name);
+    names_.emplace(
+        is_own(&type) ? names_.begin() + static_cast<std::ptrdiff_t>(own_count_++) : names_.end(),
+        type.name);
     by_name_[std::string(type.name)] = {&type};
     by_name_[std::string(type.name.substr(type.name.find('.') + 1))].push_back(&type);
   }

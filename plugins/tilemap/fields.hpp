@@ -11,7 +11,8 @@ class ComponentTypes {
  public:
   explicit ComponentTypes(const holm::Plugin& plugin);
 
-  /// By a full or a short name; null if there is none. Throws std::invalid_argument if there are two.
+  /// By a full or a short name; null if there is none. Throws std::invalid_argument if there are
+  /// two.
   [[nodiscard]] const holm::Type* find(std::string_view name) const;
   /// The component that a name such as "Health.now" starts with, or null, and the rest of it.
   [[nodiscard]] std::pair<const holm::Type*, std::string> split(const std::string& name) const;

@@ -75,7 +75,8 @@ glm::ivec2 cell_at(const TileLayer& layer, glm::dvec2 point) {
     const glm::ivec2 cell = near + glm::ivec2(i % 3, i / 3) - 1;
     const glm::dvec2 away = glm::abs(from_centre - tiles::cell_corner(layer, cell.x, cell.y));
     const double sideways = away[1 - across] / (size[1 - across] / 2);
-    const double distance = std::max(sideways, (away[across] + tip * sideways) / (size[across] / 2));
+    const double distance =
+        std::max(sideways, (away[across] + tip * sideways) / (size[across] / 2));
     if (distance < least) {
       least = distance;
       best = cell;

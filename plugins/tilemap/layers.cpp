@@ -43,9 +43,11 @@ void spawn_layers(const MapContext& context, const MapInfo& info, std::span<cons
   for (const tiled::Layer& source : context.map.layers) {
     const bool has_tiles = source.kind == tiled::Layer::Kind::kTiles;
     if (!has_tiles && source.image.name.empty()) continue;
-    const glm::dvec2 corner = tiles::vec(source.offset) + (has_tiles ? context.grid.first_cell : glm::dvec2(0));
-    const holm::Entity entity = commands.spawn(transform_at(to_units(corner, context.settings)),
-                                               deps::transform::Name{source.name}, holm::Parent{context.entity});
+    const glm::dvec2 corner =
+        tiles::vec(source.offset) + (has_tiles ? context.grid.first_cell : glm::dvec2(0));
+    const holm::Entity entity =
+        commands.spawn(transform_at(to_units(corner, context.settings)),
+                       deps::transform::Name{source.name}, holm::Parent{context.entity});
     MapLayer layer{.map = context.entity,
                    .name = source.name,
                    .id = source.id,

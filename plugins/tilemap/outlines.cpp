@@ -86,7 +86,8 @@ Polygon ellipse(glm::dvec2 size) {
 
 std::pair<glm::dvec2, glm::dvec2> Outline::bounds() const {
   std::pair box(points.front(), points.front());
-  for (const glm::dvec2 point : points) box = {glm::min(box.first, point), glm::max(box.second, point)};
+  for (const glm::dvec2 point : points)
+    box = {glm::min(box.first, point), glm::max(box.second, point)};
   return box;
 }
 
@@ -122,6 +123,7 @@ std::vector<Outline> outlines_of(const tiled::Object& object, const glm::dmat2& 
   } else {
     pieces.emplace_back(Outline{{{0, 0}, {size.x, 0}, size, {0, size.y}}}).transform(axes, {0, 0});
   }
-  std::erase_if(pieces, [](const Outline& each) { return std::abs(area_of(each.points)) < kNegligible; });
+  std::erase_if(pieces,
+                [](const Outline& each) { return std::abs(area_of(each.points)) < kNegligible; });
   return pieces;
 }

@@ -46,7 +46,8 @@ MapTile::MapTile(const tiled::Map& map, std::uint32_t tile)
 std::pair<glm::dvec2, glm::dvec2> MapTile::fitted(glm::dvec2 box) const {
   glm::dvec2 scale = box / size;
   if (set.keeps_aspect) scale = glm::dvec2(std::min(scale.x, scale.y));
-  return {size * scale, tiles::vec(set.offset) * scale + (box - size * scale) * glm::dvec2(0.5, -0.5)};
+  return {size * scale,
+          tiles::vec(set.offset) * scale + (box - size * scale) * glm::dvec2(0.5, -0.5)};
 }
 
 std::vector<std::pair<Outline, std::vector<Property>>> MapTile::shapes(
@@ -87,7 +88,8 @@ TileSet make_tile_set(const tiled::Map& map) {
       if (!owns(map, set, id)) continue;
       if (id >= set.count) sheets.push_back(sheet_from(map, set.first + id, 1));
       std::vector<TileFrame> frames;
-      for (const auto [shown, milliseconds] : tile.frames) frames.push_back({set.first + shown, milliseconds});
+      for (const auto [shown, milliseconds] : tile.frames)
+        frames.push_back({set.first + shown, milliseconds});
       if (!frames.empty()) animations.push_back({set.first + id, frames});
     }
   }
@@ -98,7 +100,8 @@ holm::List<TileInfo> make_tile_infos(const tiled::Map& map, const ComponentTypes
   std::vector<TileInfo> infos;
   for (const tiled::TileSet& set : map.tile_sets) {
     for (const auto& [id, own] : set.tiles) {
-      if (!owns(map, set, id) || (own.kind.empty() && own.properties.empty() && own.shapes.empty())) continue;
+      if (!owns(map, set, id) || (own.kind.empty() && own.properties.empty() && own.shapes.empty()))
+        continue;
       const MapTile tile(map, set.first + id);
       const auto [size, offset] = in_cell(map, tile);
       std::vector<TileShape> shapes;
@@ -107,7 +110,8 @@ holm::List<TileInfo> make_tile_infos(const tiled::Map& map, const ComponentTypes
         std::ranges::transform(outline.points, std::back_inserter(points), pair_of);
         shapes.push_back({points, outline.is_circle, settings});
       }
-      infos.push_back({set.first + id, own.kind, listed(own.properties), shapes, pair_of(size), pair_of(offset)});
+      infos.push_back({set.first + id, own.kind, listed(own.properties), shapes, pair_of(size),
+                       pair_of(offset)});
     }
   }
   return infos;

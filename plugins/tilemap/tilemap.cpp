@@ -1,15 +1,16 @@
 // Keeps the entities of each Tilemap as its file says. docs/2d.md describes the package.
 #include "cells.hpp"
-#include "configure.hpp"
 #include "layers.hpp"
 #include "libs/text/wording.hpp"
-#include "objects.hpp"
+#include "objects/configure.hpp"
+#include "objects/objects.hpp"
 #include "report.hpp"
 #include "tile_sets.hpp"
 
 namespace {
 
-using LoadableMaps = holm::Query<const Tilemap, holm::Optional<LoadedMap>, holm::Optional<MapInfo>, holm::Optional<TileSet>>;
+using LoadableMaps = holm::Query<const Tilemap, holm::Optional<LoadedMap>, holm::Optional<MapInfo>,
+                                 holm::Optional<TileSet>>;
 using RemovedMaps = holm::Query<const LoadedMap, holm::Without<Tilemap>>;
 
 /// One run of the system "load".
@@ -27,17 +28,21 @@ struct MapLoader {
       if (loaded != nullptr) unload(entity, *loaded);
       return;
     }
-    if (!(settings.pixels_per_unit >= 1e-3F && settings.pixels_per_unit <= 1e6F && settings.depth > 0)) {
+    if (!(settings.pixels_per_unit >= 1e-3F && settings.pixels_per_unit <= 1e6F &&
+          settings.depth > 0)) {
       return report("the map " + holm::text::quote(settings.file) +
-                    " is not loaded: its Tilemap needs pixels_per_unit from 0.001 to 1,000,000, and a depth above 0");
+                    " is not loaded: its Tilemap needs pixels_per_unit from 0.001 to 1,000,000, "
+                    "and a depth above 0");
     }
     const tiled::Map* map = files.get(settings.file.str());
     if (map == nullptr) return;
-    const std::uint64_t digest = Digest()
-                                     .add(map->digest, settings.file, settings.pixels_per_unit, settings.layer,
-                                          settings.pixelated, settings.depth, types.collider() != nullptr)
-                                     .value();
-    if (loaded == nullptr || loaded->digest != digest) load({entity, settings, *map, types}, loaded, digest);
+    const std::uint64_t digest =
+        Digest()
+            .add(map->digest, settings.file, settings.pixels_per_unit, settings.layer,
+                 settings.pixelated, settings.depth, types.collider() != nullptr)
+            .value();
+    if (loaded == nullptr || loaded->digest != digest)
+      load({entity, settings, *map, types}, loaded, digest);
   }
 
   void load(const MapContext& context, const LoadedMap* former, std::uint64_t digest) const {
@@ -48,16 +53,19 @@ struct MapLoader {
     if (former != nullptr && !is_reload) despawn_objects(*former);
 
     const tiled::Map& map = context.map;
-    const MapInfo info{.columns = map.columns,
-                       .rows = map.rows,
-                       .infinite = map.is_infinite,
-                       .size = pair_of(context.grid.size / double{context.settings.pixels_per_unit}),
-                       .properties = listed(map.properties),
-                       .tiles = make_tile_infos(map, types)};
+    const MapInfo info{
+        .columns = map.columns,
+        .rows = map.rows,
+        .infinite = map.is_infinite,
+        .size = pair_of(context.grid.size / double{context.settings.pixels_per_unit}),
+        .properties = listed(map.properties),
+        .tiles = make_tile_infos(map, types)};
     spawn_layers(context, info, edits, commands);
     const holm::List<SpawnedObject> objects = spawn_objects(
-        context, is_reload ? former->objects.view() : std::span<const SpawnedObject>(), plugin, commands);
-    commands.add(context.entity, info, make_tile_set(map), LoadedMap{context.settings.file, digest, objects});
+        context, is_reload ? former->objects.view() : std::span<const SpawnedObject>(), plugin,
+        commands);
+    commands.add(context.entity, info, make_tile_set(map),
+                 LoadedMap{context.settings.file, digest, objects});
   }
 
   void unload(holm::Entity map, const LoadedMap& loaded) const {
@@ -97,22 +105,24 @@ HOLM_PLUGIN(plugin) {
   static const ComponentTypes kTypes(plugin);
   static MapFiles files;
 
-  const auto load = [&plugin](LoadableMaps maps, RemovedMaps removed, holm::Query<const MapLayer> layers,
-                              holm::Query<const TileChunk, const ChunkState> chunks, holm::Commands& commands) {
-    files.refresh();
-    const MapLoader loader{plugin, kTypes, files, layers, chunks, commands};
-    maps.each([&](holm::Entity entity, const Tilemap& settings, const LoadedMap* loaded, MapInfo*, TileSet*) {
-      loader.update(entity, settings, loaded);
-    });
-    removed.each([&](holm::Entity entity, const LoadedMap& loaded) { loader.unload(entity, loaded); });
-  };
+  const auto load =
+      [&plugin](LoadableMaps maps, RemovedMaps removed, holm::Query<const MapLayer> layers,
+                holm::Query<const TileChunk, const ChunkState> chunks, holm::Commands& commands) {
+        files.refresh();
+        const MapLoader loader{plugin, kTypes, files, layers, chunks, commands};
+        maps.each([&](holm::Entity entity, const Tilemap& settings, const LoadedMap* loaded,
+                      MapInfo*, TileSet*) { loader.update(entity, settings, loaded); });
+        removed.each(
+            [&](holm::Entity entity, const LoadedMap& loaded) { loader.unload(entity, loaded); });
+      };
   plugin.start(load);
   plugin.system("load", {.stage = "input"}, load);
   declare_configure(plugin, kTypes, files);
   declare_cell_systems(plugin, kTypes);
 
   plugin.system("animate", {.stage = "cleanup"},
-                [rate = plugin.tick_rate()](holm::Context& ctx, holm::Query<const AnimatedTile, Sprite> objects) {
+                [rate = plugin.tick_rate()](holm::Context& ctx,
+                                            holm::Query<const AnimatedTile, Sprite> objects) {
                   const std::uint64_t milliseconds = (ctx.tick() + 1) * 1000 / rate;
                   objects.each([&](const AnimatedTile& animation, Sprite& sprite) {
                     if (animation.frames.empty()) return;

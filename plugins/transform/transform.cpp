@@ -108,6 +108,16 @@ class PoseCache {
   std::vector<std::pair<holm::Entity, const Transform*>> chain_;
 };
 
+Global global_of(const Pose& parent, const Transform& own) {
+  if (parent.rotation != Pose().rotation || own.rotation != transform::Triple{}) {
+    return (parent * Pose::of(own)).as<Global>();
+  }
+  // Most of a level is not turned, and angles are most of the work.
+  return {transform::triple(parent.position + parent.scale * transform::vec(own.position)),
+          {},
+          transform::triple(parent.scale * transform::vec(own.scale))};
+}
+
 void place(Placeables all,
            holm::Query<const Transform, const holm::Parent, holm::Optional<Global>> children,
            holm::Query<holm::With<Global>, holm::Without<holm::Parent>> orphans,
@@ -115,7 +125,7 @@ void place(Placeables all,
   PoseCache cache(all);
   children.each(
       [&](holm::Entity child, const Transform& own, const holm::Parent& parent, Global* global) {
-        const auto placed = (cache.pose_of(parent.entity) * Pose::of(own)).as<Global>();
+        const auto placed = global_of(cache.pose_of(parent.entity), own);
         if (global != nullptr) {
           *global = placed;
         } else {

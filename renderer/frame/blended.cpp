@@ -3,12 +3,12 @@
 #include <algorithm>
 
 std::vector<BlendedItem> collect_blended(Frame& frame, const View& view,
-                                         std::span<BlendedSource* const> sources) {
-  std::vector<BlendedItem> items;
+                                         std::span<BlendedSource* const> sources,
+                                         std::vector<BlendedItem> items) {
   for (BlendedSource* source : sources) source->collect(frame, view, items);
   std::erase_if(items, [](const BlendedItem& item) { return std::isnan(item.depth); });
   std::ranges::stable_sort(items, {}, [](const BlendedItem& item) {
-    return std::pair(item.layer, -item.depth);
+    return std::tuple(item.layer, -item.depth, -item.height, item.order);
   });
   return items;
 }

@@ -1,6 +1,7 @@
 // All that is see-through, of whatever kind, is drawn in one order.
 #pragma once
 
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,9 @@ struct BlendedItem {
   bool needs_light = false;
   /// A view that can be flat then is, and blends the numbers of sRGB and not the light.
   bool prefers_encoded = false;
+  /// At one depth, the highest is drawn first, and then the least in order.
+  float height = std::numeric_limits<float>::infinity();
+  std::int32_t order = 0;
 };
 
 class BlendedSource {
@@ -35,9 +39,10 @@ class BlendedSource {
                     bool samples_depth) = 0;
 };
 
-/// In the order of drawing.
+/// In the order of drawing, with the `items` that there are already.
 std::vector<BlendedItem> collect_blended(Frame& frame, const View& view,
-                                         std::span<BlendedSource* const> sources);
+                                         std::span<BlendedSource* const> sources,
+                                         std::vector<BlendedItem> items = {});
 /// Removes the texts that can as well be drawn after all the rest, and gives them.
 std::vector<BlendedItem> take_uncovered_texts(const View& view, std::vector<BlendedItem>& items);
 void draw_blended(Frame& frame, gpu::RenderPass& pass, std::span<const BlendedItem> items,

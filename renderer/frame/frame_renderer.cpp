@@ -8,16 +8,18 @@
 
 namespace {
 
-/// Whether a view can go straight to the screen.
-bool is_flat(const Frame& frame, const Camera& camera, const Lighting& lighting,
-             std::span<const BlendedItem> blended) {
+/// Whether a view can go straight to the screen, unless its edges are to be smoothed.
+bool may_be_flat(const Frame& frame, const Lighting& lighting, std::span<const BlendedItem> blended) {
   const Environment& environment = frame.scene.environment;
   const bool needs_light = environment.bloom > 0 || environment.vignette > 0 ||
                            (lighting.panorama != nullptr && !lighting.panorama->is_exact) ||
                            std::ranges::any_of(blended, &BlendedItem::needs_light);
-  const bool smooths_edges = frame.quality.samples > 1 && !(camera.pixels_per_unit > 0) &&
-                             std::ranges::none_of(blended, &BlendedItem::prefers_encoded);
-  return frame.scene.mesh_count == 0 && !needs_light && !smooths_edges;
+  return frame.scene.mesh_count == 0 && !needs_light;
+}
+
+bool smooths_edges(const Frame& frame, const Camera& camera, std::span<const BlendedItem> blended) {
+  return frame.quality.samples > 1 && !(camera.pixels_per_unit > 0) &&
+         std::ranges::none_of(blended, &BlendedItem::prefers_encoded);
 }
 
 }  // namespace
@@ -58,10 +60,13 @@ void FrameRenderer::draw_view(Frame& frame, const View& full, const Camera& came
   const View view = full.with_size(scaled(full.size(), scales ? frame.quality.scale : 1));
   meshes_.look(frame, view);
   std::vector<BlendedItem> blended =
-      collect_blended(frame, full, std::array<BlendedSource*, 2>{&meshes_, &quads_});
+      collect_blended(frame, full, std::array<BlendedSource*, 1>{&meshes_});
   Lighting lighting(frame.scene, view, panorama(frame.scene));
   // A camera may see the image that it draws, so that one is never drawn to directly.
-  if (&destination.image == &*picture_ && is_flat(frame, camera, lighting, blended)) {
+  const bool is_plain = &destination.image == &*picture_ && may_be_flat(frame, lighting, blended);
+  quads_.blends_encoded = is_plain && frame.scene.has_tile_sets;
+  blended = collect_blended(frame, full, std::array<BlendedSource*, 1>{&quads_}, std::move(blended));
+  if (is_plain && !smooths_edges(frame, camera, blended)) {
     return draw_flat_scene(frame, view, lighting, blended, destination);
   }
   std::vector<BlendedItem> texts;
@@ -88,7 +93,7 @@ FrameRenderer::FrameRenderer(const gpu::Device& device, const Options& options, 
       textures_(context_, halvings_),
       shaders_(pipelines_),
       meshes_(context_, halvings_),
-      quads_(device, options),
+      quads_(options, halvings_),
       swapchain_(device, options.vsync) {}
 
 const Panorama* FrameRenderer::panorama(const Scene& scene) {

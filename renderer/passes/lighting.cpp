@@ -21,11 +21,11 @@ LocalLight spot_light(const SpotLight& spot, const transform::Pose& pose) {
 
 std::vector<LocalLight> lights_in_sight(const Scene& scene, const View& view) {
   std::vector<LocalLight> lights;
-  for (const auto& [from, to, light, string] : scene.point_lights) {
+  for (const auto& [from, to, light, string, entity] : scene.point_lights) {
     lights.push_back({interpolate_pose(from, to, scene).position, light.range,
                       linear_color(light.color) * light.intensity, light.casts_shadow});
   }
-  for (const auto& [from, to, light, string] : scene.spot_lights) {
+  for (const auto& [from, to, light, string, entity] : scene.spot_lights) {
     lights.push_back(spot_light(light, interpolate_pose(from, to, scene)));
   }
   std::erase_if(lights, [&](const LocalLight& light) {
@@ -64,7 +64,7 @@ Lighting::Lighting(const Scene& scene, const View& view, const Panorama* its_pan
       .ambient = {linear_color(environment.ambient), environment.exposure},
       .light_count = static_cast<std::uint32_t>(lights.size())};
   if (scene.sun) {
-    const auto& [from, to, sun, string] = *scene.sun;
+    const auto& [from, to, sun, string, entity] = *scene.sun;
     uniforms.to_sun = {-interpolate_pose(from, to, scene).forward(), 0};
     uniforms.sun_color = {linear_color(sun.color) * sun.intensity, 0};
   }

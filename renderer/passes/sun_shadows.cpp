@@ -6,7 +6,7 @@
 // edges of shadows keep still as the camera turns and moves.
 void SunShadowPass::draw(Frame& frame, const View& view, MeshRenderer& meshes, Lighting& lighting) {
   if (!frame.scene.sun || !(frame.scene.sun->component.shadow_distance > 0)) return;
-  const auto& [from, to, sun, string] = *frame.scene.sun;
+  const auto& [from, to, sun, string, entity] = *frame.scene.sun;
   const glm::quat rotation = interpolate_pose(from, to, frame.scene).rotation;
   // An orthographic camera sees as much near as far.
   const std::uint32_t count = view.is_perspective() ? frame.quality.cascades : 1;

@@ -1,53 +1,49 @@
-// One texture for all sprites, images and glyphs, so that one call draws any mixture of them.
+// The images and glyphs that quads show.
 #pragma once
-
-#include <stb_rect_pack.h>
 
 #include <map>
 
-#include "gpu/command_context.hpp"
-#include "loading/source_files.hpp"
+#include "frame/frame.hpp"
+#include "loading/cache_entries.hpp"
+#include "quads/atlas_pages.hpp"
 #include "text/fonts.hpp"
 
+struct AtlasImage {
+  AtlasCell cell;
+  /// Of its file. The cell is smaller only when the device cannot hold that.
+  glm::vec2 pixels{1};
+  bool is_broken = false;
+};
+
+/// What it gives lasts until refresh().
 class Atlas {
  public:
-  static constexpr int kSide = 4096;  ///< As in shaders/quad.frag.
+  /// As for AtlasPages. Each image is halved `halvings` times.
+  Atlas(bool encoded, int halvings) : is_encoded(encoded), halvings_(halvings) {}
 
-  struct Cell {
-    glm::vec2 corner{0};
-    glm::vec2 size{0};
-  };
+  /// With no name, it is white. Unless the key's alpha is 0, that colour is see-through.
+  const AtlasImage& image(Frame& frame, const std::string& name, const Rgba& color_key = {});
+  const AtlasCell& glyph(gpu::CommandContext& context, Faces& faces, const GlyphImage& glyph);
+  void make_readable(gpu::CommandContext& context);
 
-  explicit Atlas(const gpu::Device& device);
+  /// Forgets the images that have changed on disk or have long been unused, and the glyphs if they
+  /// have piled up. No commands may be under way.
+  void refresh(bool have_fonts_changed);
 
-  /// With no name, it is white. What does not fit is the placeholder.
-  Cell picture(gpu::CommandContext& context, const std::string& name);
-  Cell glyph(gpu::CommandContext& context, Faces& faces, const GlyphImage& glyph);
-
-  /// Whether it has run out of room since it was last asked.
-  bool has_overflowed() { return std::exchange(has_overflowed_, false); }
-  /// All earlier cells become invalid.
-  void clear();
-  /// Forgets the pictures whose files have changed.
-  void refresh();
-
-  gpu::Image image;
+  const bool is_encoded;
 
  private:
-  struct Entry {
-    std::optional<Cell> cell;
-    SourceFiles sources;
-    bool is_reported = false;  ///< As too large.
-  };
+  static constexpr int kImageLevels = 5;
+  static constexpr int kGlyphLevels = 4;
 
-  void begin(gpu::CommandContext& context);
-  Cell put(gpu::CommandContext& context, Picture picture);
+  AtlasImage load(gpu::CommandContext& context, const std::string& name, glm::u8vec4 key,
+                  SourceFiles& sources);
 
-  stbrp_context packer_{};
-  std::vector<stbrp_node> nodes_;
-  bool has_overflowed_ = false;
-  std::optional<Cell> placeholder_;
-  Cell white_;
-  std::map<std::string, Entry> pictures_;
-  std::map<GlyphImage, Cell> glyphs_;
+  int halvings_;
+  AtlasPages image_pages_{is_encoded, kImageLevels};
+  std::map<std::uint32_t, CacheEntries<AtlasImage>> images_;  ///< By their colour keys.
+  std::map<std::string, AtlasImage> camera_images_;
+  AtlasPages glyph_pages_{is_encoded, kGlyphLevels};
+  int first_glyph_page_ = 0;
+  std::map<GlyphImage, AtlasCell> glyphs_;
 };

@@ -1,7 +1,7 @@
-// Draws sprites and texts in the world, and the overlay.
+// Draws sprites, tiles and texts in the world, and the overlay.
 #pragma once
 
-#include "quads/quads.hpp"
+#include "quads/quad_list.hpp"
 
 /// A camera's, and where it is on the screen.
 struct ScreenView {
@@ -11,8 +11,10 @@ struct ScreenView {
 
 class QuadRenderer final : public BlendedSource {
  public:
-  QuadRenderer(const gpu::Device& device, const Options& options)
-      : fonts_(options.font.str(), Fonts::Errors::kReported), atlas_(device) {}
+  QuadRenderer(const Options& options, int halvings)
+      : fonts_(options.font.str(), Fonts::Errors::kReported),
+        light_atlas_(false, halvings),
+        encoded_atlas_(true, halvings) {}
 
   void collect(Frame& frame, const View& view, std::vector<BlendedItem>& items) override;
   void draw(Frame& frame, gpu::RenderPass& pass, std::span<const BlendedItem> items,
@@ -24,13 +26,15 @@ class QuadRenderer final : public BlendedSource {
   /// Has whatever changed on disk loaded anew.
   void refresh();
 
- private:
-  Quads build(Quads::Kind kind, Frame& frame, const View& view);
-  void draw_quads(Frame& frame, gpu::RenderPass& pass, std::span<const Quad> quads,
-                  bool samples_depth);
+  /// Whether the view that is collected next will be flat, and may blend the numbers of sRGB.
+  bool blends_encoded = false;
 
+ private:
   Fonts fonts_;
-  Atlas atlas_;
-  Quads world_;
-  bool has_reported_atlas_ = false;
+  Atlas light_atlas_;
+  Atlas encoded_atlas_;
+  // Of the last collect().
+  std::vector<Quad> quads_;
+  std::vector<std::uint32_t> ends_;
+  glm::vec2 pixels_{0};
 };

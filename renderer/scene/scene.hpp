@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "scene/mesh_block.hpp"
+#include "scene/tile_copies.hpp"
 #include "types.hpp"
 
 using deps::transform::Line;
@@ -24,6 +25,20 @@ struct Interpolated {
   Transform to;
   Component component;
   std::uint32_t string = 0;  ///< Its image, text or target, among the scene's.
+  holm::Entity entity = {};
+};
+
+struct DrawnTileLayer {
+  Interpolated<TileLayer> placed;
+  std::shared_ptr<const TileSetCopy> set;
+  std::shared_ptr<const TileGrid> grid;
+};
+
+/// A Parallax whose origin is in the world.
+struct WorldParallax {
+  glm::vec2 factor;
+  glm::vec2 origin;
+  glm::bvec2 repeat;
 };
 
 struct OverlayItem {
@@ -55,6 +70,9 @@ struct Scene {
   std::vector<Interpolated<SpotLight>> spot_lights;
   std::vector<Interpolated<Sprite>> sprites;
   std::vector<Interpolated<Text>> texts;
+  std::vector<DrawnTileLayer> tile_layers;
+  bool has_tile_sets = false;
+  std::unordered_map<holm::Entity, WorldParallax> parallaxes;
   std::vector<std::string> strings = {""};
   std::vector<Line> lines;
   std::vector<ShaderValues> screen_shaders;

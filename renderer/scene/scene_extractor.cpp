@@ -5,6 +5,23 @@
 
 #include "scene/camera_choice.hpp"
 
+namespace {
+
+void extract_parallaxes(const SceneInputs& inputs, Scene& scene) {
+  inputs.parallaxes.each([&](holm::Entity entity, const Transform& own,
+                             const deps::transform::Global* global, const Parallax& parallax) {
+    glm::vec3 origin(parallax.origin[0], parallax.origin[1], 0);
+    if (global != nullptr) {
+      const glm::vec3 from_entity = transform::Pose::of(own).localise(origin);
+      origin = (transform::Pose::of(*global) * transform::Pose{from_entity}).position;
+    }
+    scene.parallaxes[entity] = {
+        tiles::vec(parallax.factor), origin, {parallax.repeat[0], parallax.repeat[1]}};
+  });
+}
+
+}  // namespace
+
 Scene SceneExtractor::extract(const SceneInputs& inputs, float fraction) {
   const auto begun = std::chrono::steady_clock::now();
   const std::uint64_t tick = inputs.ctx.tick();
@@ -25,6 +42,8 @@ Scene SceneExtractor::extract(const SceneInputs& inputs, float fraction) {
   }
   meshes_.extract(inputs, scene);
   extract_others(inputs, scene);
+  extract_tiles(inputs, scene);
+  extract_parallaxes(inputs, scene);
   scene.screen_shaders = shaders_.screen_values(inputs.queries, inputs.resources);
   const std::chrono::duration<float, std::milli> spent = std::chrono::steady_clock::now() - begun;
   scene.extract_ms = spent.count();
@@ -33,6 +52,7 @@ Scene SceneExtractor::extract(const SceneInputs& inputs, float fraction) {
 
 void SceneExtractor::forget() {
   meshes_.forget();
+  tile_grids = {};
   last_ = earlier_ = {};
 }
 
@@ -51,7 +71,7 @@ void SceneExtractor::extract_each(const SceneInputs& inputs, Drawn<const Compone
     last_.positions[index] = last_.transforms.size();
     last_.transforms.emplace_back(entity, transform);
     keep(Interpolated<Component>{interpolates ? earlier_.transforms[before].second : transform,
-                                 transform, component});
+                                 transform, component, 0, entity});
   });
 }
 
@@ -86,5 +106,19 @@ void SceneExtractor::extract_others(const SceneInputs& inputs, Scene& scene) {
   extract_each<Text>(inputs, inputs.texts, [&](Interpolated<Text> each) {
     each.string = move_out(each.component.text);
     scene.texts.push_back(each);
+  });
+}
+
+void SceneExtractor::extract_tiles(const SceneInputs& inputs, Scene& scene) {
+  tile_grids.update(inputs.tile_chunks);
+  scene.has_tile_sets = !inputs.tile_sets.empty();
+  std::unordered_map<const TileSet*, std::shared_ptr<const TileSetCopy>> copies;
+  extract_each<TileLayer>(inputs, inputs.tile_layers, [&](const Interpolated<TileLayer>& each) {
+    const TileSet* set = inputs.tile_sets.get(each.component.tile_set);
+    const std::shared_ptr<const TileGrid> grid = tile_grids.of(each.entity);
+    if (set == nullptr || !grid) return;
+    std::shared_ptr<const TileSetCopy>& copy = copies[set];
+    if (!copy) copy = std::make_shared<TileSetCopy>(*set, scene.tick * 1000 / tick_rate_);
+    scene.tile_layers.push_back({each, copy, grid});
   });
 }

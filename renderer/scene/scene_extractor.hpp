@@ -14,6 +14,8 @@ class SceneExtractor {
   /// For when the world is another, or a run has gone by with no extract().
   void forget();
 
+  TileGrids tile_grids;
+
  private:
   /// What was extracted in one tick, but for meshes. The table leads from an entity's index to its
   /// position in the list, and is never cleared, so what it leads to may be another entity's.
@@ -24,6 +26,7 @@ class SceneExtractor {
   };
 
   void extract_others(const SceneInputs& inputs, Scene& scene);
+  void extract_tiles(const SceneInputs& inputs, Scene& scene);
   template <class Component, class Keep>
   void extract_each(const SceneInputs& inputs, Drawn<const Component> query, Keep keep);
 

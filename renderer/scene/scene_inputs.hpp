@@ -24,6 +24,10 @@ struct SceneInputs {
   Drawn<const SpotLight> spot_lights;
   Drawn<const Sprite> sprites;
   Drawn<const Text> texts;
+  Drawn<const TileLayer> tile_layers;
+  holm::Query<const TileSet> tile_sets;
+  holm::Query<const TileChunk> tile_chunks;
+  Drawn<const Parallax> parallaxes;
   holm::Query<holm::With<Snap>> snapped;
   /// Those of ShaderTypes::add_terms(), and then perhaps those of MeshExtractor::add_terms().
   std::span<const holm::UntypedQuery> queries;

@@ -33,7 +33,9 @@ def write_map(game, side):
     ground[(random.random((side, side // 8)) < 0.1).repeat(8, axis=1)] = 1
     plants = random.integers(33, 65, (side, side)) * (random.random((side, side)) < 0.2)
     layers = [layer("ground", ground, encoding="zlib"), layer("plants", plants, encoding="zlib")]
-    game.write("assets/map.tmx", tile_map(side, side, tile_set("sheet.png", solid(0), firstgid=1), *layers))
+    game.write(
+        "assets/map.tmx", tile_map(side, side, tile_set("sheet.png", solid(0), firstgid=1), *layers)
+    )
     return {"Transform": {}, "Tilemap": {"file": "map.tmx"}}
 
 
@@ -47,7 +49,10 @@ def pictures(game, side):
     random = np.random.default_rng(2)
     write_image(game, "hero.png", noise(64, 16, holes=0.3))
     lens = {"projection": "orthographic", "height": 22.5, "pixels_per_unit": 16}
-    entities = [write_map(game, side), {"Transform": {"position": [25, -20, 10]}, "Camera": lens, "Drifting": {}}]
+    entities = [
+        write_map(game, side),
+        {"Transform": {"position": [25, -20, 10]}, "Camera": lens, "Drifting": {}},
+    ]
     for n in range(1000):
         position = [25 + random.uniform(-19.5, 19.5), -20 + random.uniform(-10.5, 10.5), 0]
         look = {"image": "hero.png", "region": [n % 4 / 4, 0, 0.25, 1], "pixels_per_unit": 16}
@@ -72,15 +77,15 @@ def milliseconds(action, count=1):
 def simulation(game, plugins):
     with start(game, [write_map(game, 1000) | {"Tilemap": {}}], plugins) as playing:
         playing.set(playing.query("Tilemap").entities[0], "Tilemap", {"file": "map.tmx"})
-        report(f"loading 1,000 by 1,000 tiles, with {' and '.join(plugins)}", milliseconds(playing.step))
+        report(
+            f"loading 1,000 by 1,000 tiles, with {' and '.join(plugins)}",
+            milliseconds(playing.step),
+        )
         playing.step(10)
-        report(f"  a tick, with {playing.status().entities:,} entities", milliseconds(lambda: playing.step(200), 200))
-
-        def dig():
-            for n in range(100):
-                playing.call("tilemap.set", {"tiles": [{"column": n, "row": n, "tile": 1}]})
-
-        report("  setting a tile, from holm.control", milliseconds(dig, 100))
+        report(
+            f"  a tick, with {playing.status().entities:,} entities",
+            milliseconds(lambda: playing.step(200), 200),
+        )
 
 
 def main():

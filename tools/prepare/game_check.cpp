@@ -116,7 +116,8 @@ void require_no_diagnostics(const ReadyGame& game) {
     if (diagnostic.suggestion.starts_with("define it in schemas/"))
       messages.erase(diagnostic.text());
   }
-  for (const Diagnostics& of_assets : {check_models(game, game.spec, found), check_maps(game, found)}) {
+  for (const Diagnostics& of_assets :
+       {check_models(game, game.spec, found), check_maps(game, found)}) {
     for (const Diagnostic& diagnostic : of_assets.all()) {
       if (!diagnostic.is_warning) messages.insert(diagnostic.text());
     }

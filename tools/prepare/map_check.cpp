@@ -16,7 +16,8 @@ Diagnostics check_maps(const InstalledGame& game, const content::Content& conten
     return found == assets.end() ? fs::path() : found->second.path;
   };
   std::set<std::string> named;
-  for (const content::AssetUse& use : content.assets) named.insert(fs::path(use.path).lexically_normal());
+  for (const content::AssetUse& use : content.assets)
+    named.insert(fs::path(use.path).lexically_normal());
 
   Diagnostics found;
   for (const auto& [name, asset] : assets) {

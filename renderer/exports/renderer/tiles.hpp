@@ -34,7 +34,8 @@ glm::dvec2 cell_corner(const TileLayer& layer, int column, int row) {
          vec(layer.odd_row_shift) * (1.0 * (row & 1));
 }
 
-/// From a point of a tile, relative to its centre, to one relative to its cell's bottom left corner.
+/// From a point of a tile, relative to its centre, to one relative to its cell's bottom left
+/// corner.
 struct Placement {
   glm::dmat2 axes;
   glm::dvec2 centre;
@@ -45,8 +46,8 @@ inline Placement place(std::uint32_t tile, bool is_hexagonal, glm::dvec2 size, g
   if (is_hexagonal && (tile & (kDiagonal | kThirdTurn)) != 0) {
     const double angle =
         glm::radians(((tile & kDiagonal) != 0 ? 60.0 : 0) + ((tile & kThirdTurn) != 0 ? 120 : 0));
-    placed.axes =
-        glm::dmat2(glm::cos(angle), glm::sin(angle), -glm::sin(angle), glm::cos(angle)) * placed.axes;
+    placed.axes = glm::dmat2(glm::cos(angle), glm::sin(angle), -glm::sin(angle), glm::cos(angle)) *
+                  placed.axes;
   } else if ((tile & kDiagonal) != 0) {
     placed.axes = placed.axes * glm::dmat2(0, 1, 1, 0);
     size = {size.y, size.x};

@@ -92,7 +92,8 @@ def objects_of(runner):
     """Each one's components by their short names, and its `id` in the world, by its ID in Tiled."""
     everything = runner.running.holm("query", "--json").json()["entities"]
     named = [
-        {name.split(".")[1]: value for name, value in each["components"].items()} | {"id": each["id"]}
+        {name.split(".")[1]: value for name, value in each["components"].items()}
+        | {"id": each["id"]}
         for each in everything
     ]
     return {each["MapObject"]["id"]: each for each in named if "MapObject" in each}
@@ -101,7 +102,9 @@ def objects_of(runner):
 def cell_grids(runner):
     """The tiles that are not 0, by the name of their layer, and their column and row."""
     names = {
-        chunk["entity"]: each["name"] for each in runner.values("MapLayer") for chunk in each["chunks"]
+        chunk["entity"]: each["name"]
+        for each in runner.values("MapLayer")
+        for chunk in each["chunks"]
     }
     found = {}
     for each in runner.running.holm("query", "--json", "TileChunk").json()["entities"]:
@@ -130,14 +133,23 @@ def test_every_encoding_and_format_gives_the_same_tiles(runner):
     pieces = {(-16, -16): tiles[:16, :16], (32, 0): tiles[16:32, :16]}
     game.write("assets/maps/b.tmx", text("b", pieces, infinite=1))
     # As an editor on Windows may leave it.
-    game.write("assets/maps/c.tmx", "").write_bytes(text("c", tiles).replace("\n", "\r\n").encode("utf-8-sig"))
+    game.write("assets/maps/c.tmx", "").write_bytes(
+        text("c", tiles).replace("\n", "\r\n").encode("utf-8-sig")
+    )
     export(game, "tileset", "sets/own.tsx", "sets/own.tsj")
-    for name, source in [("d", layer("dzlib", tiles, encoding="zlib")), ("e", layer("ecsv", pieces))]:
-        game.write("assets/maps/source.tmx", tile_map(40, 35, outside, source, infinite=int(name == "e")))
+    for name, source in [
+        ("d", layer("dzlib", tiles, encoding="zlib")),
+        ("e", layer("ecsv", pieces)),
+    ]:
+        game.write(
+            "assets/maps/source.tmx", tile_map(40, 35, outside, source, infinite=int(name == "e"))
+        )
         export(game, "map", "maps/source.tmx", f"maps/{name}.tmj")
         game.replace(f"assets/maps/{name}.tmj", "own.tsx", "own.tsj")
     files = ["a.tmx", "b.tmx", "c.tmx", "d.tmj", "e.tmj"]
-    runner.set([at() | {"Tilemap": {"file": f"maps/{name}"}} for name in files], ["tilemap"]).start()
+    runner.set(
+        [at() | {"Tilemap": {"file": f"maps/{name}"}} for name in files], ["tilemap"]
+    ).start()
 
     def cells(blocks):
         return {
@@ -155,7 +167,9 @@ def test_every_encoding_and_format_gives_the_same_tiles(runner):
 
 
 def test_code_reads_sets_and_locates_tiles(runner):
-    text = tile_map(40, 2, TILES, layer("ground", [[WALL, GRASS] + [0] * 38] * 2), layer("top", [[0] * 40] * 2))
+    text = tile_map(
+        40, 2, TILES, layer("ground", [[WALL, GRASS] + [0] * 38] * 2), layer("top", [[0] * 40] * 2)
+    )
     client = prepare(runner, text).start()
     wall = client.call("tilemap.get", {"column": 0, "row": 1})
     assert (wall["kind"], list(wall["position"])) == ("wall", [0.5, -1.5, 0])
@@ -191,12 +205,22 @@ def test_a_point_is_in_the_cell_that_is_drawn_there(runner):
     random = np.random.default_rng(2)
     for entity, grid in zip(client.query("Tilemap").entities.tolist(), grids, strict=True):
         # The corners of a cell, in halves of its width and height.
-        side = 0 if grid.get("orientation") != "hexagonal" else 0.25 if grid["staggeraxis"] == "x" else 0.5
+        side = (
+            0
+            if grid.get("orientation") != "hexagonal"
+            else 0.25
+            if grid["staggeraxis"] == "x"
+            else 0.5
+        )
         corners = [(side, 1), (1, 0)] if grid.get("staggeraxis") == "x" else [(0, 1), (1, side)]
         for _ in range(12):
             column, row = random.integers(-3, 6, 2).tolist()
-            centre = client.call("tilemap.get", {"map": entity, "column": column, "row": row})["position"]
-            x, y = np.multiply(corners[random.integers(2)] if grid else (1, 1), random.choice([-0.97, 0.97], 2))
+            centre = client.call("tilemap.get", {"map": entity, "column": column, "row": row})[
+                "position"
+            ]
+            x, y = np.multiply(
+                corners[random.integers(2)] if grid else (1, 1), random.choice([-0.97, 0.97], 2)
+            )
             point = [centre[0] - y, centre[1] + 2 * x, 0]
             cell = client.call("tilemap.locate", {"map": entity, "position": point})
             assert (cell["column"], cell["row"]) == (column, row), grid
@@ -211,17 +235,51 @@ def test_objects_become_entities(runner):
     game.add_package("rules", {"plugin.py": RULES})
     orc = at(z=1, scale=2) | {"Health": {"now": 30, "most": 30}, "Sprite": {"color": [0, 1, 0, 1]}}
     game.write("prefabs/orc.json", json.dumps({"entities": [{"components": orc}]}))
-    chest = tag("object", properties({"Health.now": 1, "Health.most": 2}), gid=4 | FLIP_X, name="chest")
+    chest = tag(
+        "object", properties({"Health.now": 1, "Health.most": 2}), gid=4 | FLIP_X, name="chest"
+    )
     game.write("assets/kit/own.tsx", tile_set("../sheet.png"))
-    game.write("assets/kit/chest.tx", tag("template", tag("tileset", firstgid=1, source="own.tsx"), chest))
+    game.write(
+        "assets/kit/chest.tx", tag("template", tag("tileset", firstgid=1, source="own.tsx"), chest)
+    )
     door = {"key": ("object", 3), "sound": ("file", "kit/creak.wav"), "locked": True, "note": "old"}
     faults = {"Health.nwo": 1, "Health.now": 70_000, "Helth.now": 1, "Door.key": ("object", 99)}
     text = things(
-        tag("object", properties({"Health.now": 5}), id=1, type="orc", name="Grub", gid=1, x=16, y=32),
-        tag("object", properties(door), id=2, class_="Door", x=0, y=0, width=32, height=16, rotation=90),
-        tag("object", properties({"Health.now": 7, "Shiny": True}), id=3, template="kit/chest.tx", x=0, y=64),
+        tag(
+            "object",
+            properties({"Health.now": 5}),
+            id=1,
+            type="orc",
+            name="Grub",
+            gid=1,
+            x=16,
+            y=32,
+        ),
+        tag(
+            "object",
+            properties(door),
+            id=2,
+            class_="Door",
+            x=0,
+            y=0,
+            width=32,
+            height=16,
+            rotation=90,
+        ),
+        tag(
+            "object",
+            properties({"Health.now": 7, "Shiny": True}),
+            id=3,
+            template="kit/chest.tx",
+            x=0,
+            y=64,
+        ),
         tag("object", tag("polyline", points="0,0 16,32"), id=4, type="route", x=16, y=16),
-        tag("object", properties({"Health": {"now": 4}, "PointLight.color": ("color", "#ffff0000")}), id=5),
+        tag(
+            "object",
+            properties({"Health": {"now": 4}, "PointLight.color": ("color", "#ffff0000")}),
+            id=5,
+        ),
         tag("object", properties(faults), id=6, type="Dor"),
         tag("object", id=7, gid=1, x=0, y=16, width=32, height=48),
     )
@@ -231,17 +289,31 @@ def test_objects_become_entities(runner):
     runner.start()
     found = objects_of(runner)
 
-    assert found[1]["Transform"] == {"position": [2, -2, 1], "rotation": [0, 0, 0], "scale": [2, 2, 2]}
+    assert found[1]["Transform"] == {
+        "position": [2, -2, 1],
+        "rotation": [0, 0, 0],
+        "scale": [2, 2, 2],
+    }
     assert (found[1]["Health"], found[1]["Name"]) == ({"now": 5, "most": 30}, {"text": "Grub"})
     assert (found[1]["Sprite"]["image"], found[1]["Sprite"]["layer"]) == ("", -1000)
     assert found[2]["Door"] == {"key": found[3]["id"], "sound": "kit/creak.wav", "locked": True}
     assert found[2]["Transform"]["position"] == approx([0.5, -1, 0])
-    assert (found[2]["Transform"]["rotation"], found[2]["MapObject"]["size"]) == ([0, 0, -90], [2, 1])
+    assert (found[2]["Transform"]["rotation"], found[2]["MapObject"]["size"]) == (
+        [0, 0, -90],
+        [2, 1],
+    )
     assert {"name": "note", "value": "old"} in found[2]["MapObject"]["properties"]
     assert (found[3]["Health"], found[3]["Shiny"]) == ({"now": 7, "most": 2}, {})
     sprite = found[3]["Sprite"]
-    assert (sprite["image"], sprite["region"], sprite["flip_x"]) == ("sheet.png", [0.75, 0, 0.25, 0.5], True)
-    assert (found[4]["MapObject"]["kind"], found[4]["MapObject"]["points"]) == ("route", [[0, 0], [1, -2]])
+    assert (sprite["image"], sprite["region"], sprite["flip_x"]) == (
+        "sheet.png",
+        [0.75, 0, 0.25, 0.5],
+        True,
+    )
+    assert (found[4]["MapObject"]["kind"], found[4]["MapObject"]["points"]) == (
+        "route",
+        [[0, 0], [1, -2]],
+    )
     assert (found[5]["Health"]["now"], found[5]["PointLight"]["color"]) == (4, [1, 0, 0])
     assert (found[7]["MapObject"]["kind"], found[7]["Sprite"]["size"]) == ("wall", [32, 48])
 
@@ -258,11 +330,17 @@ def test_objects_become_entities(runner):
     assert "holm:" not in runner.running.errors
     output = runner.close()
     line = text[: text.index('name="Health.nwo"')].count("\n") + 1
-    assert f'cave.tmx:{line}: the property "Health.nwo": there is no field "nwo"; did you mean "now"?' in output
+    assert (
+        f'cave.tmx:{line}: the property "Health.nwo": there is no field "nwo"; did you mean "now"?'
+        in output
+    )
     assert 'the property "Health.now": 70000' in output
     assert 'the game has no component "Helth"; did you mean "rules.Health"?' in output
     assert '"99" is not the ID of an object in this map' in output
-    assert 'the class "Dor": there is no such prefab or component; did you mean "rules.Door"?' in output
+    assert (
+        'the class "Dor": there is no such prefab or component; did you mean "rules.Door"?'
+        in output
+    )
     assert "route" not in output
 
 
@@ -291,7 +369,10 @@ def test_a_changed_file_keeps_what_the_game_has_done(runner):
     after = objects_of(runner)
     assert len(client.query("MapObject").entities) == 3
     assert after[1]["id"] == before[1]["id"]
-    assert (after[2]["Transform"]["position"], after[3]["Door"]["key"]) == ([2, 0, 0], after[2]["id"])
+    assert (after[2]["Transform"]["position"], after[3]["Door"]["key"]) == (
+        [2, 0, 0],
+        after[2]["id"],
+    )
 
     client.set(client.query("Tilemap").entities[0], "Tilemap", {"file": ""})
     client.step()
@@ -303,7 +384,9 @@ def test_collision_shapes_become_merged_colliders(runner):
     rows[6:] = WALL
     rows[2:4, 2:5] = LEDGE
     rows[5, 8:20:2] = [SLOPE, SLOPE | FLIP_X, SLOPE | FLIP_Y, STEP, STEP | DIAGONAL | FLIP_X, GRASS]
-    zone = tag("object", properties({"Collider.trigger": True}), id=1, x=320, y=16, width=32, height=16)
+    zone = tag(
+        "object", properties({"Collider.trigger": True}), id=1, x=320, y=16, width=32, height=16
+    )
     crate = tag("object", properties({"Body": True}), id=2, gid=WALL, x=352, y=64)
     text = tile_map(
         24,
@@ -313,16 +396,23 @@ def test_collision_shapes_become_merged_colliders(runner):
         layer("painted", np.full_like(rows, WALL), properties({"collides": False})),
         tag("objectgroup", zone, crate),
     )
-    ball = at(3.5, -4.6) | {"Collider": {"shape": "sphere", "size": [0.5] * 3}, "Body": {"velocity": [0, 9, 0]}}
+    ball = at(3.5, -4.6) | {
+        "Collider": {"shape": "sphere", "size": [0.5] * 3},
+        "Body": {"velocity": [0, 9, 0]},
+    }
     settings = '[options.physics]\nplane = "xy"'
     client = prepare(runner, text, ball, plugins=["tilemap", "physics"], settings=settings).start()
 
     def boxes():
         all = [each for each in runner.values("Collider") if each["shape"] == "cube"]
-        return sorted((*each["size"][:2], each["one_way"]) for each in all if each["friction"] == 0.25)
+        return sorted(
+            (*each["size"][:2], each["one_way"]) for each in all if each["friction"] == 0.25
+        )
 
     def height_at(x):
-        return client.call("physics.cast", {"origin": [x, -4.2, 0], "direction": [0, -1, 0]})["point"][1]
+        return client.call("physics.cast", {"origin": [x, -4.2, 0], "direction": [0, -1, 0]})[
+            "point"
+        ][1]
 
     assert boxes() == [(3, 0.25, True), (3, 0.25, True), (24, 2, False)]
     heights = {8.25: -5.75, 10.25: -5.25, 12.25: -5, 14.25: -5, 14.75: -5.5, 16.75: -5, 18.5: -6}
@@ -370,7 +460,8 @@ def test_kills_a_swap_and_a_save_change_nothing(runner):
     runner.game.replace("plugins/miner/plugin.py", "import holm", "import holm  # Again.")
     watch = runner.game.spawn("watch")
     runner.wait_until(lambda: runner.running.plugin("miner")["swaps"] == 1)
-    watch.close()
+    watch.process.terminate()
+    watch.wait(None)
     client.step(10)
     client.save(runner.game.path / "half.save")
     client = runner.start("--headless", "--paused", "--load", runner.game.path / "half.save")

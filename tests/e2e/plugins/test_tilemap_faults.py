@@ -20,7 +20,10 @@ FAULTY = {
     "cut.tmx": (GOOD[:-20], "it is not whole XML"),
     "cut.tmj": ('{\n"layers": [{', "cut.tmj:2: it is not whole JSON"),
     "set.tmx": (TILES, 'it is a "tileset", where a "map" from Tiled is needed'),
-    "oblique.tmx": (GOOD.replace("orthogonal", "oblique"), 'oblique.tmx:2: "orientation" is "oblique"'),
+    "oblique.tmx": (
+        GOOD.replace("orthogonal", "oblique"),
+        'oblique.tmx:2: "orientation" is "oblique"',
+    ),
     "short.tmx": (with_layer(3, 1, "1,2", encoding="csv"), "is not 3 by 1 tiles"),
     "word.tmx": (with_layer(2, 1, "1,x", encoding="csv"), '"x", which is not the number of a tile'),
     "packed.tmx": (with_layer(2, 1, "AAAA", encoding="base64", compression="zlib"), "is damaged"),
@@ -35,12 +38,16 @@ FAULTY = {
 
 def play(game, names):
     write_image(game, "sheet.png", noise(32, 16))
-    game.configure("", [{"components": at() | {"Tilemap": {"file": each}}} for each in names], ["tilemap"])
+    game.configure(
+        "", [{"components": at() | {"Tilemap": {"file": each}}} for each in names], ["tilemap"]
+    )
     report, dump = game.path / "report.json", game.path / "dump.json"
     output = game.holm("run", "--headless", "--ticks", 2, "--report", report, "--dump", dump).output
     assert json.loads(report.read_text())["plugins"]["tilemap"]["restarts"] == 0
     entities = [each["components"] for each in json.loads(dump.read_text())["entities"]]
-    return output, [each["tilemap.Tilemap"]["file"] for each in entities if "tilemap.MapInfo" in each]
+    return output, [
+        each["tilemap.Tilemap"]["file"] for each in entities if "tilemap.MapInfo" in each
+    ]
 
 
 def test_a_faulty_map_is_named_with_its_cause(game):
@@ -65,7 +72,9 @@ def test_no_damage_crashes_the_plugin(game):
     for name in names:
         text = game.read(f"assets/good.{name[-3:]}")
         place = chance.choice([i for i, letter in enumerate(text) if letter.isdigit()])
-        other = chance.choice(["0", "-1", "4294967295", "1e99", "", "99999", "nan", '"', "<", "[]", "{}"])
+        other = chance.choice(
+            ["0", "-1", "4294967295", "1e99", "", "99999", "nan", '"', "<", "[]", "{}"]
+        )
         game.write(f"assets/{name}", text[:place] + other + text[place + 1 :])
     _, loaded = play(game, names)
     assert 30 < len(loaded) < 270

@@ -1,6 +1,6 @@
-#include "objects.hpp"
+#include "objects/objects.hpp"
 
-#include "placed_object.hpp"
+#include "objects/placed_object.hpp"
 
 namespace {
 
@@ -19,19 +19,22 @@ void renew_referrers(Candidates& all) {
     for (const tiled::Property& property : each.placed.object.properties) {
       std::uint32_t target = 0;
       if (property.type != "object" || !absl::SimpleAtoi(property.value, &target)) continue;
-      if (const auto found = all.find(target); found != all.end()) found->second.referrers.push_back(&each);
+      if (const auto found = all.find(target); found != all.end())
+        found->second.referrers.push_back(&each);
     }
   }
   while (!renewed.empty()) {
     const Candidate* next = renewed.back();
     renewed.pop_back();
     for (Candidate* referrer : next->referrers) {
-      if (std::exchange(referrer->spawned.entity, {}) != holm::Entity()) renewed.push_back(referrer);
+      if (std::exchange(referrer->spawned.entity, {}) != holm::Entity())
+        renewed.push_back(referrer);
     }
   }
 }
 
-holm::Entity spawn_object(const PlacedObject& placed, const holm::Plugin& plugin, holm::Commands& commands) {
+holm::Entity spawn_object(const PlacedObject& placed, const holm::Plugin& plugin,
+                          holm::Commands& commands) {
   const holm::Parent parent{placed.context.entity};
   if (plugin.has_scene(placed.object.kind)) {
     const holm::SpawnedScene copy = commands.spawn_scene(placed.object.kind, placed.description());
@@ -45,7 +48,8 @@ holm::Entity spawn_object(const PlacedObject& placed, const holm::Plugin& plugin
 
 }  // namespace
 
-holm::List<SpawnedObject> spawn_objects(const MapContext& context, std::span<const SpawnedObject> former,
+holm::List<SpawnedObject> spawn_objects(const MapContext& context,
+                                        std::span<const SpawnedObject> former,
                                         const holm::Plugin& plugin, holm::Commands& commands) {
   Candidates all;
   for (const tiled::Layer& layer : context.map.layers) {
@@ -61,7 +65,8 @@ holm::List<SpawnedObject> spawn_objects(const MapContext& context, std::span<con
   renew_referrers(all);
   for (const SpawnedObject& old : former) {
     const auto same = all.find(old.id);
-    if (same == all.end() || same->second.spawned.entity != old.entity) commands.despawn(old.entity);
+    if (same == all.end() || same->second.spawned.entity != old.entity)
+      commands.despawn(old.entity);
   }
 
   std::vector<SpawnedObject> now;

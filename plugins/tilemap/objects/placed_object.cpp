@@ -1,6 +1,7 @@
-#include "placed_object.hpp"
+#include "objects/placed_object.hpp"
 
-PlacedObject::PlacedObject(const MapContext& context, const tiled::Layer& layer, const tiled::Object& object)
+PlacedObject::PlacedObject(const MapContext& context, const tiled::Layer& layer,
+                           const tiled::Object& object)
     : context(context), layer(layer), object(object), axes_(context.grid.axes) {
   const glm::dvec2 box = tiles::vec(object.size);
   if (object.tile != 0 || object.shape == tiled::Object::Shape::kText) axes_ = glm::dmat2(1);
@@ -10,15 +11,16 @@ PlacedObject::PlacedObject(const MapContext& context, const tiled::Layer& layer,
   }
   const MapTile& tile = tile_.emplace(context.map, object.tile);
   const bool is_isometric = context.map.orientation == tiled::Map::Orientation::kIsometric;
-  const glm::dvec2 alignment = tiles::vec(tile.set.alignment.value_or(tiled::Point{is_isometric ? 0.5 : 0, 1}));
+  const glm::dvec2 alignment =
+      tiles::vec(tile.set.alignment.value_or(tiled::Point{is_isometric ? 0.5 : 0, 1}));
   const auto [size, offset] = tile.fitted(box);
   tile_size_ = size;
   tile_centre_ = (glm::dvec2(0, 1) - alignment) * box + offset + size * glm::dvec2(0.5, -0.5);
 }
 
 Transform PlacedObject::transform() const {
-  const glm::dvec2 pixels = context.grid.project(tiles::vec(object.position)) + tiles::vec(layer.offset) +
-                            turning(object.rotation) * anchor_;
+  const glm::dvec2 pixels = context.grid.project(tiles::vec(object.position)) +
+                            tiles::vec(layer.offset) + turning(object.rotation) * anchor_;
   return transform_at(to_units(pixels, context.settings), object.rotation);
 }
 
@@ -72,7 +74,8 @@ std::vector<std::pair<Outline, std::vector<Property>>> PlacedObject::pieces() co
   if (tile_ && has_tile_shapes()) {
     found = tile_->shapes(tile_size_, context.types);
     const std::uint32_t flips = object.tile & (tiles::kFlipX | tiles::kFlipY);
-    for (auto& [outline, settings] : found) outline.transform(tiles::place(flips, false, {}, {}).axes, tile_centre_);
+    for (auto& [outline, settings] : found)
+      outline.transform(tiles::place(flips, false, {}, {}).axes, tile_centre_);
   } else {
     const glm::dvec2 shift = tile_ ? tile_centre_ - tiles::vec(object.size) / 2.0 : -anchor_;
     for (Outline& outline : outlines_of(object, axes_)) {
@@ -90,14 +93,17 @@ std::uint64_t PlacedObject::digest() const {
   Digest digest;
   digest.add(transform(), object.name, object.kind, object.shape, object.size, object.is_visible,
              object.text, object.text_color, object.text_size, object.is_bold);
-  digest.add(layer.is_visible, layer.is_top_down, layer.color, layer.parallax, context.map.parallax_origin,
-             context.draw_layer(layer), context.settings.pixels_per_unit, context.settings.depth);
+  digest.add(layer.is_visible, layer.is_top_down, layer.color, layer.parallax,
+             context.map.parallax_origin, context.draw_layer(layer),
+             context.settings.pixels_per_unit, context.settings.depth);
   for (const tiled::Point& point : object.points) digest.add(point);
   for (const tiled::Property& each : object.properties) digest.add(each.name, each.value);
   if (!tile_) return digest.value();
   const Sprite shown = sprite();
-  digest.add(shown.image, shown.region, shown.pixelated, shown.flip_x, shown.flip_y, shown.pivot, shown.color_key);
-  for (const SpriteFrame& frame : animation().frames) digest.add(frame.image, frame.region, frame.milliseconds);
+  digest.add(shown.image, shown.region, shown.pixelated, shown.flip_x, shown.flip_y, shown.pivot,
+             shown.color_key);
+  for (const SpriteFrame& frame : animation().frames)
+    digest.add(frame.image, frame.region, frame.milliseconds);
   for (const auto& [outline, settings] : pieces()) {
     for (const glm::dvec2 point : outline.points) digest.add(point);
     for (const Property& each : settings) digest.add(each.name, each.value);

@@ -1,5 +1,6 @@
-// Gives objects what their classes and properties say. That may change any component of a prefab, so
-// it is a manual system: it runs alone, right after the entities are spawned, and orders nothing.
+// Gives objects what their classes and properties say. That may change any component of a prefab,
+// so it is a manual system: it runs alone, right after the entities are spawned, and orders
+// nothing.
 #pragma once
 
 #include "fields.hpp"

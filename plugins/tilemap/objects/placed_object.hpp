@@ -17,7 +17,8 @@ class PlacedObject {
   [[nodiscard]] bool has_tile_shapes() const;
   /// Its convex pieces, in units and in its entity's space, with the settings of their colliders.
   [[nodiscard]] std::vector<std::pair<Outline, std::vector<Property>>> pieces() const;
-  /// Changes whenever the file gives the entity something else. The order of objects is no part of it.
+  /// Changes whenever the file gives the entity something else. The order of objects is no part of
+  /// it.
   [[nodiscard]] std::uint64_t digest() const;
 
   const MapContext& context;

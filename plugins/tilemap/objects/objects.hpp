@@ -5,5 +5,6 @@
 
 /// Spawns the objects that are new or have changed since `former`, and despawns what those replace.
 /// So one that the game has moved or despawned stays so, unless the file says something new of it.
-holm::List<SpawnedObject> spawn_objects(const MapContext& context, std::span<const SpawnedObject> former,
+holm::List<SpawnedObject> spawn_objects(const MapContext& context,
+                                        std::span<const SpawnedObject> former,
                                         const holm::Plugin& plugin, holm::Commands& commands);
