@@ -23,6 +23,9 @@ bool is_system_library(const std::string& library) {
   return RE2::FullMatch(library, kNames);
 }
 
+// The player's desktop may load its own Pango into a game, to draw the frame of the window.
+bool is_desktop_library(const std::string& library) { return library.starts_with("libpango"); }
+
 // The status says nothing, since both tools complain of a file that is no program.
 std::vector<std::string> lines_from(std::vector<std::string> command,
                                     const std::vector<fs::path>& files) {
@@ -70,11 +73,14 @@ void bundle_libraries(const std::vector<fs::path>& programs, const fs::path& roo
       if (!is_system_library(name) && shorten(path, root) == path) bundled[name] = path;
     }
   }
+  for (const auto& [name, path] : bundled) {
+    if (is_desktop_library(name)) system_libraries.push_back(path);
+  }
   const std::map<std::string, fs::path> theirs = loaded_with(system_libraries);
   std::string common;
   for (const auto& [name, path] : bundled) {
     fs::copy_file(path, root / "runtime/lib" / name);
-    if (!theirs.contains(name)) continue;
+    if (!theirs.contains(name) && !is_desktop_library(name)) continue;
     absl::StrAppend(&common, name, " ", fs::canonical(path).filename().string(), "\n");
   }
   write_file(root / "runtime/common-libraries", common);
