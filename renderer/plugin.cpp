@@ -29,15 +29,15 @@ auto with_scene_inputs(Fn fn) {
   return [fn](holm::Context& ctx, DrawnMeshes meshes, Drawn<const Camera> cameras,
               Drawn<const Sun> suns, Drawn<const PointLight> point_lights,
               Drawn<const SpotLight> spot_lights, Drawn<const Sprite> sprites,
-              Drawn<const Text> texts, Drawn<const TileLayer> tile_layers,
+              Drawn<const Text> texts, DrawnParticles particles, Drawn<const TileLayer> tile_layers,
               holm::Query<const TileSet> tile_sets, holm::Query<const TileChunk> tile_chunks,
               Drawn<const Parallax> parallaxes, holm::Query<holm::With<Snap>> snapped,
               std::span<const holm::UntypedQuery> queries, holm::UntypedResources resources,
               holm::Resource<const Environment> environment,
               holm::Resource<const deps::player::JoinedAs> joined_as, More... more) {
-    fn(SceneInputs{ctx, meshes, cameras, suns, point_lights, spot_lights, sprites, texts,
-                   tile_layers, tile_sets, tile_chunks, parallaxes, snapped,
-                   queries, resources, *environment, joined_as->number},
+    fn(SceneInputs{ctx, meshes, cameras, suns, point_lights, spot_lights, sprites, texts, particles,
+                   tile_layers, tile_sets, tile_chunks, parallaxes, snapped, queries, resources,
+                   *environment, joined_as->number},
        more...);
   };
 }
@@ -66,16 +66,25 @@ HOLM_PLUGIN(plugin) {
 
   plugin.system(
       "draw", in_each_frame,
-      with_scene_inputs<holm::Reader<Draw>, holm::Reader<Line>, holm::Resource<const Window>,
+      with_scene_inputs<holm::Reader<Draw>, holm::Reader<Line>, holm::Reader<DebugShape>,
+                        holm::Resource<DebugUse>, holm::Resource<const Window>,
                         holm::Resource<Screen>, holm::Resource<Statistics>,
                         holm::Query<holm::Changed<TileChunk>>>(
-          [](const SceneInputs& inputs, auto draws, auto lines, auto window, auto screen,
-             auto statistics, auto changed_chunks) {
+          [](const SceneInputs& inputs, auto draws, auto lines, auto shapes, auto debug_use,
+             auto window, auto screen, auto statistics, auto changed_chunks) {
             changed_chunks.each([](holm::Entity chunk) { renderer.note_changed_chunk(chunk); });
             renderer.sync_screen(*screen);
-            renderer.show(inputs, draws, lines, *window);
+            renderer.debug.update(inputs.ctx.tick(), lines, shapes, *debug_use);
+            renderer.show(inputs, draws, *window);
             renderer.report(*statistics);
           }));
+
+  plugin.system("end_debug_tick",
+                {.stage = "placement",
+                 .after = {"transform.place"},
+                 .when = {holm::Is(&DebugUse::has_begun, true)},
+                 .attributes = {{"local"}}},
+                DebugDrawing::mark_end_of_tick);
 
   plugin.system(
       "screenshot", on_request,
@@ -95,10 +104,10 @@ HOLM_PLUGIN(plugin) {
                 });
 
   plugin.dispose(on_request, with_scene_inputs([](const SceneInputs& inputs) {
-    if (const char* path = std::getenv("HOLM_SCREENSHOT")) {
-      const holm::Answer<> taken = renderer.screenshot(inputs, path);
-      if (!taken) std::printf("%s\n", taken.reason().c_str());
-    }
-    renderer.close();
-  }));
+                   if (const char* path = std::getenv("HOLM_SCREENSHOT")) {
+                     const holm::Answer<> taken = renderer.screenshot(inputs, path);
+                     if (!taken) std::printf("%s\n", taken.reason().c_str());
+                   }
+                   renderer.close();
+                 }));
 }

@@ -40,6 +40,11 @@ void Renderer::wait_for_display() {
   constexpr std::chrono::milliseconds kSlack{1};
   constexpr std::chrono::nanoseconds kUnsynced = std::chrono::milliseconds(3);
   const Clock::duration period = options_.vsync ? window_->refresh_period() : kUnsynced;
+  if (window_->stalls_when_hidden()) {
+    // Such a display takes every picture at once, so the clock must keep its rate.
+    last_frame_ = std::max(last_frame_ + period, Clock::now());
+    return std::this_thread::sleep_until(last_frame_);
+  }
   std::this_thread::sleep_until(last_frame_ + period - kSlack);
   render_thread_->wait_until_ready(last_frame_ + period + kSlack);
   last_frame_ = Clock::now();
@@ -54,14 +59,15 @@ Scene Renderer::completed(Scene scene) const {
   const Screen screen = window_ ? window_->screen() : world_screen_;
   scene.size = {screen.width != 0 ? screen.width : options_.width,
                 screen.height != 0 ? screen.height : options_.height};
-  scene.lines = lines_;
+  DebugOutlines outlines = debug.outlines();
+  scene.lines = std::move(outlines.lines);
+  scene.labels = std::move(outlines.labels);
   scene.overlay = overlay_;
   return scene;
 }
 
 void Renderer::show(const SceneInputs& inputs, std::span<const Draw> draws,
-                    std::span<const Line> lines, const Window& settings) {
-  lines_.assign(lines.begin(), lines.end());
+                    const Window& settings) {
   overlay_.clear();
   for (Draw draw : draws) {
     std::string image = std::exchange(draw.image, {}).str();

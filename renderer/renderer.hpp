@@ -5,6 +5,7 @@
 #include <chrono>
 #include <memory>
 
+#include "debug/debug_drawing.hpp"
 #include "frame/render_thread.hpp"
 #include "scene/scene_extractor.hpp"
 #include "window/window.hpp"
@@ -13,6 +14,7 @@ class Renderer {
  public:
   explicit Renderer(const holm::Plugin& plugin)
       : shaders(plugin),
+        debug(plugin.tick_rate()),
         options_(plugin.options<Options>()),
         is_headless_(plugin.headless()),
         tick_rate_(plugin.tick_rate()),
@@ -28,8 +30,7 @@ class Renderer {
 
   /// Remembers the world's Screen, and gives it a size if it has none.
   void sync_screen(Screen& screen);
-  void show(const SceneInputs& inputs, std::span<const Draw> draws, std::span<const Line> lines,
-            const Window& settings);
+  void show(const SceneInputs& inputs, std::span<const Draw> draws, const Window& settings);
   /// The file appears, whole, some time later. It refuses a path that cannot be written.
   holm::Answer<> screenshot(const SceneInputs& inputs, const std::string& path);
   void report(Statistics& statistics) const;
@@ -38,6 +39,7 @@ class Renderer {
   void note_changed_chunk(holm::Entity chunk) { extractor_.tile_grids.note_changed(chunk); }
 
   const ShaderTypes shaders;
+  DebugDrawing debug;
 
  private:
   void wait_for_display();
@@ -52,7 +54,6 @@ class Renderer {
   std::unique_ptr<RenderThread> render_thread_;
 
   Screen world_screen_;
-  std::vector<Line> lines_;
   std::vector<OverlayItem> overlay_;
   std::chrono::steady_clock::time_point last_frame_;
   bool has_had_frame_ = false;

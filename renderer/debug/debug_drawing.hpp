@@ -17,6 +17,7 @@ struct DebugUse {
 };
 HOLM_RESOURCE(DebugUse, has_begun);
 HOLM_TRANSIENT(DebugUse);
+HOLM_ATTRIBUTE(DebugUse, "opaque");
 
 class DebugDrawing {
  public:

@@ -9,7 +9,8 @@
 namespace {
 
 /// Whether a view can go straight to the screen, unless its edges are to be smoothed.
-bool may_be_flat(const Frame& frame, const Lighting& lighting, std::span<const BlendedItem> blended) {
+bool may_be_flat(const Frame& frame, const Lighting& lighting,
+                 std::span<const BlendedItem> blended) {
   const Environment& environment = frame.scene.environment;
   const bool needs_light = environment.bloom > 0 || environment.vignette > 0 ||
                            (lighting.panorama != nullptr && !lighting.panorama->is_exact) ||
@@ -30,7 +31,8 @@ gpu::Image& FrameRenderer::draw_picture(Frame& frame) {
   default_bindings_.bind(frame);
   meshes_.set.prepare(frame);
 
-  gpu::Image& picture = gpu::reuse_target(picture_, context_.device, scene.size, gpu::kPictureFormat);
+  gpu::Image& picture =
+      gpu::reuse_target(picture_, context_.device, scene.size, gpu::kPictureFormat);
   const auto first_on_screen = std::ranges::find(scene.cameras, 0U, &Interpolated<Camera>::string);
   if (first_on_screen->component.viewport != Camera().viewport) {
     const gpu::RenderPass black = frame.begin_pass({.color = &picture, .clear = {{{0, 0, 0, 1}}}});
@@ -39,7 +41,8 @@ gpu::Image& FrameRenderer::draw_picture(Frame& frame) {
   std::vector<ScreenView> on_screen;
   for (std::size_t i = 0; i < scene.cameras.size(); ++i) {
     const Interpolated<Camera>& camera = scene.cameras[i];
-    gpu::Image& image = camera.string == 0 ? picture : textures_.target(scene.strings[camera.string]);
+    gpu::Image& image =
+        camera.string == 0 ? picture : textures_.target(scene.strings[camera.string]);
     const VkRect2D area =
         camera.string == 0 ? area_of(camera.component, scene.size) : VkRect2D{{}, image.size()};
     if (area.extent.width == 0 || area.extent.height == 0) continue;
@@ -60,12 +63,13 @@ void FrameRenderer::draw_view(Frame& frame, const View& full, const Camera& came
   const View view = full.with_size(scaled(full.size(), scales ? frame.quality.scale : 1));
   meshes_.look(frame, view);
   std::vector<BlendedItem> blended =
-      collect_blended(frame, full, std::array<BlendedSource*, 1>{&meshes_});
+      collect_blended(frame, full, std::array<BlendedSource*, 2>{&meshes_, &particles_});
   Lighting lighting(frame.scene, view, panorama(frame.scene));
   // A camera may see the image that it draws, so that one is never drawn to directly.
   const bool is_plain = &destination.image == &*picture_ && may_be_flat(frame, lighting, blended);
   quads_.blends_encoded = is_plain && frame.scene.has_tile_sets;
-  blended = collect_blended(frame, full, std::array<BlendedSource*, 1>{&quads_}, std::move(blended));
+  blended =
+      collect_blended(frame, full, std::array<BlendedSource*, 1>{&quads_}, std::move(blended));
   if (is_plain && !smooths_edges(frame, camera, blended)) {
     return draw_flat_scene(frame, view, lighting, blended, destination);
   }
@@ -122,14 +126,15 @@ void FrameRenderer::show(const Scene& scene, ResolutionScaler::Seconds refresh_p
   gpu::Image& picture = record(scene, quality);
   context_.finish();
   // The rest of the period is for showing the picture.
-  const Seconds period = std::max(refresh_period, Seconds(device.is_software() ? 1.0F / 30 : 1.0F / 60));
+  const Seconds period =
+      std::max(refresh_period, Seconds(device.is_software() ? 1.0F / 30 : 1.0F / 60));
   scaler_.note(std::chrono::steady_clock::now() - begun, period * 0.8F);
   swapchain_.present(context_, picture);
 }
 
 Picture FrameRenderer::screenshot(const Scene& scene) {
-  return read_picture(context_,
-                      record(scene, Quality::choose(options_, context_.device, true, shortage_ > 0)));
+  return read_picture(
+      context_, record(scene, Quality::choose(options_, context_.device, true, shortage_ > 0)));
 }
 
 void FrameRenderer::refresh_assets() {

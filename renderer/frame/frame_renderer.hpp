@@ -5,6 +5,7 @@
 
 #include "frame/default_bindings.hpp"
 #include "gpu/swapchain.hpp"
+#include "particles/particle_renderer.hpp"
 #include "passes/bloom.hpp"
 #include "passes/light_shadows.hpp"
 #include "passes/occlusion.hpp"
@@ -59,6 +60,7 @@ class FrameRenderer {
   CacheEntries<Panorama> panoramas_;
   MeshRenderer meshes_;
   QuadRenderer quads_;
+  ParticleRenderer particles_;
   SunShadowPass sun_shadows_;
   LightShadowPass light_shadows_;
   std::deque<ViewPasses> views_;

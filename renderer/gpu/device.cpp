@@ -72,6 +72,7 @@ Device::Device(const Display* display, bool validate) {
   make_instance(display != nullptr ? display->extensions() : std::vector<const char*>(), validate);
   if (display != nullptr) {
     surface = display->make_surface(instance_);
+    stalls_when_hidden = display->stalls_when_hidden();
     cleanup_.add([this] { vkDestroySurfaceKHR(instance_, surface, nullptr); });
   }
   choose_physical();

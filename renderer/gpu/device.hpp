@@ -66,6 +66,8 @@ class Display {
   virtual ~Display() = default;
   [[nodiscard]] virtual std::vector<const char*> extensions() const = 0;
   [[nodiscard]] virtual VkSurfaceKHR make_surface(VkInstance instance) const = 0;
+  /// Whether waiting for its refresh lasts as long as the window is hidden, as on Wayland.
+  [[nodiscard]] virtual bool stalls_when_hidden() const = 0;
 };
 
 class Device {
@@ -80,6 +82,7 @@ class Device {
     return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   }
 
+  bool stalls_when_hidden = false;  ///< As its display does.
   VkSurfaceKHR surface = VK_NULL_HANDLE;
   VkPhysicalDevice physical = VK_NULL_HANDLE;
   VkPhysicalDeviceProperties properties{};

@@ -20,7 +20,9 @@ VkPresentModeKHR choose_mode(const Device& device, bool vsync) {
   const auto supported = enumerate<VkPresentModeKHR>(vkGetPhysicalDeviceSurfacePresentModesKHR,
                                                      device.physical, device.surface);
   for (const VkPresentModeKHR mode : {VK_PRESENT_MODE_IMMEDIATE_KHR, VK_PRESENT_MODE_MAILBOX_KHR}) {
-    if (!vsync && std::ranges::count(supported, mode) > 0) return mode;
+    const bool is_wanted =
+        !vsync || (device.stalls_when_hidden && mode == VK_PRESENT_MODE_MAILBOX_KHR);
+    if (is_wanted && std::ranges::count(supported, mode) > 0) return mode;
   }
   return VK_PRESENT_MODE_FIFO_KHR;
 }

@@ -37,6 +37,24 @@ void add_line(QuadList& list, const Line& line, const QuadSource& white) {
                         list.premultiplied(line.color)});
 }
 
+/// Centred on its point, with a shadow so that it can be read against anything.
+void add_label(QuadList& list, const DebugLabel& label, GlyphPieces& pieces) {
+  constexpr float kPoints = 15;
+  constexpr float kLeastPixels = 11;
+  const View& view = list.view;
+  const glm::vec4 clip = view.view_projection * glm::vec4(transform::vec(label.position), 1);
+  if (!(clip.z >= 0 && clip.z <= clip.w)) return;
+  const float size = std::max(kPoints * view.pixels.y / kScreenPoints, kLeastPixels);
+  const TextLayout& layout = list.fonts.lay_out(label.text, 0, false);
+  const glm::vec2 start = (glm::vec2(clip) / clip.w + 1.0F) / 2.0F * view.pixels -
+                          glm::vec2(0, layout.height * size / 2);
+  const auto placed = pieces.on_screen(list.fonts.faces(), layout, 0.5F, start, size);
+  add_glyphs(list, placed, screen_plane(view, start + 1.0F, {size, 0}, {0, size}),
+             list.premultiplied({0, 0, 0, label.color[3]}));
+  add_glyphs(list, placed, screen_plane(view, start, {size, 0}, {0, size}),
+             list.premultiplied(label.color));
+}
+
 void add_overlay_item(QuadList& list, const OverlayItem& item, GlyphPieces& pieces) {
   const View& view = list.view;
   const Draw& draw = item.draw;
@@ -63,9 +81,12 @@ void add_overlay_item(QuadList& list, const OverlayItem& item, GlyphPieces& piec
 }  // namespace
 
 void add_lines(QuadList& list) {
-  if (list.frame.scene.lines.empty()) return;
+  const Scene& scene = list.frame.scene;
+  if (scene.lines.empty() && scene.labels.empty()) return;
   const QuadSource white(list.atlas.image(list.frame, "").cell);
-  for (const Line& line : list.frame.scene.lines) add_line(list, line, white);
+  for (const Line& line : scene.lines) add_line(list, line, white);
+  GlyphPieces pieces(list.view.pixels);
+  for (const DebugLabel& label : scene.labels) add_label(list, label, pieces);
 }
 
 // By layer, and then as they were sent.

@@ -11,6 +11,8 @@
 #include <transform/pose.hpp>
 #include <vector>
 
+#include "debug/debug_outlines.hpp"
+#include "particles/particle_batch.hpp"
 #include "scene/mesh_block.hpp"
 #include "scene/tile_copies.hpp"
 #include "types.hpp"
@@ -74,7 +76,9 @@ struct Scene {
   bool has_tile_sets = false;
   std::unordered_map<holm::Entity, WorldParallax> parallaxes;
   std::vector<std::string> strings = {""};
+  std::vector<ParticleBatch> particles;
   std::vector<Line> lines;
+  std::vector<DebugLabel> labels;
   std::vector<ShaderValues> screen_shaders;
   std::vector<OverlayItem> overlay;
 

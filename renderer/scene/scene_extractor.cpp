@@ -44,6 +44,7 @@ Scene SceneExtractor::extract(const SceneInputs& inputs, float fraction) {
   extract_others(inputs, scene);
   extract_tiles(inputs, scene);
   extract_parallaxes(inputs, scene);
+  scene.particles = extract_particles(inputs.particles, fraction);
   scene.screen_shaders = shaders_.screen_values(inputs.queries, inputs.resources);
   const std::chrono::duration<float, std::milli> spent = std::chrono::steady_clock::now() - begun;
   scene.extract_ms = spent.count();

@@ -5,6 +5,7 @@
 #include <holm/holm.hpp>
 #include <span>
 
+#include "particles/particle_batch.hpp"
 #include "types.hpp"
 
 template <class... Terms>
@@ -24,6 +25,7 @@ struct SceneInputs {
   Drawn<const SpotLight> spot_lights;
   Drawn<const Sprite> sprites;
   Drawn<const Text> texts;
+  DrawnParticles particles;
   Drawn<const TileLayer> tile_layers;
   holm::Query<const TileSet> tile_sets;
   holm::Query<const TileChunk> tile_chunks;

@@ -75,6 +75,10 @@ VkSurfaceKHR SdlWindow::make_surface(VkInstance instance) const {
   return surface;
 }
 
+bool SdlWindow::stalls_when_hidden() const {
+  return std::string_view(SDL_GetCurrentVideoDriver()) == "wayland";
+}
+
 Screen SdlWindow::screen() const {
   int width = 0;
   int height = 0;

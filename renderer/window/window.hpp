@@ -20,6 +20,7 @@ class SdlWindow final : public gpu::Display {
 
   [[nodiscard]] std::vector<const char*> extensions() const override;
   [[nodiscard]] VkSurfaceKHR make_surface(VkInstance instance) const override;
+  [[nodiscard]] bool stalls_when_hidden() const override;
 
   [[nodiscard]] Screen screen() const;
   [[nodiscard]] bool is_minimised() const;

@@ -1,5 +1,6 @@
 """The window, under an X server or a Wayland compositor of the test's own, with real events."""
 
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -61,7 +62,7 @@ def desktop(runner):
 
 @pytest.fixture
 def weston(runner):
-    """weston(FLAGS...) starts a compositor, and gives the environment of its clients."""
+    """weston(FLAGS...) starts a compositor, and gives its process and its clients' environment."""
     # The path of a socket must be short.
     with tempfile.TemporaryDirectory() as folder:
         started = []
@@ -71,7 +72,7 @@ def weston(runner):
             common = "--no-config", "--use-pixman", "--socket=way", "--idle-time=0"
             started.append(runner.game.launch("weston", *common, *flags, env=own))
             started[0].wait_until(Path(folder, "way").exists)
-            return own | {"WAYLAND_DISPLAY": "way"}
+            return started[0].process, own | {"WAYLAND_DISPLAY": "way"}
 
         yield start
         runner.close()
@@ -259,7 +260,9 @@ def test_a_pads_buttons_go_by_position_and_the_compositor_is_not_bypassed(runner
 
 @pytest.mark.parametrize("scale", [1, 2])
 def test_a_window_on_wayland_has_real_pixels_also_after_a_kill(runner, desktop, weston, scale):
-    env = weston("--backend=x11-backend.so", f"--scale={scale}", env={"DISPLAY": desktop.display})
+    compositor, env = weston(
+        "--backend=x11-backend.so", f"--scale={scale}", env={"DISPLAY": desktop.display}
+    )
     client = runner.set([FLAT_CAMERA, at(scale=5) | flat(RED)], resources=DARK).start(
         "--seed", 0, env=env
     )
@@ -271,10 +274,19 @@ def test_a_window_on_wayland_has_real_pixels_also_after_a_kill(runner, desktop, 
         runner.kill("renderer")
         runner.running.wait_for_ticks(2)
 
+    # As for a hidden window, it asks for no more pictures.
+    runner.wait_until(lambda: client.resource("Statistics")["pictures"] > 10)
+    compositor.send_signal(signal.SIGSTOP)
+    try:
+        runner.running.wait_for_ticks(20)
+        assert mask_of(runner.picture(), RED).any()
+    finally:
+        compositor.send_signal(signal.SIGCONT)
+
 
 def test_the_mouse_and_keys_are_right_on_a_dense_wayland_display(runner, desktop, weston):
     sizes = "--scale=2", "--width=320", "--height=240"
-    env = weston(
+    _, env = weston(
         "--backend=x11-backend.so",
         "--shell=kiosk-shell.so",
         *sizes,
@@ -294,6 +306,6 @@ def test_the_mouse_and_keys_are_right_on_a_dense_wayland_display(runner, desktop
 
 
 def test_a_compositor_with_no_input_is_named_and_the_game_goes_on(runner, weston):
-    runner.set([FLAT_CAMERA]).start("--seed", 0, env=weston("--backend=headless-backend.so"))
+    runner.set([FLAT_CAMERA]).start("--seed", 0, env=weston("--backend=headless-backend.so")[1])
     runner.running.wait_for_ticks(2)
     assert "no compositor with a seat for input" in runner.close()
