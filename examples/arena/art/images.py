@@ -3,24 +3,6 @@
 import numpy as np
 
 
-def distances(side: int) -> np.ndarray:
-    """From the middle; 1 at the middle of an edge."""
-    line = np.linspace(-1, 1, side)
-    return np.array(np.hypot(line, line[:, None]))
-
-
-def white(alpha: np.ndarray) -> np.ndarray:
-    return np.dstack([np.ones((*alpha.shape, 3)), alpha])
-
-
-def glow() -> np.ndarray:
-    return white(np.clip(1 - distances(64), 0, 1) ** 2.5)
-
-
-def edges() -> np.ndarray:
-    return white(np.clip((distances(256) - 0.6) / 0.85, 0, 1) ** 1.6)
-
-
 def moss() -> np.ndarray:
     """It repeats without a seam, since it is a sum of whole waves."""
     side = 512

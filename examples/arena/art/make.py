@@ -20,7 +20,7 @@ ASSETS = {
         "sounds": "zap whirl boom crack music",
     },
     "arena/kit/growth": {"models": "gem", "sounds": "gem level"},
-    "arena/kit/sparks": {"images": "glow edges", "sounds": "hit pop hurt"},
+    "arena/kit/sparks": {"sounds": "hit pop hurt"},
     "roundup": {"models": "sheep ring"},
 }
 

@@ -54,7 +54,10 @@ void launch(holm::Commands& commands, const WeaponsRecord& record, const Launch&
                      deps::renderer::Mesh{.casts_shadow = false, .model = record.model},
                      Material{.color = {color[0], color[1], color[2], 1}, .unlit = true});
   if (record.light == 0) return;
-  commands.add(entity, deps::renderer::PointLight{color, static_cast<float>(record.light), 5});
+  commands.add(entity, deps::renderer::PointLight{.color = color,
+                                                  .intensity = static_cast<float>(record.light),
+                                                  .range = 5,
+                                                  .casts_shadow = false});
 }
 
 void fire(holm::Context& ctx, holm::Resource<const Weapons> content,
