@@ -1,5 +1,7 @@
 #include "frame/render_thread.hpp"
 
+#include <pthread.h>
+
 namespace {
 
 // holm.control looks for these words.
@@ -132,6 +134,7 @@ void RenderThread::serve(const Request& request) {
 }
 
 void RenderThread::run() {
+  pthread_setname_np(pthread_self(), "render");  // For profilers and benchmarks.
   constexpr std::chrono::milliseconds kAfterFailure{500};
   std::string last_error;
   while (const std::optional<Request> request = next_request()) {

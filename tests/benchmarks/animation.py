@@ -6,6 +6,7 @@ An argument names a model to use in place of the generated one.
 import shutil
 import sys
 import time
+from pathlib import Path
 from statistics import median
 
 import numpy as np
@@ -42,25 +43,35 @@ def write_fox(path):
     model.save(path)
 
 
+def render_thread_seconds(pid):
+    """The driver's threads inherit its name, and come after it."""
+    tasks = sorted(Path(f"/proc/{pid}/task").iterdir(), key=lambda task: int(task.name))
+    own = next(task for task in tasks if (task / "comm").read_text() == "render\n")
+    return int((own / "schedstat").read_text().split()[0]) / 1e9
+
+
 def measure(game, things, plugins=("animation",), pictures=0):
-    """Milliseconds of processor time in all processes for a tick, and for taking a picture."""
-    size = "[options.renderer]\nwidth = 64\nheight = 64"
-    game.configure(size, things, plugins)
+    """Milliseconds of processor time: in all processes for a tick, and for preparing a picture."""
+    game.configure("[options.renderer]\nwidth = 64\nheight = 64", things, plugins)
     run = game.start("--headless", "--paused")
     with control.attach(game.path) as client:
         client.step(60)
         time.sleep(2)  # Spare processes load.
-        ticks, takes = [], []
+        ticks, preparing = [], []
         for _ in range(9):
             before = seconds_used(run.process.pid)
             client.step(200)
             ticks.append((seconds_used(run.process.pid) - before) * 5)
+        renderer = client.status().plugins["renderer"].pid
         for _ in range(pictures):
+            before = render_thread_seconds(renderer) if preparing else 0
             client.screenshot(game.path / "picture.png")
             client.step()
-            takes.append(client.resource("Statistics")["take_ms"])
+            found = client.resource("Statistics")
+            assert found["visible_meshes"] == len(things)
+            preparing.append(found["take_ms"] + (render_thread_seconds(renderer) - before) * 1000)
     run.stop()
-    return median(ticks), median(takes or [0])
+    return median(ticks), median(preparing or [0])
 
 
 def main(game):
@@ -76,10 +87,10 @@ def main(game):
         }
         for n in range(FOXES)
     ]
-    tick, take = measure(game, foxes, pictures=15)
-    is_met = report(
-        "1,000 foxes: a tick and a picture", f"{tick + take:.2f} ms", "2 ms", tick + take < 2
-    )
+    tick, picture = measure(game, foxes, pictures=15)
+    picture -= measure(game, foxes[:1], pictures=15)[1]
+    both = tick + picture
+    is_met = report("1,000 foxes: a tick and their poses in a picture", f"{both:.2f} ms", "2 ms", both < 2)
     report("  the tick", f"{tick:.2f} ms")
 
     crowd = [{"count": 200_000, "components": at() | {"Mesh": {}, "Material": {}}}]
