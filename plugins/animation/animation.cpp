@@ -38,7 +38,7 @@ HOLM_PLUGIN(plugin) {
   schedule.each_tick("find-work", find_work);
   declare_states(schedule);
   declare_playback(schedule);
-  declare_frames(schedule);
+  declare_frames(schedule, plugin);
   declare_tweens(schedule, plugin);
   declare_postures(schedule);
   declare_root_motion(schedule, plugin);

@@ -59,7 +59,9 @@ const Sheet::Frame* play_sheet(Frames& frames, Playhead& head, double seconds,
 void undo_trimming(const Sheet::Frame& frame, const Untrimmed& whole, Sprite& sprite) {
   for (const std::size_t axis : {0, 1}) {
     const float kept = frame.in_canvas[axis + 2];
-    sprite.pivot[axis] = (whole.pivot[axis] * frame.canvas[axis] - frame.in_canvas[axis]) / kept;
+    const bool is_flipped = axis == 0 ? sprite.flip_x : sprite.flip_y;
+    const float margin = is_flipped ? frame.canvas[axis] - kept - frame.in_canvas[axis] : frame.in_canvas[axis];
+    sprite.pivot[axis] = (whole.pivot[axis] * frame.canvas[axis] - margin) / kept;
     const float natural = sprite.pixels_per_unit > 0 ? frame.canvas[axis] : 1;
     sprite.size[axis] =
         (whole.size[axis] != 0 ? whole.size[axis] : natural) * kept / frame.canvas[axis];
@@ -122,9 +124,19 @@ auto show_all(double seconds) {
   };
 }
 
+/// A later stage may have flipped the sprite, which moves a trimmed frame in its canvas.
+void place_trimmed(holm::Query<const Frames, const Untrimmed, Sprite> all) {
+  all.each([](const Frames& frames, const Untrimmed& whole, Sprite& sprite) {
+    const Sheet* sheet = frames.file.empty() ? nullptr : sheets().find(frames.file);
+    if (sheet != nullptr && frames.frame < sheet->frames.size())
+      undo_trimming(sheet->frames[frames.frame], whole, sprite);
+  });
+}
+
 }  // namespace
 
-void declare_frames(Schedule& schedule) {
+void declare_frames(Schedule& schedule, holm::Plugin& plugin) {
+  plugin.system("place-trimmed", {.stage = "placement", .before = {"find-new"}}, place_trimmed);
   schedule.each_tick("show-frames", show_all(schedule.tick_length()));
   schedule.for_new_entities("show-new-frames", show_all(0));
 }

@@ -8,7 +8,7 @@ void declare_states(Schedule& schedule);
 /// Animation to Playback, and the events of clips.
 void declare_playback(Schedule& schedule);
 /// Frames to Sprite.
-void declare_frames(Schedule& schedule);
+void declare_frames(Schedule& schedule, holm::Plugin& plugin);
 void declare_tweens(Schedule& schedule, const holm::Plugin& plugin);
 /// Playback to Posture. It is the one step that a network client runs too.
 void declare_postures(Schedule& schedule);

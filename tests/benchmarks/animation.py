@@ -3,6 +3,7 @@
 An argument names a model to use in place of the generated one.
 """
 
+import ctypes
 import shutil
 import sys
 import time
@@ -11,9 +12,9 @@ from statistics import median
 
 import numpy as np
 from holm import control
-from idle import seconds_used
 from shipped import report
 
+from fixtures.fault_injection import kernel_of
 from fixtures.games import scratch_game
 from fixtures.gltf_writer import Gltf
 from fixtures.scenes import at
@@ -43,6 +44,13 @@ def write_fox(path):
     model.save(path)
 
 
+def process_seconds(pid):
+    """With those of its threads that have ended."""
+    clock = ctypes.c_int()
+    assert ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)) == 0
+    return time.clock_gettime(clock.value)
+
+
 def render_thread_seconds(pid):
     """The driver's threads inherit its name, and come after it."""
     tasks = sorted(Path(f"/proc/{pid}/task").iterdir(), key=lambda task: int(task.name))
@@ -51,18 +59,20 @@ def render_thread_seconds(pid):
 
 
 def measure(game, things, plugins=("animation",), pictures=0):
-    """Milliseconds of processor time: in all processes for a tick, and for preparing a picture."""
+    """Milliseconds of processor time: in the kernel and plugins for a tick, and for preparing a picture."""
     game.configure("[options.renderer]\nwidth = 64\nheight = 64", things, plugins)
     run = game.start("--headless", "--paused")
     with control.attach(game.path) as client:
         client.step(60)
         time.sleep(2)  # Spare processes load.
+        plugins = client.status().plugins
+        pids = [kernel_of(run), *(plugin.pid for plugin in plugins.values())]
         ticks, preparing = [], []
         for _ in range(9):
-            before = seconds_used(run.process.pid)
+            before = sum(map(process_seconds, pids))
             client.step(200)
-            ticks.append((seconds_used(run.process.pid) - before) * 5)
-        renderer = client.status().plugins["renderer"].pid
+            ticks.append((sum(map(process_seconds, pids)) - before) * 5)
+        renderer = plugins["renderer"].pid
         for _ in range(pictures):
             before = render_thread_seconds(renderer) if preparing else 0
             client.screenshot(game.path / "picture.png")

@@ -10,6 +10,17 @@ from fixtures.animation import Scene, write_states
 from fixtures.scenes import DARK, FLAT_CAMERA, RED, mask_of
 
 
+FLIPPER = """
+    import holm
+    from deps.renderer import Sprite
+
+    @holm.system(writes=[Sprite])
+    def flip(ctx: holm.Context) -> None:
+        for entity in ctx.query(Sprite).entities():
+            ctx.get(Sprite, entity)["flip_x"] ^= True
+"""
+
+
 def sprite(**frames):
     return {"Sprite": {}, "Frames": frames}
 
@@ -141,13 +152,15 @@ def test_a_trimmed_frame_is_drawn_where_it_was_in_its_canvas(runner):
         {"pixels_per_unit": 8, "size": [16, 8]},
     ]
 
+    runner.game.add_package("flipper", {"plugin.py": FLIPPER}, deps=["animation"])
+
     def picture(image, **more):
         things = [
             {"Transform": {"position": [3 * n - 5, 0, 0], "scale": [1.6] * 3}, **more}
             | {"Sprite": look | {"image": image, "pixelated": True}}
             for n, look in enumerate(looks)
         ]
-        runner.set([FLAT_CAMERA, *things], ["animation"], resources=DARK).start().step(2)
+        runner.set([FLAT_CAMERA, *things], ["flipper"], resources=DARK).start().step(2)
         return mask_of(runner.picture(), RED)
 
     whole = picture("whole.png")
