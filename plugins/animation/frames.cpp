@@ -60,7 +60,8 @@ void undo_trimming(const Sheet::Frame& frame, const Untrimmed& whole, Sprite& sp
   for (const std::size_t axis : {0, 1}) {
     const float kept = frame.in_canvas[axis + 2];
     const bool is_flipped = axis == 0 ? sprite.flip_x : sprite.flip_y;
-    const float margin = is_flipped ? frame.canvas[axis] - kept - frame.in_canvas[axis] : frame.in_canvas[axis];
+    const float margin =
+        is_flipped ? frame.canvas[axis] - kept - frame.in_canvas[axis] : frame.in_canvas[axis];
     sprite.pivot[axis] = (whole.pivot[axis] * frame.canvas[axis] - margin) / kept;
     const float natural = sprite.pixels_per_unit > 0 ? frame.canvas[axis] : 1;
     sprite.size[axis] =

@@ -2,6 +2,7 @@
 // file's morph weights.
 #pragma once
 
+#include <bit>
 #include <span>
 
 #include "libs/gltf/pose.hpp"
@@ -9,7 +10,19 @@
 #include "scene/mesh_block.hpp"
 
 inline glm::mat4 matrix_of(const Joint& joint, const holm::gltf::Pose& pose) {
-  return joint.node < 0 ? glm::mat4(1) : pose.globals[joint.node] * joint.inverse_bind;
+  if (joint.node < 0) return glm::mat4{1};
+  // In vector registers, since GLM's product would take most of the time of a crowd's poses.
+  using Column = float __attribute__((vector_size(16)));
+  const auto term = [&left = pose.globals[joint.node]](int column, float factor) {
+    return std::bit_cast<Column>(left[column]) * factor;
+  };
+  glm::mat4 product;
+  for (int n = 0; n < 4; ++n) {
+    const glm::vec4& right = joint.inverse_bind[n];
+    product[n] = std::bit_cast<glm::vec4>(term(0, right.x) + term(1, right.y) + term(2, right.z) +
+                                          term(3, right.w));
+  }
+  return product;
 }
 
 /// What shaders/skinning.glsl gives.

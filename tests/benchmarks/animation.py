@@ -59,7 +59,7 @@ def render_thread_seconds(pid):
 
 
 def measure(game, things, plugins=("animation",), pictures=0):
-    """Milliseconds of processor time: in the kernel and plugins for a tick, and for preparing a picture."""
+    """Milliseconds of processor time, for a whole tick and for preparing a picture."""
     game.configure("[options.renderer]\nwidth = 64\nheight = 64", things, plugins)
     run = game.start("--headless", "--paused")
     with control.attach(game.path) as client:
@@ -100,7 +100,9 @@ def main(game):
     tick, picture = measure(game, foxes, pictures=15)
     picture -= measure(game, foxes[:1], pictures=15)[1]
     both = tick + picture
-    is_met = report("1,000 foxes: a tick and their poses in a picture", f"{both:.2f} ms", "2 ms", both < 2)
+    is_met = report(
+        "1,000 foxes: a tick and their poses in a picture", f"{both:.2f} ms", "2 ms", both < 2
+    )
     report("  the tick", f"{tick:.2f} ms")
 
     crowd = [{"count": 200_000, "components": at() | {"Mesh": {}, "Material": {}}}]

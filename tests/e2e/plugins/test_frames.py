@@ -9,7 +9,6 @@ from pytest import approx
 from fixtures.animation import Scene, write_states
 from fixtures.scenes import DARK, FLAT_CAMERA, RED, mask_of
 
-
 FLIPPER = """
     import holm
     from deps.renderer import Sprite
