@@ -108,6 +108,25 @@ Document read_document(const assets::File& file) {
                            document.error->message());
 }
 
+/// Tags count frames as they were exported, and a formatter may since have sorted the keys. Names
+/// that differ only in a number, as Aseprite's do by default, tell the order.
+auto in_exported_order(const Json::Value& hash) {
+  auto members = holm::content::members_of(hash);
+  const auto without_number = [](const auto& member) {
+    constexpr const char* kDigits = "0123456789";
+    const std::string& name = member.first;
+    const std::size_t last = name.find_last_of(kDigits);
+    if (last == std::string::npos) return name;
+    return name.substr(0, name.find_last_not_of(kDigits, last) + 1) + '#' + name.substr(last + 1);
+  };
+  if (std::ranges::adjacent_find(members, std::not_equal_to(), without_number) == members.end()) {
+    std::ranges::sort(members, {}, [](const auto& member) {
+      return std::pair(member.first.size(), std::string_view(member.first));
+    });
+  }
+  return members;
+}
+
 void add_times(Sheet::Sequence& sequence, std::span<const Sheet::Frame> frames) {
   double time = 0;
   for (const std::uint32_t frame : sequence.frames)
@@ -121,7 +140,7 @@ Sheet::Sheet(const assets::File& file, std::vector<std::string>& /*dependencies*
   const SheetReader reader(document);
   const Json::Value& listed = reader.member(document.root(), "frames");
   if (listed.isObject()) {
-    for (const auto& [name, each] : holm::content::members_of(listed))
+    for (const auto& [name, each] : in_exported_order(listed))
       frames.push_back(reader.frame(*each));
   } else {
     for (const Json::Value& each : listed) frames.push_back(reader.frame(each));

@@ -50,7 +50,7 @@ def sheet(as_hash=False):
     tags = [{"name": each, "from": 1, "to": 3, "direction": each} for each in directions]
     listed = frames if as_hash else [{"filename": name} | each for name, each in frames.items()]
     meta = {"image": "bat.png", "size": {"w": 88, "h": 8}, "frameTags": tags}
-    return json.dumps({"frames": listed, "meta": meta}, indent=1)
+    return json.dumps({"frames": listed, "meta": meta}, indent=1, sort_keys=True)
 
 
 def test_a_grid_shows_each_cell_equally_long(runner):
