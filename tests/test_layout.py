@@ -11,7 +11,7 @@ ROOT = Path(__file__).parent.parent
 # In each, a folder uses only those before it.
 ORDERS = {
     "kernel": "os world schedule files transport host execute swap game debug control",
-    "libs": "polling text content gltf",
+    "libs": "polling text content gltf tiled",
     "tools": "os bindings live game resolve fetch content building prepare plan watch scaffold "
     "debug export editor cli",
 }
