@@ -22,6 +22,8 @@ struct BlendedItem {
   bool needs_light = false;
   /// A view that can be flat then is, and blends the numbers of sRGB and not the light.
   bool prefers_encoded = false;
+  /// Nothing that is drawn before it shows anywhere, unless a mesh hides it.
+  bool covers_view = false;
   /// At one depth, the highest is drawn first, and then the least in order.
   float height = std::numeric_limits<float>::infinity();
   std::int32_t order = 0;

@@ -31,12 +31,14 @@ void draw_flat_scene(Frame& frame, const View& view, const Lighting& lighting,
                      std::span<const BlendedItem> blended, const Destination& destination) {
   gpu::Attachments attachments =
       destination.attachments(std::ranges::any_of(blended, &BlendedItem::prefers_encoded));
-  attachments.clear = plain_sky(frame, lighting, attachments.is_encoded);
+  const auto cover = std::find_if(blended.rbegin(), blended.rend(), std::mem_fn(&BlendedItem::covers_view));
+  const bool shows_sky = cover == blended.rend();
+  attachments.clear = shows_sky ? plain_sky(frame, lighting, attachments.is_encoded) : VkClearColorValue{{0, 0, 0, 1}};
   gpu::RenderPass pass = frame.begin_pass(attachments);
   pass.bind(view.descriptor(frame.context));
   pass.bind(lighting.descriptors(frame));
-  draw_sky(frame, pass, lighting);
-  draw_blended(frame, pass, blended);
+  if (shows_sky) draw_sky(frame, pass, lighting);
+  draw_blended(frame, pass, shows_sky ? blended : blended.subspan(blended.rend() - cover - 1));
 }
 
 void draw_sharp_texts(Frame& frame, const View& view, std::span<const BlendedItem> texts,

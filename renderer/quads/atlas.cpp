@@ -9,7 +9,7 @@ const AtlasImage& Atlas::image(Frame& frame, const std::string& name, const Rgba
     const glm::vec2 size(drawn.size().width, drawn.size().height);
     const bool has_numbers = is_encoded && drawn.encoded_view() != VK_NULL_HANDLE;
     return camera_images_[name] = {
-               {.view = has_numbers ? drawn.encoded_view() : drawn.view(), .size = size}, size};
+               {.view = has_numbers ? drawn.encoded_view() : drawn.view(), .page_size = size, .size = size}, size};
   }
   const std::uint32_t key =
       color_key[3] > 0 ? glm::packUnorm4x8({color_key[0], color_key[1], color_key[2], 1}) : 0;
@@ -29,7 +29,8 @@ AtlasImage Atlas::load(gpu::CommandContext& context, const std::string& name, gl
        i < halvings_ || std::cmp_greater(std::max(picture.width, picture.height), largest); ++i) {
     picture = picture.downsampled(true);
   }
-  return {image_pages_.put(context, std::move(picture)), pixels, sources.is_broken()};
+  Opacity opacity(picture);
+  return {image_pages_.put(context, std::move(picture)), pixels, sources.is_broken(), std::move(opacity)};
 }
 
 const AtlasCell& Atlas::glyph(gpu::CommandContext& context, Faces& faces, const GlyphImage& glyph) {

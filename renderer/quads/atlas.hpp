@@ -6,6 +6,7 @@
 #include "frame/frame.hpp"
 #include "loading/cache_entries.hpp"
 #include "quads/atlas_pages.hpp"
+#include "quads/opacity.hpp"
 #include "text/fonts.hpp"
 
 struct AtlasImage {
@@ -13,6 +14,7 @@ struct AtlasImage {
   /// Of its file. The cell is smaller only when the device cannot hold that.
   glm::vec2 pixels{1};
   bool is_broken = false;
+  Opacity opacity = {};
 };
 
 /// What it gives lasts until refresh().

@@ -42,6 +42,7 @@ AtlasCell AtlasPages::put(gpu::CommandContext& context, Picture picture) {
   if (is_shared) cell.corner = find_room(context.device, size);
   cell.page = is_shared ? open_ : make_page(context.device, size, cell.levels);
   cell.view = cell.page->view();
+  cell.page_size = is_shared ? glm::ivec2(kPageSide) : size;
   upload_mipmaps(context, std::move(picture), !is_encoded_, *cell.page, cell.levels, cell.corner);
   if (std::ranges::count(written_, cell.page) == 0) written_.push_back(cell.page);
   return cell;

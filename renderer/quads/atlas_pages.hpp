@@ -12,6 +12,7 @@
 struct AtlasCell {
   std::shared_ptr<gpu::Image> page;
   VkImageView view = VK_NULL_HANDLE;
+  glm::vec2 page_size{1};
   glm::vec2 corner{0};
   glm::vec2 size{0};
   int levels = 1;

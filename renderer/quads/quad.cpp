@@ -3,7 +3,7 @@
 #include <algorithm>
 
 QuadSource::QuadSource(const AtlasCell& cell, glm::vec4 region, bool pixelated)
-    : view(cell.view), last_level(0), is_pixelated(pixelated) {
+    : view(cell.view), page_size(cell.page_size), last_level(0), is_pixelated(pixelated) {
   const glm::vec2 first(region.x, region.y);
   const glm::vec2 last(region.z, region.w);
   const glm::ivec2 least = glm::clamp(glm::min(first, last) + 0.5F, glm::vec2(0), cell.size - 1.0F);

@@ -12,6 +12,7 @@ struct QuadSource {
   explicit QuadSource(const AtlasCell& cell) : QuadSource(cell, {0, 0, cell.size}, false) {}
 
   VkImageView view;
+  glm::vec2 page_size;
   glm::vec4 bounds;  ///< The texels of the page that may be sampled.
   glm::vec4 texels;  ///< The region, from the corner of those.
   float last_level;  ///< That has a texel wholly within the bounds.
@@ -40,6 +41,9 @@ struct QuadPlane {
     const glm::dvec2 end = corner + size;
     return {at(corner), at({end.x, corner.y}), at({corner.x, end.y}), at(end)};
   }
+
+  /// Whether all of it is equally far from the camera.
+  [[nodiscard]] bool faces_camera() const { return across.z == 0 && across.w == 0 && down.z == 0 && down.w == 0; }
 
   struct Box {
     glm::dvec2 least;

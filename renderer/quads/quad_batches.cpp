@@ -17,7 +17,7 @@ struct QuadVertex {
       style;  ///< Half the width and height, the radius, and the last level: less 16 if pixelated.
 };
 
-/// kFilter in shaders/quad.frag. The last can draw any quad, and the others are cheaper.
+/// The last can draw any quad, and the others are cheaper.
 enum class QuadFilter : std::uint8_t { kNearest, kLinear, kAny };
 
 /// A change of the filter costs about as much as drawing so many pixels with the dearest.
@@ -70,26 +70,36 @@ std::vector<QuadBatch> make_batches(std::span<const Quad* const> quads, glm::vec
   return batches;
 }
 
-void write_vertices(const Quad& quad, QuadVertex* vertices) {
+void write_vertices(const Quad& quad, QuadFilter filter, QuadVertex* vertices) {
   const QuadSource& source = quad.source;
+  // A pixel whose middle is on the edge of two texels must not take either by the luck of rounding.
+  glm::vec4 texels = source.texels + (source.is_pixelated ? 1.0F / 256 : 0);
+  glm::vec4 bounds = source.bounds;
+  if (filter != QuadFilter::kAny) {
+    const glm::vec4 page(source.page_size, source.page_size);
+    texels = (texels + glm::vec4(glm::vec2(bounds), glm::vec2(bounds))) / page;
+    bounds = (bounds + glm::vec4(0.5, 0.5, -0.5, -0.5)) / page;
+  }
   const glm::vec2 half = glm::vec2(quad.rounding) / 2.0F;
   const glm::vec4 style(half, quad.rounding.z, source.last_level - (source.is_pixelated ? 16 : 0));
   for (int i = 0; i < 4; ++i) {
-    const glm::vec4 texel(source.texels[i % 2 * 2], source.texels[i / 2 * 2 + 1],
+    const glm::vec4 texel(texels[i % 2 * 2], texels[i / 2 * 2 + 1],
                           half * glm::vec2(i % 2 * 2 - 1, i / 2 * 2 - 1));
-    vertices[i] = {quad.corners[i], texel, source.bounds, quad.color, style};
+    vertices[i] = {quad.corners[i], texel, bounds, quad.color, style};
   }
 }
 
-void bind_vertices(gpu::CommandContext& context, std::span<const Quad* const> quads) {
+void bind_vertices(gpu::CommandContext& context, std::span<const Quad* const> quads, std::span<const QuadBatch> batches) {
   const gpu::CommandContext::Slice vertices =
       context.scratch(quads.size() * 4 * sizeof(QuadVertex));
   const gpu::CommandContext::Slice indices =
       context.scratch(quads.size() * 6 * sizeof(std::uint16_t));
   auto* index = static_cast<std::uint16_t*>(indices.data);
-  for (std::size_t i = 0; i < quads.size(); ++i) {
-    write_vertices(*quads[i], static_cast<QuadVertex*>(vertices.data) + 4 * i);
-    for (const int corner : {0, 1, 2, 2, 1, 3}) *index++ = 4 * i + corner;
+  for (const QuadBatch& batch : batches) {
+    for (std::size_t i = batch.first; i < batch.first + batch.count; ++i) {
+      write_vertices(*quads[i], batch.filter, static_cast<QuadVertex*>(vertices.data) + 4 * i);
+      for (const int corner : {0, 1, 2, 2, 1, 3}) *index++ = 4 * i + corner;
+    }
   }
   vkCmdBindVertexBuffers(context, 0, 1, &vertices.buffer, &vertices.offset);
   vkCmdBindIndexBuffer(context, indices.buffer, indices.offset, VK_INDEX_TYPE_UINT16);
@@ -104,10 +114,11 @@ void draw_quads(Frame& frame, gpu::RenderPass& pass, std::span<const Quad* const
   while (!quads.empty()) {
     const std::span part = quads.first(std::min(quads.size(), kQuadsInACall));
     quads = quads.subspan(part.size());
-    bind_vertices(frame.context, part);
-    for (const QuadBatch& batch : make_batches(part, pixels)) {
+    const std::vector<QuadBatch> batches = make_batches(part, pixels);
+    bind_vertices(frame.context, part, batches);
+    for (const QuadBatch& batch : batches) {
       pass.use(program,
-               {.constants = {samples_depth ? 1U : 0U, static_cast<std::uint32_t>(batch.filter)},
+               {.constants = {samples_depth ? 1U : 0U, batch.filter != QuadFilter::kAny ? 1U : 0U},
                 .blend = gpu::Blend::kOver});
       gpu::Sampling sampling = gpu::Sampling::plain(
           batch.filter == QuadFilter::kNearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR);

@@ -40,6 +40,17 @@ void add_copies(QuadList& list, const QuadPlane& plane, glm::bvec2 repeats, Quad
   }
 }
 
+/// Likewise.
+bool fills_view(const QuadPlane& plane, glm::bvec2 repeats) {
+  const auto seen = plane.visible_part({glm::dvec2(-1e6), glm::dvec2(1e6)});
+  if (!seen || !plane.faces_camera()) return false;
+  const auto fills = [&](int axis) {
+    return repeats[axis] ? seen->most[axis] - seen->least[axis] < kMaxRepeats
+                         : seen->least[axis] > -1e-6 && seen->most[axis] < 1 + 1e-6;
+  };
+  return fills(0) && fills(1);
+}
+
 class SpriteQuads {
  public:
   explicit SpriteQuads(QuadList& list) : list_(list), images_(list.frame.scene.strings.size()) {}
@@ -71,6 +82,9 @@ class SpriteQuads {
     BlendedItem& item = list_.end_item(sprite.layer, pose.position, radius);
     if (sprite.sort_by_y) item.height = pose.position.y;
     item.order = sprite.order;
+    const bool is_large = repeats || glm::length(glm::dvec2(plane.across)) >= plane.origin.w;
+    item.covers_view = is_large && quad.color.a == 1 && image_of(interpolated).opacity.is_whole() &&
+                       fills_view(plane, repeats ? parallax->repeat : glm::bvec2(false));
   }
 
  private:

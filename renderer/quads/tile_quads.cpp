@@ -13,6 +13,7 @@ struct TileImage {
   QuadSource source;
   glm::dvec2 size;
   glm::dvec2 offset;
+  bool fills_cell;  ///< With nothing see-through.
 };
 
 struct VisibleTile {
@@ -51,8 +52,11 @@ class TileQuads {
       list_.end_item(layer_.layer, foot, length_in_world(reach)).height = foot.y;
     }
     if (layer_.sort_by_y) return;
-    list_.end_item(layer_.layer, pose_.position, 0).sphere = {
-        in_world((seen_.least + seen_.most) / 2.0), length_in_world(seen_.most - seen_.least) / 2};
+    const glm::dvec2 size = seen_.most - seen_.least;
+    BlendedItem& item = list_.end_item(layer_.layer, pose_.position, 0);
+    item.sphere = {in_world((seen_.least + seen_.most) / 2.0), length_in_world(size) / 2};
+    item.covers_view = color.a == 1 && is_rectangular() && plane_.faces_camera() &&
+                       filled_area_ >= size.x * size.y * (1 - 1e-9);
   }
 
  private:
@@ -61,6 +65,12 @@ class TileQuads {
   }
   [[nodiscard]] float length_in_world(glm::dvec2 size) const {
     return glm::length(glm::vec2(size) * glm::vec2(pose_.scale));
+  }
+
+  [[nodiscard]] bool is_rectangular() const {
+    using Pair = std::array<float, 2>;
+    return layer_.column_step == Pair{layer_.cell_size[0], 0} && layer_.row_step == Pair{0, layer_.cell_size[1]} &&
+           layer_.odd_column_shift == Pair{} && layer_.odd_row_shift == Pair{} && !layer_.hexagonal;
   }
 
   bool find_cell_range() {
@@ -151,8 +161,10 @@ class TileQuads {
     const glm::vec4 region = image.is_broken
                                  ? glm::vec4(0, 0, image.cell.size)
                                  : glm::vec4(corner, corner + size) * glm::vec4(scale, scale);
-    return TileImage{
-        {image.cell, region, layer_.pixelated}, drawn_size_of(sheet), tiles::vec(sheet.offset)};
+    TileImage tile{{image.cell, region, layer_.pixelated}, drawn_size_of(sheet), tiles::vec(sheet.offset), false};
+    tile.fills_cell = tile.size == tiles::vec(layer_.cell_size) && tile.offset == glm::dvec2(0) &&
+                      image.opacity.covers(tile.source.bounds - glm::vec4(image.cell.corner, image.cell.corner));
+    return tile;
   }
 
   /// Says whether it is in sight.
@@ -168,6 +180,10 @@ class TileQuads {
     if (glm::any(glm::lessThan(centre + half, seen_.least)) ||
         glm::any(glm::greaterThan(centre - half, seen_.most))) {
       return false;
+    }
+    if (image.fills_cell && (image.size.x == image.size.y || (each.tile & tiles::kDiagonal) == 0)) {
+      const glm::dvec2 inside = glm::min(centre + half, seen_.most) - glm::max(centre - half, seen_.least);
+      filled_area_ += inside.x * inside.y;
     }
     list_.quads.push_back({{plane_.at(centre - across - down), plane_.at(centre + across - down),
                             plane_.at(centre - across + down), plane_.at(centre + across + down)},
@@ -186,6 +202,7 @@ class TileQuads {
   glm::ivec2 first_{0};    ///< The columns and rows of those.
   glm::ivec2 last_{0};
   int step_ = 1;
+  double filled_area_ = 0;  ///< Of `seen_`, by tiles that fill their cells.
   std::unordered_map<std::uint32_t, std::optional<TileImage>> images_;
 };
 

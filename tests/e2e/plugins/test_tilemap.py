@@ -68,6 +68,22 @@ MINER = """
         ctx.commands.transact(tilemap.set(tilemap.TileEdit(tiles=tiles)))
 """
 
+MASON = """
+    use deps::tilemap::{self, Cell, PlacedTile, TileEdit};
+    use holm::prelude::*;
+
+    #[system]
+    fn copy(get: Ask<tilemap::get>, mut commands: Commands) -> Result<(), holm::NoAnswer> {
+        let tile = get.one(Cell::default())?.tile;
+        let tiles = [PlacedTile { column: 1, row: 0, tile }].into_iter().collect();
+        let edit = TileEdit { tiles, ..Default::default() };
+        commands.transact(Transaction::new().call::<tilemap::set>(edit));
+        Ok(())
+    }
+
+    holm::main!();
+"""
+
 
 def prepare(runner, text, *entities, plugins=("tilemap",), settings=""):
     write_image(runner.game, "sheet.png", noise(64, 32))
@@ -438,6 +454,15 @@ def test_the_manuals_miner_digs(runner):
     client = prepare(runner, text, *miners, plugins=["plugins/*"]).start()
     client.step()
     assert tiles_of(client, [0, 1], [1]) == [[0, GRASS]]
+
+
+def test_rust_reads_and_sets_tiles(runner):
+    cargo = '[package]\nname = "mason"\nversion = "0.1.0"\nedition = "2024"\n[dependencies]\nholm = "0.1"\ndeps = "0.0.0"\n[workspace]'
+    runner.game.add_package("mason", {"Cargo.toml": cargo, "src/main.rs": MASON}, deps=["tilemap"])
+    text = tile_map(2, 1, TILES, layer("ground", [[GRASS, 0]]))
+    client = prepare(runner, text, plugins=["plugins/*"]).start()
+    client.step()
+    assert tiles_of(client, [0, 1], [0]) == [[GRASS, GRASS]]
 
 
 def mine(runner):

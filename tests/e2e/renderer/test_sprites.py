@@ -110,3 +110,13 @@ def test_many_and_large_images_are_exact(runner):
         wanted[:16, 16 * n : 16 * n + 16] = pixels[-16:, -16:, :3]
     assert (picture_of(runner, *sprites) == wanted).all()
     assert "[renderer]" not in runner.close()
+
+
+def test_a_sprite_shows_what_a_camera_draws(runner):
+    art = noise(8, 8)
+    write_image(runner.game, "art.png", art)
+    lens = {"projection": "orthographic", "height": 8, "target": "far", "target_size": [8, 8]}
+    far = [at(1004, -4, 10) | {"Camera": lens}, sprite(1000, 0, "art.png")]
+    for more in ([], [{"TileSet": {}}]):  # With that, the numbers of sRGB are blended.
+        picture = picture_of(runner, *far, sprite(0, 0, "camera:far"), *more)
+        assert np.abs(picture[:8, :8] - art[..., :3]).max() <= 1

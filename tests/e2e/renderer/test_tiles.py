@@ -231,8 +231,33 @@ def test_a_large_map_has_no_seams_and_shows_a_set_tile(viewer):
             for place in (random.uniform(2000, 10_000, 2), (6000.5, 6000.5)):
                 assert (viewer.picture(*place, zoom=zoom) == (0, 255, 0)).all(), (zoom, place)
 
+    assert (viewer.picture(6000, 6000, zoom=0.03) == (0, 255, 0)).all()
+
     viewer.client.call("tilemap.set", {"tiles": [{"column": 500, "row": 500, "tile": 1}]})
     assert (viewer.picture(6000, 6000)[..., 0] == 255).sum() == 12 * 12
+
+
+def test_what_covers_the_view_spares_the_sky_and_no_more(viewer):
+    sheet = np.full((16, 32, 4), (0, 255, 0, 255))
+    sheet[5, 21, 3] = 0
+    write_image(viewer.game, "sheet.png", sheet)
+    write_image(viewer.game, "back.png", sheet[:, :16])
+    viewer.client.set(None, "Environment", {"sky": [1, 0, 0], "horizon": [0.9, 0, 0]})
+
+    def sky_and_calls(*place):
+        sky = (viewer.picture(*place)[..., 0] > 200).sum()
+        return sky, viewer.runner.statistics()["draw_calls"]
+
+    viewer.open(tile_map(20, 13, tile_set("sheet.png", firstgid=1), layer("a", [[1] * 20] * 13)))
+    assert sky_and_calls() == (0, 1)
+    assert sky_and_calls(WIDTH / 2 + 1) == (HEIGHT, 2)
+    for tile, sky in [(2, 1), (0, 256)]:
+        viewer.client.call("tilemap.set", {"tiles": [{"column": 3, "row": 4, "tile": tile}]})
+        assert sky_and_calls() == (sky, 2)
+    for repeaty, wanted in [(1, (0, 1)), (0, (WIDTH * (HEIGHT - 16), 2))]:
+        back = tag("imagelayer", tag("image", source="back.png"), repeatx=1, repeaty=repeaty)
+        viewer.open(tile_map(1, 1, back))
+        assert sky_and_calls() == wanted
 
 
 def test_a_sprite_passes_behind_and_before_sorted_tiles(runner):
