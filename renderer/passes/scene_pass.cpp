@@ -31,9 +31,11 @@ void draw_flat_scene(Frame& frame, const View& view, const Lighting& lighting,
                      std::span<const BlendedItem> blended, const Destination& destination) {
   gpu::Attachments attachments =
       destination.attachments(std::ranges::any_of(blended, &BlendedItem::prefers_encoded));
-  const auto cover = std::find_if(blended.rbegin(), blended.rend(), std::mem_fn(&BlendedItem::covers_view));
+  const auto cover =
+      std::find_if(blended.rbegin(), blended.rend(), std::mem_fn(&BlendedItem::covers_view));
   const bool shows_sky = cover == blended.rend();
-  attachments.clear = shows_sky ? plain_sky(frame, lighting, attachments.is_encoded) : VkClearColorValue{{0, 0, 0, 1}};
+  attachments.clear = shows_sky ? plain_sky(frame, lighting, attachments.is_encoded)
+                                : VkClearColorValue{{0, 0, 0, 1}};
   gpu::RenderPass pass = frame.begin_pass(attachments);
   pass.bind(view.descriptor(frame.context));
   pass.bind(lighting.descriptors(frame));
@@ -44,8 +46,8 @@ void draw_flat_scene(Frame& frame, const View& view, const Lighting& lighting,
 void draw_sharp_texts(Frame& frame, const View& view, std::span<const BlendedItem> texts,
                       const gpu::Image& depth, const Destination& destination) {
   if (texts.empty()) return;
-  gpu::RenderPass pass =
-      frame.begin_pass({.color = &destination.image, .area = destination.area, .keeps_color = true});
+  gpu::RenderPass pass = frame.begin_pass(
+      {.color = &destination.image, .area = destination.area, .keeps_color = true});
   pass.bind(view.descriptor(frame.context));
   pass.bind(gpu::kSceneDepth, depth, gpu::Sampling::plain(VK_FILTER_NEAREST));
   pass.push(glm::vec2(destination.area.offset.x, destination.area.offset.y));

@@ -8,8 +8,10 @@ const AtlasImage& Atlas::image(Frame& frame, const std::string& name, const Rgba
     const gpu::Image& drawn = *frame.textures.find(name).image;
     const glm::vec2 size(drawn.size().width, drawn.size().height);
     const bool has_numbers = is_encoded && drawn.encoded_view() != VK_NULL_HANDLE;
-    return camera_images_[name] = {
-               {.view = has_numbers ? drawn.encoded_view() : drawn.view(), .page_size = size, .size = size}, size};
+    return camera_images_[name] = {{.view = has_numbers ? drawn.encoded_view() : drawn.view(),
+                                    .page_size = size,
+                                    .size = size},
+                                   size};
   }
   const std::uint32_t key =
       color_key[3] > 0 ? glm::packUnorm4x8({color_key[0], color_key[1], color_key[2], 1}) : 0;
@@ -30,7 +32,8 @@ AtlasImage Atlas::load(gpu::CommandContext& context, const std::string& name, gl
     picture = picture.downsampled(true);
   }
   Opacity opacity(picture);
-  return {image_pages_.put(context, std::move(picture)), pixels, sources.is_broken(), std::move(opacity)};
+  return {image_pages_.put(context, std::move(picture)), pixels, sources.is_broken(),
+          std::move(opacity)};
 }
 
 const AtlasCell& Atlas::glyph(gpu::CommandContext& context, Faces& faces, const GlyphImage& glyph) {

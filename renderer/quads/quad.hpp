@@ -43,7 +43,9 @@ struct QuadPlane {
   }
 
   /// Whether all of it is equally far from the camera.
-  [[nodiscard]] bool faces_camera() const { return across.z == 0 && across.w == 0 && down.z == 0 && down.w == 0; }
+  [[nodiscard]] bool faces_camera() const {
+    return across.z == 0 && across.w == 0 && down.z == 0 && down.w == 0;
+  }
 
   struct Box {
     glm::dvec2 least;

@@ -89,7 +89,8 @@ void write_vertices(const Quad& quad, QuadFilter filter, QuadVertex* vertices) {
   }
 }
 
-void bind_vertices(gpu::CommandContext& context, std::span<const Quad* const> quads, std::span<const QuadBatch> batches) {
+void bind_vertices(gpu::CommandContext& context, std::span<const Quad* const> quads,
+                   std::span<const QuadBatch> batches) {
   const gpu::CommandContext::Slice vertices =
       context.scratch(quads.size() * 4 * sizeof(QuadVertex));
   const gpu::CommandContext::Slice indices =

@@ -69,8 +69,9 @@ class TileQuads {
 
   [[nodiscard]] bool is_rectangular() const {
     using Pair = std::array<float, 2>;
-    return layer_.column_step == Pair{layer_.cell_size[0], 0} && layer_.row_step == Pair{0, layer_.cell_size[1]} &&
-           layer_.odd_column_shift == Pair{} && layer_.odd_row_shift == Pair{} && !layer_.hexagonal;
+    return layer_.column_step == Pair{layer_.cell_size[0], 0} &&
+           layer_.row_step == Pair{0, layer_.cell_size[1]} && layer_.odd_column_shift == Pair{} &&
+           layer_.odd_row_shift == Pair{} && !layer_.hexagonal;
   }
 
   bool find_cell_range() {
@@ -161,9 +162,13 @@ class TileQuads {
     const glm::vec4 region = image.is_broken
                                  ? glm::vec4(0, 0, image.cell.size)
                                  : glm::vec4(corner, corner + size) * glm::vec4(scale, scale);
-    TileImage tile{{image.cell, region, layer_.pixelated}, drawn_size_of(sheet), tiles::vec(sheet.offset), false};
-    tile.fills_cell = tile.size == tiles::vec(layer_.cell_size) && tile.offset == glm::dvec2(0) &&
-                      image.opacity.covers(tile.source.bounds - glm::vec4(image.cell.corner, image.cell.corner));
+    TileImage tile{{image.cell, region, layer_.pixelated},
+                   drawn_size_of(sheet),
+                   tiles::vec(sheet.offset),
+                   false};
+    tile.fills_cell =
+        tile.size == tiles::vec(layer_.cell_size) && tile.offset == glm::dvec2(0) &&
+        image.opacity.covers(tile.source.bounds - glm::vec4(image.cell.corner, image.cell.corner));
     return tile;
   }
 
@@ -182,7 +187,8 @@ class TileQuads {
       return false;
     }
     if (image.fills_cell && (image.size.x == image.size.y || (each.tile & tiles::kDiagonal) == 0)) {
-      const glm::dvec2 inside = glm::min(centre + half, seen_.most) - glm::max(centre - half, seen_.least);
+      const glm::dvec2 inside =
+          glm::min(centre + half, seen_.most) - glm::max(centre - half, seen_.least);
       filled_area_ += inside.x * inside.y;
     }
     list_.quads.push_back({{plane_.at(centre - across - down), plane_.at(centre + across - down),

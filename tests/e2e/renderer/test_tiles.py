@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from fixtures.scenes import DARK, at
+from fixtures.scenes import DARK, GREEN, RED, at
 from fixtures.snippets import snippets
 from fixtures.tiled_writer import (
     THIRD_TURN,
@@ -284,3 +284,26 @@ def test_the_manuals_scenes(runner):
     runner.set([camera(), *json.loads(snippets("2d-tiles")[0])["entities"]], resources=DARK).start()
     wanted = np.hstack([sheet[:16, :32], 0 * sheet[:16, :16], sheet[16:, 48:]])
     assert ((runner.picture() * 255).round()[:16, :64] == wanted[..., :3]).all()
+
+
+def test_a_window_follows_the_tiles_that_are_set(runner, desktop):
+    sheet = np.full((16, 32, 4), (0, 255, 0, 255))
+    sheet[:, 16:] = (255, 0, 0, 255)
+    write_image(runner.game, "sheet.png", sheet)
+    text = tile_map(2, 1, tile_set("sheet.png", firstgid=1), layer("a", [[1, 1]]))
+    runner.game.write("assets/cave.tmx", text)
+    runner.set([camera(), at() | {"Tilemap": {"file": "cave.tmx"}}], ["tilemap"], resources=DARK)
+    client = desktop.start()
+
+    def wait_for(green, red):
+        wanted = [256 * green, 256 * red]
+        runner.wait_until(lambda: [len(desktop.where(each)[0]) for each in (GREEN, RED)] == wanted)
+
+    wait_for(2, 0)
+    client.call("tilemap.set", {"tiles": [{"column": 1, "row": 0, "tile": 2}]})
+    wait_for(1, 1)
+    runner.kill("renderer")
+    client.call("tilemap.set", {"tiles": [{"column": 0, "row": 0, "tile": 2}]})
+    wait_for(0, 2)
+    client.reset()
+    wait_for(2, 0)
