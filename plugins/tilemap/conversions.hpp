@@ -3,7 +3,7 @@
 
 #include <xxhash.h>
 
-#include <renderer/tiles.hpp>
+#include <tiles/placement.hpp>
 #include <vector>
 
 #include "types.hpp"

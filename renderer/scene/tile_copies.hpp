@@ -3,8 +3,8 @@
 
 #include <map>
 #include <memory>
-#include <renderer/tiles.hpp>
 #include <string>
+#include <tiles/placement.hpp>
 #include <unordered_map>
 #include <vector>
 
