@@ -82,7 +82,8 @@ void CellReader::read_block(const Element& layer, const Element& block, Chunks& 
   const std::int64_t top = block.integer("y", -kFarthestCell, kFarthestCell);
   const std::int64_t width = block.integer("width", 1, kFarthestCell);
   const std::int64_t height = block.integer("height", 1, kFarthestCell);
-  if ((cells_ += width * height) > kMaxCells) {
+  cells_ += width * height;
+  if (cells_ > kMaxCells) {
     block.refuse("its layers have more than 16,777,216 cells together; split the map");
   }
   Cells cells(width * height);

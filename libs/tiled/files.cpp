@@ -52,7 +52,8 @@ const Element& Files::read(const std::string& asset, std::string_view type, cons
     std::ifstream stream(path, std::ios::binary | std::ios::ate);
     if (!stream) file.refuse("it cannot be read");
     const auto size = static_cast<std::size_t>(stream.tellg());
-    if ((bytes_ += size) > kMaxBytes) {
+    bytes_ += size;
+    if (bytes_ > kMaxBytes) {
       file.refuse("the map's files have more than 128 MiB; compress its layers, or split it");
     }
     std::string bytes(size, '\0');

@@ -130,7 +130,8 @@ class MapReader {
     for (const auto& [place, tiles] : layer.chunks) {
       for (const std::uint32_t tile : tiles) {
         if ((tile & kTileNumber) == 0 || tile == checked) continue;
-        if (!check_tile(element, checked = tile)) return;
+        if (!check_tile(element, tile)) return;
+        checked = tile;
       }
     }
   }
@@ -144,7 +145,8 @@ class MapReader {
           read_object(element, element.has("template") ? template_of(element) : Object());
       if (object.tile != 0 && !check_tile(element, object.tile)) object.tile = 0;
       if (object.tile != 0) inherit_from_tile(object);
-      if ((object_bytes_ += bytes_of(object)) > kMaxObjectBytes) {
+      object_bytes_ += bytes_of(object);
+      if (object_bytes_ > kMaxObjectBytes) {
         element.refuse("its objects have more than 64 MiB of properties and points; split the map");
       }
       layer.objects.push_back(std::move(object));

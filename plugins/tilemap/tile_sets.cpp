@@ -88,6 +88,7 @@ TileSet make_tile_set(const tiled::Map& map) {
       if (!owns(map, set, id)) continue;
       if (id >= set.count) sheets.push_back(sheet_from(map, set.first + id, 1));
       std::vector<TileFrame> frames;
+      frames.reserve(tile.frames.size());
       for (const auto [shown, milliseconds] : tile.frames)
         frames.push_back({set.first + shown, milliseconds});
       if (!frames.empty()) animations.push_back({set.first + id, frames});

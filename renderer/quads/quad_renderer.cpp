@@ -35,6 +35,7 @@ void QuadRenderer::draw_overlay(Frame& frame, const View& screen, std::span<cons
     if (quads_.empty()) return;
     light_atlas_.make_readable(frame.context);
     std::vector<const Quad*> ordered;
+    ordered.reserve(quads_.size());
     for (const Quad& quad : quads_) ordered.push_back(&quad);
     gpu::RenderPass pass =
         frame.begin_pass({.color = &picture, .area = where.area, .keeps_color = true});

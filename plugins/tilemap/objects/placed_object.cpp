@@ -26,6 +26,7 @@ Transform PlacedObject::transform() const {
 
 MapObject PlacedObject::description() const {
   std::vector<Pair> points;
+  points.reserve(object.points.size());
   for (const tiled::Point& point : object.points) {
     points.push_back(pair_of(to_units(axes_ * tiles::vec(point), context.settings)));
   }

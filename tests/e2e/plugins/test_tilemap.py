@@ -7,6 +7,7 @@ import pytest
 from holm import control
 from pytest import approx
 
+from fixtures.games import ROOT
 from fixtures.networks import Server
 from fixtures.scenes import at
 from fixtures.snippets import snippets
@@ -457,7 +458,8 @@ def test_the_manuals_miner_digs(runner):
 
 
 def test_rust_reads_and_sets_tiles(runner):
-    cargo = '[package]\nname = "mason"\nversion = "0.1.0"\nedition = "2024"\n[dependencies]\nholm = "0.1"\ndeps = "0.0.0"\n[workspace]'
+    cargo = (ROOT / "tools/scaffold/templates/rust/Cargo.toml").read_text()
+    cargo = cargo.replace("my-plugin", "mason")
     runner.game.add_package("mason", {"Cargo.toml": cargo, "src/main.rs": MASON}, deps=["tilemap"])
     text = tile_map(2, 1, TILES, layer("ground", [[GRASS, 0]]))
     client = prepare(runner, text, plugins=["plugins/*"]).start()
