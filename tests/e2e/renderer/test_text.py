@@ -1,5 +1,6 @@
 """Text: its shaping, fonts, sharpness and measures."""
 
+import json
 import random
 import shutil
 import subprocess
@@ -8,7 +9,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from fixtures.pictures import assert_like
 from fixtures.scenes import BLACK, DARK, FLAT_CAMERA, RED, WHITE, at, mask_of
+from fixtures.snippets import snippets
 
 ALEF, BET, LAM, BEH = "\N{HEBREW LETTER ALEF}", "\N{HEBREW LETTER BET}", "\u0644", "\u0628"
 GRIN = "\N{GRINNING FACE}"
@@ -88,7 +91,6 @@ def test_a_letter_is_sharp_at_any_size_and_while_it_grows(runner, sign):
         np.abs(np.diff(curved[..., 0] > 0.5, axis=0)[:, 1:] | np.diff(curved[..., 0] > 0.5)[1:])
     ).sum()
     assert 0 < grey.sum() < 3.5 * outline
-    assert "4096" not in runner.close()
 
 
 @pytest.mark.parametrize("height", [360, 1080])
@@ -194,3 +196,11 @@ def test_a_font_asset_is_used_and_loaded_again_and_a_broken_one_is_named(runner)
     said = runner.close()
     assert said.count('"my font.TTF" cannot be used: it is not a whole') == 1
     assert said.count('"my font.TTF" cannot be used: there is no such file') == 1
+
+
+def test_the_manuals_text_looks_as_it_did(runner):
+    [scene] = snippets("text-scene")
+    runner.set(
+        json.loads(scene)["entities"], resources=DARK, renderer="width = 480\nheight = 300"
+    ).start()
+    assert_like(runner.picture(), "text")

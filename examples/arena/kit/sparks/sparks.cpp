@@ -102,7 +102,7 @@ Emitter emitter_for(const Shot& shot, const Material& material) {
     emitter.spread = 180;
     emitter.speed = 0.8F;
   } else if (shot.growth > 0) {
-    emitter.rate = 900;
+    emitter.rate = 600;
     emitter.shape = ParticleShape::ring;
     emitter.size = 0.2F;
     emitter.life = 0.5F;

@@ -52,7 +52,7 @@ void launch(holm::Commands& commands, const WeaponsRecord& record, const Launch&
   const holm::Entity entity =
       commands.spawn(each.shot, transform_of(each.at, each.shot),
                      deps::renderer::Mesh{.casts_shadow = false, .model = record.model},
-                     Material{.color = {color[0], color[1], color[2], 1}, .unlit = true});
+                     Material{.color = {color[0], color[1], color[2], 1}, .emission = 1.6F});
   if (record.light == 0) return;
   commands.add(entity, deps::renderer::PointLight{.color = color,
                                                   .intensity = static_cast<float>(record.light),
