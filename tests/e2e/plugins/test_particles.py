@@ -243,9 +243,19 @@ def test_100000_are_a_few_entities_and_the_same_after_kills_and_a_load(runner):
 
 @pytest.mark.parametrize("number", ["NaN", "Infinity", -1, 1e30])
 def test_numbers_that_make_no_sense_spoil_nothing_else(runner, number):
-    plain = (
-        "rate burst_interval duration life spread speed drag spin size stretch brightness".split()
-    )
+    plain = [
+        "rate",
+        "burst_interval",
+        "duration",
+        "life",
+        "spread",
+        "speed",
+        "drag",
+        "spin",
+        "size",
+        "stretch",
+        "brightness",
+    ]
     odd = [{name: number} for name in plain] + [
         {name: [number] * 3} for name in ("extent", "direction", "gravity")
     ]

@@ -35,7 +35,7 @@ def test_the_arena_plays_from_another_folder_as_it_does_at_home(built_game, tmp_
     assert "no such file" not in played.output + played.errors
     assert len(Image.open(away / "end.png").getcolors(1 << 24)) > 1000
     clock = Image.open(away / "end.png").convert("RGB").crop((590, 15, 690, 60))
-    assert (255, 255, 255) in clock.getdata(), "no text is drawn"
+    assert any(color == (255, 255, 255) for _, color in clock.getcolors(1 << 24)), "no text"
     assert "libpangoft2" in (away / "runtime/common-libraries").read_text()
 
     refused = arena.launch(away / "play", "--serve", 0).wait(1)
