@@ -44,7 +44,7 @@ float light_visibility(float row, vec3 ray, vec3 normal) {
   float axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
   vec3 at = axis == 0 ? ray.yzx : axis == 1 ? ray.zxy : ray;
   vec2 tile = vec2(2 * axis + (at.z < 0 ? 1 : 0), row);
-  vec2 uv = vec2(-at.x / at.z, at.y / abs(at.z)) * (kZoom / 2) + 0.5 + tile;
+  vec2 uv = vec2(at.x / at.z, at.y / abs(at.z)) * (kZoom / 2) + 0.5 + tile;
   return filtered_shadow(
       light_shadow_map,
       vec3(uv / vec2(6, lighting.light_shadow_rows), kNear / max(abs(at.z) - texel, kNear)),

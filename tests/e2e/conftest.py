@@ -14,6 +14,7 @@ import pytest
 
 pytest.register_assert_rewrite("fixtures")
 
+from fixtures.desktop import Desktop  # noqa: E402
 from fixtures.editors import PAGE_TIMEOUT, Editor, chromium  # noqa: E402
 from fixtures.games import ROOT, Game  # noqa: E402
 from fixtures.scenes import SceneRunner  # noqa: E402
@@ -72,6 +73,15 @@ def runner(game):
     runner = SceneRunner(game)
     yield runner
     runner.close()
+
+
+@pytest.fixture
+def desktop(runner):
+    desktop = Desktop(runner)
+    yield desktop
+    runner.close()
+    desktop.server.process.terminate()
+    desktop.server.wait(None)
 
 
 @pytest.fixture(scope="module")

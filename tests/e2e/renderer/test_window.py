@@ -14,52 +14,6 @@ from fixtures.networks import Client
 from fixtures.scenes import BLUE, DARK, FLAT_CAMERA, GREEN, RED, at, flat, mask_of, pixels_of
 
 
-class Desktop:
-    def __init__(self, runner):
-        self.runner = runner
-        server = runner.game.launch(
-            "Xvfb", "-displayfd", 1, "-screen", 0, "640x480x24", "-nolisten", "tcp", "-noreset"
-        )
-        self.server = server
-        self.display = (
-            ":" + server.wait_until(lambda: server.output.endswith("\n") and server.output).strip()
-        )
-
-    def start(self, *flags, env=None):
-        client = self.runner.start("--seed", 0, *flags, env={"DISPLAY": self.display} | (env or {}))
-        self.focus()
-        return client
-
-    def focus(self):
-        self.runner.running.wait_until(
-            lambda: self.runner.client.resource("Statistics")["pictures"]
-        )
-        self.window = self.do("search", "--sync", "--onlyvisible", "--name", "^game$").split()[-1]
-        self.do("windowfocus", "--sync", self.window)
-
-    def do(self, *words):
-        return (
-            self.runner.game.launch("xdotool", *words, env={"DISPLAY": self.display}).wait().output
-        )
-
-    def where(self, color):
-        """The rows and the columns of the screen's pixels that have it."""
-        return np.nonzero(mask_of(pixels_of(ImageGrab.grab(xdisplay=self.display)), color))
-
-    def controls(self):
-        [input] = self.runner.values("Input")
-        return {each["control"]: each["value"] for each in input["controls"]}
-
-
-@pytest.fixture
-def desktop(runner):
-    desktop = Desktop(runner)
-    yield desktop
-    runner.close()
-    desktop.server.process.terminate()
-    desktop.server.wait(None)
-
-
 @pytest.fixture
 def weston(runner):
     """weston(FLAGS...) starts a compositor, and gives its process and its clients' environment."""
