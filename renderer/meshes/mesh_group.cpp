@@ -26,6 +26,9 @@ MeshGroup::DrawnPart drawn_part(Frame& frame, const Batch& batch, const MeshGrou
     const gpu::Image* image = is_replaced ? texture.image : group.model->maps[index][role];
     if (image != nullptr) drawn.maps = role == Part::kColor ? 1 : 2;
     gpu::Sampling sampling = part.maps[role].sampling;
+    if (is_replaced && batch.texture.starts_with(TextureCache::kCameraPrefix)) {
+      sampling = gpu::Sampling::plain(VK_FILTER_LINEAR);
+    }
     sampling.blends_levels = frame.quality.has_fine_filters;
     drawn.descriptors.push_back(
         frame.sampled(gpu::kFirstMap + role, image != nullptr ? *image : white, sampling));

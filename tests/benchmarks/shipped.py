@@ -15,7 +15,7 @@ from holm import control
 SHAPES = ["cube", "cone", "plane", "triangle"]
 
 
-def start(folder, plugins, entities, settings=""):
+def start(folder, plugins, entities, settings="", **more):
     folder = Path(folder)
     (folder / "start.json").write_text(
         json.dumps({"entities": [{"components": e} for e in entities]})
@@ -23,7 +23,7 @@ def start(folder, plugins, entities, settings=""):
     (folder / "game.toml").write_text(
         f'name = "bench"\nworld = "start.json"\nplugins = {plugins}\n{settings}'
     )
-    return control.start(folder, output=(folder / "log").open("w"))
+    return control.start(folder, output=(folder / "log").open("w"), **more)
 
 
 def report(name, figure, target="", is_met=True):
@@ -32,7 +32,7 @@ def report(name, figure, target="", is_met=True):
 
 
 def take(count, is_named):
-    """The median time of the run that takes a picture, and the number of calls that draw it."""
+    """The median time of the run that takes a still picture for the window, and the number of calls that draw it."""
     chance = random.Random(1)
     things = [
         {
@@ -49,18 +49,16 @@ def take(count, is_named):
     size = "[options.renderer]\nwidth = 64\nheight = 64"
     with (
         tempfile.TemporaryDirectory() as folder,
-        start(folder, ["renderer"], [camera, *things], size) as game,
+        start(folder, ["renderer"], [camera, *things], size, headless=False) as game,
     ):
-        times = []
-        for n in range(45):
-            game.call("renderer.screenshot", {"path": f"{n}.png"})
-            while not (Path(folder) / f"{n}.png").exists():
-                time.sleep(0.002)
-            game.step()
-            found = game.resource("Statistics")
-            assert (found["pictures"], found["meshes"]) == (n + 1, count)
-            times.append(found["take_ms"])
-        return median(times[4:]), found["draw_calls"]
+        game.resume()
+        time.sleep(2)
+        seen = []
+        for _ in range(45):
+            time.sleep(0.05)
+            seen.append(game.resource("Statistics"))
+        assert seen[-1]["meshes"] == count
+        return median(each["take_ms"] for each in seen), seen[-1]["draw_calls"]
 
 
 def graphics():
@@ -69,7 +67,7 @@ def graphics():
         milliseconds, calls = take(100_000, is_named)
         few = take(1000, is_named)[1]
         met &= report(
-            f"take 100,000 meshes, {name}", f"{milliseconds:.2f} ms", "2 ms", milliseconds < 2
+            f"take 100,000 meshes, {name}", f"{milliseconds:.2f} ms", "0.2 ms", milliseconds < 0.2
         )
         met &= report("  draw calls, against those for 1,000", calls, few, calls == few)
     return met
@@ -99,7 +97,7 @@ def rates(game):
         return np.array([game.status().tick, game.resource("Statistics")["pictures"], time.time()])
 
     game.resume()
-    time.sleep(2)
+    time.sleep(5)
     before = counts()
     time.sleep(10)
     ticks, pictures, seconds = counts() - before
@@ -116,12 +114,22 @@ def arena():
         name = "arena, 5,000 enemies: a tick and a frame"
         met = report(name, f"{milliseconds:.2f} ms", "3 ms", milliseconds < 3)
         met &= report("  ticks in a second, paced", f"{pace:.1f}", 60, pace > 59.5)
-        for enemies in (100, 5000):
-            with crowded_arena(Path(folder) / str(enemies), enemies, False) as game:
-                ticks, pictures = rates(game)
-                device = game.resource("Statistics")["device"].split()[0]
-            report(f"arena, {enemies:,} enemies, on {device}: pictures a second", f"{pictures:.1f}")
-            report("  ticks in a second", f"{ticks:.1f}")
+    return met
+
+
+def pictures():
+    met = True
+    for enemies, target in [(100, 30), (5000, 10)]:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            crowded_arena(Path(folder) / "arena", enemies, False) as game,
+        ):
+            ticks, rate = rates(game)
+            found = game.resource("Statistics")
+        name = f"arena, {enemies:,} enemies, on {found['device'].split()[0]}: pictures a second"
+        met &= report(name, f"{rate:.1f}", target, rate >= target)
+        met &= report("  ticks in a second", f"{ticks:.1f}", 60, ticks > 59.5)
+        report(f"  the scale of the 3D resolution, at {found['quality']}", f"{found['scale']:.2f}")
     return met
 
 

@@ -93,5 +93,5 @@ def test_auto_lowers_the_resolution_of_meshes_and_keeps_text_sharp(runner, deskt
 
 def test_an_unknown_quality_is_refused(runner):
     game = runner.set([], renderer='quality = "ultra"').game
-    said = game.holm("run", "--headless", "--ticks", 1, status=1).output
+    said = game.holm("run", "--headless", "--ticks", 1, status=1).errors
     assert 'quality is "auto", "low", "medium" or "high"' in said
