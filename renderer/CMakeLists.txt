@@ -12,8 +12,9 @@ pkg_check_modules(needs REQUIRED IMPORTED_TARGET fontconfig freetype2 pangoft2 s
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(renderer ${sources} ${shader_headers})
 target_include_directories(renderer PRIVATE . "${PROJECT_BINARY_DIR}")
+# Draco exports a copy of stb, so the real one goes first.
 target_link_libraries(
-  renderer PRIVATE holm::gltf holm::text holm::sdk PkgConfig::needs Threads::Threads glslang::glslang
+  renderer PRIVATE PkgConfig::needs holm::gltf holm::text holm::sdk Threads::Threads glslang::glslang
                    glslang::SPIRV glslang::glslang-default-resource-limits)
 target_compile_options(renderer PRIVATE -O2 -g1)
 

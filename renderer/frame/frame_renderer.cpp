@@ -128,7 +128,7 @@ void FrameRenderer::show(const Scene& scene, ResolutionScaler::Seconds refresh_p
   // The rest of the period is for showing the picture.
   const Seconds period =
       std::max(refresh_period, Seconds(device.is_software() ? 1.0F / 30 : 1.0F / 60));
-  scaler_.note(std::chrono::steady_clock::now() - begun, period * 0.8F);
+  scaler_.note(std::chrono::steady_clock::now() - begun, period * 0.8F, counts.triangles);
   swapchain_.present(context_, picture);
 }
 

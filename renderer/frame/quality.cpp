@@ -44,11 +44,13 @@ Quality Quality::choose(const Options& options, const gpu::Device& device, bool 
 void ResolutionScaler::apply(Quality& quality) const {
   if (step_ == 0) return;
   quality.samples = VK_SAMPLE_COUNT_1_BIT;
-  quality.scale = std::pow(0.9F, static_cast<float>(step_ - 1));
+  quality.scale = std::pow(0.9F, static_cast<float>(std::min(step_, kSmallestStep) - 1));
+  quality.mesh_error *= 1 + 0.5F * std::max(step_ - kSmallestStep, 0);
 }
 
 // It goes by the median, so that loading a model or compiling a shader changes nothing.
-void ResolutionScaler::note(Seconds spent, Seconds budget) {
+void ResolutionScaler::note(Seconds spent, Seconds budget, std::uint64_t triangles) {
+  constexpr std::uint64_t kManyTriangles = 100000;
   constexpr std::size_t kToLower = 5;
   constexpr std::size_t kToRaise = 30;
   loads_.push_back(spent / budget);
@@ -59,7 +61,8 @@ void ResolutionScaler::note(Seconds spent, Seconds budget) {
     return last[count / 2];
   };
   if (const float load = median_of_last(kToLower); load > 1) {
-    step_ = std::min(step_ + std::clamp(static_cast<int>(4 * std::log2(load)), 1, 4), kLowestStep);
+    const int lowest = triangles > kManyTriangles ? kLowestStep : std::max(step_, kSmallestStep);
+    step_ = std::min(step_ + std::clamp(static_cast<int>(4 * std::log2(load)), 1, 4), lowest);
   } else if (loads_.size() < kToRaise) {
     return;
   } else if (median_of_last(kToRaise) < (step_ == 1 ? 0.5F : 0.78F)) {

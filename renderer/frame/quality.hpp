@@ -14,7 +14,7 @@ struct Quality {
   std::uint32_t shadow_size;  ///< Of each cascade.
   std::uint32_t light_shadows;
   std::uint32_t light_shadow_size;
-  bool has_soft_shadows;
+  bool has_fine_shading;  ///< Shadows are soft, and point and spot lights give highlights.
   bool has_occlusion;
   bool has_fine_filters;  ///< Textures blend their mipmaps, and bloom begins at half the size.
   float mesh_error;       ///< How many pixels a simpler mesh may stray.
@@ -33,11 +33,13 @@ class ResolutionScaler {
   using Seconds = std::chrono::duration<float>;
 
   void apply(Quality& quality) const;
-  void note(Seconds spent, Seconds budget);
+  void note(Seconds spent, Seconds budget, std::uint64_t triangles);
 
  private:
-  /// The first step down gives up the samples, and each further one a tenth of the width.
-  static constexpr int kLowestStep = 10;
+  /// The first step down gives up the samples, each of the next a tenth of the width, and the last
+  /// ones the meshes' detail.
+  static constexpr int kSmallestStep = 10;
+  static constexpr int kLowestStep = 13;
 
   int step_ = 0;
   std::vector<float> loads_;  ///< Since the last decision, as parts of the budget.

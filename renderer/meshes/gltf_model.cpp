@@ -4,6 +4,7 @@
 #include <map>
 
 #include "libs/gltf/limits.hpp"
+#include "meshes/clusters.hpp"
 #include "meshes/levels_of_detail.hpp"
 #include "meshes/skinning.hpp"
 
@@ -94,6 +95,8 @@ class GltfModelBuilder {
     if (posable) {
       model_.vertices = std::move(unposed);
       model_.sphere = sphere_of_all_poses(model_, file_);
+    } else {
+      add_clusters(model_);
     }
     return std::move(model_);
   }

@@ -12,14 +12,16 @@ namespace {
 using Indices = std::vector<std::uint32_t>;
 
 /// As parts of the model's radius.
-constexpr std::array kLevelErrors{1.0F / 512, 1.0F / 128, 1.0F / 40, 1.0F / 14, 1.0F / 6};
+constexpr std::array kLevelErrors{1.0F / 800, 1.0F / 300, 1.0F / 100, 1.0F / 36, 1.0F / 14, 1.0F / 6, 1.0F / 3};
+constexpr std::size_t kFirstBlurredLevel = 4;
 
 /// One part, with indices that count from its first vertex.
 class Simplifier {
  public:
-  enum class Seams { kIgnored, kKept };
+  /// What must agree for vertices to be joined. Without colours, normals still choose among them.
+  enum class Seams { kIgnored, kOfCoordinates, kKept };
 
-  Simplifier(const Model& model, IndexRange range, Seams seams)
+  Simplifier(const Model& model, const IndexRange& range, Seams seams)
       : indices_(model.indices.begin() + range.first,
                  model.indices.begin() + range.first + range.count),
         seams_(seams) {
@@ -28,20 +30,19 @@ class Simplifier {
     vertices_ = std::span(model.vertices).subspan(lowest, highest - lowest + 1);
     for (std::uint32_t& index : indices_) index -= lowest;
     weld(model.bindings.empty() ? nullptr : &model.bindings[lowest]);
+    area_ = area_of(indices_);
   }
 
   [[nodiscard]] std::size_t index_count() const { return indices_.size(); }
 
+  /// It stops short of losing much of the area, as a blade or a tree's leaves would.
   void simplify(float error) {
-    constexpr std::size_t kFewestIndices = 12;
+    Indices before = indices_;
     drop_small_pieces(error);
-    if (indices_.size() <= kFewestIndices) return;
-    const float* positions = &welded_[0].x;
-    const float extent = meshopt_simplifyScale(positions, welded_.size(), sizeof(glm::vec3));
-    Indices fewer(indices_.size());
-    fewer.resize(meshopt_simplify(fewer.data(), indices_.data(), indices_.size(), positions,
-                                  welded_.size(), sizeof(glm::vec3), kFewestIndices, error / extent, 0, nullptr));
-    if (!fewer.empty()) indices_ = std::move(fewer);
+    if (area_of(indices_) < 0.8F * area_) indices_ = before;
+    before = indices_;
+    collapse_edges(error);
+    if (!(area_of(indices_) > 0.6F * area_)) indices_ = std::move(before);
   }
 
   IndexRange append_to(Indices& all) const {
@@ -65,6 +66,7 @@ class Simplifier {
   void weld(const VertexBinding* bindings) {
     std::vector<meshopt_Stream> streams{{&vertices_[0].position, 12, sizeof(Vertex)}};
     if (seams_ == Seams::kKept) streams.push_back({&vertices_[0].coordinates, 32, sizeof(Vertex)});
+    if (seams_ == Seams::kOfCoordinates) streams.push_back({&vertices_[0].coordinates, 16, sizeof(Vertex)});
     if (bindings != nullptr) streams.push_back({bindings, 32, sizeof(VertexBinding)});
     Indices remap(vertices_.size());
     welded_.resize(meshopt_generateVertexRemapMulti(remap.data(), indices_.data(), indices_.size(),
@@ -82,11 +84,22 @@ class Simplifier {
   /// Of the first few vertices that were joined, the one whose normal suits the triangle best.
   [[nodiscard]] std::uint32_t original_of(std::uint32_t welded, glm::vec3 facing) const {
     std::uint32_t best = first_original_[welded];
-    int budget = seams_ == Seams::kKept ? 16 : 0;
+    int budget = seams_ == Seams::kIgnored ? 0 : 16;
     for (std::uint32_t i = best; i != kNoVertex && budget-- > 0; i = next_original_[i]) {
       if (glm::dot(vertices_[i].normal - vertices_[best].normal, facing) > 0) best = i;
     }
     return best;
+  }
+
+  void collapse_edges(float error) {
+    constexpr std::size_t kFewestIndices = 12;
+    if (indices_.size() <= kFewestIndices) return;
+    const float* positions = &welded_[0].x;
+    const float extent = meshopt_simplifyScale(positions, welded_.size(), sizeof(glm::vec3));
+    Indices fewer(indices_.size());
+    fewer.resize(meshopt_simplify(fewer.data(), indices_.data(), indices_.size(), positions,
+                                  welded_.size(), sizeof(glm::vec3), kFewestIndices, error / extent, 0, nullptr));
+    if (!fewer.empty()) indices_ = std::move(fewer);
   }
 
   // Collapsing edges never removes a closed piece, such as a pebble or an eye.
@@ -107,10 +120,7 @@ class Simplifier {
     }
     std::vector<Bounds> bounds(parents.size());
     for (const std::uint32_t index : indices_) bounds[piece_of(index)].add(welded_[index]);
-    Indices kept = indices_;
-    std::erase_if(kept, [&](std::uint32_t index) { return bounds[piece_of(index)].sphere().w < error / 2; });
-    // What is made mostly of small pieces, as a tree is of leaves, would vanish.
-    if (area_of(kept) > 0.8F * area_of(indices_)) indices_ = std::move(kept);
+    std::erase_if(indices_, [&](std::uint32_t index) { return bounds[piece_of(index)].sphere().w < error; });
   }
 
   [[nodiscard]] float area_of(const Indices& indices) const {
@@ -124,6 +134,7 @@ class Simplifier {
 
   Indices indices_;  ///< Of welded vertices.
   Seams seams_;
+  float area_ = 0;
   std::uint32_t first_vertex_;
   std::span<const Vertex> vertices_;
   std::vector<glm::vec3> welded_;
@@ -142,6 +153,8 @@ void add_levels_of_detail(Model& model) {
     Simplifier depth(model, level.shaded, Simplifier::Seams::kIgnored);
     level.depth = part.levels[0].depth = depth.append_to(model.indices);
     for (std::size_t i = 0; i < kLevelErrors.size(); ++i) {
+      // So small a model shows no edges between colours.
+      if (i == kFirstBlurredLevel) shaded = Simplifier(model, level.shaded, Simplifier::Seams::kOfCoordinates);
       for (auto [simplifier, range] : {std::tie(shaded, level.shaded), std::tie(depth, level.depth)}) {
         simplifier.simplify(kLevelErrors[i] * model.sphere.w);
         if (10 * simplifier.index_count() >= 9 * std::size_t{range.count}) continue;

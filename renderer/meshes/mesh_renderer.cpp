@@ -14,7 +14,7 @@ enum Constant {
   kUnlit,
   kDepthOnly,
   kCascades,
-  kSoftShadows,
+  kFine,
   kClustered,
   kLightShadows,
   kPanorama,
@@ -34,7 +34,7 @@ gpu::Variant variant_of(const MeshGroup::DrawnPart& drawn, const LightingFeature
   constants[kUnlit] = drawn.is_unlit;
   if (drawn.is_unlit) return variant;
   constants[kCascades] = features.cascades;
-  constants[kSoftShadows] = quality.has_soft_shadows;
+  constants[kFine] = quality.has_fine_shading;
   constants[kClustered] = features.is_clustered;
   constants[kLightShadows] = features.has_light_shadows;
   constants[kPanorama] = features.has_panorama;
@@ -81,13 +81,13 @@ std::vector<MeshRenderer::Run> MeshRenderer::opaque_runs(Frame& frame,
   return runs;
 }
 
-void MeshRenderer::draw_part(Frame& frame, gpu::RenderPass& pass, const Run& run,
+void MeshRenderer::draw_part(Frame& frame, gpu::RenderPass& pass, const Frustum& frustum, const Run& run,
                              const MeshGroup::DrawnPart& drawn, bool is_depth) const {
   const MeshGroup& group = set.groups[run.group];
   const Part::Level& level = drawn.part->levels[run.level];
   const bool needs_only_positions = is_depth && !drawn.is_masked && group.shader == nullptr &&
                                     (!group.is_posed() || group.model->file->weights.empty());
-  const IndexRange range = needs_only_positions ? level.depth : level.shaded;
+  const IndexRange& range = needs_only_positions ? level.depth : level.shaded;
   pass.use(program_of(group, drawn.is_masked, is_depth),
            variant_of(drawn, features, frame.quality, is_depth));
   pass.bind(drawn.descriptors);
@@ -101,40 +101,55 @@ void MeshRenderer::draw_part(Frame& frame, gpu::RenderPass& pass, const Run& run
   vkCmdBindVertexBuffers(pass.context, 0, group.is_posed() ? 3 : 2, buffers.data(), offsets.data());
   vkCmdBindIndexBuffer(pass.context, model, group.model->indices_offset, VK_INDEX_TYPE_UINT32);
   const std::size_t instances = run.instances.size / sizeof(DrawInstance);
-  vkCmdDrawIndexed(pass.context, range.count, instances, range.first, 0, 0);
-  ++frame.draw_calls;
-  frame.triangles += range.count / 3 * instances;
+  const auto draw_indices = [&](std::uint32_t first, std::uint32_t end) {
+    if (first == end) return;
+    vkCmdDrawIndexed(pass.context, end - first, instances, first, 0, 0);
+    ++frame.draw_calls;
+    frame.triangles += (end - first) / 3 * instances;
+  };
+  std::uint32_t first = range.first;
+  if (instances == 1 && !group.moves_vertices()) {
+    const auto& instance = *static_cast<const DrawInstance*>(run.instances.data);
+    std::uint32_t next = first;
+    for (const Cluster& cluster : range.clusters) {
+      const std::uint32_t begin = std::exchange(next, next + cluster.index_count);
+      if (!frustum.touches(instance.in_world(cluster.sphere))) draw_indices(std::exchange(first, next), begin);
+    }
+  }
+  draw_indices(first, range.first + range.count);
 }
 
-void MeshRenderer::draw_runs(Frame& frame, gpu::RenderPass& pass, std::span<const Run> runs,
+void MeshRenderer::draw_runs(Frame& frame, gpu::RenderPass& pass, const Frustum& frustum, std::span<const Run> runs,
                              bool is_depth) {
   pass.bind(gpu::Descriptor::of(gpu::kInstanceData, set.instance_data));
   for (const Run& run : runs) {
     for (const MeshGroup::DrawnPart& drawn : set.groups[run.group].parts) {
-      if (!drawn.is_blended) draw_part(frame, pass, run, drawn, is_depth);
+      if (!drawn.is_blended) draw_part(frame, pass, frustum, run, drawn, is_depth);
     }
   }
 }
 
 void MeshRenderer::look(Frame& frame, const View& view) {
-  visible_ = set.cull(view, frame.quality.mesh_error, 0);
+  frustum_ = Frustum::of(view);
+  visible_ = set.cull(view, frustum_, frame.quality.mesh_error, 0);
   runs_ = opaque_runs(frame, visible_, view.is_perspective());
   frame.visible_meshes += visible_.size();
 }
 
 void MeshRenderer::draw_depth(Frame& frame, gpu::RenderPass& pass) {
-  draw_runs(frame, pass, runs_, true);
+  draw_runs(frame, pass, frustum_, runs_, true);
 }
 
 void MeshRenderer::draw_opaque(Frame& frame, gpu::RenderPass& pass) {
-  draw_runs(frame, pass, runs_, false);
+  draw_runs(frame, pass, frustum_, runs_, false);
 }
 
-void MeshRenderer::draw_shadows(Frame& frame, gpu::RenderPass& pass, const View& view) {
+void MeshRenderer::draw_shadows(Frame& frame, gpu::RenderPass& pass, const View& view,
+                                const Frustum& casters) {
   pass.bind(view.descriptor(frame.context));
-  const std::vector<VisibleMesh> casters =
-      set.cull(view, frame.quality.mesh_error, Batch::kCastsShadow);
-  draw_runs(frame, pass, opaque_runs(frame, casters, false), true);
+  const std::vector<VisibleMesh> meshes =
+      set.cull(view, casters, frame.quality.mesh_error, Batch::kCastsShadow);
+  draw_runs(frame, pass, casters, opaque_runs(frame, meshes, false), true);
 }
 
 void MeshRenderer::collect(Frame&, const View& view, std::vector<BlendedItem>& items) {
@@ -143,15 +158,11 @@ void MeshRenderer::collect(Frame&, const View& view, std::vector<BlendedItem>& i
     const MeshGroup& group = set.groups[mesh.group];
     if (!group.has_blended) continue;
     const DrawInstance& instance = *mesh.instance;
-    const auto in_world = [&](glm::vec3 point) {
-      const glm::quat rotation(instance.rotation.w, glm::vec3(instance.rotation));
-      return glm::vec3(instance.origin_tiling) + rotation * (glm::vec3(instance.scale_emission) * point);
-    };
     for (const MeshGroup::DrawnPart& drawn : group.parts) {
       if (!drawn.is_blended) continue;
       items.push_back({this, static_cast<std::uint32_t>(blended_.size()), 0,
-                       view.depth_of(in_world(drawn.part->centre)),
-                       {in_world(group.model->sphere), mesh.radius}});
+                       view.depth_of(instance.in_world({drawn.part->centre, 0})),
+                       instance.in_world(group.sphere())});
       blended_.emplace_back(&mesh, &drawn);
     }
   }
@@ -170,7 +181,7 @@ void MeshRenderer::draw(Frame& frame, gpu::RenderPass& pass, std::span<const Ble
                   frame.context.scratch((other - items.begin()) * sizeof(DrawInstance))};
     std::transform(items.begin(), other, static_cast<DrawInstance*>(run.instances.data),
                    [&](const BlendedItem& item) { return *blended_[item.index].first->instance; });
-    draw_part(frame, pass, run, *first.second, false);
+    draw_part(frame, pass, frustum_, run, *first.second, false);
     items = {other, items.end()};
   }
 }

@@ -28,7 +28,7 @@ class MeshRenderer final : public BlendedSource {
   [[nodiscard]] bool sees_any() const { return !visible_.empty(); }
 
   /// Culls for a light, and draws with its uniforms.
-  void draw_shadows(Frame& frame, gpu::RenderPass& pass, const View& view);
+  void draw_shadows(Frame& frame, gpu::RenderPass& pass, const View& view, const Frustum& casters);
 
   MeshSet set;
   LightingFeatures features;
@@ -43,10 +43,12 @@ class MeshRenderer final : public BlendedSource {
   };
 
   std::vector<Run> opaque_runs(Frame& frame, std::span<const VisibleMesh> meshes, bool sorts) const;
-  void draw_runs(Frame& frame, gpu::RenderPass& pass, std::span<const Run> runs, bool is_depth);
-  void draw_part(Frame& frame, gpu::RenderPass& pass, const Run& run,
+  void draw_runs(Frame& frame, gpu::RenderPass& pass, const Frustum& frustum,
+                 std::span<const Run> runs, bool is_depth);
+  void draw_part(Frame& frame, gpu::RenderPass& pass, const Frustum& frustum, const Run& run,
                  const MeshGroup::DrawnPart& drawn, bool is_depth) const;
 
+  Frustum frustum_;
   std::vector<VisibleMesh> visible_;
   std::vector<Run> runs_;
   std::vector<std::pair<const VisibleMesh*, const MeshGroup::DrawnPart*>> blended_;

@@ -8,8 +8,21 @@
 
 namespace {
 
-float largest_of(glm::vec3 scale) {
-  return std::max({std::abs(scale.x), std::abs(scale.y), std::abs(scale.z)});
+/// The depth of the nearest of its clusters that is in sight, where that is much more than its own.
+float nearest_depth(const View& view, const Frustum& frustum, const LoadedModel& model,
+                    const DrawInstance& instance, glm::vec4 sphere) {
+  const float of_whole = view.depth_of(sphere) - sphere.w;
+  if (of_whole > sphere.w) return of_whole;
+  float nearest = INFINITY;
+  for (const Part& part : model.parts) {
+    const std::vector<Cluster>& clusters = part.levels[0].shaded.clusters;
+    if (clusters.empty()) return of_whole;
+    for (const Cluster& cluster : clusters) {
+      const glm::vec4 each = instance.in_world(cluster.sphere);
+      if (frustum.touches(each)) nearest = std::min(nearest, view.depth_of(each) - each.w);
+    }
+  }
+  return nearest;
 }
 
 }  // namespace
@@ -33,9 +46,8 @@ void MeshSet::place(PlacedBlock& placed, const Scene& scene) {
                              {scale, record.emission},
                              color,
                              {record.metallic, record.roughness}};
-    const glm::vec4 own = placed.group_spheres[record.batch];
     glm::vec4& sphere = placed.spheres[row];
-    sphere = {position + rotation * (scale * glm::vec3(own)), own.w * largest_of(scale)};
+    sphere = placed.instances[row].in_world(placed.group_spheres[record.batch]);
     if (std::isfinite(glm::dot(sphere, sphere))) {
       bounds.add(sphere, sphere.w);
     } else {
@@ -110,14 +122,14 @@ bool MeshSet::write_data(const PlacedBlock& placed, std::size_t row, DrawInstanc
   return true;
 }
 
-std::vector<VisibleMesh> MeshSet::cull(const View& view, float error, std::uint8_t flags) {
+std::vector<VisibleMesh> MeshSet::cull(const View& view, const Frustum& frustum, float error, std::uint8_t flags) {
   std::vector<VisibleMesh> visible;
   const float error_at_1 = error * 2 * view.half_size_at(1).y / view.pixels.y;
   for (PlacedBlock& placed : blocks_) {
-    if (!view.is_in_frustum(placed.sphere, placed.sphere.w)) continue;
+    if (!frustum.touches(placed.sphere)) continue;
     for (std::size_t row = 0; row < placed.spheres.size(); ++row) {
       const glm::vec4 sphere = placed.spheres[row];
-      if (!view.is_in_frustum(sphere, sphere.w)) continue;
+      if (!frustum.touches(sphere)) continue;
       const std::uint32_t index = placed.groups[placed.block->records[row].batch];
       const MeshGroup& group = groups[index];
       if ((group.flags & flags) != flags) continue;
@@ -125,13 +137,13 @@ std::vector<VisibleMesh> MeshSet::cull(const View& view, float error, std::uint8
       const bool has_data = group.is_posed() || !placed.block->parameters.empty();
       if (has_data && instance.pose == kNotWritten && !write_data(placed, row, instance)) continue;
 
-      const float depth = view.depth_of(sphere);
-      const float allowed = error_at_1 * (view.is_perspective() ? depth - sphere.w : 1) /
-                            largest_of(instance.scale_emission);
+      const float distance =
+          view.is_perspective() ? nearest_depth(view, frustum, *group.model, instance, sphere) : 1;
+      const float allowed = error_at_1 * distance / instance.largest_scale();
       const std::vector<float>& errors = group.model->level_errors;
       std::uint32_t level = group.moves_vertices() ? 0 : errors.size() - 1;
       while (level > 0 && errors[level] > allowed) --level;
-      visible.push_back({&instance, index, level, depth, sphere.w});
+      visible.push_back({&instance, index, level, view.depth_of(sphere), sphere.w});
     }
   }
   return visible;

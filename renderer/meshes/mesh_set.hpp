@@ -6,6 +6,7 @@
 
 #include "frame/view.hpp"
 #include "libs/gltf/pose.hpp"
+#include "meshes/frustum.hpp"
 #include "meshes/mesh_group.hpp"
 
 /// As shaders/mesh.vert takes it.
@@ -18,6 +19,17 @@ struct DrawInstance {
   /// Places in the instance data.
   std::uint32_t pose = 0;
   std::uint32_t parameters = 0;
+
+  [[nodiscard]] float largest_scale() const {
+    const glm::vec3 size = glm::abs(glm::vec3(scale_emission));
+    return std::max({size.x, size.y, size.z});
+  }
+  /// Where a sphere of its model is.
+  [[nodiscard]] glm::vec4 in_world(glm::vec4 sphere) const {
+    const glm::quat turn(rotation.w, glm::vec3(rotation));
+    return {glm::vec3(origin_tiling) + turn * glm::vec3(scale_emission * sphere),
+            sphere.w * largest_scale()};
+  }
 };
 
 struct VisibleMesh {
@@ -34,9 +46,9 @@ class MeshSet {
 
   /// Loads what the scene's meshes need, and places them.
   void prepare(Frame& frame);
-  /// Those in the view whose batches have all of `flags`, each at the simplest level that strays
-  /// no more than `error` pixels. It poses them.
-  std::vector<VisibleMesh> cull(const View& view, float error, std::uint8_t flags);
+  /// Those in the frustum whose batches have all of `flags`, each at the simplest level that strays
+  /// no more than `error` pixels of the view. It poses them.
+  std::vector<VisibleMesh> cull(const View& view, const Frustum& frustum, float error, std::uint8_t flags);
 
   ModelCache models;
   MeshGroups groups;

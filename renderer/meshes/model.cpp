@@ -8,7 +8,7 @@ void Model::measure() {
   Bounds all;
   for (Part& part : parts) {
     Bounds bounds;
-    const IndexRange range = part.levels[0].shaded;
+    const IndexRange& range = part.levels[0].shaded;
     for (const std::uint32_t index : std::span(indices).subspan(range.first, range.count)) {
       bounds.add(vertices[index].position);
       all.add(vertices[index].position);

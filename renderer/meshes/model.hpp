@@ -41,9 +41,16 @@ struct Surface {
   std::array<MapRows, 5> map_rows{kPlain, kPlain, kPlain, kPlain, kPlain};
 };
 
+/// Consecutive triangles that are near each other.
+struct Cluster {
+  glm::vec4 sphere;
+  std::uint32_t index_count;
+};
+
 struct IndexRange {
   std::uint32_t first = 0;
   std::uint32_t count = 0;
+  std::vector<Cluster> clusters = {};  ///< None, or all of it in order.
 };
 
 /// The triangles of one material, whose vertices are consecutive.

@@ -47,7 +47,7 @@ void LightShadowPass::draw(Frame& frame, const View& view, MeshRenderer& meshes,
       if (off_axis > light->angle + to_corner) continue;
       const auto step = static_cast<int>(side);
       pass.set_viewport({{face * step, light->shadow_row * step}, {side, side}});
-      meshes.draw_shadows(frame, pass, seen);
+      meshes.draw_shadows(frame, pass, seen, Frustum::of(seen).casting_into(view, seen.eye));
     }
   }
   lighting.uniforms.shadow_texels.z = 1.0F / map.size().width;

@@ -41,7 +41,8 @@ void SunShadowPass::draw(Frame& frame, const View& view, MeshRenderer& meshes, L
     uniforms.cascades[i] = {glm::vec2(widest_centre - centre) * glm::vec2(1, -1) / radius,
                             widest_radius / radius, texel};
     pass.set_viewport({{static_cast<int>(i % 2 * side), static_cast<int>(i / 2 * side)}, {side, side}});
-    meshes.draw_shadows(frame, pass, cascade);
+    meshes.draw_shadows(frame, pass, cascade,
+ Frustum::of(cascade).casting_into(view, -cascade.forward));
   }
   uniforms.shadow_texels.x = 1.0F / size.width;
   uniforms.shadow_texels.y = 1.0F / size.height;

@@ -7,7 +7,7 @@ layout(constant_id = 2) const bool kBlended = false;
 layout(constant_id = 3) const bool kUnlit = false;
 layout(constant_id = 4) const bool kDepthOnly = false;
 layout(constant_id = 5) const uint kCascades = 0;
-layout(constant_id = 6) const bool kSoftShadows = false;
+layout(constant_id = 6) const bool kFine = false;  // Soft shadows, and highlights from lamps.
 layout(constant_id = 7) const bool kClustered = false;
 layout(constant_id = 8) const bool kLightShadows = false;
 layout(constant_id = 9) const bool kPanorama = false;

@@ -37,7 +37,9 @@ vec3 local_light(Reflectance point, vec3 position, vec3 face_normal, Light light
   if (kLightShadows && light.color.w >= 0) {
     strength *= light_visibility(light.color.w, ray, face_normal);
   }
-  return direct_light(point, -ray * nearness) * light.color.rgb * strength;
+  vec3 reflected = kFine ? direct_light(point, -ray * nearness)
+                         : (point.diffuse + point.specular) * max(dot(point.normal, ray) * -nearness, 0);
+  return reflected * light.color.rgb * strength;
 }
 
 vec3 local_lights(Reflectance point, vec3 position, vec3 face_normal) {

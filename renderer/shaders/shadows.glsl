@@ -4,7 +4,7 @@ layout(binding = 6) uniform sampler2DShadow sun_shadow_map;
 layout(binding = 7) uniform sampler2DShadow light_shadow_map;
 
 float filtered_shadow(sampler2DShadow map, vec3 at, vec2 texel) {
-  if (!kSoftShadows) return textureLod(map, at, 0);
+  if (!kFine) return textureLod(map, at, 0);
   vec3 first = vec3(texel / 2, 0);
   vec3 second = first * vec3(-1, 1, 0);
   return (textureLod(map, at + first, 0) + textureLod(map, at - first, 0) +
