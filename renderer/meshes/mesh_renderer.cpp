@@ -19,6 +19,7 @@ enum Constant {
   kLightShadows,
   kPanorama,
   kOcclusion,
+  kLights,
 };
 
 gpu::Variant variant_of(const MeshGroup::DrawnPart& drawn, const LightingFeatures& features,
@@ -35,6 +36,7 @@ gpu::Variant variant_of(const MeshGroup::DrawnPart& drawn, const LightingFeature
   if (drawn.is_unlit) return variant;
   constants[kCascades] = features.cascades;
   constants[kFine] = quality.has_fine_shading;
+  constants[kLights] = features.is_clustered ? 0 : features.lights;
   constants[kClustered] = features.is_clustered;
   constants[kLightShadows] = features.has_light_shadows;
   constants[kPanorama] = features.has_panorama;

@@ -7,6 +7,7 @@
 /// Which light a view has, as far as a shader is specialised for that.
 struct LightingFeatures {
   std::uint32_t cascades = 0;
+  std::uint32_t lights = 0;  ///< Rounded up, so that there are few variants.
   bool is_clustered = false;
   bool has_light_shadows = false;
   bool has_panorama = false;

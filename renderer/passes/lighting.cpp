@@ -1,6 +1,7 @@
 #include "passes/lighting.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 #include <cstring>
 
@@ -61,8 +62,8 @@ Lighting::Lighting(const Scene& scene, const View& view, const Panorama* its_pan
       .to_sun = {0, 1, 0, 0},
       .sky = {linear_color(environment.sky), 0},
       .horizon = {linear_color(environment.horizon), environment.fog > 0 ? 1 / environment.fog : 0},
-      .ambient = {linear_color(environment.ambient), environment.exposure},
-      .light_count = static_cast<std::uint32_t>(lights.size())};
+      .ambient = {linear_color(environment.ambient), environment.exposure}};
+  features.lights = lights.empty() ? 0 : std::bit_ceil(std::max<std::size_t>(lights.size(), 2));
   if (scene.sun) {
     const auto& [from, to, sun, string, entity] = *scene.sun;
     uniforms.to_sun = {-interpolate_pose(from, to, scene).forward(), 0};
@@ -86,6 +87,9 @@ std::vector<gpu::Descriptor> Lighting::descriptors(Frame& frame) const {
     *next++ = {light.position, 1 / (light.range * light.range)};
     *next++ = {light.color, light.shadow_row};
     *next++ = light.cone;
+  }
+  for (std::size_t i = lights.size(); i < features.lights; ++i) {
+    next = std::fill_n(next, 3, glm::vec4(0, 0, 0, -1));
   }
   std::vector<gpu::Descriptor> all{gpu::Descriptor::of(gpu::kLighting, slice)};
   all.insert(all.end(), maps.begin(), maps.end());

@@ -13,9 +13,8 @@ struct LightingUniforms {
   glm::vec4 to_sun, sun_color, sky, horizon, ambient, panorama;
   std::array<glm::vec4, 9> irradiance;
   glm::vec4 shadow_texels, cluster_slices;
-  std::uint32_t light_count;
   float light_shadow_rows;
-  glm::vec2 padding;
+  glm::vec3 padding;
 };
 
 /// A point light or a spot light.

@@ -18,7 +18,6 @@ layout(binding = 1) uniform Lighting {
   vec4 irradiance[9];  // Of the panorama, as spherical harmonics.
   vec4 shadow_texels;  // The size of one in the sun's map, and in that of the lights.
   vec4 cluster_slices;  // The scale and the offset from the logarithm of a distance.
-  uint light_count;
   float light_shadow_rows;
   Light lights[1024];
 }

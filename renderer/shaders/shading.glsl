@@ -45,7 +45,7 @@ vec3 local_light(Reflectance point, vec3 position, vec3 face_normal, Light light
 vec3 local_lights(Reflectance point, vec3 position, vec3 face_normal) {
   vec3 sum = vec3(0);
   if (!kClustered) {
-    for (uint i = 0; i < lighting.light_count; ++i) {
+    for (uint i = 0; i < kLights; ++i) {
       sum += local_light(point, position, face_normal, lighting.lights[i]);
     }
     return sum;
