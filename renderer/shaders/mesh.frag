@@ -38,7 +38,7 @@ vec3 apply_normal_map(vec3 normal, vec3 position, vec2 uv) {
   float side = sign(duv_dx.x * duv_dy.y - duv_dx.y * duv_dy.x);
   vec3 u = (duv_dy.y * dFdx(position) - duv_dx.y * dFdy(position)) * side;
   vec3 v = (duv_dx.x * dFdy(position) - duv_dy.x * dFdx(position)) * side;
-  if (side == 0 || part.normal_scale == 0) return normal;
+  if (side * part.normal_scale == 0) return normal;
   vec3 sideways = normalize(u) * tangent_normal.x - normalize(v) * tangent_normal.y;
   return normalize(sideways * part.normal_scale + normal * tangent_normal.z);
 }
@@ -59,7 +59,7 @@ void main() {
   float distance_to_eye = length(to_eye);
   Surface s = Surface(base.rgb, max(base.a, part.opaque) * v_surface.w, part.emissive, v_surface.x,
                       v_surface.y, normal, position,
-                      view.eye.w == 1 ? to_eye / distance_to_eye : -view.forward.xyz, uv);
+                      mix(-view.forward.xyz, to_eye / distance_to_eye, bvec3(view.eye.w)), uv);
   float occlusion = 1;
   if (kMaps == 2) {
     vec2 metallic_roughness = texture(surface_map, map_coordinates(1, v_coordinates)).bg;

@@ -57,13 +57,14 @@ void main() {
   v_position_u = vec4(position, uv.x);
   v_normal_v = vec4(normalize(rotate_by(a_rotation, v.normal * stretch)), uv.y);
   v_color = v.color * part.color * vec4(a_instance_color.rgb, 1);
-  v_surface = vec4(part.metallic < 0 ? a_metallic_roughness : vec2(part.metallic, part.roughness),
+  v_surface = vec4(mix(vec2(part.metallic, part.roughness), a_metallic_roughness, bvec2(part.metallic < 0)),
                    a_scale_emission.w, a_instance_color.a);
   v_coordinates = coordinates;
 }
 
 #ifdef GAME_SHADER
 // One file has the functions of both stages, and this one never calls those that use these.
+#define VARYING_ZERO float(gl_VertexIndex >> 31)
 #define discard return
 #define dFdx(x) (x)
 #define dFdy(x) (x)

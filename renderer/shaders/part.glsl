@@ -12,8 +12,7 @@ layout(constant_id = 7) const bool kClustered = false;
 layout(constant_id = 8) const bool kLightShadows = false;
 layout(constant_id = 9) const bool kPanorama = false;
 layout(constant_id = 10) const bool kOcclusion = false;
-// Without clusters. Lavapipe compiles a shader anew for each picture if a uniform bounds a loop.
-layout(constant_id = 11) const uint kLights = 0;
+layout(constant_id = 11) const uint kLights = 0;  // Without clusters.
 
 layout(binding = 2) uniform Part {
   vec4 color;

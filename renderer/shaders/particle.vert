@@ -46,6 +46,9 @@ layout(location = 1) flat out vec4 color;
 const uint kPoint = 0, kSphere = 1, kBox = 2, kDisc = 3;
 const float kTurn = 6.2831853;
 
+// What is branched on has a 0 added that is no uniform; view.glsl says why.
+uint zero, shape;
+bool is_flat;
 uint random_state;
 
 // From 0 to 1, by Melissa O'Neill's PCG.
@@ -67,16 +70,16 @@ vec3 on_sphere(float least) {
 
 // Within the shape, if it is 2 across.
 vec3 in_shape() {
-  if (style.shape == kPoint) return vec3(0);
-  if (style.shape == kBox) return (vec3(random(), random(), random()) * 2 - 1) * vec3(1, 1, !style.is_flat);
-  if (style.shape == kSphere && !style.is_flat) return on_sphere(-1) * pow(random(), 1.0 / 3);
-  vec3 point = vec3(on_circle(kTurn * random()) * (style.shape <= kDisc ? sqrt(random()) : 1), 0);
-  return style.is_flat ? point : point.xzy;
+  if (shape == kPoint) return vec3(0);
+  if (shape == kBox) return (vec3(random(), random(), random()) * 2 - 1) * vec3(1, 1, !is_flat);
+  if (shape == kSphere && !is_flat) return on_sphere(-1) * pow(random(), 1.0 / 3);
+  vec3 point = vec3(on_circle(kTurn * random()) * (shape <= kDisc ? sqrt(random()) : 1), 0);
+  return is_flat ? point : point.xzy;
 }
 
 vec3 heading() {
-  vec3 ahead = style.direction;
-  if (style.is_flat) {
+  vec3 ahead = style.direction + zero;
+  if (is_flat) {
     vec2 turn = on_circle(style.spread * (2 * random() - 1));
     return vec3(mat2(turn, -turn.y, turn.x) * ahead.xy, 0);
   }
@@ -86,7 +89,7 @@ vec3 heading() {
 
 uint emission_of(uint particle) {
   uint low = 0;
-  for (uint high = style.emission_count; high - low > 1;) {
+  for (uint high = style.emission_count + zero; high - low > 1;) {
     uint middle = (low + high) / 2;
     if (emissions[middle].first <= particle) {
       low = middle;
@@ -112,6 +115,11 @@ vec4 color_at(float progress) {
 }
 
 void main() {
+  zero = gl_VertexIndex >> 31;
+  shape = style.shape + zero;
+  is_flat = uint(style.is_flat) + zero != 0;
+  float stretch = style.stretch + zero;
+  float spin = style.spin + zero;
   uint particle = gl_VertexIndex / 4;
   Births births = emissions[emission_of(particle)];
   uint number = particle - births.first;
@@ -144,12 +152,12 @@ void main() {
   mat2x3 screen = mat2x3(normalize(view.right.xyz), normalize(view.up.xyz));
   vec2 up = vec2(0, 1);
   float height = size;
-  if (style.stretch != 0) {
-    vec2 way = (launch * kept + style.gravity * coasting) * screen * style.stretch;
+  if (stretch != 0) {
+    vec2 way = (launch * kept + style.gravity * coasting) * screen * stretch;
     if (length(way) > 1e-6) up = normalize(way);
     height += size != 0 ? length(way) : 0;
-  } else if (style.spin != 0) {
-    up = on_circle(kTurn * random() + style.spin * age * (random() < 0.5 ? -1 : 1));
+  } else if (spin != 0) {
+    up = on_circle(kTurn * random() + spin * age * (random() < 0.5 ? -1 : 1));
   }
   uv = vec2(gl_VertexIndex & 1, (gl_VertexIndex >> 1) & 1);
   vec2 corner = vec2(up.y, -up.x) * (uv.x - 0.5) * size - up * (uv.y - 0.5) * height;

@@ -34,7 +34,7 @@ vec3 local_light(Reflectance point, vec3 position, vec3 face_normal, Light light
   float window = clamp(1 - part_of_range * part_of_range, 0, 1) *
                  clamp(dot(light.cone, vec4(ray * nearness, 1)), 0, 1) * nearness;
   float strength = window * window;
-  if (kLightShadows && light.color.w >= 0) {
+  if (kLightShadows && min(light.color.w + 1, strength) > 0) {
     strength *= light_visibility(light.color.w, ray, face_normal);
   }
   vec3 reflected = kFine ? direct_light(point, -ray * nearness)

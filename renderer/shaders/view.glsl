@@ -1,5 +1,7 @@
 // One camera's view. ViewUniforms in frame/view.hpp has the same layout.
 
+// No shader may branch or loop on uniforms alone: lavapipe then compiles it anew for each call.
+
 layout(binding = 0) uniform View {
   mat4 view_projection;
   vec4 eye;      // w is 1 for a perspective camera.

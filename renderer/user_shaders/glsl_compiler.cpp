@@ -17,10 +17,14 @@ constexpr auto kRules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRu
 constexpr std::size_t kMaxSourceBytes = std::size_t{1} << 20U;
 constexpr std::size_t kMaxIncludes = 256;
 
-/// What the game's file may use, beside its parameters.
+/// What the game's file may use, beside its parameters. shaders/view.glsl says why nothing of it is
+/// plainly a uniform.
 constexpr std::string_view kPrelude = R"(
-#define TIME view.time
-#define PIXELS view.pixels
+#ifndef VARYING_ZERO
+#define VARYING_ZERO min(gl_FragCoord.x, 0)
+#endif
+#define TIME (view.time + VARYING_ZERO)
+#define PIXELS (view.pixels + VARYING_ZERO)
 vec3 to_linear(vec3 srgb) {
   return mix(srgb / 12.92, pow((max(srgb, 0) + 0.055) / 1.055, vec3(2.4)),
              greaterThan(srgb, vec3(0.04045)));

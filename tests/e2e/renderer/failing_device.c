@@ -1,6 +1,8 @@
 // Stands between the renderer and Vulkan. Device memory ends at $MEMORY_LIMIT bytes, and the next
-// submission loses the device whenever the file $LOSS_FILE appears.
+// submission loses the device whenever the file $LOSS_FILE appears. Each shader that lavapipe
+// compiles adds a line to $COMPILES_FILE.
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <vulkan/vulkan.h>
@@ -51,4 +53,17 @@ VkResult vkQueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo* submit
 void vkDestroyDevice(VkDevice device, const VkAllocationCallbacks* callbacks) {
   lost = VK_NULL_HANDLE;
   REAL(vkDestroyDevice)(device, callbacks);
+}
+
+void* LLVMModuleCreateWithNameInContext(const char* name, void* context) {
+  FILE* file = getenv("COMPILES_FILE") == NULL ? NULL : fopen(getenv("COMPILES_FILE"), "a");
+  if (file != NULL) {
+    fprintf(file, "%s\n", name);
+    fclose(file);
+  }
+  // The driver is loaded apart from the program, so only it knows where LLVM is.
+  Dl_info caller;
+  dladdr(__builtin_return_address(0), &caller);
+  void* (*real)(const char*, void*) = dlsym(dlopen(caller.dli_fname, RTLD_LAZY), __func__);
+  return real(name, context);
 }

@@ -1,4 +1,4 @@
-"""A device that runs out of memory, or is lost."""
+"""A device that runs out of memory, is lost, or would compile shaders again and again."""
 
 import subprocess
 from pathlib import Path
@@ -51,3 +51,25 @@ def test_a_lost_device_is_started_anew_in_the_same_window(runner, desktop, faili
     loss.touch()
     assert color_at(runner.picture(), 0, 0) == RED
     assert not loss.exists()
+
+
+def test_lavapipe_compiles_nothing_for_a_second_picture(runner, failing):
+    types = 'import holm\n@holm.component(attributes={"shader": "a.glsl"})\nclass Blink: pass'
+    runner.game.add_package("fx", {"plugin.py": types})
+    shader = """
+        void vertex(inout Vertex v) { if (TIME > 9) v.position = sin(v.position * v.uv.x) * exp(v.normal); }
+        void surface(inout Surface s) { if (TIME > 9) discard; }"""
+    runner.put("a.glsl", shader.encode())
+    runner.put("sky.png", [[GREEN]])
+    things = [{"Mesh": {}}, {"Mesh": {}, "Blink": {}}, {"Sun": {}}, {"PointLight": {}}, {"Text": {"text": "a"}}, {"Emitter": {"prewarm": True}}]
+    environment = {"bloom": 1, "occlusion": 1, "sky_image": "sky.png"}
+    runner.set([FLAT_CAMERA, *(at(n) | each for n, each in enumerate(things))], ["particles", "fx"], resources={"Environment": environment})
+    compiles = runner.game.path / "compiles"
+    [lavapipe, *_] = Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json")
+    runner.start(env=failing | {"COMPILES_FILE": str(compiles), "VK_ICD_FILENAMES": str(lavapipe)}).step(5)
+    runner.picture()
+    assert "vs_variant" in compiles.read_text()
+    compiles.write_text("")
+    runner.picture()
+    assert compiles.read_text() == ""
+    assert "cannot be used" not in runner.close()
