@@ -20,10 +20,12 @@ std::vector<BlendedItem> take_uncovered_texts(const View& view, std::vector<Blen
   const auto first_text = std::ranges::find(items, true, &BlendedItem::is_text);
   for (auto item = items.end(); item != first_text;) {
     --item;
-    const glm::ivec4 box = glm::min(glm::ivec4(view.screen_bounds(item->sphere) * 64.0F), kCells - 1);
+    const glm::ivec4 box =
+        glm::min(glm::ivec4(view.screen_bounds(item->sphere) * 64.0F), kCells - 1);
     const std::uint64_t columns = (~0ULL << box.x) & (~0ULL >> (kCells - 1 - box.z));
     const std::span rows = std::span(covered).subspan(box.y, std::max(box.w - box.y + 1, 0));
-    if (item->is_text && std::ranges::none_of(rows, [&](auto row) { return (row & columns) != 0; })) {
+    if (item->is_text &&
+        std::ranges::none_of(rows, [&](auto row) { return (row & columns) != 0; })) {
       texts.push_back(*item);
       item->source = nullptr;
     } else {

@@ -34,7 +34,8 @@ Quality Quality::choose(const Options& options, const gpu::Device& device, bool 
   quality.shadow_size = std::min(quality.shadow_size, limits.maxImageDimension2D / 2);
   quality.light_shadow_size = std::min(quality.light_shadow_size, limits.maxImageDimension2D / 6);
   std::uint32_t samples = options.samples != 0 ? options.samples : std::uint32_t{quality.samples};
-  while ((limits.framebufferColorSampleCounts & limits.framebufferDepthSampleCounts & samples) == 0) {
+  while ((limits.framebufferColorSampleCounts & limits.framebufferDepthSampleCounts & samples) ==
+         0) {
     samples /= 2;
   }
   quality.samples = static_cast<VkSampleCountFlagBits>(samples);

@@ -12,8 +12,8 @@ void report_lost(const std::string& path, const char* cause) {
 /// Roughly.
 std::size_t bytes_of(const Scene& scene) {
   constexpr std::size_t kEach = 160;
-  return kEach * (std::size_t{256} + scene.mesh_count + scene.sprites.size() +
-                  scene.texts.size() + scene.point_lights.size() + scene.overlay.size());
+  return kEach * (std::size_t{256} + scene.mesh_count + scene.sprites.size() + scene.texts.size() +
+                  scene.point_lights.size() + scene.overlay.size());
 }
 
 }  // namespace

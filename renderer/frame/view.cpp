@@ -44,7 +44,8 @@ View View::of_camera(const Scene& scene, const Interpolated<Camera>& camera, VkE
                glm::orthoRH_ZO(-half.x, half.x, -half.y, half.y, view.far, view.near));
   } else {
     view.near = std::max(lens.near, 1e-4F);
-    view.place(pose.position, pose.rotation, glm::perspectiveRH_ZO(fov, aspect, view.far, view.near));
+    view.place(pose.position, pose.rotation,
+               glm::perspectiveRH_ZO(fov, aspect, view.far, view.near));
   }
   // The sky has a perspective under any camera.
   view.right *= aspect * std::tan(fov / 2);
@@ -54,7 +55,8 @@ View View::of_camera(const Scene& scene, const Interpolated<Camera>& camera, VkE
 
 void View::place(glm::vec3 position, glm::quat rotation, const glm::mat4& upright) {
   projection = glm::scale(glm::mat4(1), {1, -1, 1}) * upright;
-  view_projection = projection * glm::translate(glm::mat4_cast(glm::conjugate(rotation)), -position);
+  view_projection =
+      projection * glm::translate(glm::mat4_cast(glm::conjugate(rotation)), -position);
   const auto row = [&](int index) { return glm::row(view_projection, index); };
   planes = {row(3) + row(0), row(3) - row(0), row(3) + row(1),
             row(3) - row(1), row(2),          row(3) - row(2)};

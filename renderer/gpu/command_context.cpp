@@ -69,7 +69,8 @@ CommandContext::Slice CommandContext::stage(std::span<const std::byte> bytes) {
   return slice;
 }
 
-void CommandContext::upload(std::span<const std::byte> bytes, const Buffer& to, VkDeviceSize offset) {
+void CommandContext::upload(std::span<const std::byte> bytes, const Buffer& to,
+                            VkDeviceSize offset) {
   const Slice slice = stage(bytes);
   const VkBufferCopy copy{slice.offset, offset, slice.size};
   vkCmdCopyBuffer(commands_, slice.buffer, to.handle(), 1, &copy);

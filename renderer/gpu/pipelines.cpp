@@ -112,7 +112,8 @@ void Pipelines::make(const Program& program, const Variant& variant, const Targe
       .blendEnable = variant.blend != Blend::kNone,
       .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
       .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-      .srcAlphaBlendFactor = variant.blend == Blend::kOverLit ? VK_BLEND_FACTOR_ZERO : VK_BLEND_FACTOR_ONE,
+      .srcAlphaBlendFactor =
+          variant.blend == Blend::kOverLit ? VK_BLEND_FACTOR_ZERO : VK_BLEND_FACTOR_ONE,
       .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
       .colorWriteMask = 0xF};
   const std::uint32_t attachments = target.color == VK_FORMAT_UNDEFINED ? 0 : 1;
@@ -147,8 +148,9 @@ void Pipelines::make(const Program& program, const Variant& variant, const Targe
                                           .layout = layout_};
   check(vkCreateGraphicsPipelines(device_, nullptr, 1, &info, nullptr, &pipeline.handle),
         "compiling a shader");
-  pipeline.cleanup.add(
-      [&device = device_, handle = pipeline.handle] { vkDestroyPipeline(device, handle, nullptr); });
+  pipeline.cleanup.add([&device = device_, handle = pipeline.handle] {
+    vkDestroyPipeline(device, handle, nullptr);
+  });
 }
 
 VkPipeline Pipelines::find(const Program& program, const Variant& variant,
@@ -168,7 +170,8 @@ void Pipelines::bind(const CommandContext& context, std::span<const Descriptor> 
                       .pImageInfo = &each.image,
                       .pBufferInfo = &each.buffer});
   }
-  device_.push_descriptors(context, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, writes.size(), writes.data());
+  device_.push_descriptors(context, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, writes.size(),
+                           writes.data());
 }
 
 void Pipelines::push(const CommandContext& context, std::span<const std::byte> constants) const {
@@ -181,19 +184,20 @@ VkSampler Pipelines::sampler(const Sampling& sampling) {
   const bool is_nearest = sampling.filter == VK_FILTER_NEAREST;
   const bool repeats = sampling.wrap_u != VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
   const bool blends_levels = sampling.mipmaps && sampling.blends_levels;
-  return cached =
-             cleanup_.make(device_, vkCreateSampler, vkDestroySampler,
-                           {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                            .magFilter = sampling.filter,
-                            .minFilter = sampling.mipmaps ? VK_FILTER_LINEAR : sampling.filter,
-                            .mipmapMode = blends_levels ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-                            .addressModeU = sampling.wrap_u,
-                            .addressModeV = sampling.wrap_v,
-                            .anisotropyEnable = device_.has_anisotropy && repeats && !is_nearest && sampling.mipmaps,
-                            .maxAnisotropy = 8,
-                            .compareEnable = sampling.compares,
-                            .compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL,
-                            .maxLod = sampling.mipmaps ? VK_LOD_CLAMP_NONE : 0});
+  return cached = cleanup_.make(device_, vkCreateSampler, vkDestroySampler,
+                                {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                 .magFilter = sampling.filter,
+                                 .minFilter = sampling.mipmaps ? VK_FILTER_LINEAR : sampling.filter,
+                                 .mipmapMode = blends_levels ? VK_SAMPLER_MIPMAP_MODE_LINEAR
+                                                             : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+                                 .addressModeU = sampling.wrap_u,
+                                 .addressModeV = sampling.wrap_v,
+                                 .anisotropyEnable = device_.has_anisotropy && repeats &&
+                                                     !is_nearest && sampling.mipmaps,
+                                 .maxAnisotropy = 8,
+                                 .compareEnable = sampling.compares,
+                                 .compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL,
+                                 .maxLod = sampling.mipmaps ? VK_LOD_CLAMP_NONE : 0});
 }
 
 }  // namespace gpu

@@ -54,7 +54,8 @@ RenderPass::RenderPass(CommandContext& its_context, Pipelines& pipelines,
 RenderPass::~RenderPass() {
   vkCmdEndRendering(context);
   for (Image* image : {attachments_.color, attachments_.depth, attachments_.resolve}) {
-    if (image != nullptr && image->samples() == VK_SAMPLE_COUNT_1_BIT) image->make_readable(context);
+    if (image != nullptr && image->samples() == VK_SAMPLE_COUNT_1_BIT)
+      image->make_readable(context);
   }
 }
 

@@ -29,7 +29,9 @@ class RenderPass {
   /// No face is culled afterwards.
   void use(const Program& program, const Variant& variant = {});
   /// What is bound stays until its binding is bound again.
-  void bind(std::span<const Descriptor> descriptors) const { pipelines_.bind(context, descriptors); }
+  void bind(std::span<const Descriptor> descriptors) const {
+    pipelines_.bind(context, descriptors);
+  }
   void bind(const Descriptor& descriptor) const { bind({&descriptor, 1}); }
   void bind(std::uint32_t binding, const Image& image, const Sampling& sampling) const {
     bind(Descriptor::sampled(binding, image, pipelines_.sampler(sampling)));

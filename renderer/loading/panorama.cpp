@@ -69,7 +69,8 @@ class Lobe {
       });
       const float angle = i * 2.399963F;
       const float aside = std::sqrt(std::max(1 - up * up, 0.0F));
-      samples_.emplace_back(glm::vec3(aside * std::cos(angle), aside * std::sin(angle), up), &*mipmap);
+      samples_.emplace_back(glm::vec3(aside * std::cos(angle), aside * std::sin(angle), up),
+                            &*mipmap);
     }
   }
 
@@ -89,7 +90,8 @@ class Lobe {
 
 std::unique_ptr<gpu::Image> make_reflections(gpu::CommandContext& context,
                                              const std::vector<Radiance>& mipmaps) {
-  auto cube = make_light_image(context, {kReflectionSide, kReflectionSide}, kReflectionLevels, true);
+  auto cube =
+      make_light_image(context, {kReflectionSide, kReflectionSide}, kReflectionLevels, true);
   for (std::uint32_t level = 0; level < kReflectionLevels; ++level) {
     const std::uint32_t side = kReflectionSide >> level;
     const Lobe lobe(static_cast<float>(level) / (kReflectionLevels - 1), mipmaps);
@@ -99,7 +101,8 @@ std::unique_ptr<gpu::Image> make_reflections(gpu::CommandContext& context,
         const glm::vec2 at = (glm::vec2(glm::uvec2(i % side, i / side)) + 0.5F) * (2.0F / side);
         pixels.push_back(lobe.light_toward(through_cube(face, at - 1.0F)));
       }
-      upload_light(context, pixels, {side, side}, {VK_IMAGE_ASPECT_COLOR_BIT, level, face, 1}, *cube);
+      upload_light(context, pixels, {side, side}, {VK_IMAGE_ASPECT_COLOR_BIT, level, face, 1},
+                   *cube);
     }
   }
   cube->make_readable(context);
@@ -108,7 +111,7 @@ std::unique_ptr<gpu::Image> make_reflections(gpu::CommandContext& context,
 
 // Each factor is a harmonic's own, squared, times what the cosine lobe keeps of its band.
 std::array<glm::vec4, 9> irradiance_of(const Radiance& radiance) {
-  constexpr std::array<float, 9> kFactors{1,         2,         2,          2,         15.0F / 4,
+  constexpr std::array<float, 9> kFactors{1,         2,         2,          2,        15.0F / 4,
                                           15.0F / 4, 15.0F / 4, 15.0F / 16, 5.0F / 16};
   constexpr int kRows = 128;
   std::array<glm::vec4, 9> sums{};
@@ -119,9 +122,15 @@ std::array<glm::vec4, 9> irradiance_of(const Radiance& radiance) {
       const float around = kHalfTurn * (column + 0.5F) / kRows;
       const glm::vec3 n(std::sin(down) * std::sin(around), std::cos(down),
                         std::sin(down) * std::cos(around));
-      const std::array<float, 9> terms{
-          1,         n.x,       n.y, n.z, n.x * n.y, n.y * n.z, n.z * n.x, n.x * n.x - n.y * n.y,
-          3 * n.z * n.z - 1};
+      const std::array<float, 9> terms{1,
+                                       n.x,
+                                       n.y,
+                                       n.z,
+                                       n.x * n.y,
+                                       n.y * n.z,
+                                       n.z * n.x,
+                                       n.x * n.x - n.y * n.y,
+                                       3 * n.z * n.z - 1};
       const glm::vec4 light(radiance.toward(n) * share, 0);
       for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += light * terms[i] * kFactors[i];
     }
@@ -137,7 +146,8 @@ Radiance Radiance::halved() const {
     for (int x = 0; x < half.width; ++x) {
       glm::vec3 sum(0);
       for (int i = 0; i < 4; ++i) {
-        sum += pixels[std::min(2 * y + i / 2, height - 1) * width + std::min(2 * x + i % 2, width - 1)];
+        sum += pixels[std::min(2 * y + i / 2, height - 1) * width +
+                      std::min(2 * x + i % 2, width - 1)];
       }
       half.pixels.push_back(sum / 4.0F);
     }
@@ -165,7 +175,8 @@ PanoramaFile PanoramaFile::of(Picture picture) {
   }
   file.radiance = {picture.width, picture.height};
   for (const glm::vec3 pixel : picture.pixels) {
-    file.radiance.pixels.push_back(linear_color(std::array{pixel.r / 255, pixel.g / 255, pixel.b / 255}));
+    file.radiance.pixels.push_back(
+        linear_color(std::array{pixel.r / 255, pixel.g / 255, pixel.b / 255}));
   }
   return file;
 }

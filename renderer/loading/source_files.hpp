@@ -23,9 +23,8 @@ class SourceFiles {
       return result;
     } catch (const std::exception& error) {
       if (std::exchange(error_, error.what()) != error.what()) {
-        std::printf("the %s \"%s\" cannot be used: %s; %s%s\n", kind,
-                    name.c_str(), error.what(), outcome,
-                    files_[0].exists() ? "" : assets::hint(name).c_str());
+        std::printf("the %s \"%s\" cannot be used: %s; %s%s\n", kind, name.c_str(), error.what(),
+                    outcome, files_[0].exists() ? "" : assets::hint(name).c_str());
       }
       return fallback();
     }

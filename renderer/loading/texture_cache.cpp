@@ -10,9 +10,10 @@ TextureCache::Texture TextureCache::find(const std::string& name) {
   }
   const Asset& asset = assets_.find(name, [&](SourceFiles& sources) {
     if (is_target) std::printf("no camera draws the image \"%s\", so it is black\n", name.c_str());
-    Picture picture = is_target      ? Picture::plain({0, 0, 0, 255})
-                      : name.empty() ? Picture::plain({255, 255, 255, 255})
-                                     : sources.load("texture", name, Picture::read, Picture::placeholder);
+    Picture picture = is_target ? Picture::plain({0, 0, 0, 255})
+                      : name.empty()
+                          ? Picture::plain({255, 255, 255, 255})
+                          : sources.load("texture", name, Picture::read, Picture::placeholder);
     const Picture::Alpha alpha = picture.alpha();
     if (alpha != Picture::Alpha::kOpaque) picture.premultiply();
     for (int i = 0; i < halvings_; ++i) picture = picture.downsampled(true);

@@ -24,6 +24,7 @@ struct Frustum {
   /// False also for what is not a number.
   [[nodiscard]] bool touches(glm::vec4 sphere) const {
     const glm::vec4 centre(glm::vec3(sphere), 1);
-    return std::ranges::all_of(planes, [&](glm::vec4 plane) { return glm::dot(plane, centre) >= -sphere.w; });
+    return std::ranges::all_of(
+        planes, [&](glm::vec4 plane) { return glm::dot(plane, centre) >= -sphere.w; });
   }
 };

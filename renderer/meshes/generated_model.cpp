@@ -62,7 +62,8 @@ Model make_generated_model(const GeometryData& geometry) {
   if (geometry.normals.empty()) model.add_flat_normals(0, 0);
   Part& part = model.parts.emplace_back();
   part.set_triangles(0, model.indices.size());
-  part.is_blended = std::ranges::any_of(geometry.colors, [](const Rgba& each) { return each[3] < 1; });
+  part.is_blended =
+      std::ranges::any_of(geometry.colors, [](const Rgba& each) { return each[3] < 1; });
   part.surface.opaque = part.is_blended ? 0 : 1;
   model.measure();
   return model;

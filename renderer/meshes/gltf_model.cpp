@@ -127,11 +127,11 @@ class GltfModelBuilder {
 
   VertexBinding binding_of(const Use& use, std::size_t vertex) {
     const gltf::Primitive& primitive = *use.primitive;
-    VertexBinding binding{
-        .joints = glm::uvec4(use.first_joint),
-        .first_offset = static_cast<std::uint32_t>(model_.morph_offsets.size()),
-        .targets = static_cast<std::uint32_t>(primitive.targets.size()),
-        .first_weight = static_cast<std::uint32_t>(3 * model_.joints.size() + use.node->first_weight)};
+    VertexBinding binding{.joints = glm::uvec4(use.first_joint),
+                          .first_offset = static_cast<std::uint32_t>(model_.morph_offsets.size()),
+                          .targets = static_cast<std::uint32_t>(primitive.targets.size()),
+                          .first_weight = static_cast<std::uint32_t>(3 * model_.joints.size() +
+                                                                     use.node->first_weight)};
     if (use.is_skinned) {
       const glm::vec4 weights = primitive.joint_weights[vertex];
       std::array order{0, 1, 2, 3};

@@ -12,7 +12,8 @@ namespace {
 using Indices = std::vector<std::uint32_t>;
 
 /// As parts of the model's radius.
-constexpr std::array kLevelErrors{1.0F / 800, 1.0F / 300, 1.0F / 100, 1.0F / 36, 1.0F / 14, 1.0F / 6, 1.0F / 3};
+constexpr std::array kLevelErrors{1.0F / 800, 1.0F / 300, 1.0F / 100, 1.0F / 36,
+                                  1.0F / 14,  1.0F / 6,   1.0F / 3};
 constexpr std::size_t kFirstBlurredLevel = 4;
 
 /// One part, with indices that count from its first vertex.
@@ -66,7 +67,8 @@ class Simplifier {
   void weld(const VertexBinding* bindings) {
     std::vector<meshopt_Stream> streams{{&vertices_[0].position, 12, sizeof(Vertex)}};
     if (seams_ == Seams::kKept) streams.push_back({&vertices_[0].coordinates, 32, sizeof(Vertex)});
-    if (seams_ == Seams::kOfCoordinates) streams.push_back({&vertices_[0].coordinates, 16, sizeof(Vertex)});
+    if (seams_ == Seams::kOfCoordinates)
+      streams.push_back({&vertices_[0].coordinates, 16, sizeof(Vertex)});
     if (bindings != nullptr) streams.push_back({bindings, 32, sizeof(VertexBinding)});
     Indices remap(vertices_.size());
     welded_.resize(meshopt_generateVertexRemapMulti(remap.data(), indices_.data(), indices_.size(),
@@ -98,7 +100,8 @@ class Simplifier {
     const float extent = meshopt_simplifyScale(positions, welded_.size(), sizeof(glm::vec3));
     Indices fewer(indices_.size());
     fewer.resize(meshopt_simplify(fewer.data(), indices_.data(), indices_.size(), positions,
-                                  welded_.size(), sizeof(glm::vec3), kFewestIndices, error / extent, 0, nullptr));
+                                  welded_.size(), sizeof(glm::vec3), kFewestIndices, error / extent,
+                                  0, nullptr));
     if (!fewer.empty()) indices_ = std::move(fewer);
   }
 
@@ -120,7 +123,8 @@ class Simplifier {
     }
     std::vector<Bounds> bounds(parents.size());
     for (const std::uint32_t index : indices_) bounds[piece_of(index)].add(welded_[index]);
-    std::erase_if(indices_, [&](std::uint32_t index) { return bounds[piece_of(index)].sphere().w < error; });
+    std::erase_if(indices_,
+                  [&](std::uint32_t index) { return bounds[piece_of(index)].sphere().w < error; });
   }
 
   [[nodiscard]] float area_of(const Indices& indices) const {
@@ -154,8 +158,10 @@ void add_levels_of_detail(Model& model) {
     level.depth = part.levels[0].depth = depth.append_to(model.indices);
     for (std::size_t i = 0; i < kLevelErrors.size(); ++i) {
       // So small a model shows no edges between colours.
-      if (i == kFirstBlurredLevel) shaded = Simplifier(model, level.shaded, Simplifier::Seams::kOfCoordinates);
-      for (auto [simplifier, range] : {std::tie(shaded, level.shaded), std::tie(depth, level.depth)}) {
+      if (i == kFirstBlurredLevel)
+        shaded = Simplifier(model, level.shaded, Simplifier::Seams::kOfCoordinates);
+      for (auto [simplifier, range] :
+           {std::tie(shaded, level.shaded), std::tie(depth, level.depth)}) {
         simplifier.simplify(kLevelErrors[i] * model.sphere.w);
         if (10 * simplifier.index_count() >= 9 * std::size_t{range.count}) continue;
         range = simplifier.append_to(model.indices);
@@ -170,6 +176,7 @@ void add_levels_of_detail(Model& model) {
       model.level_errors.push_back(kLevelErrors[i] * model.sphere.w);
       continue;
     }
-    for (Part& part : model.parts) part.levels.erase(part.levels.begin() + model.level_errors.size());
+    for (Part& part : model.parts)
+      part.levels.erase(part.levels.begin() + model.level_errors.size());
   }
 }

@@ -20,7 +20,8 @@ MeshGroup::DrawnPart drawn_part(Frame& frame, const Batch& batch, const MeshGrou
                              .is_unlit = part.is_unlit || (batch.flags & Batch::kUnlit) != 0,
                              .descriptors = frame.game_maps(batch.shader_images)};
   drawn.descriptors.push_back(gpu::Descriptor::of(gpu::kPart, frame.context.stage_one(surface)));
-  if (group.is_posed()) drawn.descriptors.push_back({gpu::kMorphOffsets, group.model->morph_offsets});
+  if (group.is_posed())
+    drawn.descriptors.push_back({gpu::kMorphOffsets, group.model->morph_offsets});
   for (int role = 0; role < Part::kRoles; ++role) {
     const bool is_replaced = role == Part::kColor && !batch.texture.empty();
     const gpu::Image* image = is_replaced ? texture.image : group.model->maps[index][role];

@@ -32,11 +32,12 @@ gpu::Program mesh_program(gpu::Code vertex, gpu::Code fragment, bool is_posed) {
                        {kVec4, offsetof(Vertex, coordinates)},
                        {kVec4, offsetof(Vertex, color)}}}};
   if (is_posed) {
-    program.streams.push_back({sizeof(VertexBinding),
-                               VK_VERTEX_INPUT_RATE_VERTEX,
-                               {{VK_FORMAT_R32G32B32A32_UINT, offsetof(VertexBinding, joints)},
-                                {kVec4, offsetof(VertexBinding, weights)},
-                                {VK_FORMAT_R32G32B32_UINT, offsetof(VertexBinding, first_offset)}}});
+    program.streams.push_back(
+        {sizeof(VertexBinding),
+         VK_VERTEX_INPUT_RATE_VERTEX,
+         {{VK_FORMAT_R32G32B32A32_UINT, offsetof(VertexBinding, joints)},
+          {kVec4, offsetof(VertexBinding, weights)},
+          {VK_FORMAT_R32G32B32_UINT, offsetof(VertexBinding, first_offset)}}});
   }
   return program;
 }

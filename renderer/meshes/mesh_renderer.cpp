@@ -70,7 +70,8 @@ std::vector<MeshRenderer::Run> MeshRenderer::opaque_runs(Frame& frame,
   std::vector<Run> runs;
   for (std::vector<const VisibleMesh*>& bucket : buckets) {
     if (bucket.empty()) continue;
-    if (sorts && meshes.size() <= kMostSorted) std::ranges::stable_sort(bucket, {}, &VisibleMesh::depth);
+    if (sorts && meshes.size() <= kMostSorted)
+      std::ranges::stable_sort(bucket, {}, &VisibleMesh::depth);
     Run& run = runs.emplace_back(Run{bucket[0]->group, bucket[0]->level,
                                      frame.context.scratch(bucket.size() * sizeof(DrawInstance))});
     auto* next = static_cast<DrawInstance*>(run.instances.data);
@@ -83,8 +84,9 @@ std::vector<MeshRenderer::Run> MeshRenderer::opaque_runs(Frame& frame,
   return runs;
 }
 
-void MeshRenderer::draw_part(Frame& frame, gpu::RenderPass& pass, const Frustum& frustum, const Run& run,
-                             const MeshGroup::DrawnPart& drawn, bool is_depth) const {
+void MeshRenderer::draw_part(Frame& frame, gpu::RenderPass& pass, const Frustum& frustum,
+                             const Run& run, const MeshGroup::DrawnPart& drawn,
+                             bool is_depth) const {
   const MeshGroup& group = set.groups[run.group];
   const Part::Level& level = drawn.part->levels[run.level];
   const bool needs_only_positions = is_depth && !drawn.is_masked && group.shader == nullptr &&
@@ -115,14 +117,15 @@ void MeshRenderer::draw_part(Frame& frame, gpu::RenderPass& pass, const Frustum&
     std::uint32_t next = first;
     for (const Cluster& cluster : range.clusters) {
       const std::uint32_t begin = std::exchange(next, next + cluster.index_count);
-      if (!frustum.touches(instance.in_world(cluster.sphere))) draw_indices(std::exchange(first, next), begin);
+      if (!frustum.touches(instance.in_world(cluster.sphere)))
+        draw_indices(std::exchange(first, next), begin);
     }
   }
   draw_indices(first, range.first + range.count);
 }
 
-void MeshRenderer::draw_runs(Frame& frame, gpu::RenderPass& pass, const Frustum& frustum, std::span<const Run> runs,
-                             bool is_depth) {
+void MeshRenderer::draw_runs(Frame& frame, gpu::RenderPass& pass, const Frustum& frustum,
+                             std::span<const Run> runs, bool is_depth) {
   pass.bind(gpu::Descriptor::of(gpu::kInstanceData, set.instance_data));
   for (const Run& run : runs) {
     for (const MeshGroup::DrawnPart& drawn : set.groups[run.group].parts) {

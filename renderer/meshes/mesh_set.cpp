@@ -103,7 +103,8 @@ bool MeshSet::write_data(const PlacedBlock& placed, std::size_t row, DrawInstanc
   if (end * sizeof(glm::vec4) > instance_data.size) {
     static bool has_reported = false;
     if (!std::exchange(has_reported, true)) {
-      std::puts("the poses and shader parameters in sight take over 128 MiB; the rest are not drawn");
+      std::puts(
+          "the poses and shader parameters in sight take over 128 MiB; the rest are not drawn");
     }
     return false;
   }
@@ -122,7 +123,8 @@ bool MeshSet::write_data(const PlacedBlock& placed, std::size_t row, DrawInstanc
   return true;
 }
 
-std::vector<VisibleMesh> MeshSet::cull(const View& view, const Frustum& frustum, float error, std::uint8_t flags) {
+std::vector<VisibleMesh> MeshSet::cull(const View& view, const Frustum& frustum, float error,
+                                       std::uint8_t flags) {
   std::vector<VisibleMesh> visible;
   const float error_at_1 = error * 2 * view.half_size_at(1).y / view.pixels.y;
   for (PlacedBlock& placed : blocks_) {

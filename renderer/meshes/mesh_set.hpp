@@ -48,7 +48,8 @@ class MeshSet {
   void prepare(Frame& frame);
   /// Those in the frustum whose batches have all of `flags`, each at the simplest level that strays
   /// no more than `error` pixels of the view. It poses them.
-  std::vector<VisibleMesh> cull(const View& view, const Frustum& frustum, float error, std::uint8_t flags);
+  std::vector<VisibleMesh> cull(const View& view, const Frustum& frustum, float error,
+                                std::uint8_t flags);
 
   ModelCache models;
   MeshGroups groups;

@@ -30,7 +30,8 @@ void Model::add_flat_normals(std::size_t first_vertex, std::size_t first_index) 
     for (std::uint32_t& index : std::span(indices).subspan(i, 3)) {
       if (!bindings.empty()) bindings.push_back(bindings[index]);
       vertices.push_back(vertices[index]);
-      vertices.back().normal = glm::length(normal) > 0 ? glm::normalize(normal) : glm::vec3(0, 1, 0);
+      vertices.back().normal =
+          glm::length(normal) > 0 ? glm::normalize(normal) : glm::vec3(0, 1, 0);
       index = vertices.size() - 1 - shared;
     }
   }

@@ -29,7 +29,9 @@ const LoadedModel& ModelCache::from_file(const Batch& batch) {
     std::vector<std::string> dependencies;
     auto file = sources.load(
         "model", batch.model,
-        [&](const auto& path) { return std::make_unique<ModelFile>(path, dependencies, halvings_); },
+        [&](const auto& path) {
+          return std::make_unique<ModelFile>(path, dependencies, halvings_);
+        },
         [] { return nullptr; });
     for (const std::string& other : dependencies) {
       sources.add(std::filesystem::path(batch.model).replace_filename(other));
@@ -54,7 +56,8 @@ const LoadedModel& ModelCache::generated(const GeometryData& geometry) {
   Generated& entry = known->second;
   entry.is_used = true;
   try {
-    if (is_new) entry.model = std::make_unique<LoadedModel>(context_, make_generated_model(geometry));
+    if (is_new)
+      entry.model = std::make_unique<LoadedModel>(context_, make_generated_model(geometry));
   } catch (const gpu::DeviceError&) {
     throw;
   } catch (const std::runtime_error& error) {

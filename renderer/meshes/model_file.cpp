@@ -12,7 +12,8 @@ ModelFile::ModelFile(const std::filesystem::path& path, std::vector<std::string>
   for (holm::gltf::Image& image : file_.images) {
     try {
       // An image that no material shows has no bytes.
-      pictures_.push_back(image.bytes.empty() ? Picture::placeholder() : Picture::decode(image.bytes));
+      pictures_.push_back(image.bytes.empty() ? Picture::placeholder()
+                                              : Picture::decode(image.bytes));
     } catch (const std::runtime_error& error) {
       throw std::runtime_error("its image \"" + image.name + "\" is missing, or " + error.what());
     }
@@ -24,7 +25,8 @@ ModelFile::ModelFile(const std::filesystem::path& path, std::vector<std::string>
     const holm::gltf::Node& node = file_.nodes[index];
     const bool is_rigid =
         node.mesh >= 0 && node.skin < 0 && file_.meshes[node.mesh].target_names.empty();
-    nodes_[node.name] = is_rigid ? first_with_mesh.try_emplace(node.mesh, index).first->second : index;
+    nodes_[node.name] =
+        is_rigid ? first_with_mesh.try_emplace(node.mesh, index).first->second : index;
   }
   nodes_[""] = holm::gltf::kNone;
 }

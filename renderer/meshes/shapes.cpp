@@ -34,7 +34,8 @@ void add_lathed(Model& model, const std::vector<Ring>& outline) {
       const auto here = static_cast<std::uint32_t>(model.vertices.size());
       const float v = static_cast<float>(row) / (outline.size() - 1);
       model.vertices.push_back({out * point.x + glm::vec3(0, point.y, 0),
-                                out * normal.x + glm::vec3(0, normal.y, 0), {u, v, u, v}});
+                                out * normal.x + glm::vec3(0, normal.y, 0),
+                                {u, v, u, v}});
       if (row == 0 || side == 0) continue;
       const std::uint32_t above = here - kSides - 1;
       model.indices.insert(model.indices.end(),
@@ -84,8 +85,9 @@ Model make_shape(Shape shape) {
   if (shape == Shape::plane) {
     add_square(model, glm::vec3(0), up, forward);
   } else if (shape == Shape::triangle) {
-    model.vertices = {
-        {{0, 0, -0.5}, up, {0.5, 0, 0.5, 0}}, {{-0.5, 0, 0.5}, up, {0, 1, 0, 1}}, {{0.5, 0, 0.5}, up, {1, 1, 1, 1}}};
+    model.vertices = {{{0, 0, -0.5}, up, {0.5, 0, 0.5, 0}},
+                      {{-0.5, 0, 0.5}, up, {0, 1, 0, 1}},
+                      {{0.5, 0, 0.5}, up, {1, 1, 1, 1}}};
     model.indices = {0, 1, 2};
   } else if (shape == Shape::cube || shape > Shape::triangle) {
     for (const float side : {-1.0F, 1.0F}) {

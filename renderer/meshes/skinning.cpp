@@ -82,7 +82,8 @@ glm::vec4 sphere_of_all_poses(const Model& model, const holm::gltf::Model& file)
   add({});
   // So many nodes are posed in all, which takes a few tenths of a second.
   constexpr std::size_t kBudget = std::size_t{1} << 22U;
-  const std::size_t each = kBudget / std::max<std::size_t>(file.clips.size() * file.nodes.size(), 1);
+  const std::size_t each =
+      kBudget / std::max<std::size_t>(file.clips.size() * file.nodes.size(), 1);
   for (int clip = 0; clip < static_cast<int>(file.clips.size()) && each > 0; ++clip) {
     const float duration = file.clips[clip].duration;
     const auto steps = static_cast<int>(std::min<float>(each, std::min(8 + 30 * duration, 1e3F)));

@@ -43,7 +43,8 @@ void LightShadowPass::draw(Frame& frame, const View& view, MeshRenderer& meshes,
   for (const LocalLight* light : casting) {
     for (int face = 0; face < 6; ++face) {
       const View seen = face_of(*light, face, view.with_size({side, side}));
-      const float off_axis = std::acos(std::clamp(glm::dot(glm::vec3(seen.forward), light->axis), -1.0F, 1.0F));
+      const float off_axis =
+          std::acos(std::clamp(glm::dot(glm::vec3(seen.forward), light->axis), -1.0F, 1.0F));
       if (off_axis > light->angle + to_corner) continue;
       const auto step = static_cast<int>(side);
       pass.set_viewport({{face * step, light->shadow_row * step}, {side, side}});

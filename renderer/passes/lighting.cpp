@@ -93,6 +93,7 @@ std::vector<gpu::Descriptor> Lighting::descriptors(Frame& frame) const {
   }
   std::vector<gpu::Descriptor> all{gpu::Descriptor::of(gpu::kLighting, slice)};
   all.insert(all.end(), maps.begin(), maps.end());
-  if (panorama != nullptr) all.push_back(frame.sampled(gpu::kReflectionMap, *panorama->reflections, {}));
+  if (panorama != nullptr)
+    all.push_back(frame.sampled(gpu::kReflectionMap, *panorama->reflections, {}));
   return all;
 }

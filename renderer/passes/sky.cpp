@@ -11,7 +11,8 @@ std::optional<VkClearColorValue> plain_sky(const Frame& frame, const Lighting& l
                                            bool is_encoded) {
   const Environment& environment = frame.scene.environment;
   if (lighting.panorama != nullptr || environment.sky != environment.horizon) return std::nullopt;
-  const glm::vec3 color = is_encoded ? transform::vec(environment.sky) : linear_color(environment.sky);
+  const glm::vec3 color =
+      is_encoded ? transform::vec(environment.sky) : linear_color(environment.sky);
   return VkClearColorValue{{color.r, color.g, color.b, 1}};
 }
 

@@ -25,7 +25,8 @@ void SunShadowPass::draw(Frame& frame, const View& view, MeshRenderer& meshes, L
     const float radius =
         std::hypot(half_distance, glm::length(view.half_size_at(half_distance))) * 1.1F;
     const float texel = 2 * radius / side;
-    glm::vec3 centre = glm::conjugate(rotation) * glm::vec3(view.eye + view.forward * half_distance);
+    glm::vec3 centre =
+        glm::conjugate(rotation) * glm::vec3(view.eye + view.forward * half_distance);
     centre = glm::round(centre / texel) * texel;
     if (i == 0) std::tie(widest_radius, widest_centre) = std::pair(radius, centre);
     centre.z = widest_centre.z;
@@ -40,9 +41,10 @@ void SunShadowPass::draw(Frame& frame, const View& view, MeshRenderer& meshes, L
     }
     uniforms.cascades[i] = {glm::vec2(widest_centre - centre) * glm::vec2(1, -1) / radius,
                             widest_radius / radius, texel};
-    pass.set_viewport({{static_cast<int>(i % 2 * side), static_cast<int>(i / 2 * side)}, {side, side}});
+    pass.set_viewport(
+        {{static_cast<int>(i % 2 * side), static_cast<int>(i / 2 * side)}, {side, side}});
     meshes.draw_shadows(frame, pass, cascade,
- Frustum::of(cascade).casting_into(view, -cascade.forward));
+                        Frustum::of(cascade).casting_into(view, -cascade.forward));
   }
   uniforms.shadow_texels.x = 1.0F / size.width;
   uniforms.shadow_texels.y = 1.0F / size.height;

@@ -34,14 +34,16 @@ void map_tones(Frame& frame, const gpu::Image& light, const gpu::Image* bloom,
 void ToneMappingPass::draw(Frame& frame, const gpu::Image& light, const gpu::Image* bloom,
                            const Destination& destination) {
   const VkExtent2D size = light.size();
-  if (size.width == destination.area.extent.width && size.height == destination.area.extent.height) {
+  if (size.width == destination.area.extent.width &&
+      size.height == destination.area.extent.height) {
     return map_tones(frame, light, bloom, destination.attachments(false));
   }
   gpu::Image& small = gpu::reuse_target(small_, frame.context.device, size, gpu::kPictureFormat);
   map_tones(frame, light, bloom, {.color = &small});
   gpu::RenderPass pass = frame.begin_pass(destination.attachments(true));
   pass.use(gpu::copy_program());
-  gpu::Descriptor source = frame.sampled(gpu::kFirstMap, small, gpu::Sampling::plain(VK_FILTER_LINEAR));
+  gpu::Descriptor source =
+      frame.sampled(gpu::kFirstMap, small, gpu::Sampling::plain(VK_FILTER_LINEAR));
   source.image.imageView = small.encoded_view();
   pass.bind(source);
   pass.fill();

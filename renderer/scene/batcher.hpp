@@ -25,7 +25,8 @@ class Batcher {
 
   std::uint32_t find(const Key& key) {
     const std::uint64_t hash = quick_hash(key.model) + quick_hash(key.node) * 3 +
-                               quick_hash(key.texture) * 5 + (key.geometry ? key.geometry->hash : 0);
+                               quick_hash(key.texture) * 5 +
+                               (key.geometry ? key.geometry->hash : 0);
     std::size_t place = (hash >> 54U) + static_cast<std::size_t>(key.shape) * 32 + key.flags;
     for (;; ++place) {
       std::uint16_t& entry = table_[place % table_.size()];

@@ -52,7 +52,8 @@ std::uint8_t flags_of(const Transform& transform, const Mesh& mesh, const Materi
 
 template <class Element>
 std::vector<Element> copy_and_hash(const holm::List<Element>& list, std::size_t& hash) {
-  const std::string_view bytes(reinterpret_cast<const char*>(list.data()), list.view().size_bytes());
+  const std::string_view bytes(reinterpret_cast<const char*>(list.data()),
+                               list.view().size_bytes());
   hash = hash * 0x9E3779B97F4A7C15U + std::hash<std::string_view>()(bytes);
   return list.to_vector();
 }
@@ -90,7 +91,8 @@ void MeshExtractor::mark_changes(const SceneInputs& inputs) {
   for (const holm::UntypedQuery& changed : changes) {
     changed.each([&](holm::Row row) {
       const std::uint32_t index = row.entity().index();
-      if (index < positions_.size()) slots_[positions_[index] / MeshBlock::kMaxRows].is_stale = true;
+      if (index < positions_.size())
+        slots_[positions_[index] / MeshBlock::kMaxRows].is_stale = true;
     });
   }
   // A rollback is no change, so what an undone run showed would stay. This puts it right in time.
@@ -180,39 +182,40 @@ void MeshExtractor::extract(const SceneInputs& inputs, Scene& scene) {
   mark_changes(inputs);
   // They take their slots last, since the blocks there say where entities were.
   std::vector<std::pair<std::uint32_t, std::shared_ptr<const MeshBlock>>> made;
-  inputs.meshes.each_chunk([&](std::span<const holm::Entity> entities,
-                               std::span<const Transform> transforms,
-                               std::span<const Global> globals, std::span<const Mesh> meshes,
-                               std::span<const Material> materials,
-                               std::span<const Posture> postures, std::span<const Morphs> morphs,
-                               std::span<const Geometry> geometries) {
-    // All in a chunk have the same components.
-    const auto [shader, parameters] = shaders_.get().material_of(entities[0], inputs.queries);
-    const bool snaps = inputs.snapped.contains(entities[0]);
-    const std::size_t end = std::min<std::size_t>(entities.size(), kMaxMeshes - scene.mesh_count);
-    scene.mesh_count += end;
-    for (std::size_t first = 0; first < end; first += MeshBlock::kMaxRows) {
-      const Rows rows{entities.subspan(first, std::min(MeshBlock::kMaxRows, end - first)),
-                      &transforms[first],
-                      column_from(globals, first),
-                      &meshes[first],
-                      column_from(materials, first),
-                      column_from(postures, first),
-                      column_from(morphs, first),
-                      column_from(geometries, first),
-                      shader,
-                      parameters,
-                      snaps};
-      const std::uint32_t place = slot_for(rows.entities.data());
-      Slot& slot = slots_[place];
-      slot.is_used = true;
-      if (slot.is_stale || !rows.are_those_of(*slot.block)) {
-        scene.meshes.push_back(made.emplace_back(place, make_block(rows, place, scene.tick)).second);
-      } else {
-        scene.meshes.push_back(slot.block);
-      }
-    }
-  });
+  inputs.meshes.each_chunk(
+      [&](std::span<const holm::Entity> entities, std::span<const Transform> transforms,
+          std::span<const Global> globals, std::span<const Mesh> meshes,
+          std::span<const Material> materials, std::span<const Posture> postures,
+          std::span<const Morphs> morphs, std::span<const Geometry> geometries) {
+        // All in a chunk have the same components.
+        const auto [shader, parameters] = shaders_.get().material_of(entities[0], inputs.queries);
+        const bool snaps = inputs.snapped.contains(entities[0]);
+        const std::size_t end =
+            std::min<std::size_t>(entities.size(), kMaxMeshes - scene.mesh_count);
+        scene.mesh_count += end;
+        for (std::size_t first = 0; first < end; first += MeshBlock::kMaxRows) {
+          const Rows rows{entities.subspan(first, std::min(MeshBlock::kMaxRows, end - first)),
+                          &transforms[first],
+                          column_from(globals, first),
+                          &meshes[first],
+                          column_from(materials, first),
+                          column_from(postures, first),
+                          column_from(morphs, first),
+                          column_from(geometries, first),
+                          shader,
+                          parameters,
+                          snaps};
+          const std::uint32_t place = slot_for(rows.entities.data());
+          Slot& slot = slots_[place];
+          slot.is_used = true;
+          if (slot.is_stale || !rows.are_those_of(*slot.block)) {
+            scene.meshes.push_back(
+                made.emplace_back(place, make_block(rows, place, scene.tick)).second);
+          } else {
+            scene.meshes.push_back(slot.block);
+          }
+        }
+      });
   for (auto& [place, block] : made) slots_[place] = {std::move(block), false, true};
   std::erase_if(slots_by_address_, [&](const auto& each) {
     if (std::exchange(slots_[each.second].is_used, false)) return false;

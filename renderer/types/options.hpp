@@ -10,7 +10,7 @@ struct Options {
   holm::String quality = "auto";
   std::uint8_t samples = 0;       ///< For each pixel; 0 goes by the quality.
   std::uint16_t shadow_size = 0;  ///< 0 goes by the quality.
-  float longest_glide = 4;  ///< What moves further in a tick is shown to jump.
+  float longest_glide = 4;        ///< What moves further in a tick is shown to jump.
   holm::String font = "DejaVu Sans";
   std::uint32_t player = 1;  ///< Who has the keyboard, the mouse and the camera.
   bool validate = false;

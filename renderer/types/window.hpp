@@ -42,5 +42,6 @@ struct Statistics {
   float scale = 1;  ///< Of the 3D resolution.
   std::uint64_t triangles = 0;
 };
-HOLM_RESOURCE(Statistics, device, pictures, draw_calls, meshes, visible_meshes, take_ms, draw_ms, quality, scale, triangles);
+HOLM_RESOURCE(Statistics, device, pictures, draw_calls, meshes, visible_meshes, take_ms, draw_ms,
+              quality, scale, triangles);
 HOLM_TRANSIENT(Statistics);

@@ -39,7 +39,8 @@ std::unique_ptr<GameShader> compile_shader(const ShaderType& type, SourceFiles& 
   const gpu::Code depth =
       has("discard") ? code("mesh.frag", defines + "#define NO_TARGET\n", missing) : gpu::Code();
   for (const bool is_posed : {false, true}) {
-    const gpu::Code vertex = code("mesh.vert", defines + (is_posed ? "#define POSED\n" : ""), missing);
+    const gpu::Code vertex =
+        code("mesh.vert", defines + (is_posed ? "#define POSED\n" : ""), missing);
     shader->programs[is_posed ? 1 : 0] = {mesh_program(vertex, color, is_posed),
                                           mesh_program(vertex, depth, is_posed)};
   }

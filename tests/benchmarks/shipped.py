@@ -33,10 +33,12 @@ def report(name, figure, target="", is_met=True):
 
 def take(count, is_named):
     """The median time of the run that takes a still picture for the window, and the number of calls that draw it."""
-    chance = random.Random(1)
+    chance, reach = random.Random(1), count**0.5
     things = [
         {
-            "Transform": {"position": [chance.uniform(-300, 300), 0, chance.uniform(-300, 300)]},
+            "Transform": {
+                "position": [chance.uniform(-reach, reach), 0, chance.uniform(-reach, reach)]
+            },
             "Mesh": {"shape": chance.choice(SHAPES)},
             "Material": {
                 "color": [chance.random(), 1, 1, 1],

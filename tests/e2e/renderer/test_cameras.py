@@ -15,7 +15,10 @@ def camera_at(x, y=0, **lens):
 
 
 def test_cameras_share_the_screen_by_viewport_and_priority(runner):
-    walls = [at(100 * n, scale=[50, 50, 1]) | flat(color) for n, color in enumerate([RED, GREEN, BLUE, WHITE])]
+    walls = [
+        at(100 * n, scale=[50, 50, 1]) | flat(color)
+        for n, color in enumerate([RED, GREEN, BLUE, WHITE])
+    ]
     seen = runner.show(
         *walls,
         camera_at(100, viewport=[1 / 3, 0, 2 / 3, 0.5], player=2),
@@ -30,8 +33,14 @@ def test_cameras_share_the_screen_by_viewport_and_priority(runner):
 
 
 def test_a_camera_draws_to_an_image_that_meshes_show_and_may_see_it(runner):
-    screen = at(-3, scale=[4, 4, 0.1]) | {"Mesh": {}, "Material": {"texture": "camera:far", "unlit": True}}
-    mirror = at(3, scale=[4, 4, 0.1]) | {"Mesh": {}, "Material": {"texture": "camera:own", "unlit": True}}
+    screen = at(-3, scale=[4, 4, 0.1]) | {
+        "Mesh": {},
+        "Material": {"texture": "camera:far", "unlit": True},
+    }
+    mirror = at(3, scale=[4, 4, 0.1]) | {
+        "Mesh": {},
+        "Material": {"texture": "camera:own", "unlit": True},
+    }
     seen = runner.show(
         screen,
         mirror,
@@ -73,7 +82,10 @@ def test_a_pixel_exact_camera_shows_whole_pixels_within_its_limits(runner):
 def test_the_manuals_split_screen_has_two_views(runner):
     [scene] = map(json.loads, snippets("split-screen"))
     left, right = ({"components": each["components"]} for each in scene["entities"][:2])
-    things = [at(each["components"]["Transform"]["position"][0], scale=3) | flat(color) for each, color in ((left, RED), (right, GREEN))]
+    things = [
+        at(each["components"]["Transform"]["position"][0], scale=3) | flat(color)
+        for each, color in ((left, RED), (right, GREEN))
+    ]
     runner.set([*scene["entities"], *things]).start()
     seen = runner.picture()
     assert [seen[100, 80].tolist(), seen[100, 240].tolist()] == [RED, GREEN]

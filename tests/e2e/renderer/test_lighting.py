@@ -8,7 +8,19 @@ import pytest
 from pytest import approx
 
 from fixtures.pictures import assert_like
-from fixtures.scenes import BLACK, BLUE, GREEN, MAGENTA, RED, WHITE, at, color_at, flat, linear, mask_of
+from fixtures.scenes import (
+    BLACK,
+    BLUE,
+    GREEN,
+    MAGENTA,
+    RED,
+    WHITE,
+    at,
+    color_at,
+    flat,
+    linear,
+    mask_of,
+)
 from fixtures.snippets import snippets
 
 MATTE = {"Mesh": {}, "Material": {"roughness": 1}}
@@ -27,7 +39,10 @@ def radiance_file(rows):
 
 
 def test_cascades_make_near_shadows_sharp_and_reach_the_far_ones(runner):
-    posts = [at(-1 - z / 4, 1 + z / 20, -z, scale=[0.1 + z / 20, 2 + z / 10, 0.1 + z / 20]) | MATTE for z in (0, 3, 10, 30, 90)]
+    posts = [
+        at(-1 - z / 4, 1 + z / 20, -z, scale=[0.1 + z / 20, 2 + z / 10, 0.1 + z / 20]) | MATTE
+        for z in (0, 3, 10, 30, 90)
+    ]
     sun = at(rotation=[-40, -90, 0]) | {"Sun": {"shadow_distance": 200, "intensity": 0.6}}
     camera = at(0, 1.5, 3, rotation=[-15, 0, 0]) | {"Camera": {}}
 
@@ -48,11 +63,24 @@ def test_a_spot_light_has_a_cone_and_lamps_cast_shadows_every_way(runner):
     greens = [color_at(seen, -x, 0)[1] for x in (0, 2, 3, 3.6)]
     assert greens[0] > greens[1] > 2 * greens[2] > greens[3] == 0
     assert color_at(seen, 2, 0) == BLACK
-    assert color_at(runner.change("SpotLight", casts_shadow=False), 2, 0) == color_at(seen, -2.01, 0)
+    assert color_at(runner.change("SpotLight", casts_shadow=False), 2, 0) == color_at(
+        seen, -2.01, 0
+    )
 
     # Each block is off the middle of another face of the lamp's cube.
-    offsets = [(2, 0.5, 0.3), (-2, 0.5, -0.6), (0.4, 2, -0.5), (-0.5, -2, 0.4), (0.6, -0.4, -2), (-0.5, 0.6, 2)]
-    room = [at(*np.eye(3)[axis] * side, scale=np.where(np.eye(3)[axis], 1, 9).tolist()) | MATTE for axis in range(3) for side in (-4.5, 4.5)]
+    offsets = [
+        (2, 0.5, 0.3),
+        (-2, 0.5, -0.6),
+        (0.4, 2, -0.5),
+        (-0.5, -2, 0.4),
+        (0.6, -0.4, -2),
+        (-0.5, 0.6, 2),
+    ]
+    room = [
+        at(*np.eye(3)[axis] * side, scale=np.where(np.eye(3)[axis], 1, 9).tolist()) | MATTE
+        for axis in range(3)
+        for side in (-4.5, 4.5)
+    ]
     lamp = at() | {"PointLight": {"intensity": 8, "range": 20}}
     blocks = [at(*offset, scale=0.3) | MATTE for offset in offsets]
     cameras = []
@@ -72,22 +100,40 @@ def test_a_spot_light_has_a_cone_and_lamps_cast_shadows_every_way(runner):
 def test_hundreds_of_lights_add_up_to_what_each_gives(runner, projection):
     chance = random.Random(3)
     lights = [
-        ([chance.uniform(-14, 14), chance.uniform(0.3, 1), chance.uniform(-22, 10)], chance.randrange(3), chance.uniform(1, 2.5))
+        (
+            [chance.uniform(-14, 14), chance.uniform(0.3, 1), chance.uniform(-22, 10)],
+            chance.randrange(3),
+            chance.uniform(1, 2.5),
+        )
         for _ in range(400)
     ]
     lamps = [
-        at(*position) | {"PointLight": {"color": np.eye(3)[channel].tolist(), "intensity": 0.1, "range": reach, "casts_shadow": False}}
+        at(*position)
+        | {
+            "PointLight": {
+                "color": np.eye(3)[channel].tolist(),
+                "intensity": 0.1,
+                "range": reach,
+                "casts_shadow": False,
+            }
+        }
         for position, channel, reach in lights
     ]
     camera = OVERVIEW | {"Camera": {"projection": projection}}
     seen = runner.show(FLOOR, *lamps, camera=camera, environment={"tone_mapping": "none"})
 
     pitch = np.radians(-28)
-    forward, up = np.array([0, np.sin(pitch), -np.cos(pitch)]), np.array([0, np.cos(pitch), np.sin(pitch)])
+    forward, up = (
+        np.array([0, np.sin(pitch), -np.cos(pitch)]),
+        np.array([0, np.cos(pitch), np.sin(pitch)]),
+    )
     rows, columns = np.mgrid[70:200, 0:320]
     aside = ((columns - 159.5)[..., None] * [1, 0, 0] + (99.5 - rows)[..., None] * up) / 100
     is_flat = projection == "orthographic"
-    origins, rays = [0, 5, 9] + 5 * aside * is_flat, forward + np.tan(np.pi / 6) * aside * (not is_flat)
+    origins, rays = (
+        [0, 5, 9] + 5 * aside * is_flat,
+        forward + np.tan(np.pi / 6) * aside * (not is_flat),
+    )
     points = origins - rays * origins[..., 1:2] / rays[..., 1:2]
     expected = np.zeros(points.shape)
     for position, channel, reach in lights:
@@ -100,7 +146,11 @@ def test_hundreds_of_lights_add_up_to_what_each_gives(runner, projection):
 
 
 def test_occlusion_darkens_corners_and_nothing_flat(runner):
-    things = [FLOOR, at(-2, 1, scale=2) | MATTE, at(2, 1, scale=2) | MATTE | {"Mesh": {"shape": "sphere"}}]
+    things = [
+        FLOOR,
+        at(-2, 1, scale=2) | MATTE,
+        at(2, 1, scale=2) | MATTE | {"Mesh": {"shape": "sphere"}},
+    ]
     plain = runner.show(*things, camera=OVERVIEW, environment={"ambient": [0.7] * 3})
     seen = runner.change("Environment", occlusion=1, occlusion_radius=1.5)
     darkening = (plain - seen)[:, :, 0]
@@ -116,7 +166,11 @@ def test_a_panorama_is_the_sky_lights_the_scene_and_is_mirrored(runner):
     runner.put("sky.png", [around] * 24 + [[BLACK] * 64] * 8)
     balls = [
         at(x, scale=3) | {"Mesh": {"shape": "sphere"}, "Material": surface}
-        for x, surface in ((-4, {"metallic": 1, "roughness": 0}), (0, {"metallic": 1, "roughness": 0.5}), (4, {"roughness": 1}))
+        for x, surface in (
+            (-4, {"metallic": 1, "roughness": 0}),
+            (0, {"metallic": 1, "roughness": 0.5}),
+            (4, {"roughness": 1}),
+        )
     ]
     seen = runner.show(*balls, environment={"sky_image": "sky.png", "tone_mapping": "none"})
     assert color_at(seen, 0, 3) == RED
@@ -143,7 +197,8 @@ def test_a_panorama_is_the_sky_lights_the_scene_and_is_mirrored(runner):
 
 def test_bloom_tone_mapping_and_the_vignette(runner):
     glows = [
-        at(2 * n - 7, 2) | {"Mesh": {}, "Material": {"color": [1, 0.6, 0.3, 1], "emission": 2 ** (n - 3)}}
+        at(2 * n - 7, 2)
+        | {"Mesh": {}, "Material": {"color": [1, 0.6, 0.3, 1], "emission": 2 ** (n - 3)}}
         for n in range(8)
     ]
     exact = [at(-6, -3) | flat([0.8, 1, 0.4]), at(-4, -3) | {"Sprite": {"color": [0.8, 1, 0.4, 1]}}]
@@ -154,7 +209,9 @@ def test_bloom_tone_mapping_and_the_vignette(runner):
         steps = [sum(color_at(seen, 2 * n - 7, 2)) for n in range(8)]
         assert steps == sorted(steps)
         if curve == "reinhard":
-            assert linear([color_at(seen, x, 2)[0] for x in (-1, 3)]) == approx([0.5, 0.8], abs=0.01)
+            assert linear([color_at(seen, x, 2)[0] for x in (-1, 3)]) == approx(
+                [0.5, 0.8], abs=0.01
+            )
         assert_like(seen, f"tones-{curve}")
 
     seen = runner.change("Environment", bloom=0.5)

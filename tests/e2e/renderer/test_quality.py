@@ -46,12 +46,18 @@ def stir(ctx: holm.Context, seed: Seed) -> None:
 def test_the_window_shows_every_kind_of_change_at_once(runner, desktop):
     chance = random.Random(5)
     grid = [
-        at(n % 50 * 0.3 - 7.5, n // 50 * 0.3 - 4.5, n / 1000, scale=0.25) | flat([chance.random(), 0.5, 1])
+        at(n % 50 * 0.3 - 7.5, n // 50 * 0.3 - 4.5, n / 1000, scale=0.25)
+        | flat([chance.random(), 0.5, 1])
         for n in range(1300)
     ]
     generated = at(z=5) | flat(RED) | {"Geometry": {}}
     runner.game.add_package("stir", {"plugin.py": STIR}, deps=["renderer"])
-    runner.set([FLAT_CAMERA, *grid, generated], ["renderer", "stir"], resources=DARK, renderer='quality = "low"')
+    runner.set(
+        [FLAT_CAMERA, *grid, generated],
+        ["renderer", "stir"],
+        resources=DARK,
+        renderer='quality = "low"',
+    )
     client = desktop.start("--paused")
 
     def window_matches():
@@ -73,7 +79,10 @@ def test_the_window_shows_every_kind_of_change_at_once(runner, desktop):
 
 def test_auto_lowers_the_resolution_of_meshes_and_keeps_text_sharp(runner, desktop):
     # No device draws so many lights on each pixel in time.
-    lamps = {"count": 1000, "components": at(z=3) | {"PointLight": {"range": 50, "intensity": 0.001, "color": BLUE}}}
+    lamps = {
+        "count": 1000,
+        "components": at(z=3) | {"PointLight": {"range": 50, "intensity": 0.001, "color": BLUE}},
+    }
     things = [
         at(z=-1, scale=[30, 30, 1]) | {"Mesh": {}},
         at(0, 3, 1) | {"Text": {"text": "Sharp little words", "color": [*RED, 1], "size": 0.8}},
@@ -88,7 +97,9 @@ def test_auto_lowers_the_resolution_of_meshes_and_keeps_text_sharp(runner, deskt
     assert expected[20:60, :, 0].max() > 0.9
     runner.wait_until(lambda: np.abs(desktop.picture() - expected)[20:60, :, 0].max() < 0.03)
     assert mask_of(desktop.picture(), WHITE)[148:172, 130:190].all()
-    assert np.abs(desktop.picture() - expected)[135:145].max() > 0.2, "the edge of a mesh is blurred"
+    assert np.abs(desktop.picture() - expected)[135:145].max() > 0.2, (
+        "the edge of a mesh is blurred"
+    )
 
 
 def test_an_unknown_quality_is_refused(runner):

@@ -42,7 +42,9 @@ def test_a_lost_device_is_started_anew_in_the_same_window(runner, desktop, faili
     [cube] = client.query("Mesh").entities
     for count, color in enumerate([GREEN, RED] * 2, 1):
         loss.touch()
-        runner.running.wait_for_text("the graphics device is lost, and is started anew", count=count)
+        runner.running.wait_for_text(
+            "the graphics device is lost, and is started anew", count=count
+        )
         client.set(cube, "Material", {"color": [*color, 1]})
         runner.wait_until(lambda: len(desktop.where(color)[0]) > 1400)  # noqa: B023
     assert client.status().plugins["renderer"].restarts == 0
@@ -61,12 +63,25 @@ def test_lavapipe_compiles_nothing_for_a_second_picture(runner, failing):
         void surface(inout Surface s) { if (TIME > 9) discard; }"""
     runner.put("a.glsl", shader.encode())
     runner.put("sky.png", [[GREEN]])
-    things = [{"Mesh": {}}, {"Mesh": {}, "Blink": {}}, {"Sun": {}}, {"PointLight": {}}, {"Text": {"text": "a"}}, {"Emitter": {"prewarm": True}}]
+    things = [
+        {"Mesh": {}},
+        {"Mesh": {}, "Blink": {}},
+        {"Sun": {}},
+        {"PointLight": {}},
+        {"Text": {"text": "a"}},
+        {"Emitter": {"prewarm": True}},
+    ]
     environment = {"bloom": 1, "occlusion": 1, "sky_image": "sky.png"}
-    runner.set([FLAT_CAMERA, *(at(n) | each for n, each in enumerate(things))], ["particles", "fx"], resources={"Environment": environment})
+    runner.set(
+        [FLAT_CAMERA, *(at(n) | each for n, each in enumerate(things))],
+        ["particles", "fx"],
+        resources={"Environment": environment},
+    )
     compiles = runner.game.path / "compiles"
     [lavapipe, *_] = Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json")
-    runner.start(env=failing | {"COMPILES_FILE": str(compiles), "VK_ICD_FILENAMES": str(lavapipe)}).step(5)
+    runner.start(
+        env=failing | {"COMPILES_FILE": str(compiles), "VK_ICD_FILENAMES": str(lavapipe)}
+    ).step(5)
     runner.picture()
     assert "vs_variant" in compiles.read_text()
     compiles.write_text("")

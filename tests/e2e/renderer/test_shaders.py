@@ -5,7 +5,19 @@ from PIL import Image
 from pytest import approx
 
 from fixtures.pictures import assert_like
-from fixtures.scenes import BLACK, BLUE, GREEN, RED, WHITE, at, color_at, flat, linear, mask_of, pixels_of
+from fixtures.scenes import (
+    BLACK,
+    BLUE,
+    GREEN,
+    RED,
+    WHITE,
+    at,
+    color_at,
+    flat,
+    linear,
+    mask_of,
+    pixels_of,
+)
 from fixtures.snippets import snippets
 
 TYPES = """
@@ -53,7 +65,10 @@ def test_a_material_takes_each_entitys_fields_and_its_shadow_follows(runner):
     runner.put("green.png", [[GREEN]])
     wall = at(z=-0.5, scale=[30, 30, 1]) | {"Mesh": {}}
     paints = [{"tint": RED}, {"tint": BLUE, "lift": 1}, {"cut": True}, {"mask": "green.png"}]
-    things = [at(3 * n - 5, 1, 4, scale=[2, 1, 0.01]) | flat(WHITE) | {"Paint": paint} for n, paint in enumerate(paints)]
+    things = [
+        at(3 * n - 5, 1, 4, scale=[2, 1, 0.01]) | flat(WHITE) | {"Paint": paint}
+        for n, paint in enumerate(paints)
+    ]
     seen = start(runner, *things, wall, at(rotation=[-45, 0, 0]) | {"Sun": {"intensity": 0.5}})
     lit = color_at(seen, 7, 0)
     places = [(-5, 1), (-2, 2), (-2, 1), (0.5, 1), (1.5, 1), (4, 1)]

@@ -44,7 +44,8 @@ constexpr bool only_reads(const Parameter& parameter) {
   const bool is_untyped = parameter.kind == ParameterKind::kUntypedQuery ||
                           parameter.kind == ParameterKind::kUntypedQueries ||
                           parameter.kind == ParameterKind::kUntypedResources;
-  return is_untyped || parameter.kind == ParameterKind::kContext || parameter.kind == ParameterKind::kQuery ||
+  return is_untyped || parameter.kind == ParameterKind::kContext ||
+         parameter.kind == ParameterKind::kQuery ||
          (parameter.kind == ParameterKind::kResource && parameter.subject.access == Access::kRead);
 }
 
