@@ -8,6 +8,7 @@
 
 #include "renderer.hpp"
 #include "text/fonts.hpp"
+#include "transitions.hpp"
 
 namespace {
 
@@ -61,9 +62,11 @@ HOLM_PLUGIN(plugin) {
     renderer.open(*screen);
   });
   plugin.reset([] { renderer.forget_world(); });  // The window stays.
+  plugin.unload([] { renderer.unload(); });
   plugin.start([](holm::Resource<Screen> screen) { renderer.sync_screen(*screen); });
   plugin.backend([](holm::NextFrame& frame) { renderer.next_frame(frame); });
 
+  declare_transitions(plugin, renderer);
   plugin.system(
       "draw", in_each_frame,
       with_scene_inputs<holm::Reader<Draw>, holm::Reader<Line>, holm::Reader<DebugShape>,

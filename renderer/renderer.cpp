@@ -1,9 +1,27 @@
 #include "renderer.hpp"
 
 #include <cstdio>
+#include <holm/user_path.hpp>
 #include <thread>
 
 #include "loading/picture.hpp"
+
+namespace {
+
+std::string writable_path(const std::string& given) {
+  std::filesystem::path path;
+  try {
+    path = holm::resolve_user_path(given);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error("cannot write \"" + given + "\": " + error.what());
+  }
+  if (std::error_code ignored; holm::is_user_path(given))
+    std::filesystem::create_directories(path.parent_path(), ignored);
+  Picture::require_writable(path);
+  return path;
+}
+
+}  // namespace
 
 void Renderer::open(const Screen& previous) try {
   world_screen_ = previous;
@@ -63,6 +81,11 @@ Scene Renderer::completed(Scene scene) const {
   scene.lines = std::move(outlines.lines);
   scene.labels = std::move(outlines.labels);
   scene.overlay = overlay_;
+  if (fade.amount > 0) {
+    Draw cover{.width = 1e5, .height = 1e5, .color = fade.color, .layer = INT32_MAX};
+    cover.color[3] *= std::min(fade.amount, 1.0F);
+    scene.overlay.push_back({cover, "", ""});
+  }
   return scene;
 }
 
@@ -74,7 +97,14 @@ void Renderer::show(const SceneInputs& inputs, std::span<const Draw> draws,
     std::string text = std::exchange(draw.text, {}).str();
     overlay_.push_back({draw, std::move(image), std::move(text)});
   }
+  const std::vector<std::string> thumbnails = std::exchange(thumbnails_, {});
   if (!window_) return;
+  for (const std::string& path : thumbnails) {
+    constexpr int kThumbnailWidth = 480;
+    Scene scene = completed(SceneExtractor(options_, shaders, tick_rate_).extract(inputs, 1));
+    scene.overlay.clear();
+    render_thread_->screenshot(std::move(scene), path, kThumbnailWidth);
+  }
   // While a recording plays, nobody asks the backend, and the window must still answer.
   if (holm::Posts discarded; !std::exchange(was_polled_, false) && !window_->poll(discarded)) {
     inputs.ctx.quit();
@@ -82,11 +112,28 @@ void Renderer::show(const SceneInputs& inputs, std::span<const Draw> draws,
   window_->apply(settings, inputs.ctx.paused());
   if (window_->is_minimised()) return extractor_.forget();
   const float fraction = inputs.ctx.paused() ? 1 : inputs.ctx.fraction();
-  render_thread_->show(completed(extractor_.extract(inputs, fraction)), window_->refresh_period());
+  Scene scene = completed(extractor_.extract(inputs, fraction));
+  scene.preloads = preloads_;
+  render_thread_->show(std::move(scene), window_->refresh_period());
 }
 
-holm::Answer<> Renderer::screenshot(const SceneInputs& inputs, const std::string& path) try {
-  Picture::require_writable(path);
+void Renderer::unload() {
+  forget_world();
+  world_screen_ = {};
+  has_had_frame_ = false;
+}
+
+std::uint32_t Renderer::preload(const Preload& wanted) {
+  if (!window_ || window_->is_minimised()) return wanted.assets.size();
+  if (!std::ranges::equal(wanted.assets, preloads_->assets, {}, &holm::String::view)) {
+    preloads_ = std::make_shared<Preloads>();
+    for (const holm::String& name : wanted.assets) preloads_->assets.push_back(name.str());
+  }
+  return preloads_->done;
+}
+
+holm::Answer<> Renderer::screenshot(const SceneInputs& inputs, const std::string& given) try {
+  const std::string path = writable_path(given);
   if (!render_thread_) render_thread_ = std::make_unique<RenderThread>(nullptr, nullptr, options_);
   SceneExtractor extractor(options_, shaders, tick_rate_);
   render_thread_->screenshot(completed(extractor.extract(inputs, 1)), path);

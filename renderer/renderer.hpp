@@ -32,13 +32,20 @@ class Renderer {
   void sync_screen(Screen& screen);
   void show(const SceneInputs& inputs, std::span<const Draw> draws, const Window& settings);
   /// The file appears, whole, some time later. It refuses a path that cannot be written.
-  holm::Answer<> screenshot(const SceneInputs& inputs, const std::string& path);
+  holm::Answer<> screenshot(const SceneInputs& inputs, const std::string& given);
   void report(Statistics& statistics) const;
   /// For when the world has begun anew.
   void forget_world() { extractor_.forget(); }
+  /// For when a save has taken its place, in which other keys may be held.
+  void unload();
+  /// Has the window's pictures load them. Returns how many are loaded; with no window, all.
+  std::uint32_t preload(const Preload& wanted);
+  /// A small picture without the overlay, of the next frame that the window shows.
+  void want_thumbnail(std::string path) { thumbnails_.push_back(std::move(path)); }
   void note_changed_chunk(holm::Entity chunk) { extractor_.tile_grids.note_changed(chunk); }
 
   const ShaderTypes shaders;
+  Fade fade;
   DebugDrawing debug;
 
  private:
@@ -55,6 +62,8 @@ class Renderer {
 
   Screen world_screen_;
   std::vector<OverlayItem> overlay_;
+  std::shared_ptr<Preloads> preloads_ = std::make_shared<Preloads>();
+  std::vector<std::string> thumbnails_;
   std::chrono::steady_clock::time_point last_frame_;
   bool has_had_frame_ = false;
   bool was_polled_ = false;

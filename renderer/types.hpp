@@ -10,5 +10,6 @@
 #include "types/sprites.hpp"
 #include "types/text.hpp"
 #include "types/tiles.hpp"
+#include "types/transitions.hpp"
 #include "types/visibility.hpp"
 #include "types/window.hpp"

@@ -64,6 +64,10 @@ BoundPlan::BoundPlan(const ecs::Plan& plan, Runner& runner)
         added.keys.push_back(ecs::start_key(plan.composition, member.system));
     }
   }
+  state_.world.list_children(std::ranges::any_of(systems_, [](const BoundSystem& system) {
+    return system.declaration().names(ecs::kChildren);
+  }));
+  states_.emplace(state_, systems_);
   tick_.emplace(plan, plan.tick, bound, runner);
   frame_.emplace(plan, plan.frame, bound, runner);
 }
@@ -148,6 +152,11 @@ void BoundPlan::save_to(v1::Save& save) const {
     out.set_name(name);
     out.set_runs(count);
   }
+  for (const auto& [field, value] : state_.entered) {
+    v1::Save::EnteredState& out = *save.add_entered();
+    out.set_field(field);
+    out.set_value(value);
+  }
 }
 
 // What the package has from a time without `formerly` gives way, as its values do.
@@ -164,6 +173,8 @@ void BoundPlan::follow_renames() {
 void BoundPlan::load_from(const v1::Save& save, const ecs::Composition& composition) {
   for (const auto& system : save.systems()) loaded_runs_[system.name()] = system.runs();
   for (const auto& state : save.states()) loaded_states_[state.package()] = state.state();
+  state_.entered.clear();
+  for (const auto& state : save.entered()) state_.entered[state.field()] = state.value();
   follow_renames();
   for (const std::string& warning : ecs::match_start_hooks(composition, loaded_runs_))
     console_.report(warning);
@@ -180,6 +191,7 @@ void BoundPlan::load_from(const v1::Save& save, const ecs::Composition& composit
 void BoundPlan::reset() {
   loaded_runs_.clear();
   loaded_states_.clear();
+  state_.entered.clear();
   for (BoundSystem& system : systems_) system.committed_runs = 0;
   for (PluginSlot& slot : slots_) {
     slot.saved_state.reset();
@@ -192,6 +204,36 @@ void BoundPlan::reset() {
       runner_.preparer().prepare(slot);
     }
   }
+}
+
+absl::Status BoundPlan::bring_plugins_to_loaded_world() {
+  using enum ecs::Trigger;
+  std::vector<PluginSlot*> staying;
+  for (PluginSlot& slot : slots_) {
+    const auto has = [&](ecs::Trigger trigger) { return !slot.hooks(trigger).empty(); };
+    const bool has_state = has(kCreate) || has(kLoad) || has(kReset);
+    if (!slot.is_quarantined() && (has(kUnload) || !has_state || slot.plugin->is_external())) {
+      staying.push_back(&slot);
+    } else {
+      slot.restart();
+      --slot.former_restarts;  // Nothing has gone wrong.
+    }
+  }
+  for (PluginSlot* slot : staying) {
+    // A process that is not prepared, or that dies on the way, knows nothing of the last world.
+    if (!slot->is_prepared()) continue;
+    const std::uint64_t restarts = slot->plugin->status().restarts();
+    run_hooks(*slot, kUnload);
+    if (!slot->saved_state || slot->plugin->status().restarts() != restarts) continue;
+    for (BoundSystem* hook : slot->hooks(kLoad)) {
+      if (absl::Status status = run_hook(*hook).status(); !status.ok()) return status;
+    }
+  }
+  for (PluginSlot& slot : slots_) {
+    if (!runner_.preparer().prepare(slot))
+      return absl::AbortedError(slot.plugin->name() + " keeps failing with it");
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace holm::kernel

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "holm/v1/files.pb.h"
+#include "kernel/execute/state_transitions.hpp"
 #include "kernel/execute/waves/transaction_runner.hpp"
 #include "kernel/execute/waves/wave_sequence.hpp"
 #include "kernel/schedule/plan.hpp"
@@ -23,11 +24,12 @@ class BoundPlan {
   absl::Status run_start_hooks();
 
   enum class Part { kTick, kFrame };
-  /// See WaveSequence::run.
+  /// Enters the states first. See WaveSequence::run.
   bool run(Part part, std::set<std::string>& done) {
+    states_->run([this](BoundSystem& system) { run_hook(system).IgnoreError(); });
     return (part == Part::kTick ? tick_ : frame_)->run(done);
   }
-  /// The reset or dispose hooks of one plugin.
+  /// The reset, unload or dispose hooks of one plugin.
   void run_hooks(PluginSlot& slot, ecs::Trigger trigger);
 
   /// Brings the slot's saved state up to date.
@@ -37,6 +39,9 @@ class BoundPlan {
   void load_from(const v1::Save& save, const ecs::Composition& composition);
   /// Forgets every run and every saved state, lets each plugin do the same, and lifts quarantines.
   void reset();
+  /// After load_from(), for a world that was loaded into a running game: has each plugin forget the
+  /// last world and take its saved state.
+  absl::Status bring_plugins_to_loaded_world();
 
  private:
   void bind_asks(const ecs::Plan& plan, const std::vector<BoundSystem*>& bound);
@@ -55,6 +60,7 @@ class BoundPlan {
     std::vector<std::string> keys;
   };
   std::vector<StartHook> start_;
+  std::optional<StateTransitions> states_;
   std::optional<WaveSequence> tick_;
   std::optional<WaveSequence> frame_;
   /// From the loaded save or from before a swap, and the start hooks that have run since. What is

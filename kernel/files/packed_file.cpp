@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <climits>
+#include <fstream>
+#include <sstream>
 
 #include "absl/strings/str_cat.h"
 #include "kernel/os/atomic_file.hpp"
@@ -48,11 +50,22 @@ absl::Status write_packed(const std::string& path, const Signature& signature,
   return status.ok() ? file.commit() : status;
 }
 
-PackedReader::PackedReader(std::string path, const Signature& signature)
-    : path_(std::move(path)),
-      file_(path_, std::ios::binary),
+PackedReader::PackedReader(const std::string& path, const Signature& signature)
+    : path_(path),
+      file_(std::make_unique<std::ifstream>(path, std::ios::binary)),
       zstd_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
-  if (!file_.is_open()) status_ = os::file_error("load", path_);
+  begin(signature);
+}
+
+PackedReader::PackedReader(std::string path, const std::string& bytes, const Signature& signature)
+    : path_(std::move(path)),
+      file_(std::make_unique<std::istringstream>(bytes)),
+      zstd_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
+  begin(signature);
+}
+
+void PackedReader::begin(const Signature& signature) {
+  if (!*file_) status_ = os::file_error("load", path_);
   if (!status_.ok() || (!refill() && !status_.ok())) return;
   const absl::StatusOr<std::uint32_t> version = signature.check(block_);
   if (!version.ok()) {
@@ -74,9 +87,9 @@ void PackedReader::refuse(const std::string& cause) {
 
 bool PackedReader::refill() {
   block_.resize(kPackedBlock);
-  block_.resize(file_.read(block_.data(), kPackedBlock).gcount());
+  block_.resize(file_->read(block_.data(), kPackedBlock).gcount());
   used_ = 0;
-  if (file_.bad()) status_.Update(os::file_error("load", path_));
+  if (file_->bad()) status_.Update(os::file_error("load", path_));
   return !block_.empty();
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cstdint>
-#include <fstream>
+#include <istream>
 #include <memory>
 #include <span>
 #include <string>
@@ -25,7 +25,9 @@ absl::Status write_packed(const std::string& path, const Signature& signature,
 /// After its first error it reads nothing more, and finish() has that error.
 class PackedReader {
  public:
-  PackedReader(std::string path, const Signature& signature);
+  PackedReader(const std::string& path, const Signature& signature);
+  /// For a file that has been read. `path` is only for the errors.
+  PackedReader(std::string path, const std::string& bytes, const Signature& signature);
 
   [[nodiscard]] std::uint32_t version() const { return version_; }
   /// How much of the content is yet to be read.
@@ -33,17 +35,20 @@ class PackedReader {
 
   std::string read(std::uint64_t size);
   void read(std::uint64_t size, google::protobuf::MessageLite& message);
+  /// Of what has been read so far, without the checksum.
+  [[nodiscard]] const absl::Status& status() const { return status_; }
   /// Nothing that was read can be trusted before this. An error begins with "cannot load PATH: ".
   absl::Status finish();
 
  private:
+  void begin(const Signature& signature);
   bool refill();
   /// Returns how many bytes it has put there.
   std::size_t unpack(std::span<char> room);
   void refuse(const std::string& cause);
 
   std::string path_;
-  std::ifstream file_;
+  std::unique_ptr<std::istream> file_;
   std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> zstd_;
   std::string block_;
   std::size_t used_ = 0;

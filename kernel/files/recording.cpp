@@ -35,6 +35,8 @@ absl::StatusOr<Recorder> Recorder::create(const std::string& path,
 }
 
 absl::Status Recorder::write(const google::protobuf::MessageLite& frame) {
+  if (frame.ByteSizeLong() > INT_MAX)
+    return absl::ResourceExhaustedError("cannot write " + path_ + ": a frame has over 2 GiB");
   const std::string bytes = frame.SerializeAsString();
   const Prefix prefix{static_cast<std::uint32_t>(bytes.size()), checksum_of(bytes)};
   file_.write(reinterpret_cast<const char*>(&prefix), sizeof prefix) << bytes << std::flush;

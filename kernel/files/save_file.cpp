@@ -1,7 +1,10 @@
 #include "kernel/files/save_file.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <climits>
+#include <filesystem>
+#include <fstream>
 #include <utility>
 #include <vector>
 
@@ -32,6 +35,31 @@ std::uint64_t read_size(PackedReader& file) {
   return size;
 }
 
+v1::Save read_start(PackedReader& file) {
+  v1::Save save;
+  file.read(file.version() == 1 ? file.left() : read_size(file), save);
+  return save;
+}
+
+absl::StatusOr<v1::Save> read_whole(PackedReader file, const std::string& path) {
+  v1::Save save = read_start(file);
+  if (file.version() != 1 && save.has_world()) {
+    for (std::string* field : large_fields_of(save)) *field = file.read(read_size(file));
+  }
+  if (absl::Status status = file.finish(); !status.ok()) return status;
+  if (!save.has_world()) return absl::DataLossError("cannot load " + path + ": it is damaged");
+  return save;
+}
+
+// A path that is not UTF-8 could not be asked for.
+bool is_listed(const std::filesystem::path& path) {
+  if (!google::protobuf::internal::IsStructurallyValidUTF8(path.filename().native())) return false;
+  if (path.extension() == ".save") return true;
+  std::string start(kSaveSignature.magic.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == kSaveSignature.magic && path.extension() != ".part";
+}
+
 }  // namespace
 
 absl::Status write_save(const std::string& path, v1::Save save) {
@@ -52,16 +80,34 @@ absl::Status write_save(const std::string& path, v1::Save save) {
 }
 
 absl::StatusOr<v1::Save> read_save(const std::string& path) {
-  PackedReader file(path, kSaveSignature);
-  v1::Save save;
-  const bool is_one_message = file.version() == 1;
-  file.read(is_one_message ? file.left() : read_size(file), save);
-  if (!is_one_message && save.has_world()) {
-    for (std::string* field : large_fields_of(save)) *field = file.read(read_size(file));
+  return read_whole(PackedReader(path, kSaveSignature), path);
+}
+
+absl::StatusOr<v1::Save> read_save(const std::string& path, const std::string& bytes) {
+  return read_whole(PackedReader(path, bytes, kSaveSignature), path);
+}
+
+std::vector<SaveSummary> list_saves(const std::string& folder) {
+  namespace fs = std::filesystem;
+  std::vector<std::pair<fs::file_time_type, fs::path>> files;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+    if (entry->is_regular_file(error) && is_listed(entry->path()))
+      files.emplace_back(entry->last_write_time(error), entry->path());
   }
-  if (absl::Status status = file.finish(); !status.ok()) return status;
-  if (!save.has_world()) return absl::DataLossError("cannot load " + path + ": it is damaged");
-  return save;
+  std::ranges::sort(files, std::greater());
+  files.resize(std::min(files.size(), kMostListedSaves));
+
+  std::vector<SaveSummary> summaries;
+  for (const auto& [time, path] : files) {
+    PackedReader file(path, kSaveSignature);
+    const v1::Save save = read_start(file);
+    summaries.push_back(
+        {path.filename(),
+         std::chrono::system_clock::to_time_t(fs::file_time_type::clock::to_sys(time)),
+         save.label(), save.tick(), file.status()});
+  }
+  return summaries;
 }
 
 }  // namespace holm::kernel

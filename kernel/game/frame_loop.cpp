@@ -27,8 +27,9 @@ class FrameLoop {
 
   void run() {
     if (!game_.spec().record().empty()) {
-      auto recorder = Recorder::create(game_.host().folder.locate(game_.spec().record()),
-                                       recording_header(game_.instance()));
+      v1::RecordingHeader header = recording_header(game_.instance());
+      *header.mutable_settings() = game_.settings().first();
+      auto recorder = Recorder::create(game_.host().folder.locate(game_.spec().record()), header);
       if (!recorder.ok()) return game_.console().report_error(recorder.status());
       recorder_ = *std::move(recorder);
       recorded_builds_ = builds_of(game_.instance());
@@ -41,6 +42,7 @@ class FrameLoop {
       // A hook may have posted, or a save have ended.
       apply_requests();
       game_.saver().announce(false);
+      game_.settings().store();
       if (game_.instance().awaits_guest()) {
         game_.wait(Instant::max());
       } else if (game_.replay() != nullptr) {
@@ -58,6 +60,7 @@ class FrameLoop {
     const bool has_backend = game_.instance().backend() != nullptr;
     if (std::exchange(had_backend_, has_backend) || has_backend) source_.reset();
     has_other_builds_ = true;
+    game_.settings().note_changes();
     if (recorder_ && game_.swapper().has_changed_layouts()) {
       recorder_.reset();
       game_.console().report("the recording ends here, since a swap has changed the types");
@@ -127,14 +130,16 @@ class FrameLoop {
     frame.mutable_posts()->MergeFrom(given->posts());
     const std::uint64_t due = std::min(flat_out         ? 1
                                        : pacing_.paused ? 0
-                                                        : owed_ticks_,
+                                                        : pacing_.owed_ticks,
                                        ticks_left_);
-    if (pacing_.paused_itself && !flat_out) {
+    if (std::ranges::any_of(frame.posts(), &v1::Post::has_load)) {
+      read_loads(frame);
+    } else if (pacing_.paused_itself && !flat_out) {
       follow_script_while_paused(frame);
     } else {
       frame.set_ticks(static_cast<std::uint32_t>(follow_script(frame, due)));
     }
-    if (!flat_out) owed_ticks_ -= frame.ticks();
+    if (!flat_out) pacing_.owed_ticks -= frame.ticks();
 
     std::vector<PostResult> results = play(frame);
     auto result = results.begin();
@@ -148,13 +153,22 @@ class FrameLoop {
     if (given->last()) game_.host().request_stop();
   }
 
+  /// No system runs until the next frame has brought the posts of the save and of the load hooks.
+  void read_loads(v1::PlayedFrame& frame) {
+    frame.set_only_posts(true);
+    game_.saver().wait();
+    for (v1::Post& post : *frame.mutable_posts()) {
+      if (post.has_load()) read_file_of(*post.mutable_load(), game_.host().folder);
+    }
+  }
+
   static nanoseconds length_of(std::uint64_t count) {
     return nanoseconds(std::min<std::uint64_t>(count, kLongestFrame.count()));
   }
 
   void pass_time(nanoseconds elapsed) {
     ecs::Clock& clock = game_.instance().clock;
-    owed_ticks_ += clock.advance(elapsed, pacing_.time_scale);
+    pacing_.owed_ticks += clock.advance(elapsed, pacing_.time_scale);
     // Ever more rarely, so that a game that is always too slow does not fill the console.
     if (clock.dropped() <= 2 * reported_drop_) return;
     reported_drop_ = clock.dropped();
@@ -219,8 +233,8 @@ class FrameLoop {
   }
 
   void apply_requests() {
-    std::vector<std::string> saves;
-    for (v1::Steering& steering : std::exchange(game_.instance().state().steering, {})) {
+    std::vector<v1::Steering> requests = std::exchange(game_.instance().state().steering, {});
+    for (v1::Steering& steering : requests) {
       if (steering.stop()) game_.host().request_stop();
       if (!steering.complaint().empty())
         game_.console().report_error(absl::AbortedError(steering.complaint()));
@@ -234,23 +248,38 @@ class FrameLoop {
         }
       }
       if (steering.has_time_scale()) pacing_.time_scale = steering.time_scale();
-      if (!steering.save().empty()) saves.push_back(steering.save());
       if (steering.reset()) steering.add_posts()->mutable_reset();
       for (v1::Post& post : *steering.mutable_posts())
         game_.posts().queue_from_run(std::move(post));
+      if (steering.has_change_scene()) game_.scenes().request(steering.change_scene());
     }
-    // Last, so that each has all the posts that the frame has left.
-    for (const std::string& path : saves)
-      game_.saver().save(path, [&game = game_](const auto& result) {
-        game.console().report_error(result.status());
-      });
+    if (game_.replay() == nullptr && !requests.empty()) use_files(requests);
+  }
+
+  /// Last, so that each save has all the posts that the frame has left.
+  void use_files(const std::vector<v1::Steering>& requests) {
+    const auto report = [&game = game_](const auto& result) {
+      game.console().report_error(result.status());
+    };
+    v1::Post last_load;
+    for (const v1::Steering& steering : requests) {
+      if (!steering.save().empty())
+        game_.saver().save(steering.save(), report, steering.save_label());
+      if (!steering.load().empty()) last_load.mutable_load()->set_path(steering.load());
+    }
+    for (const v1::Steering& steering : requests) {
+      if (!steering.list_saves().empty()) game_.saver().list(steering.list_saves());
+    }
+    if (!last_load.has_load()) return;
+    // So that the outcome of a save goes to the world that asked for it.
+    game_.saver().announce(true);
+    game_.posts().queue_from_run(std::move(last_load));
   }
 
   Game& game_;
   Pacing& pacing_;
   std::uint64_t ticks_left_;
   std::uint64_t script_time_ = 0;
-  std::uint64_t owed_ticks_ = 0;
   std::uint64_t installs_ = 0;
   bool had_backend_ = false;
   Builds recorded_builds_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "kernel/game/kernel_events.hpp"
 #include "kernel/transport/wire.hpp"
 #include "kernel/world/hash.hpp"
 
@@ -49,17 +50,18 @@ std::vector<PostResult> Game::play(const v1::PlayedFrame& frame) {
   run_systems(frame);
   instance_.world().sync_copies();
   if (const auto undone = swapper_.end_first_tick(frame, results)) {
-    for (const v1::Post& post : *undone) {
-      if (const absl::StatusOr<PostAction> action = posts_.read(post); action.ok()) (*action)();
-    }
+    for (const v1::Post& post : *undone) posts_.apply(post);
     run_systems(frame);
     instance_.world().sync_copies();
   }
   swapper_.drop_proven();
+  settings_.note_changes();
+  scenes_.advance(frame, replay_.has_value());
   return results;
 }
 
 void Game::run_systems(const v1::PlayedFrame& frame) {
+  if (frame.only_posts()) return;
   for (std::uint32_t i = 0; i < frame.ticks(); ++i) {
     if (!run_tick()) return;
   }
@@ -136,11 +138,37 @@ bool Game::was_held(std::chrono::nanoseconds elapsed) {
                               [](const PluginSlot& slot) { return slot.plugin->is_debugged(); }));
 }
 
+absl::Status Game::load(const v1::Post::Load& post) {
+  absl::Status status = loader_.load(post, replay_.has_value());
+  if (status.ok()) {
+    scenes_.waiting.reset();
+    // What paused the game, such as a menu, has gone with the world.
+    if (std::exchange(pacing_.paused_itself, false)) pacing_.paused = false;
+    pacing_.owed_ticks = 0;
+  } else {
+    host_.console.report(absl::StrCat(status.message(), "; the game goes on"));
+  }
+  was_held_ = true;
+  posts_.apply(outcome_event("holm.LoadOutcome", post.path(), status));
+  return status;
+}
+
+absl::Status Game::change_scene(const v1::Post::ChangeScene& post) {
+  settings_.note_changes();
+  absl::Status status = scenes_.apply(post);
+  settings_.apply();
+  was_held_ |= post.delay() == 0;
+  return status;
+}
+
 void Game::reset(std::uint64_t seed) {
+  settings_.note_changes();
+  scenes_.waiting.reset();
   instance_.world().clear();
   instance_.state().tick = 0;
   instance_.state().seed = seed;
   host_.console.report_error(instance_.config->scene.add_to(instance_.world()));
+  settings_.apply();
   swapper_.forget_world();
   instance_.plan().reset();
   instance_.start_world();
@@ -152,7 +180,7 @@ v1::Outcome Game::finish() {
     if (!instance_.spec.save().empty())
       saver_.save(
           instance_.spec.save(),
-          [this](const auto& result) { host_.console.report_error(result.status()); },
+          [this](const auto& result) { host_.console.report_error(result.status()); }, /*label=*/"",
           /*is_last=*/true);
     for (auto slot = instance_.slots.rbegin(); slot != instance_.slots.rend(); ++slot) {
       if (!slot->plugin->awaits_guest()) instance_.plan().run_hooks(*slot, ecs::Trigger::kDispose);
@@ -162,6 +190,7 @@ v1::Outcome Game::finish() {
       *outcome.mutable_world() = to_wire(ecs::select(instance_.world(), {}));
     host_.console.report_error(instance_.trace.close());
     saver_.wait();
+    settings_.close();
   } else if (instance_.spec.declare_only()) {
     for (const PluginSlot& slot : instance_.slots) {
       v1::Declarations& declarations = *outcome.add_declarations();

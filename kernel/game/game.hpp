@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "holm/v1/game.pb.h"
+#include "kernel/game/game_loader.hpp"
 #include "kernel/game/game_saver.hpp"
 #include "kernel/game/launcher.hpp"
 #include "kernel/game/pacing.hpp"
@@ -66,6 +67,8 @@ class Game {
   PostReader& posts() { return posts_; }
   Swapper& swapper() { return swapper_; }
   GameSaver& saver() { return saver_; }
+  SceneChanger& scenes() { return scenes_; }
+  SettingsStore& settings() { return settings_; }
 
  private:
   void run_systems(const v1::PlayedFrame& frame);
@@ -73,6 +76,8 @@ class Game {
   bool run_tick();
   bool run(BoundPlan::Part part);
   void reset(std::uint64_t seed);
+  absl::Status load(const v1::Post::Load& post);
+  absl::Status change_scene(const v1::Post::ChangeScene& post);
   void switch_to_guests();
   bool serve_while_held();
 
@@ -80,11 +85,17 @@ class Game {
   Host host_;
   GameInstance instance_;
   std::optional<Replay> replay_;
-  PostReader posts_{instance_, [this](std::uint64_t seed) { reset(seed); }};
-  Launcher launcher_{instance_, posts_, replay_};
+  PostReader posts_{
+      instance_,
+      {[this](std::uint64_t seed) { reset(seed); }, [this](const auto& post) { return load(post); },
+       [this](const auto& post) { return change_scene(post); }}};
+  SettingsStore settings_{instance_};
+  SceneChanger scenes_{instance_, posts_};
+  Launcher launcher_{instance_, posts_, settings_, replay_};
   Pacing pacing_;
   Swapper swapper_{instance_};
-  GameSaver saver_{instance_, posts_};
+  GameSaver saver_{instance_, posts_, scenes_};
+  GameLoader loader_{instance_, posts_, settings_, swapper_};
   bool is_held_ = false;
   bool was_held_ = false;
 };

@@ -50,12 +50,18 @@ absl::Status Launcher::launch(const std::function<void(Runner&)>& instrument) tr
 }
 
 absl::Status Launcher::cannot_load(const absl::Status& status) {
-  return with_subject("cannot load " + game_.host.folder.locate(game_.spec.load()), status);
+  return with_subject("cannot load " + save_path().value_or(game_.spec.load()), status);
+}
+
+absl::StatusOr<std::string> Launcher::save_path() {
+  return game_.host.folder.resolve_any(game_.host.folder.follow(game_.spec.load()));
 }
 
 absl::Status Launcher::open_files(std::optional<v1::Save>& save) {
   if (!game_.spec.load().empty()) {
-    absl::StatusOr<v1::Save> loaded = read_save(game_.host.folder.locate(game_.spec.load()));
+    const absl::StatusOr<std::string> path = save_path();
+    if (!path.ok()) return cannot_load(path.status());
+    absl::StatusOr<v1::Save> loaded = read_save(*path);
     if (!loaded.ok()) return loaded.status();
     save = *std::move(loaded);
   }
@@ -91,6 +97,9 @@ absl::Status Launcher::begin_world(ecs::Registry registry, std::optional<v1::Sav
       save ? cannot_load(migration->finish(game_))
            : with_subject("the scene does not fit", game_.config->scene.add_to(world));
   if (!status.ok()) return status;
+  settings_.open(replay_ ? &replay_->header().settings() : nullptr);
+  if (save) settings_.adopt_saved_values();
+  settings_.apply();
   game_.report_undeclared_types(true);
   // A recording has them.
   for (int i = 0; save && !replay_ && i < save->posts_size(); ++i)

@@ -6,6 +6,7 @@
 
 #include "kernel/files/recording.hpp"
 #include "kernel/game/posts.hpp"
+#include "kernel/game/settings_store.hpp"
 #include "kernel/swap/pending_build.hpp"
 
 namespace holm::kernel {
@@ -13,8 +14,9 @@ namespace holm::kernel {
 class Launcher {
  public:
   /// It opens the spec's recording as `replay`.
-  Launcher(GameInstance& game, PostReader& posts, std::optional<Replay>& replay)
-      : game_(game), posts_(posts), replay_(replay) {}
+  Launcher(GameInstance& game, PostReader& posts, SettingsStore& settings,
+           std::optional<Replay>& replay)
+      : game_(game), posts_(posts), settings_(settings), replay_(replay) {}
 
   /// Starts the plugins, makes the plan, spawns the scene or loads the save, and runs the hooks. An
   /// error has one fault on each line; it is kCancelled if a stop was requested first.
@@ -27,10 +29,12 @@ class Launcher {
  private:
   absl::Status open_files(std::optional<v1::Save>& save);
   absl::Status begin_world(ecs::Registry registry, std::optional<v1::Save> save);
+  absl::StatusOr<std::string> save_path();
   [[nodiscard]] absl::Status cannot_load(const absl::Status& status);
 
   GameInstance& game_;
   PostReader& posts_;
+  SettingsStore& settings_;
   std::optional<Replay>& replay_;
   std::optional<PendingBuild> build_;
 };

@@ -19,6 +19,8 @@ struct Pacing {
   /// A run paused it, not a tool. It needs frames to be able to go on by itself.
   bool paused_itself = false;
   double time_scale = 1;
+  /// Ticks that have come due, and have not run yet.
+  std::uint64_t owed_ticks = 0;
   std::deque<Steps> steps;
 };
 

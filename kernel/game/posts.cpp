@@ -1,6 +1,7 @@
 #include "kernel/game/posts.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "absl/strings/str_cat.h"
@@ -14,11 +15,17 @@ using ecs::EntityId;
 using ecs::Role;
 using ecs::TypeId;
 
+constexpr double kLongestSceneDelay = 60;
+
 PostResult refused_if(bool refused, const std::string& reason = "") {
   PostResult result;
   result.set_kind(refused ? PostResult::KIND_REFUSED : PostResult::KIND_APPLIED);
   if (refused) result.set_reason(reason);
   return result;
+}
+
+PostResult result_of(const absl::Status& status) {
+  return refused_if(!status.ok(), std::string(status.message()));
 }
 
 template <typename Change>
@@ -67,10 +74,7 @@ absl::StatusOr<PostAction> action_for(const v1::Snapshot& wire, ecs::World& worl
   ecs::Snapshot snapshot = from_wire(wire);
   auto scene = ecs::Scene::compile(world.registry(), snapshot);
   if (!scene.ok()) return scene.status();
-  return [&world, scene = *std::move(scene)] {
-    const absl::Status status = scene.add_to(world);
-    return refused_if(!status.ok(), std::string(status.message()));
-  };
+  return [&world, scene = *std::move(scene)] { return result_of(scene.add_to(world)); };
 }
 
 absl::StatusOr<PostAction> action_for(const v1::Post::Add& post, ecs::World& world) {
@@ -177,16 +181,27 @@ absl::StatusOr<PostAction> PostReader::read(const v1::Post& post) {
     }
     case v1::Post::kReset:
       return [this, seed = post.reset().has_seed() ? post.reset().seed() : state.seed] {
-        reset_(seed);
+        replacements_.reset(seed);
         PostResult result =
             refused_if(game_.has_failed_to_start(), "a start hook has failed, so the game ends");
         if (result.kind() == PostResult::KIND_REFUSED) result.set_kind(PostResult::KIND_FAILED);
         return result;
       };
+    case v1::Post::kLoad:
+      return [this, &post] { return result_of(replacements_.load(post.load())); };
+    case v1::Post::kChangeScene:
+      if (const double delay = post.change_scene().delay();
+          std::isnan(delay) || delay < 0 || delay > kLongestSceneDelay)
+        return absl::InvalidArgumentError("a change of scene with a delay outside 0 to 60 s");
+      return [this, &post] { return result_of(replacements_.change_scene(post.change_scene())); };
     case v1::Post::POST_NOT_SET:
       break;
   }
   return absl::InvalidArgumentError("a post of no known kind");
+}
+
+void PostReader::apply(const v1::Post& post) {
+  if (const absl::StatusOr<PostAction> action = read(post); action.ok()) (*action)();
 }
 
 void PostReader::queue_from_run(v1::Post post) {

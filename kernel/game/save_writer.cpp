@@ -1,36 +1,9 @@
 #include "kernel/game/save_writer.hpp"
 
-#include <cstring>
-
-#include "holm/layout/command.hpp"
 #include "kernel/files/save_file.hpp"
-#include "kernel/world/registry.hpp"
+#include "kernel/game/kernel_events.hpp"
 
 namespace holm::kernel {
-
-v1::Post save_outcome(const std::string& path, const absl::Status& status) {
-  v1::Post post;
-  v1::Post::Send& send = *post.mutable_send();
-  send.set_type("holm.SaveOutcome");
-  send.set_count(1);
-  std::string& heap = *send.mutable_values()->mutable_heap();
-  const auto store = [&](const std::string& text) {
-    const layout::Handle handle =
-        layout::local_handle(heap.size(), static_cast<std::uint32_t>(text.size()));
-    heap += text;
-    heap.resize(layout::padded(heap.size()));
-    return handle;
-  };
-  std::string data(sizeof(ecs::SaveOutcome), '\0');
-  const auto put = [&](std::size_t offset, const auto& field) {
-    std::memcpy(&data[offset], &field, sizeof field);
-  };
-  put(offsetof(ecs::SaveOutcome, path), store(path));
-  put(offsetof(ecs::SaveOutcome, reason), store(std::string(status.message())));
-  put(offsetof(ecs::SaveOutcome, saved), status.ok());
-  send.mutable_values()->set_data(std::move(data));
-  return post;
-}
 
 void SaveWriter::write(std::string path, std::string file, v1::Save save,
                        Reply<v1::TimeReply> reply) {
@@ -54,7 +27,7 @@ void SaveWriter::fail(const std::string& path, const absl::Status& status,
 
 void SaveWriter::note(const std::string& path, const absl::Status& status) {
   const std::scoped_lock lock(mutex_);
-  outcomes_.push_back(save_outcome(path, status));
+  outcomes_.push_back(outcome_event("holm.SaveOutcome", path, status));
   on_end_();
 }
 

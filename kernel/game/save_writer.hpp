@@ -13,9 +13,6 @@
 
 namespace holm::kernel {
 
-/// Sends a holm.SaveOutcome.
-v1::Post save_outcome(const std::string& path, const absl::Status& status);
-
 class SaveWriter {
  public:
   /// `on_end` is called from another thread.

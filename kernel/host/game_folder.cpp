@@ -3,10 +3,12 @@
 #include <filesystem>
 
 #include "absl/strings/str_replace.h"
+#include "holm/user_path.hpp"
 
 namespace holm::kernel {
 
-GameFolder::GameFolder(const std::string& path) : folder_(path), path_(path) {}
+GameFolder::GameFolder(const std::string& path, std::string user_folder)
+    : folder_(path), path_(path), user_folder_(std::move(user_folder)) {}
 
 // One that was deleted keeps its path, where a new one may come to be.
 void GameFolder::refresh() {
@@ -19,6 +21,12 @@ void GameFolder::refresh() {
 std::string GameFolder::resolve(const std::string& path) {
   refresh();
   return std::filesystem::path(path_) / path;
+}
+
+absl::StatusOr<std::string> GameFolder::resolve_any(const std::string& path) try {
+  return resolve(resolve_user_path(path, user_folder_));
+} catch (const std::runtime_error& error) {
+  return absl::InvalidArgumentError(error.what());
 }
 
 std::string GameFolder::follow(const std::string& text) {

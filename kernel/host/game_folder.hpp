@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "absl/status/statusor.h"
 #include "holm/v1/spec.pb.h"
 #include "kernel/os/folder.hpp"
 
@@ -12,10 +13,13 @@ namespace holm::kernel {
 class GameFolder {
  public:
   /// If `path` is empty, the kernel's working directory.
-  explicit GameFolder(const std::string& path);
+  GameFolder(const std::string& path, std::string user_folder);
 
   /// A path that may be relative to the folder, as it can be opened now.
   std::string resolve(const std::string& path);
+  /// The same for one that may begin with "user:". An error is a phrase about "it".
+  absl::StatusOr<std::string> resolve_any(const std::string& path);
+  [[nodiscard]] const std::string& user_folder() const { return user_folder_; }
   /// With the folder's present path wherever `text` has one that the folder had earlier.
   std::string follow(const std::string& text);
   v1::PluginSpec follow(v1::PluginSpec plugin);
@@ -31,6 +35,7 @@ class GameFolder {
  private:
   os::OpenFolder folder_;
   std::string path_;
+  std::string user_folder_;
   std::set<std::string> former_paths_;
 };
 

@@ -39,7 +39,7 @@ struct Limits {
 struct Host {
   Host(const v1::GameSpec& spec, grpc::Service* control)
       : limits(spec.faults()),
-        folder(spec.directory()),
+        folder(spec.directory(), spec.user_folder()),
         memory(limits.memory),
         server(reaper.folder() / "socket", control) {}
 

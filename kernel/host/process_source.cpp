@@ -18,6 +18,7 @@ std::vector<std::string> ProcessSource::environment_with(const std::string& toke
   environment.push_back("HOLM_SOCKET=" + host_.server.socket());
   environment.push_back("HOLM_TOKEN=" + token);
   environment.push_back("HOLM_PACKAGE=" + spec_.name());
+  environment.push_back("HOLM_USER_FOLDER=" + host_.folder.user_folder());
   return environment;
 }
 

@@ -17,7 +17,8 @@ bool is_plain_name(std::string_view name) {
 
 bool excludes(const Query& query, const Query& other) {
   return std::ranges::any_of(query, [&](const Term& without) {
-    return without.access == Access::kWithout && std::ranges::any_of(other, [&](const Term& term) {
+    return without.access == Access::kWithout && without.group == 0 &&
+           std::ranges::any_of(other, [&](const Term& term) {
              return term.type == without.type && term.is_required();
            });
   });
@@ -44,11 +45,14 @@ absl::Status validate_term(const Term& term, const std::string& type) {
   if (term.optional && !term.has_column()) {
     return invalid("makes " + type + " optional, but neither reads nor writes it");
   }
-  if (term.filter != Filter::kNone && !term.is_required()) {
+  if (term.group != 0 && term.has_column()) {
+    return invalid("has " + type + " in an Or, which takes only With, Without, Added and Changed");
+  }
+  if (term.filter != Filter::kNone && (term.optional || term.access == Access::kWithout)) {
     return invalid("filters on " + type + ", but does not require it");
   }
-  if (term.type == kParent && term.access == Access::kWrite) {
-    return invalid("writes holm.Parent in place; change a parent with a command");
+  if (term.type < kBuiltInTypes && term.access == Access::kWrite) {
+    return invalid("writes " + type + " in place; change a parent with a command");
   }
   return absl::OkStatus();
 }
@@ -73,7 +77,7 @@ absl::Status validate_queries(const std::vector<Query>& queries, const Registry&
 
 absl::Status validate_trigger(const System& system) {
   const Trigger trigger = system.trigger;
-  if (trigger < Trigger::kFixed || trigger > Trigger::kMigrate)
+  if (trigger < Trigger::kFixed || trigger > Trigger::kUnload)
     return invalid("has no known trigger");
   const std::string what = trigger == Trigger::kManual ? "is manual" : "is a hook";
   const bool filters = std::ranges::any_of(system.queries, [](const Query& query) {
@@ -95,6 +99,10 @@ absl::Status validate_trigger(const System& system) {
   if (trigger > Trigger::kStart &&
       !(system.only_reads() && system.asks.empty() && system.replaces.empty())) {
     return invalid("may only read the world; of the hooks, only `start` changes it or asks");
+  }
+  if (std::ranges::count_if(system.conditions, &Condition::is_transition) >
+      (system.event_only ? 0 : 1)) {
+    return invalid("runs when a state begins or ends, so it is no handler and names one state");
   }
   if (system.event_only && !listens) return invalid("runs on events, but receives none");
   if (system.period && (trigger != Trigger::kFixed || system.period->denominator == 0)) {
@@ -127,6 +135,8 @@ absl::Status validate(const System& system, const Registry& registry) {
   if (absl::Status status = validate_trigger(system); !status.ok()) return status;
   if (system.trigger == Trigger::kMigrate) return validate_migration(system, registry);
   for (const Condition& condition : system.conditions) {
+    if (condition.kind < Condition::Kind::kValue || condition.kind > Condition::Kind::kExit)
+      return invalid("has a condition of no known kind");
     const auto place = find_field(registry.type(condition.resource), condition.field);
     if (!place.ok())
       return invalid("has a condition, but " + std::string(place.status().message()));
@@ -135,9 +145,9 @@ absl::Status validate(const System& system, const Registry& registry) {
                      ", which is no bool, integer or enum");
     }
   }
-  for (const TypeId outcome : {kTransactionOutcome, kSaveOutcome}) {
-    if (std::ranges::count(system.sends, outcome) > 0)
-      return invalid("sends " + registry.type(outcome).name + ", which only the kernel does");
+  for (const TypeId event : system.sends) {
+    if (event < kBuiltInTypes)
+      return invalid("sends " + registry.type(event).name + ", which only the kernel does");
   }
   for (const Term& resource : system.resources) {
     if (resource.access != Access::kRead && resource.access != Access::kWrite) {
@@ -160,6 +170,10 @@ std::optional<TypeId> intersect(const TypeSet& left, const TypeSet& right) {
   const auto found = std::ranges::find_if(
       left, [&](TypeId type) { return std::ranges::binary_search(right, type); });
   return found == left.end() ? std::nullopt : std::optional(*found);
+}
+
+bool Condition::accepts(std::int64_t value) const {
+  return (std::ranges::count(values, value) > 0) != negated;
 }
 
 bool System::only_reads() const {

@@ -24,7 +24,8 @@ enum class Trigger {
   kLoad,
   kReset,
   kDispose,
-  kMigrate
+  kMigrate,
+  kUnload
 };
 
 /// Whether the plan gives such a system a place in an order.
@@ -39,18 +40,28 @@ struct Term {
   Access access = Access::kRead;
   bool optional = false;
   Filter filter = Filter::kNone;
+  std::uint32_t group = 0;
 
-  [[nodiscard]] bool is_required() const { return access != Access::kWithout && !optional; }
+  [[nodiscard]] bool is_required() const {
+    return access != Access::kWithout && !optional && group == 0;
+  }
   [[nodiscard]] bool has_column() const { return access <= Access::kWrite; }
 };
 
 using Query = std::vector<Term>;
 
 struct Condition {
+  /// Numbered as in the protocol.
+  enum class Kind { kValue, kInState, kEnter, kExit };
+
   TypeId resource = 0;
   std::string field;
   std::vector<std::int64_t> values;
   bool negated = false;
+  Kind kind = Kind::kValue;
+
+  [[nodiscard]] bool accepts(std::int64_t value) const;
+  [[nodiscard]] bool is_transition() const { return kind >= Kind::kEnter; }
 };
 
 struct System {

@@ -48,7 +48,7 @@ std::vector<std::string> former_names_of(const ecs::Type& type, const v1::GameSp
 void supersede_former_types(ecs::TypeId id, ecs::Registry& registry) {
   for (const std::string& name : registry.type(id).former_names) {
     const auto former = registry.by_name().find(name);
-    if (former != registry.by_name().end() && former->second > ecs::kSaveOutcome &&
+    if (former != registry.by_name().end() && former->second >= ecs::kBuiltInTypes &&
         registry.type(former->second).role == registry.type(id).role)
       registry.supersede(former->second, id);
   }
@@ -59,12 +59,26 @@ void supersede_former_types(ecs::TypeId id, ecs::Registry& registry) {
 absl::StatusOr<ecs::Registry> saved_types(const v1::Snapshot& saved) {
   ecs::Registry registry;
   for (const v1::Type& type : saved.types()) {
-    if (type.role() > v1::ROLE_EVENT || type.transient() ||
+    if (type.role() > v1::ROLE_EVENT || type.transient() || ecs::is_setting(from_wire(type)) ||
         registry.by_name().contains(type.name()))
       continue;
     if (const auto id = registry.add(from_wire(type)); !id.ok()) return id.status();
   }
   return registry;
+}
+
+absl::StatusOr<ecs::Registry> with_present_types(ecs::Registry saved,
+                                                 const ecs::Registry& present) {
+  std::vector<std::string> names;
+  for (const auto& [name, id] : present.by_name()) {
+    if (id < ecs::kBuiltInTypes || !present.type(id).successor.empty()) continue;
+    if (const auto put = saved.put(present.type(id)); !put.ok()) return put.status();
+    names.push_back(name);
+  }
+  for (const std::string& name : names) {
+    if (const auto id = saved.find(name); id.ok()) supersede_former_types(*id, saved);
+  }
+  return saved;
 }
 
 absl::StatusOr<ecs::Registry> gather_types(const v1::GameSpec& spec, const ecs::Registry& before,
@@ -95,7 +109,12 @@ absl::StatusOr<ecs::Registry> gather_types(const v1::GameSpec& spec, const ecs::
     if (absl::IsResourceExhausted(status)) break;
   }
   if (!faults.empty()) return all_of(faults);
-  for (const auto& [name, wire] : types) supersede_former_types(*registry.find(name), registry);
+  for (const auto& [name, wire] : types) {
+    const ecs::TypeId id = *registry.find(name);
+    supersede_former_types(id, registry);
+    if (const absl::Status status = ecs::TypeRules().add(registry, id); !status.ok())
+      faults.emplace_back(status.message());
+  }
 
   for (const Plugin* plugin : plugins) {
     for (const v1::Type& type : plugin->hello()->imports()) {
@@ -117,7 +136,7 @@ ecs::TypeSet undeclared_types(const v1::GameSpec& spec, const ecs::Registry& reg
     for (const v1::Type& type : plugin->hello()->types()) declared.insert(type.name());
   }
   ecs::TypeSet undeclared;
-  for (ecs::TypeId id = ecs::kSaveOutcome + 1; id < registry.size(); ++id) {
+  for (ecs::TypeId id = ecs::kBuiltInTypes; id < registry.size(); ++id) {
     const ecs::Type& type = registry.type(id);
     if (type.role <= ecs::Role::kResource && !type.transient && !declared.contains(type.name))
       undeclared.push_back(id);
@@ -156,6 +175,7 @@ std::vector<v1::SceneInfo> scene_infos(const v1::GameSpec& spec) {
   for (const v1::SceneSpec& scene : spec.scenes()) {
     v1::SceneInfo& info = infos.emplace_back();
     info.set_name(scene.name());
+    info.set_path(scene.path());
     std::size_t entities = 0;
     for (const auto& table : scene.scene().tables())
       entities += table.entities().size() / sizeof(ecs::EntityId);

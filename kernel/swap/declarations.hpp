@@ -16,6 +16,9 @@ using Plugins = std::vector<const Plugin*>;
 /// Those that a saved world can have values of.
 absl::StatusOr<ecs::Registry> saved_types(const v1::Snapshot& saved);
 
+/// The types of a save, each with its id, as a running game would have them.
+absl::StatusOr<ecs::Registry> with_present_types(ecs::Registry saved, const ecs::Registry& present);
+
 /// Once every plugin has said Hello. Each type of `before` keeps its id, and one that no plugin
 /// declares stays as it is, so that its data does. New ids go by name, so the order of connection
 /// cannot matter.

@@ -37,7 +37,7 @@ v1::GameSpec Fallback::spec_to_return_to(const v1::GameSpec& present) const {
 absl::StatusOr<ecs::Registry> Fallback::types_to_return_to(const ecs::Registry& present,
                                                            bool whole) const {
   ecs::Registry registry = present;
-  for (ecs::TypeId id = ecs::kSaveOutcome + 1; id < types.size(); ++id) {
+  for (ecs::TypeId id = ecs::kBuiltInTypes; id < types.size(); ++id) {
     if (!whole && !packages.contains(std::string(ecs::package_of(types.type(id).name)))) continue;
     if (absl::Status status = registry.revert(id, types.type(id)); !status.ok()) return status;
   }

@@ -9,7 +9,8 @@
 namespace holm::kernel {
 
 absl::StatusOr<Migration> Migration::prepare(const ecs::World& world, const ecs::Registry& after,
-                                             const ecs::Plan& plan, Way way) {
+                                             const ecs::Plan& plan, const ecs::Registry& plan_types,
+                                             Way way) {
   Migration migration;
   std::vector<std::string> faults;
   std::uint64_t bytes = 0;
@@ -37,7 +38,7 @@ absl::StatusOr<Migration> Migration::prepare(const ecs::World& world, const ecs:
     }
     const ValueMigration& values =
         migration.moves_
-            .emplace_back(Move{id, to, type.name, rows, {stored.shape, type, after, plan}})
+            .emplace_back(Move{id, to, type.name, rows, {stored.shape, type, plan_types, plan}})
             .migration;
     migration.is_reversible_ &= !values.has_hook();
     const bool may_lose =
@@ -78,10 +79,9 @@ ecs::World::FormerTypes Migration::begin(ecs::World& world, ecs::Registry after)
   return former;
 }
 
-absl::Status Migration::finish(GameInstance& game) {
-  ecs::World& world = game.world();
+absl::Status Migration::finish_values(ecs::World& world, GameInstance& game) {
   for (Move& move : moves_) {
-    if (status_.ok()) status_ = move.migration.run_hook(game);
+    if (status_.ok()) status_ = move.migration.run_hook(game, world.heap());
     if (status_.ok() && move.from == move.to && move.migration.has_hook())
       world.overwrite(move.to, ecs::bytes_of(move.migration.values));
   }
@@ -89,10 +89,16 @@ absl::Status Migration::finish(GameInstance& game) {
   for (Move& move : moves_) {
     if (status_.ok() && move.from != move.to) take_over(move, world, game.host.console);
   }
+  return status_;
+}
+
+absl::Status Migration::finish(GameInstance& game) {
+  status_ = finish_values(game.world(), game);
   for (PluginSlot& slot : game.slots) {
-    if (status_.ok() && !slot.is_prepared()) status_ = migrate_state(slot, game);
+    if (status_.ok() && !slot.is_prepared() && slot.saved_state)
+      status_ = migrate_state(slot, *slot.saved_state, game);
   }
-  world.clean_up();
+  game.world().clean_up();
   return status_;
 }
 

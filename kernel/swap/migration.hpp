@@ -15,12 +15,20 @@ class Migration {
 
   /// Changes nothing. An error lists, one on each line, what would be lost and has no hook.
   static absl::StatusOr<Migration> prepare(const ecs::World& world, const ecs::Registry& after,
-                                           const ecs::Plan& plan, Way way = Way::kForward);
+                                           const ecs::Plan& plan, Way way = Way::kForward) {
+    return prepare(world, after, plan, after, way);
+  }
+  /// For a plan whose type ids are those of `plan_types`.
+  static absl::StatusOr<Migration> prepare(const ecs::World& world, const ecs::Registry& after,
+                                           const ecs::Plan& plan, const ecs::Registry& plan_types,
+                                           Way way = Way::kForward);
 
   /// Gives the world the new types, and the values that need no hook.
   ecs::World::FormerTypes begin(ecs::World& world, ecs::Registry after);
   /// Once the plan is bound, and before any other run or clean_up(). Also migrates saved states.
   absl::Status finish(GameInstance& game);
+  /// The same without the states, for a world that may be another than the game's.
+  absl::Status finish_values(ecs::World& world, GameInstance& game);
 
   /// Those with another layout, whether or not they have values.
   [[nodiscard]] const ecs::TypeSet& changed() const { return changed_; }

@@ -180,6 +180,11 @@ void Swapper::forget_world() {
   mark_trials();
 }
 
+void Swapper::settle() {
+  if (trial_) confirm();
+  pending_.reset();
+}
+
 void Swapper::mark_trials() {
   fallbacks_.mark_trials(game_.slots, trial_ ? trial_->packages() : std::set<std::string>());
 }

@@ -38,6 +38,8 @@ class Swapper {
   void drop_proven();
   /// For a world that begins anew.
   void forget_world();
+  /// Before a load, which may add types: a swap on trial stays, and one on its way begins again.
+  void settle();
 
   /// Whether a swap has given any type another layout.
   [[nodiscard]] bool has_changed_layouts() const { return has_changed_layouts_; }

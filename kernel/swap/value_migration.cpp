@@ -48,11 +48,32 @@ absl::Status ValueMigration::convert(ecs::Bytes stored, std::uint64_t rows, ecs:
   return absl::ResourceExhaustedError(absl::StrCat(name_, " was not migrated: ", error.what()));
 }
 
+BoundSystem& ValueMigration::hook_in(GameInstance& game) const {
+  const PluginSlot& slot = *find_slot(game.slots, ecs::package_of(hook_));
+  return **std::ranges::find(slot.systems, hook_, &BoundSystem::name);
+}
+
+absl::Status ValueMigration::run_hook(GameInstance& game, ecs::Heap& heap) {
+  ecs::World& world = game.world();
+  if (!has_hook() || &heap == &world.heap()) return run_hook(game);
+  const auto transfer = [&](ecs::TypeId type, std::string& bytes, const ecs::Heap& from,
+                            ecs::Heap& to) {
+    const ecs::ValueLayout& layout = world.registry().layout(type);
+    std::string local;
+    from.make_local(layout, ecs::writable_bytes_of(bytes), local);
+    return ecs::Adoption(to, ecs::bytes_of(local)).adopt(layout, ecs::writable_bytes_of(bytes));
+  };
+  const ecs::System& hook = hook_in(game).declaration();
+  absl::Status status = transfer(*hook.answer, values, heap, world.heap());
+  if (hook.argument) status.Update(transfer(*hook.argument, arguments_, heap, world.heap()));
+  if (status.ok()) status = run_hook(game);
+  return status.ok() ? transfer(*hook.answer, values, world.heap(), heap) : status;
+}
+
 absl::Status ValueMigration::run_hook(GameInstance& game) {
   constexpr std::uint64_t kMostBytesInRun = 1U << 20U;
   if (!has_hook() || rows_ == 0) return absl::OkStatus();
-  const PluginSlot& slot = *find_slot(game.slots, ecs::package_of(hook_));
-  BoundSystem* const hook = *std::ranges::find(slot.systems, hook_, &BoundSystem::name);
+  BoundSystem* const hook = &hook_in(game);
   const std::uint64_t argument_size = arguments_.size() / rows_;
   const std::uint64_t size = values.size() / rows_;
   const std::uint64_t batch = kMostBytesInRun / std::max<std::uint64_t>({argument_size, size, 1});
@@ -69,14 +90,13 @@ absl::Status ValueMigration::run_hook(GameInstance& game) {
   return absl::OkStatus();
 }
 
-absl::Status migrate_state(PluginSlot& slot, GameInstance& game) {
+absl::Status migrate_state(const PluginSlot& slot, std::string& state, GameInstance& game) {
   ecs::World& world = game.world();
   const auto& systems = slot.plugin->declared()->systems();
   const auto load = std::ranges::find_if(systems, &v1::System::has_state);
   v1::Type wire;
   const google::protobuf::LogSilencer silence;
-  if (load == systems.end() || !slot.saved_state || !wire.ParseFromString(*slot.saved_state))
-    return absl::OkStatus();
+  if (load == systems.end() || !wire.ParseFromString(state)) return absl::OkStatus();
 
   // Each in a registry of its own, which checks it. Bytes that are no struct are the hook's matter.
   wire.set_name(load->state().name());
@@ -111,7 +131,7 @@ absl::Status migrate_state(PluginSlot& slot, GameInstance& game) {
   world.heap().make_local(after.layout(*id), ecs::writable_bytes_of(migration.values),
                           *values.mutable_heap());
   values.set_data(std::move(migration.values));
-  slot.saved_state = wire.SerializeAsString();
+  state = wire.SerializeAsString();
   return absl::OkStatus();
 }
 

@@ -25,11 +25,15 @@ class ValueMigration {
   absl::Status convert(ecs::Bytes stored, std::uint64_t rows, ecs::Bytes fallback, ecs::Heap& heap);
   /// Once the plan is bound, and before the world is cleaned up.
   absl::Status run_hook(GameInstance& game);
+  /// For values that were converted in another heap than the game's.
+  absl::Status run_hook(GameInstance& game, ecs::Heap& heap);
 
   /// The new ones, from convert() on.
   std::string values;
 
  private:
+  [[nodiscard]] BoundSystem& hook_in(GameInstance& game) const;
+
   std::string name_;
   ecs::Conversion conversion_;
   std::string hook_;
@@ -39,6 +43,6 @@ class ValueMigration {
 };
 
 /// Brings a saved state that is a struct into the layout that the slot's load hook takes.
-absl::Status migrate_state(PluginSlot& slot, GameInstance& game);
+absl::Status migrate_state(const PluginSlot& slot, std::string& state, GameInstance& game);
 
 }  // namespace holm::kernel

@@ -184,7 +184,8 @@ absl::StatusOr<ecs::System> from_wire(const v1::System& wire, const std::string&
     system.conditions.push_back({find(each.resource(), ecs::Role::kResource),
                                  each.field(),
                                  {each.values().begin(), each.values().end()},
-                                 each.negated()});
+                                 each.negated(),
+                                 static_cast<ecs::Condition::Kind>(each.kind())});
   }
   if (!wire.argument().empty()) system.argument = find(wire.argument(), ecs::Role::kMessage);
   if (!wire.answer().empty()) {
@@ -201,7 +202,7 @@ absl::StatusOr<ecs::System> from_wire(const v1::System& wire, const std::string&
     for (const v1::Term& term : query.terms()) {
       terms.push_back({find(term.type(), ecs::Role::kComponent),
                        static_cast<ecs::Access>(term.access()), term.optional(),
-                       static_cast<ecs::Filter>(term.filter())});
+                       static_cast<ecs::Filter>(term.filter()), term.group()});
     }
   }
   for (const v1::ResourceAccess& each : wire.resources()) {

@@ -114,6 +114,10 @@ class CommandList::Reader {
       if (!sends && type.role != Role::kComponent) {
         return absl::InvalidArgumentError(type.name + " as a component, which it is not");
       }
+      if (*id == kChildren) {
+        return absl::PermissionDeniedError(
+            "holm.Children in a command; the kernel keeps it, so set a child's parent");
+      }
       if (std::find(command.types.begin(), id, *id) != id) {
         return absl::InvalidArgumentError(type.name + " twice in one command");
       }

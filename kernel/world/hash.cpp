@@ -15,7 +15,7 @@ namespace holm::ecs {
 struct Hasher::State : XXH3_state_t {};
 
 Hasher::Hasher(const Heap& heap)
-    : heap_(heap), state_(std::make_unique<State>()), buffer_(std::size_t{16} << 10U) {
+    : heap_(&heap), state_(std::make_unique<State>()), buffer_(std::size_t{16} << 10U) {
   XXH3_128bits_reset(state_.get());
 }
 
@@ -58,7 +58,7 @@ void Hasher::add_value(const ValueLayout& layout, const std::byte* value) {
         add_floats<double>(bytes);
         break;
       case Sort::kHandle:
-        add_values(*run.element, heap_.read(load<Handle>(bytes.data())));
+        add_values(*run.element, heap_->read(load<Handle>(bytes.data())));
         break;
     }
   }
@@ -111,6 +111,19 @@ void add_row(Hasher& hasher, const Table& table, std::uint32_t row,
   }
 }
 
+void add_default(Hasher& hasher, const World& world, TypeId id) {
+  const Type& type = world.registry().type(id);
+  const ValueLayout& layout = world.registry().layout(id);
+  Heap heap;
+  std::string value = type.default_value;
+  // The registry has tried this default.
+  Adoption(heap, bytes_of(type.default_heap)).adopt(layout, writable_bytes_of(value)).IgnoreError();
+  hasher.use(heap);
+  hasher.add(XXH3_64bits(type.name.data(), type.name.size()));
+  hasher.add_value(layout, bytes_of(value).data());
+  hasher.use(world.heap());
+}
+
 }  // namespace
 
 std::string world_hash(const World& world) {
@@ -133,7 +146,11 @@ std::string world_hash(const World& world) {
   for (const auto& [name, type] : registry.by_name()) {
     if (registry.type(type).role != Role::kResource) continue;
     const Table& table = world.resource(type);
-    add_row(hasher, table, 0, hashed_columns(registry, table));
+    if (is_setting(registry.type(type)) && !registry.type(type).transient) {
+      add_default(hasher, world, type);
+    } else {
+      add_row(hasher, table, 0, hashed_columns(registry, table));
+    }
   }
   return hasher.finish();
 }

@@ -24,6 +24,9 @@ class Hasher {
   /// With their number.
   void add_values(const ValueLayout& layout, Bytes values);
 
+  /// The one that later values point into.
+  void use(const Heap& heap) { heap_ = &heap; }
+
   std::string finish();
 
  private:
@@ -33,7 +36,7 @@ class Hasher {
   void add_floats(Bytes bytes);
   void flush();
 
-  const Heap& heap_;
+  const Heap* heap_;
   std::unique_ptr<State> state_;
   std::vector<std::byte> buffer_;
   std::size_t used_ = 0;
@@ -43,7 +46,8 @@ class Hasher {
 /// order of name, and then every resource in order of name.
 ///
 /// It covers fields and the contents of strings and lists. It leaves out padding, transient types,
-/// row order, type ids and events, and takes every NaN for one value, as it does every true.
+/// row order, type ids and events, and takes every NaN for one value, as it does every true. A
+/// setting counts with its default.
 std::string world_hash(const World& world);
 
 }  // namespace holm::ecs

@@ -26,31 +26,51 @@ absl::Status check_nested_defaults(const Shape& shape) {
 }  // namespace
 
 Registry::Registry() {
-  const Field entity{.name = "entity", .shape = {.kind = Kind::kEntity, .size = 8}};
-  add({.name = "holm.Parent", .shape = {.size = 8, .fields = {entity}}}).IgnoreError();
-
+  const Shape entity{.kind = Kind::kEntity, .size = 8};
   const Shape text{.kind = Kind::kString, .size = sizeof(Handle)};
   const Shape result{.kind = Kind::kEnum,
                      .size = 4,
                      .element = {{Kind::kU32, 4}},
                      .enumerators = {{"committed", 0}, {"refused", 1}, {"failed", 2}},
                      .name = "holm.TransactionResult"};
-  add({.name = "holm.TransactionOutcome",
-       .role = Role::kEvent,
-       .shape = {.size = sizeof(TransactionOutcome),
-                 .fields = {{"id", offsetof(TransactionOutcome, id), {Kind::kU64, 8}},
-                            {"result", offsetof(TransactionOutcome, result), result},
-                            {"caller", offsetof(TransactionOutcome, caller), text},
-                            {"system", offsetof(TransactionOutcome, system), text},
-                            {"reason", offsetof(TransactionOutcome, reason), text}}}})
-      .IgnoreError();
-  add({.name = "holm.SaveOutcome",
-       .role = Role::kEvent,
-       .shape = {.size = sizeof(SaveOutcome),
-                 .fields = {{"path", offsetof(SaveOutcome, path), text},
-                            {"reason", offsetof(SaveOutcome, reason), text},
-                            {"saved", offsetof(SaveOutcome, saved), {Kind::kBool, 1}}}}})
-      .IgnoreError();
+  const Shape save{.size = sizeof(SaveInfo),
+                   .fields = {{"path", offsetof(SaveInfo, path), text},
+                              {"label", offsetof(SaveInfo, label), text},
+                              {"picture", offsetof(SaveInfo, picture), text},
+                              {"reason", offsetof(SaveInfo, reason), text},
+                              {"time", offsetof(SaveInfo, time), {Kind::kI64, 8}},
+                              {"tick", offsetof(SaveInfo, tick), {Kind::kU64, 8}}},
+                   .name = "holm.SaveInfo"};
+  const auto list_of = [](const Shape& element) {
+    return Shape{.kind = Kind::kList, .size = sizeof(Handle), .element = {element}};
+  };
+  const auto declare = [&](const char* name, Role role, std::uint32_t size,
+                           std::vector<Field> fields) {
+    add({.name = name, .role = role, .shape = {.size = size, .fields = std::move(fields)}})
+        .IgnoreError();
+  };
+  const auto declare_outcome = [&](const char* name, const char* subject, const char* succeeded) {
+    declare(name, Role::kEvent, sizeof(Outcome),
+            {{subject, offsetof(Outcome, subject), text},
+             {"reason", offsetof(Outcome, reason), text},
+             {succeeded, offsetof(Outcome, succeeded), {Kind::kBool, 1}}});
+  };
+
+  // In the order of their ids.
+  declare("holm.Parent", Role::kComponent, 8, {{"entity", 0, entity}});
+  declare("holm.TransactionOutcome", Role::kEvent, sizeof(TransactionOutcome),
+          {{"id", offsetof(TransactionOutcome, id), {Kind::kU64, 8}},
+           {"result", offsetof(TransactionOutcome, result), result},
+           {"caller", offsetof(TransactionOutcome, caller), text},
+           {"system", offsetof(TransactionOutcome, system), text},
+           {"reason", offsetof(TransactionOutcome, reason), text}});
+  declare_outcome("holm.SaveOutcome", "path", "saved");
+  declare_outcome("holm.LoadOutcome", "path", "loaded");
+  declare("holm.SaveList", Role::kEvent, 16, {{"folder", 0, text}, {"saves", 8, list_of(save)}});
+  declare("holm.SceneChanging", Role::kEvent, 12,
+          {{"scene", 0, text}, {"seconds", 8, {Kind::kF32, 4}}});
+  declare_outcome("holm.SceneOutcome", "scene", "changed");
+  declare("holm.Children", Role::kComponent, 8, {{"entities", 0, list_of(entity)}});
 }
 
 absl::StatusOr<TypeId> Registry::add(Type type) {
@@ -64,7 +84,7 @@ absl::StatusOr<TypeId> Registry::put(Type type) {
     if (found == ids_.end()) found = ids_.find(name);
   }
   const TypeId id = found == ids_.end() ? size() : found->second;
-  if (id <= kSaveOutcome) return absl::AlreadyExistsError(found->first + " is declared twice");
+  if (id < kBuiltInTypes) return absl::AlreadyExistsError(found->first + " is declared twice");
   return place(std::move(type), id);
 }
 
@@ -124,6 +144,8 @@ absl::StatusOr<TypeId> Registry::find_typed(std::string_view name) const {
   for (const auto& [known, id] : ids_) {
     if (known.ends_with(ending)) matches.push_back(known);
   }
+  // A game's own type comes before the kernel's.
+  if (matches.size() > 1) std::erase(matches, "holm" + ending);
   if (matches.size() <= 1) return find(matches.empty() ? name : matches.front());
   return absl::InvalidArgumentError('"' + std::string(name) + "\" is ambiguous; write " +
                                     absl::StrJoin(matches, " or "));

@@ -16,10 +16,16 @@ namespace holm::ecs {
 
 using TypeId = std::uint32_t;
 
-// Every registry has these three.
+// Every registry has these. All but the first and the last are events that only the kernel sends.
 inline constexpr TypeId kParent = 0;
 inline constexpr TypeId kTransactionOutcome = 1;
 inline constexpr TypeId kSaveOutcome = 2;
+inline constexpr TypeId kLoadOutcome = 3;
+inline constexpr TypeId kSaveList = 4;
+inline constexpr TypeId kSceneChanging = 5;
+inline constexpr TypeId kSceneOutcome = 6;
+inline constexpr TypeId kChildren = 7;
+inline constexpr TypeId kBuiltInTypes = 8;
 
 /// A value of kTransactionOutcome.
 struct TransactionOutcome {
@@ -32,11 +38,21 @@ struct TransactionOutcome {
   layout::Handle reason;
 };
 
-/// A value of kSaveOutcome.
-struct SaveOutcome {
-  layout::Handle path;
+/// A value of kSaveOutcome, kLoadOutcome or kSceneOutcome.
+struct Outcome {
+  layout::Handle subject;
   layout::Handle reason;
-  bool saved;
+  bool succeeded;
+};
+
+/// An element of the list in kSaveList.
+struct SaveInfo {
+  layout::Handle path;
+  layout::Handle label;
+  layout::Handle picture;
+  layout::Handle reason;
+  std::int64_t time;
+  std::uint64_t tick;
 };
 
 /// Each type with data takes descriptors and mappings, of which a process has only so many.

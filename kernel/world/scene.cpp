@@ -119,12 +119,23 @@ void Scene::spawn(World& world, std::span<const EntityId> claimed) const {
   place(world, renaming(claimed), false).IgnoreError();
 }
 
+bool Scene::has_room_in(const World& world) const {
+  return world.index().can_claim(0, 1, size()) &&
+         world.column_bytes() + bytes_ <= World::kMaxColumnBytes && fits(world.heap());
+}
+
+void Scene::set_resource(World& world, TypeId type) const {
+  const auto found = std::ranges::find(resources_, type, &Column::type);
+  if (found == resources_.end()) return;
+  std::string value = found->values;
+  Adoption adoption(world.heap(), bytes_of(heap_), [](EntityId) { return layout::kNullEntity; });
+  if (adoption.adopt(world.registry().layout(type), writable_bytes_of(value)).ok())
+    world.set_resource(type, bytes_of(value).data());
+}
+
 absl::Status Scene::add_to(World& world) const {
   const std::uint64_t count = size();
-  if (!world.index().can_claim(0, 1, count) ||
-      world.column_bytes() + bytes_ > World::kMaxColumnBytes || !fits(world.heap())) {
-    return absl::ResourceExhaustedError("the world has no room for it");
-  }
+  if (!has_room_in(world)) return absl::ResourceExhaustedError("the world has no room for it");
   absl::Status status = place(world, renaming(world.index().claim({&count, 1}).front()), true);
   world.clean_up();
   return status;
@@ -132,7 +143,9 @@ absl::Status Scene::add_to(World& world) const {
 
 absl::Status Scene::restore(World& world) const {
   if (bytes_ > World::kMaxColumnBytes) return damaged("it has more components than a world can");
-  return place(world, nullptr, true);
+  absl::Status status = place(world, nullptr, true);
+  world.forget_unsettled();
+  return status;
 }
 
 std::vector<TypeId> Scene::resources() const {
@@ -165,10 +178,13 @@ absl::Status Scene::place(World& world, const Renaming& rename, bool with_resour
     std::ranges::transform(rows.columns, std::back_inserter(columns), adopt);
     world.spawn(entities, columns, rows.unsaved);
     if (std::ranges::count(columns, kParent, &Values::type) > 0) {
-      children.insert(children.end(), entities.begin(), entities.end());
+      children.insert(children.end(), rows.entities.begin(), rows.entities.end());
     }
     copies.clear();
   }
+  // That is the order of the scene's file.
+  if (rename && world.lists_children()) std::ranges::sort(children);
+  if (rename) std::ranges::transform(children, children.begin(), rename);
   world.link(children);
   if (!with_resources) return status;
   for (const Column& resource : resources_) world.set_resource(resource.type, adopt(resource).data);

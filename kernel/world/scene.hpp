@@ -24,6 +24,11 @@ class Scene {
   /// Claims ids, spawns, and sets the resources. After an error nothing has changed.
   absl::Status add_to(World& world) const;
 
+  /// Whether add_to() would succeed.
+  [[nodiscard]] bool has_room_in(const World& world) const;
+  /// Just that one, if the scene has it.
+  void set_resource(World& world, TypeId type) const;
+
   /// The entities keep their ids, which the world's index has room for; the resources are set.
   absl::Status restore(World& world) const;
 

@@ -187,6 +187,11 @@ std::optional<std::string> layout_difference(const Type& actual, const Type& use
   return difference(actual.shape, used.shape, actual.name);
 }
 
+bool is_setting(const Type& type) {
+  return type.role == Role::kResource &&
+         std::ranges::count(type.attributes, "setting", &Attribute::name) > 0;
+}
+
 std::string_view package_of(std::string_view full_name) {
   return full_name.substr(0, full_name.find('.'));
 }

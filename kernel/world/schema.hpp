@@ -92,6 +92,9 @@ absl::Status validate(const Type& type);
 /// The first way in which `used` is laid out differently from `actual`, as a phrase.
 std::optional<std::string> layout_difference(const Type& actual, const Type& used);
 
+/// Whether it is a resource with the attribute `setting`, which belongs to the user.
+bool is_setting(const Type& type);
+
 /// "motion" for "motion.Position".
 std::string_view package_of(std::string_view full_name);
 

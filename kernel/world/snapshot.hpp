@@ -57,6 +57,7 @@ Snapshot select_entities(const World& world, std::span<const EntityId> entities)
 /// Just the types.
 Snapshot select_nothing(const World& world);
 
+/// Settings go with the transient types.
 enum class Transient { kLeftOut, kIncluded };
 
 /// All that decides the world's future: also the free list, the cursors and the unread events.

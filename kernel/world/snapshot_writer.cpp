@@ -149,7 +149,9 @@ Snapshot take_snapshot(const World& world, Transient transient) {
     writer.snapshot.tables.back().unsaved = std::move(unsaved);
   }
   for (TypeId type = 0; type < world.registry().size(); ++type) {
-    if (is_transient(type)) continue;
+    if (is_transient(type) ||
+        (transient == Transient::kLeftOut && is_setting(world.registry().type(type))))
+      continue;
     if (world.registry().type(type).role == Role::kResource) writer.add_resource(type);
     writer.add_backlog(type);
   }

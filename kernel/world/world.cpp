@@ -18,6 +18,7 @@ void World::drop_entities() {
   has_empty_tables_ = true;
   storage_.index.clear();
   hierarchy_ = {};
+  forget_unsettled();
   feeds_.advance_all();
   clean_up();
 }

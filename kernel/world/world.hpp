@@ -19,6 +19,7 @@
 #include "kernel/world/storage/heap.hpp"
 #include "kernel/world/storage/hierarchy.hpp"
 #include "kernel/world/storage/table.hpp"
+#include "kernel/world/storage/type_rules.hpp"
 
 namespace holm::ecs {
 
@@ -67,7 +68,15 @@ class World {
   void set_resource(TypeId type, const std::byte* value);
   /// Back to no entities, no unread events and default resources, in the same segments.
   void clear();
-  /// Drops empty tables, and now and then the strings and lists that nothing refers to.
+  /// Does what follows from the changes since the last call: adds required components, deals with
+  /// the fields whose targets are gone, and brings holm.Children up to date.
+  void settle();
+  /// For a world that was restored, in which all that has been done.
+  void forget_unsettled() { unsettled_ = {}; }
+  /// Whether parents have holm.Children, from the next settle() on.
+  void list_children(bool lists) { unsettled_.has_all_parents = lists_children_ = lists; }
+  [[nodiscard]] bool lists_children() const { return lists_children_; }
+  /// Settles, drops empty tables, and now and then the strings and lists that nothing refers to.
   void clean_up();
   /// Gives memory back to the system. Until then it is kept, since taking it again is slow.
   void trim();
@@ -152,6 +161,7 @@ class World {
   [[nodiscard]] const Table& resource(TypeId type) const { return *resources_.at(type); }
 
   [[nodiscard]] const Registry& registry() const { return registry_; }
+  [[nodiscard]] const TypeRules& rules() const { return rules_; }
   [[nodiscard]] const TableStorage& storage() const { return storage_; }
   [[nodiscard]] const Hierarchy& hierarchy() const { return hierarchy_; }
   [[nodiscard]] const Dropped& dropped() const { return dropped_; }
@@ -186,7 +196,29 @@ class World {
                   std::span<const Values> added, std::size_t nth);
   void destroy_batch(std::span<const EntityId> entities, Table& table);
 
+  // These are in world_settle.cpp.
+  bool link_to(EntityId child, EntityId parent);
+  void unlink(EntityId child);
+  void note_requirements(TypeId type, std::span<const EntityId> entities);
+  void add_required();
+  void despawn_dependants();
+  [[nodiscard]] std::vector<EntityId> holders_of_dead(const TypeRules::Reference& field) const;
+  void forget_dead(const TypeRules::Reference& field);
+  [[nodiscard]] std::vector<EntityId> listed_children(EntityId parent) const;
+  void update_children();
+
+  struct Unsettled {
+    std::vector<std::pair<TypeId, std::vector<EntityId>>> requiring;
+    bool has_despawns = false;
+    /// For each parent whose list is out of date, the children that were linked to it, in order.
+    std::map<EntityId, std::vector<EntityId>> parents;
+    bool has_all_parents = false;
+  };
+
   Registry registry_;
+  TypeRules rules_{registry_};
+  Unsettled unsettled_;
+  bool lists_children_ = false;
   bool rollback_;
   TableStorage storage_;
   Heap heap_;

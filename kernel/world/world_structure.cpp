@@ -152,7 +152,10 @@ void World::spawn(std::span<const EntityId> entities, std::span<const Values> co
   if (entities.empty()) return;
   std::vector<TypeId> types;
   types.reserve(components.size());
-  for (const Values& values : components) types.push_back(values.type);
+  for (const Values& values : components) {
+    types.push_back(values.type);
+    note_requirements(values.type, entities);
+  }
   std::ranges::sort(types);
   Pointers columns;
   for (const TypeId type : types) {
@@ -172,7 +175,7 @@ void World::link(std::span<const EntityId> spawned) {
       remove({&child, 1}, {&kParent, 1});
     } else if (storage_.index.find(parent) == nullptr) {
       orphans.push_back(child);
-    } else if (!hierarchy_.link(child, parent)) {
+    } else if (!link_to(child, parent)) {
       ++dropped_.cycles;
       remove({&child, 1}, {&kParent, 1});
     }
@@ -182,6 +185,7 @@ void World::link(std::span<const EntityId> spawned) {
 }
 
 void World::despawn(std::span<const EntityId> entities) {
+  unsettled_.has_despawns |= !entities.empty();
   for (std::size_t nth = 0; nth < entities.size(); ++nth) {
     const EntityId entity = entities[nth];
     const std::optional<Location> at = locate(entity);
@@ -213,7 +217,7 @@ void World::despawn(std::span<const EntityId> entities) {
 void World::destroy(EntityId entity) {
   const auto [table, row] = *locate(entity);
   for (const TypeId type : table->types()) feeds_.on_removed(type, {&entity, 1});
-  if (table->column_of(kParent)) hierarchy_.unlink(entity);
+  if (table->column_of(kParent)) unlink(entity);
   table->remove(row);
   has_empty_tables_ |= table->rows() == 0;
   storage_.index.release(entity);
@@ -221,6 +225,7 @@ void World::destroy(EntityId entity) {
 
 void World::add(std::span<const EntityId> entities, std::span<const Values> components) {
   const Values* parents = find_values(components, kParent);
+  for (const Values& values : components) note_requirements(values.type, entities);
   Mover mover(*this, components, {});
   for (std::size_t nth = 0; nth < entities.size(); ++nth) {
     const EntityId entity = entities[nth];
@@ -236,7 +241,7 @@ void World::add(std::span<const EntityId> entities, std::span<const Values> comp
       nth += moved - 1;
       continue;
     }
-    if (parents != nullptr && !hierarchy_.link(entity, parent)) {
+    if (parents != nullptr && !link_to(entity, parent)) {
       ++dropped_.cycles;
       continue;
     }
@@ -271,7 +276,7 @@ void World::remove(std::span<const EntityId> entities, std::span<const TypeId> t
     } else if (const std::size_t moved = unlinks ? 0 : mover.move_many(entities, *at->table, nth)) {
       nth += moved - 1;
     } else {
-      if (unlinks) hierarchy_.unlink(entities[nth]);
+      if (unlinks) unlink(entities[nth]);
       mover.move(entities[nth], *at, 0);
     }
   }
@@ -291,6 +296,7 @@ void World::trim() {
 }
 
 void World::clean_up() {
+  settle();
   if (std::exchange(has_empty_tables_, false)) {
     stale_.forget_empty_tables();
     std::erase_if(tables_, [&](const std::unique_ptr<Table>& table) {

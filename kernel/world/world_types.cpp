@@ -101,6 +101,7 @@ World::FormerTypes World::retype(Registry registry) {
   sync_copies();
   types_version_ = ++tables_version_;
   FormerTypes former{std::exchange(registry_, std::move(registry)), {}};
+  rules_ = TypeRules(registry_);
   storage_.stores.resize(registry_.size());
   for (TypeId id = 0; id < registry_.size(); ++id) {
     if (id < former.registry.size()) {
@@ -142,6 +143,7 @@ void World::empty_and_retype(FormerTypes former) {
   drop_everything();
 
   registry_ = std::move(former.registry);
+  rules_ = TypeRules(registry_);
   storage_.stores.resize(registry_.size());
   for (auto& [id, store] : former.stores) {
     if (store != nullptr) store->free_all();

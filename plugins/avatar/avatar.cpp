@@ -7,6 +7,7 @@
 #include <deps/renderer.hpp>
 #include <deps/transform.hpp>
 #include <holm/holm.hpp>
+#include <set>
 #include <transform/hierarchy.hpp>
 #include <transform/pose.hpp>
 #if __has_include(<deps/audio.hpp>)
@@ -173,6 +174,27 @@ HOLM_PLUGIN(plugin) {
           commands.add(entity, Gait{options.speed, options.sprint, options.jump_speed});
         if (!options.figure.empty())
           commands.set_parent(commands.spawn_scene(options.figure).root(), entity);
+      });
+
+  // A player with core.Keep has lost only the camera.
+  plugin.on<holm::SceneOutcome>(
+      "arrive", {.stage = "input", .before = {"walk"}, .after = {"equip"}},
+      [](const holm::SceneOutcome& outcome, SpawnPoints points, Scenery scenery,
+         holm::Query<const Follower> cameras, holm::Commands& commands,
+         holm::Query<const Player, Transform, Gaze, Character, holm::Without<holm::Parent>>
+             players) {
+        std::set<holm::Entity> followed;
+        cameras.each([&](const Follower& follower) { followed.insert(follower.player); });
+        players.each([&](holm::Entity entity, const Player& player, Transform& transform,
+                         Gaze& gaze, Character& character) {
+          if (!outcome.changed || followed.contains(entity)) return;
+          add_camera(commands, entity, player);
+          if (points.empty()) return;
+          const Transform start = spawn_transform(player, points, scenery);
+          transform.position = start.position;
+          transform.rotation[1] = gaze.yaw = start.rotation[1];
+          character.velocity = {};
+        });
       });
 
   plugin.system(

@@ -32,6 +32,23 @@ std::vector<Action> bound_actions(const Options& options, const Rebound& rebound
   return actions;
 }
 
+Rebound of_first_player(const Rebound& rebound) {
+  std::vector<Binding> own;
+  for (const Binding& binding : rebound.bindings) {
+    if (binding.player <= 1) own.push_back({binding.action, binding.controls, binding.negative});
+  }
+  return {own};
+}
+
+Rebound of_client(const holm::List<Binding>& sent, const Options& options, std::uint32_t player) {
+  const std::vector<Action> known = bound_actions(options, {}, player);
+  std::vector<Binding> kept = sent.to_vector();
+  std::erase_if(kept, [&](const Binding& binding) {
+    return std::ranges::count(known, binding.action, &Action::name) == 0;
+  });
+  return {kept};
+}
+
 void restore(Rebound& rebound, const Restore& which) {
   std::vector<Binding> kept = rebound.bindings.to_vector();
   std::erase_if(kept, [&](const Binding& binding) {

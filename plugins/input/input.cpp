@@ -5,6 +5,7 @@
 #include <deps/player.hpp>
 #include <holm/holm.hpp>
 #include <holm/suggestion.hpp>
+#include <map>
 #include <set>
 #include <stdexcept>
 #include <string>
@@ -51,14 +52,13 @@ void report_unknown(const std::string& action, const std::vector<Action>& action
 template <class Tap>
 struct StepInputs {
   const Options& options;
-  const Rebound& rebound;
   std::span<const Signal> signals;
   std::span<const Tap> last_taps;
   holm::Writer<Tap> taps;
   std::uint32_t joined_as = 0;
 
-  [[nodiscard]] InputStep step(const Member& player, const Input& last,
-                               const StickAxes& sticks) const {
+  [[nodiscard]] InputStep step(const Member& player, const Input& last, const StickAxes& sticks,
+                               const Rebound& rebound) const {
     std::vector<Control> tapped;
     for (const Tap& tap : last_taps) {
       if (tap.entity == player.entity) tapped.push_back(tap.control);
@@ -82,7 +82,39 @@ struct StepInputs {
   }
 };
 
-void update_ticks(const StepInputs<Tapped>& sources, const Roster& roster,
+/// For each player who has joined from another machine.
+using ClientBindings = std::map<holm::Entity, holm::List<Binding>>;
+
+ClientBindings update_client_bindings(std::span<const ShareRebound> requests,
+                                      holm::Query<ClientRebound> clients, holm::Context& ctx,
+                                      holm::Commands& commands) {
+  ClientBindings all;
+  clients.each([&](holm::Entity player, const ClientRebound& own) { all[player] = own.bindings; });
+  for (const ShareRebound& request : requests) {
+    if (!ctx.alive(request.player)) continue;
+    all[request.player] = request.bindings;
+    commands.add(request.player, ClientRebound{request.bindings});
+  }
+  return all;
+}
+
+/// The first goes before the game knows whether it is a client, and so before any signal.
+void share_bindings(const Rebound& own, const ClientRebound* at_server, bool is_client, float dt,
+                    SharedRebound& shared, holm::Writer<ShareRebound> requests) {
+  constexpr float kSecondsBetweenTries = 1;
+  if (shared.age >= 0) {
+    if (!is_client) return;
+    shared.age += dt;
+    const bool has_arrived = at_server != nullptr && at_server->bindings == own.bindings;
+    if (shared.bindings == own.bindings && (has_arrived || shared.age < kSecondsBetweenTries))
+      return;
+  }
+  requests.send({{}, own.bindings});
+  shared = {own.bindings, 0};
+}
+
+void update_ticks(const StepInputs<Tapped>& sources, const Rebound& rebound,
+                  const ClientBindings& clients, const Roster& roster,
                   std::span<const Left> left_events, holm::Query<Input> inputs,
                   holm::Query<Sticks> all_sticks, holm::Commands& commands,
                   holm::Writer<Pressed> pressed, holm::Writer<Released> released) {
@@ -94,15 +126,18 @@ void update_ticks(const StepInputs<Tapped>& sources, const Roster& roster,
     }
     if (Sticks* sticks = all_sticks.get(left.entity)) *sticks = {};
     if (std::ranges::count(roster.players, left.entity, &Member::entity) == 0) {
-      commands.remove<Input, Sticks>(left.entity);
+      commands.remove<Input, Sticks, ClientRebound>(left.entity);
     }
   }
 
   for (const Member& player : roster.players) {
     Input* input = inputs.get(player.entity);
     Sticks* sticks = all_sticks.get(player.entity);
-    const InputStep step = sources.step(player, input != nullptr ? *input : Input{},
-                                        sticks != nullptr ? sticks->axes : StickAxes{});
+    const auto client = clients.find(player.entity);
+    const InputStep step = sources.step(
+        player, input != nullptr ? *input : Input{}, sticks != nullptr ? sticks->axes : StickAxes{},
+        client == clients.end() ? rebound
+                                : of_client(client->second, sources.options, player.number));
     if (sticks != nullptr) {
       sticks->axes = step.sticks();
     } else if (step.sticks() != StickAxes{}) {
@@ -123,8 +158,8 @@ void update_ticks(const StepInputs<Tapped>& sources, const Roster& roster,
   }
 }
 
-void update_frame(const StepInputs<FrameTapped>& sources, const Roster& roster, FrameInput& frame,
-                  FrameSticks& frame_sticks) {
+void update_frame(const StepInputs<FrameTapped>& sources, const Rebound& rebound,
+                  const Roster& roster, FrameInput& frame, FrameSticks& frame_sticks) {
   std::vector<PlayerInput> players;
   std::vector<StickAxes> all_sticks;
   const std::span known_players = frame.players.view();
@@ -138,7 +173,7 @@ void update_frame(const StepInputs<FrameTapped>& sources, const Roster& roster, 
       last = {known.actions, known.controls};
       if (nth < known_sticks.size()) sticks = known_sticks[nth];
     }
-    const InputStep step = sources.step(player, last, sticks);
+    const InputStep step = sources.step(player, last, sticks, rebound);
     const Input input = step.result();
     players.push_back({player.number, player.entity, input.actions, input.controls});
     all_sticks.push_back(step.sticks());
@@ -159,9 +194,11 @@ HOLM_PLUGIN(plugin) {
                 holm::Resource<const Roster> roster, holm::Reader<Left> left_events,
                 holm::Query<Input> inputs, holm::Query<Sticks> sticks, holm::Commands& commands,
                 holm::Writer<Pressed> pressed, holm::Writer<Released> released,
-                holm::Reader<Tapped> last_taps, holm::Writer<Tapped> taps) {
-        update_ticks({options, *rebound, signals, last_taps, taps}, *roster, left_events, inputs,
-                     sticks, commands, pressed, released);
+                holm::Reader<Tapped> last_taps, holm::Writer<Tapped> taps, holm::Context& ctx,
+                holm::Reader<ShareRebound> shares, holm::Query<ClientRebound> clients) {
+        update_ticks({options, signals, last_taps, taps}, *rebound,
+                     update_client_bindings(shares, clients, ctx, commands), *roster, left_events,
+                     inputs, sticks, commands, pressed, released);
       });
 
   plugin.system("frame", {.tick = holm::Frame(), .stage = "frame_input"},
@@ -169,18 +206,26 @@ HOLM_PLUGIN(plugin) {
                           holm::Resource<const Roster> roster, holm::Resource<FrameInput> frame,
                           holm::Resource<FrameSticks> sticks,
                           holm::Resource<const deps::player::JoinedAs> joined_as,
-                          holm::Reader<FrameTapped> last_taps, holm::Writer<FrameTapped> taps) {
-                  update_frame({options, *rebound, signals, last_taps, taps, joined_as->number},
-                               *roster, *frame, *sticks);
+                          holm::Reader<FrameTapped> last_taps, holm::Writer<FrameTapped> taps,
+                          holm::Context& ctx, holm::Query<const ClientRebound> clients,
+                          holm::Resource<SharedRebound> shared, holm::Writer<ShareRebound> shares) {
+                  const bool is_client = joined_as->number != 0;
+                  const Rebound own =
+                      is_client || shared->age < 0 ? of_first_player(*rebound) : Rebound();
+                  const ClientRebound* at_server = nullptr;  // A client is sent only its own.
+                  clients.each([&](const ClientRebound& each) { at_server = &each; });
+                  share_bindings(own, at_server, is_client, ctx.dt(), *shared, shares);
+                  update_frame({options, signals, last_taps, taps, joined_as->number},
+                               is_client ? own : *rebound, *roster, *frame, *sticks);
                 });
 
   // These are calls rather than events so that they work in a paused game, which has no ticks.
-  plugin.system("bind", {.tick = holm::Manual()},
+  plugin.system("bind", {.tick = holm::Manual(), .attributes = {{"local"}}},
                 [](const Binding& binding, holm::Context& ctx, holm::Resource<Rebound> rebound) {
                   if (binding.action.empty()) return ctx.refuse(kNoActionError);
                   rebind(*rebound, binding);
                 });
   plugin.system(
-      "restore", {.tick = holm::Manual()},
+      "restore", {.tick = holm::Manual(), .attributes = {{"local"}}},
       [](const Restore& which, holm::Resource<Rebound> rebound) { restore(*rebound, which); });
 }

@@ -13,6 +13,8 @@ struct Binding {
   holm::List<Control> controls = {};
   holm::List<Control> negative = {};  ///< These push the value the other way.
   std::uint32_t player = 0;           ///< 0 is every player.
+
+  bool operator==(const Binding&) const = default;
 };
 HOLM_MESSAGE(Binding, action, controls, negative, player);
 
@@ -31,11 +33,37 @@ struct Options {
 };
 HOLM_OPTIONS(Options, defaults, bindings, dead_zone);
 
-/// Only what was changed in play, so that an old save gets the actions that a game adds later.
+/// Only what was changed in play, so that the user gets the actions that a game adds later.
 struct Rebound {
   holm::List<Binding> bindings = {};
 };
 HOLM_RESOURCE(Rebound, bindings);
+HOLM_ATTRIBUTE(Rebound, "setting");
+
+/// On a player who has joined a server: the client's Rebound, which counts in place of the
+/// server's.
+struct ClientRebound {
+  holm::List<Binding> bindings = {};
+};
+HOLM_COMPONENT(ClientRebound, bindings);
+HOLM_ATTRIBUTE(ClientRebound, "replicated", "owner");
+
+/// A client sends it until its ClientRebound is right.
+struct ShareRebound {
+  holm::Entity player = {};
+  holm::List<Binding> bindings = {};
+};
+HOLM_EVENT(ShareRebound, player, bindings);
+HOLM_ATTRIBUTE(ShareRebound, "replicated", "request");
+HOLM_TRANSIENT(ShareRebound);
+
+/// What the last ShareRebound had.
+struct SharedRebound {
+  holm::List<Binding> bindings = {};
+  float age = -1;  ///< In seconds; negative before the first.
+};
+HOLM_RESOURCE(SharedRebound, bindings, age);
+HOLM_TRANSIENT(SharedRebound);
 
 enum class SignalKind : std::uint8_t { control, action, release_all, discard };
 HOLM_ENUM(SignalKind, control, action, release_all, discard);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <holm/holm.hpp>
@@ -58,8 +59,10 @@ HOLM_PLUGIN(plugin) {
       [options](holm::Context& ctx, holm::Commands& commands, holm::Query<Player> players,
                 holm::Query<holm::With<Health>> healthy, holm::Resource<Roster> roster,
                 holm::Writer<Joined> joined, holm::Writer<Left> left, holm::Reader<Join> joins,
-                holm::Reader<Leave> leaves, holm::Writer<JoinRefused> refused) {
+                holm::Reader<Leave> leaves, holm::Writer<JoinRefused> refused,
+                holm::Reader<holm::SceneOutcome> scenes) {
         RosterUpdate update(options, {ctx, commands, players, healthy, roster, joined, left});
+        if (std::ranges::any_of(scenes, &holm::SceneOutcome::changed)) update.rejoin();
         apply_requests(update, joins, leaves, refused);
         update.finish();
       });

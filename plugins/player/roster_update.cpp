@@ -55,6 +55,12 @@ void RosterUpdate::join(const Join& request) {
               request.entity ? request.entity : world_.commands.spawn(player)});
 }
 
+void RosterUpdate::rejoin() {
+  for (const Member& member : world_.roster->players) {
+    if (!world_.ctx.alive(member.entity) && !has(member.number)) join({member.number, member.name});
+  }
+}
+
 void RosterUpdate::leave(const Leave& request) {
   const auto found = members_.find(request.number);
   if (found == members_.end()) return;

@@ -29,6 +29,9 @@ class RosterUpdate {
   /// Why the request cannot be granted; empty if it can.
   [[nodiscard]] std::string refusal_reason(const Join& request) const;
   void join(const Join& request);
+  /// After a change of scene: each player whose character has gone with the old scene, and whose
+  /// number the new one has not taken, gets a new character.
+  void rejoin();
   /// Does nothing if there is no such player.
   void leave(const Leave& request);
 

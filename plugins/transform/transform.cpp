@@ -1,4 +1,5 @@
 // Y is up, and an unturned thing faces -Z. docs/space.md describes the package.
+#include <algorithm>
 #include <holm/holm.hpp>
 #include <transform/pose.hpp>
 #include <unordered_map>
@@ -31,12 +32,24 @@ struct Model {
 HOLM_COMPONENT(Model, file);
 HOLM_ATTRIBUTE(Model, "replicated");
 
-/// The name of the node that the entity was made from.
+/// What `find` goes by. An entity that was made from a model has the name of its node.
 struct Name {
   holm::String text = {};
 };
 HOLM_COMPONENT(Name, text);
 HOLM_ATTRIBUTE(Name, "replicated");
+
+struct Search {
+  holm::String name = {};
+  holm::Entity within = {};  ///< If not null, only its descendants count.
+};
+HOLM_MESSAGE(Search, name, within);
+
+struct Found {
+  holm::Entity entity = {};           ///< The first of them; null if there is none.
+  holm::List<holm::Entity> all = {};  ///< In order of index.
+};
+HOLM_MESSAGE(Found, entity, all);
 
 /// A line in the world, which the renderer draws over the scene. One from a tick is shown until the
 /// next tick, and one from a frame system for that frame.
@@ -135,10 +148,30 @@ void place(Placeables all,
   orphans.each([&](holm::Entity orphan) { commands.remove<Global>(orphan); });
 }
 
+Found find_named(const Search& search, holm::Context& ctx, holm::Query<const Name> names,
+                 holm::Query<const holm::Parent> parents) {
+  // One pass serves a whole batch.
+  static std::unordered_multimap<std::string_view, holm::Entity> by_name;
+  if (ctx.argument_index() == 0) {
+    by_name.clear();
+    names.each([](holm::Entity entity, const Name& name) { by_name.emplace(name.text, entity); });
+  }
+  std::vector<holm::Entity> found;
+  for (auto [each, end] = by_name.equal_range(search.name); each != end; ++each) {
+    const holm::Parent* parent = parents.get(each->second);
+    while (search.within && parent != nullptr && parent->entity != search.within)
+      parent = parents.get(parent->entity);
+    if (!search.within || parent != nullptr) found.push_back(each->second);
+  }
+  std::ranges::sort(found, {}, &holm::Entity::index);
+  return {found.empty() ? holm::Entity() : found.front(), found};
+}
+
 }  // namespace
 
 HOLM_PLUGIN(plugin) {
   plugin.start(place);
   plugin.system("place", {.stage = "placement", .attributes = {{"local"}}}, place);
   plugin.system("refresh", {.tick = holm::Manual(), .attributes = {{"local"}}}, place);
+  plugin.system("find", {.tick = holm::Manual()}, find_named);
 }

@@ -29,6 +29,7 @@ gpu::Image& FrameRenderer::draw_picture(Frame& frame) {
   const Scene& scene = frame.scene;
   textures_.keep_targets(targets_of(scene));
   default_bindings_.bind(frame);
+  if (scene.preloads) preload(frame, *scene.preloads);
   meshes_.set.prepare(frame);
 
   gpu::Image& picture =
@@ -64,7 +65,7 @@ void FrameRenderer::draw_view(Frame& frame, const View& full, const Camera& came
   meshes_.look(frame, view);
   std::vector<BlendedItem> blended =
       collect_blended(frame, full, std::array<BlendedSource*, 2>{&meshes_, &particles_});
-  Lighting lighting(frame.scene, view, panorama(frame.scene));
+  Lighting lighting(frame.scene, view, panorama(frame.scene.sky_image));
   // A camera may see the image that it draws, so that one is never drawn to directly.
   const bool is_plain = &destination.image == &*picture_ && may_be_flat(frame, lighting, blended);
   quads_.blends_encoded = is_plain && frame.scene.has_tile_sets;
@@ -100,13 +101,36 @@ FrameRenderer::FrameRenderer(const gpu::Device& device, const Options& options, 
       quads_(options, halvings_),
       swapchain_(device, options.vsync) {}
 
-const Panorama* FrameRenderer::panorama(const Scene& scene) {
-  if (scene.sky_image.empty()) return nullptr;
-  return &panoramas_.find(scene.sky_image, [&](SourceFiles& sources) {
+const Panorama* FrameRenderer::panorama(const std::string& image) {
+  if (image.empty()) return nullptr;
+  return &panoramas_.find(image, [&](SourceFiles& sources) {
     const auto placeholder = [] { return PanoramaFile::of(Picture::placeholder()); };
-    return Panorama(context_, sources.load("sky", scene.sky_image, PanoramaFile::read, placeholder),
+    return Panorama(context_, sources.load("sky", image, PanoramaFile::read, placeholder),
                     halvings_);
   });
+}
+
+// Asking again for those that are loaded keeps them in their caches.
+void FrameRenderer::preload(Frame& frame, Preloads& preloads) {
+  const auto until = std::chrono::steady_clock::now() + std::chrono::milliseconds(8);
+  for (std::uint32_t i = 0; i < preloads.assets.size(); ++i) {
+    const std::string& name = preloads.assets[i];
+    std::string ending = std::filesystem::path(name).extension();
+    std::ranges::transform(ending, ending.begin(),
+                           [](unsigned char each) { return tolower(each); });
+    if (ending == ".glb" || ending == ".gltf") {
+      meshes_.set.models.preload(name);
+    } else if (ending == ".hdr") {
+      panorama(name);
+    } else if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") {
+      // Nothing tells whether it is for a mesh or for a sprite.
+      textures_.find(name);
+      quads_.preload(frame, name);
+    }
+    if (i < preloads.done) continue;
+    preloads.done = i + 1;
+    if (std::chrono::steady_clock::now() > until) return;
+  }
 }
 
 gpu::Image& FrameRenderer::record(const Scene& scene, const Quality& quality) {

@@ -47,7 +47,8 @@ class FrameRenderer {
   gpu::Image& draw_picture(Frame& frame);
   void draw_view(Frame& frame, const View& full, const Camera& camera, ViewPasses& passes,
                  const Destination& destination);
-  const Panorama* panorama(const Scene& scene);
+  const Panorama* panorama(const std::string& image);
+  void preload(Frame& frame, Preloads& preloads);
 
   const Options& options_;
   int shortage_;

@@ -40,7 +40,7 @@ void RenderThread::show(Scene scene, std::chrono::nanoseconds refresh_period) {
   changed_.notify_all();
 }
 
-void RenderThread::screenshot(Scene scene, std::string path) {
+void RenderThread::screenshot(Scene scene, std::string path, int largest_width) {
   constexpr std::size_t kMaxQueued = 8;
   constexpr std::chrono::milliseconds kMaxWait{250};
   constexpr std::size_t kMaxBytes = std::size_t{1} << 30U;
@@ -52,7 +52,7 @@ void RenderThread::screenshot(Scene scene, std::string path) {
   if (bytes > kMaxBytes) {
     return report_lost(path, "1 GiB of earlier ones is still to be drawn; ask less often");
   }
-  screenshots_.push_back({std::move(scene), std::move(path)});
+  screenshots_.push_back({std::move(scene), std::move(path), {}, largest_width});
   changed_.notify_all();
 }
 
@@ -110,6 +110,7 @@ void RenderThread::draw(const Request& request) {
                  .scale = counts.quality.scale,
                  .triangles = counts.triangles};
   lock.unlock();
+  while (picture.width > request.largest_width) picture = picture.downsampled(true);
   if (request.path) picture.write(*request.path);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <climits>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -23,7 +24,7 @@ class RenderThread {
   void show(Scene scene, std::chrono::nanoseconds refresh_period);
   /// If many are waiting, it waits a little. What goes wrong is printed, since whether it does
   /// depends on timing, which the world must not.
-  void screenshot(Scene scene, std::string path);
+  void screenshot(Scene scene, std::string path, int largest_width = INT_MAX);
 
   /// Until the thread has taken up the last scene that was shown, or until `latest`.
   void wait_until_ready(std::chrono::steady_clock::time_point latest);
@@ -34,6 +35,7 @@ class RenderThread {
     Scene scene;
     std::optional<std::string> path;  ///< Empty for the window.
     std::chrono::nanoseconds refresh_period = {};
+    int largest_width = INT_MAX;  ///< A wider picture is halved.
   };
 
   std::optional<Request> next_request();

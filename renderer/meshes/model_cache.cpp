@@ -24,20 +24,24 @@ const LoadedModel& ModelCache::placeholder() {
   return *placeholder_;
 }
 
-const LoadedModel& ModelCache::from_file(const Batch& batch) {
-  File& entry = files_.find(batch.model, [&](SourceFiles& sources) {
+ModelCache::File& ModelCache::file(const std::string& name) {
+  return files_.find(name, [&](SourceFiles& sources) {
     std::vector<std::string> dependencies;
     auto file = sources.load(
-        "model", batch.model,
+        "model", name,
         [&](const auto& path) {
           return std::make_unique<ModelFile>(path, dependencies, halvings_);
         },
         [] { return nullptr; });
     for (const std::string& other : dependencies) {
-      sources.add(std::filesystem::path(batch.model).replace_filename(other));
+      sources.add(std::filesystem::path(name).replace_filename(other));
     }
     return File{std::move(file)};
   });
+}
+
+const LoadedModel& ModelCache::from_file(const Batch& batch) {
+  File& entry = file(batch.model);
   if (!entry.file || entry.broken_nodes.contains(batch.node)) return placeholder();
   try {
     return entry.file->model(context_, batch.node, (batch.flags & Batch::kPosed) != 0);

@@ -15,6 +15,9 @@ class ModelCache {
   /// It lasts until the next refresh() or begin_picture().
   const LoadedModel& find(const Batch& batch);
 
+  /// Reads the file and its images.
+  void preload(const std::string& name) { file(name); }
+
   /// These drop what is out of date. No commands may be under way.
   void begin_picture();
   void refresh() { files_.refresh(); }
@@ -29,6 +32,7 @@ class ModelCache {
     bool is_used = true;
   };
 
+  File& file(const std::string& name);
   const LoadedModel& from_file(const Batch& batch);
   const LoadedModel& generated(const GeometryData& geometry);
   const LoadedModel& placeholder();

@@ -22,6 +22,12 @@ const AtlasImage& Atlas::image(Frame& frame, const std::string& name, const Rgba
 
 AtlasImage Atlas::load(gpu::CommandContext& context, const std::string& name, glm::u8vec4 key,
                        SourceFiles& sources) {
+  // The picture of a save may never come.
+  if (holm::is_user_path(name) && !assets::File(name).exists()) {
+    sources = {};
+    sources.add(name);
+    return {image_pages_.put(context, Picture::plain({0, 0, 0, 0})), {1, 1}};
+  }
   Picture picture = name.empty() ? Picture::plain({255, 255, 255, 255})
                                  : sources.load("image", name, Picture::read, Picture::placeholder);
   const glm::vec2 pixels(picture.width, picture.height);

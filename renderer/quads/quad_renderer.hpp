@@ -24,6 +24,9 @@ class QuadRenderer final : public BlendedSource {
                     gpu::Image& picture);
 
   /// Has whatever changed on disk loaded anew.
+  void preload(Frame& frame, const std::string& image) {
+    (blends_encoded ? encoded_atlas_ : light_atlas_).image(frame, image);
+  }
   void refresh();
 
   /// Whether the view that is collected next will be flat, and may blend the numbers of sRGB.

@@ -4,6 +4,7 @@
 
 #include <vulkan/vulkan.h>
 
+#include <atomic>
 #include <deps/transform.hpp>
 #include <memory>
 #include <optional>
@@ -49,6 +50,12 @@ struct OverlayItem {
   std::string text;
 };
 
+/// What Preload lists. The render thread counts how many of them it has loaded, in order.
+struct Preloads {
+  std::vector<std::string> assets;
+  std::atomic<std::uint32_t> done = 0;
+};
+
 struct Scene {
   VkExtent2D size{};
   std::uint64_t tick = 0;
@@ -81,6 +88,7 @@ struct Scene {
   std::vector<DebugLabel> labels;
   std::vector<ShaderValues> screen_shaders;
   std::vector<OverlayItem> overlay;
+  std::shared_ptr<Preloads> preloads;
 
   float extract_ms = 0;
 };

@@ -58,3 +58,10 @@ def playthrough(suite_game):
 def reference(game_with):
     """The playthrough as the C++ plugin plays it."""
     return play_script(game_with(SUITE / "cpp"))
+
+
+@pytest.fixture(scope="session")
+def old_save(earlier_game):
+    save = earlier_game.workspace / "old.save"
+    earlier_game.run("--ticks", 2, "--save", save)
+    return save

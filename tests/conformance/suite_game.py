@@ -28,7 +28,8 @@ class SuiteGame(Game):
             "CCACHE_BASEDIR": str(workspace),
             "CCACHE_NOHASHDIR": "1",
         }
-        super().__init__(workspace / "game", os.environ | compiler)
+        home = {"XDG_DATA_HOME": str(workspace / "data")}
+        super().__init__(workspace / "game", os.environ | compiler | home)
         self.workspace = workspace
         self.fuses = workspace / "fuses"
         self.fuses.mkdir()

@@ -2,8 +2,6 @@
 
 import shutil
 
-import pytest
-
 from .playthrough import FLAGS, SCRIPT, TICKS
 from .suite_game import BODIES
 
@@ -66,13 +64,6 @@ def assert_migrated(world):
     ]
     assert world.resources["conform.Score"] == {"points": 1042}
     assert not world.having("Shield")
-
-
-@pytest.fixture(scope="session")
-def old_save(earlier_game):
-    save = earlier_game.workspace / "old.save"
-    earlier_game.run("--ticks", 2, "--save", save)
-    return save
 
 
 def test_an_old_save_migrates(suite_game, old_save):

@@ -12,7 +12,7 @@ namespace {
 
 void insist_on_usable_types(const ecs::Registry& registry) {
   ecs::World world(registry);
-  for (ecs::TypeId id = ecs::kSaveOutcome + 1; id < registry.size(); ++id) {
+  for (ecs::TypeId id = ecs::kBuiltInTypes; id < registry.size(); ++id) {
     if (registry.type(id).role != ecs::Role::kComponent) continue;
     const std::string value = world.default_of(id);
     ecs::spawn(world, {{id, ecs::bytes(value.data())}});

@@ -11,6 +11,18 @@
 
 namespace holm::tools {
 
+v1::Declarations declared_tags(const Manifest& manifest) {
+  v1::Declarations declarations;
+  declarations.set_package(manifest.name);
+  for (const std::string& name : manifest.tags) {
+    v1::Type& type = *declarations.add_types();
+    type.set_name(manifest.name + "." + name);
+    type.set_role(v1::ROLE_COMPONENT);
+    type.mutable_shape()->set_kind(v1::KIND_STRUCT);
+  }
+  return declarations;
+}
+
 v1::GameSpec spec_without_plugins(const GameFile& game, const Composition& composition) {
   v1::GameSpec spec;
   const auto add_stages = [](const StageOrder& order, auto& stages) {
@@ -23,6 +35,8 @@ v1::GameSpec spec_without_plugins(const GameFile& game, const Composition& compo
   add_stages(composition.stages.fixed, *spec.mutable_stages());
   add_stages(composition.stages.frame, *spec.mutable_frame_stages());
   for (const std::string& name : composition.absent) spec.add_absent_packages(name);
+  for (const Package& package : composition.packages)
+    spec.mutable_types()->MergeFrom(declared_tags(package.manifest).types());
   spec.mutable_faults()->set_deadline_seconds(game.deadline_seconds);
   spec.mutable_faults()->set_startup_seconds(game.startup_seconds);
   spec.mutable_faults()->set_memory_bytes(game.memory_bytes);

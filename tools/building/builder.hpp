@@ -16,6 +16,7 @@ namespace holm::tools {
 using Progress = std::function<void(const std::string&)>;
 
 /// For a package without a plugin, or one that is not ready, `stored` and all after it are empty.
+/// The tags of a manifest are among the types of spec_without_plugins().
 struct Build {
   std::string package;
   std::string version;
@@ -29,6 +30,9 @@ struct Build {
 
   [[nodiscard]] bool has_code() const { return !stored.folder.empty(); }
 };
+
+/// The tags of its manifest.
+v1::Declarations declared_tags(const Manifest& manifest);
 
 /// The part of a GameSpec that holds whichever of the game's plugins are started.
 v1::GameSpec spec_without_plugins(const GameFile& game, const Composition& composition);

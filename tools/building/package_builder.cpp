@@ -44,6 +44,13 @@ void prepare_folders(BuildJob& job, const fs::path& folder, const Recipe& recipe
 std::vector<std::size_t> needs_in_build_order(const Package& package,
                                               const Composition& composition) {
   std::vector<std::size_t> needs(package.needs.begin(), package.needs.end());
+  // Every game has it, so every package has its types.
+  for (std::size_t core = 0; core < composition.packages.size(); ++core) {
+    const Package& other = composition.packages[core];
+    if (other.manifest.name == "core" && !other.manifest.tags.empty() &&
+        !package.needs.contains(core))
+      needs.push_back(core);
+  }
   std::ranges::sort(needs, {}, [&](std::size_t position) {
     const Package& needed = composition.packages[position];
     return std::pair(needed.needs.size(), needed.manifest.name);
@@ -63,6 +70,11 @@ PackageBuilder::PackageBuilder(BuildContext& context, const std::vector<Build>& 
     const Manifest& needed = context.composition.packages[need].manifest;
     const Build& build = builds[need];
     Dependency& dependency = imports_.dependencies.emplace_back(Dependency{.name = needed.name});
+    if (!needed.tags.empty()) {
+      // It has no build to wait for.
+      dependency.declarations = &tags_.emplace_back(declared_tags(needed));
+      if (!package_.needs.contains(need)) continue;
+    }
     if (!build.declarations.package().empty()) dependency.declarations = &build.declarations;
     if (context.schemas && needed.name == kContentPackage) {
       if (!context.schemas->is_whole) {
@@ -90,6 +102,10 @@ Build PackageBuilder::build() {
               .library = std::move(library)};
   const std::unique_ptr<Recipe> recipe = choose_recipe(manifest_);
   if (!recipe) return build;
+  if (!manifest_.tags.empty()) {
+    throw Error(absl::StrCat(manifest_.place.text(), ": ", quote(manifest_.name),
+                             R"( has a plugin; declare its "tags" there, as components)"));
+  }
 
   const std::string name = manifest_.name + (imports_.sanitized ? ".sanitized" : "");
   Obtained plugin = obtain({*recipe, name, true});

@@ -1,6 +1,8 @@
 // One package, from its recipe to a build in the store.
 #pragma once
 
+#include <list>
+
 #include "tools/building/build_context.hpp"
 #include "tools/building/recipe/recipe.hpp"
 
@@ -42,8 +44,9 @@ class PackageBuilder {
   BuildContext& context_;
   const Package& package_;
   const Manifest& manifest_;
-  v1::Declarations content_;  ///< Of that dependency, with the types that schemas add.
-  BuildJob imports_;          ///< The part of a job that does not depend on where it is.
+  v1::Declarations content_;          ///< Of that dependency, with the types that schemas add.
+  std::list<v1::Declarations> tags_;  ///< Of the dependencies that have some.
+  BuildJob imports_;                  ///< The part of a job that does not depend on where it is.
 };
 
 }  // namespace holm::tools

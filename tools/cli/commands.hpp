@@ -70,6 +70,7 @@ void set_paused(const Target& target, bool paused, bool json);
 void set_speed(const Target& target, double factor, bool json);
 void step_game(const Target& target, std::uint64_t ticks, bool json);
 void save_game(const Target& target, const std::filesystem::path& file, bool json);
+void load_game(const Target& target, const std::filesystem::path& file);
 void reset_game(const Target& target, std::optional<std::uint64_t> seed);
 /// With no entity, `field` is that of a resource.
 void set_field(const Target& target, const std::optional<std::string>& entity,

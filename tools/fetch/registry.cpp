@@ -8,6 +8,7 @@
 #include <set>
 
 #include "tools/os/error.hpp"
+#include "tools/os/user_folders.hpp"
 #include "tools/resolve/folders.hpp"
 #include "tools/resolve/lock.hpp"
 #include "tools/resolve/manifest.hpp"
@@ -87,15 +88,8 @@ Registration registration_of(const fs::path& registry, const Manifest& manifest)
 }  // namespace
 
 fs::path registry_of_user() {
-  const auto path_in = [](const char* variable) {
-    const char* value = std::getenv(variable);
-    return fs::path(value != nullptr ? value : "");
-  };
-  if (const fs::path data = path_in("XDG_DATA_HOME"); data.is_absolute())
-    return data / "holm/registry";
-  if (const fs::path home = path_in("HOME"); home.is_absolute())
-    return home / ".local/share/holm/registry";
-  return {};
+  const fs::path data = data_home();
+  return data.empty() ? data : data / "holm/registry";
 }
 
 std::vector<Registration> register_packages(const fs::path& registry,

@@ -98,8 +98,12 @@ std::string describe(const v1::Condition& condition, const std::vector<v1::Type>
   const auto add_word = [&](std::string* out, std::int64_t value) {
     *out += words.contains(value) ? words[value] : std::to_string(value);
   };
-  return absl::StrCat(condition.resource(), ".", condition.field(),
-                      condition.negated() ? " is not " : " is ",
+  const std::map<int, const char*> transitions{{v1::Condition::KIND_ENTER, " becomes "},
+                                               {v1::Condition::KIND_EXIT, " ceases to be "}};
+  const char* const verb =
+      transitions.contains(condition.kind()) ? transitions.at(condition.kind()) : " is ";
+  return absl::StrCat(condition.resource(), ".", condition.field(), verb,
+                      condition.negated() ? "not " : "",
                       absl::StrJoin(condition.values(), " or ", add_word));
 }
 

@@ -80,6 +80,7 @@ ReadyGame specify_game(InstalledGame installed, ErrorList& errors) {
   spec.set_directory(game.file.folder);
   spec.set_capsules(game.file.folder / "build/capsules");
   for (const SystemChange& change : game.file.systems) add_override(change, spec);
+  std::ranges::copy(spec.types(), std::back_inserter(game.types));
   specify_content(game, errors);
   for (Build& build : game.builds) {
     if (!build.is_ready) continue;

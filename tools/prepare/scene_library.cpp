@@ -138,6 +138,7 @@ class Library {
   void offer(Item& item, v1::SceneSpec& offered) {
     offered_[item.file.name] = &item;
     offered.set_name(item.file.name);
+    if (item.file.package.empty()) offered.set_path(item.file.inner);
     CompiledScene& scene = *item.scene;
     if (&item == world_) {
       *offered.mutable_scene() = scene.snapshot;

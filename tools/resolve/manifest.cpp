@@ -147,7 +147,7 @@ Manifest read_manifest(const fs::path& folder, const fs::path& game_folder, Erro
   const std::optional<Setting> file = Setting::read(path, game_folder, errors);
   if (!file) return manifest;
   file->allow_only({"name", "version", "description", "formerly", "conflicts", "build", "run",
-                    "deps", "options", "stages"});
+                    "deps", "options", "stages", "tags"});
   read_identity(*file, manifest, errors);
 
   if (const Setting* value = file->find("conflicts")) {
@@ -159,6 +159,18 @@ Manifest read_manifest(const fs::path& folder, const fs::path& game_folder, Erro
     for (const Setting& dependency : value->members()) {
       if (!check_name(dependency.key(), dependency.place(), errors)) continue;
       manifest.deps.push_back(read_dependency(dependency, folder, game_folder, errors));
+    }
+  }
+  if (const Setting* value = file->find("tags")) {
+    for (const LocatedText& word : value->words()) {
+      const auto allowed = [](char letter) { return absl::ascii_isalnum(letter) || letter == '_'; };
+      if (absl::ascii_isalpha(word.text[0]) && std::ranges::all_of(word.text, allowed) &&
+          std::ranges::count(manifest.tags, word.text) == 0) {
+        manifest.tags.push_back(word.text);
+      } else {
+        errors.add(word.place,
+                   quote(word.text) + R"( is no name for a new tag; write one such as "Enemy")");
+      }
     }
   }
   imply_content(manifest);

@@ -44,6 +44,7 @@ struct Manifest {
   std::vector<Requirement> conflicts;
   std::vector<std::string> build;
   std::vector<std::string> run;
+  std::vector<std::string> tags;  ///< Components with no fields, for a package with no plugin.
   StageTable stages;
   std::vector<OptionTable> presets;
   /// The folder is a copy, in the registry or from git, whose hash is locked. Nothing may write

@@ -7,7 +7,18 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from holm._data.builtin import Parent, SaveOutcome, TransactionOutcome, TransactionResult
+    from holm._data.builtin import (
+        Children,
+        LoadOutcome,
+        Parent,
+        SaveInfo,
+        SaveList,
+        SaveOutcome,
+        SceneChanging,
+        SceneOutcome,
+        TransactionOutcome,
+        TransactionResult,
+    )
     from holm._data.column import Array
     from holm._data.datatype import Type
     from holm._data.declared import component, enum, event, message, options, resource, struct
@@ -32,7 +43,7 @@ if TYPE_CHECKING:
     from holm._process.backend import NextFrame
     from holm._process.catalogue import Plugin
     from holm._process.posts import Posts, post
-    from holm._system.condition import Is, IsNot
+    from holm._system.condition import InState, Is, IsNot, OnEnter, OnExit
     from holm._system.context import Context
     from holm._system.function import on, system
     from holm._system.hooks import (
@@ -46,6 +57,7 @@ if TYPE_CHECKING:
         save,
         setup,
         start,
+        unload,
     )
     from holm._system.manual import manual, manual_batch
     from holm._system.timing import Every, Fixed, Frame
@@ -53,10 +65,11 @@ if TYPE_CHECKING:
     from holm._world.commands import Commands
     from holm._world.matches import Matches
     from holm._world.spawned import SpawnedScene
-    from holm._world.term import Added, Changed, Optional, Query, Removed, With, Without, Write
+    from holm._world.term import Added, Changed, Optional, Or, Query, Removed, With, Without, Write
 
 _NAMES = {
-    "_data.builtin": "Parent SaveOutcome TransactionOutcome TransactionResult",
+    "_data.builtin": "Children LoadOutcome Parent SaveInfo SaveList SaveOutcome SceneChanging "
+    "SceneOutcome TransactionOutcome TransactionResult",
     "_data.column": "Array",
     "_data.datatype": "Type",
     "_data.declared": "component enum event message options resource struct",
@@ -67,17 +80,17 @@ _NAMES = {
     "_process.backend": "NextFrame",
     "_process.catalogue": "Plugin",
     "_process.posts": "Posts post",
-    "_system.condition": "Is IsNot",
+    "_system.condition": "InState Is IsNot OnEnter OnExit",
     "_system.context": "Context",
     "_system.function": "on system",
-    "_system.hooks": "backend create dispose load loop migrate reset save setup start",
+    "_system.hooks": "backend create dispose load loop migrate reset save setup start unload",
     "_system.manual": "manual manual_batch",
     "_system.timing": "Every Fixed Frame",
     "_world.call": "Answer Call NoAnswer Step",
     "_world.commands": "Commands",
     "_world.matches": "Matches",
     "_world.spawned": "SpawnedScene",
-    "_world.term": "Added Changed Optional Query Removed With Without Write",
+    "_world.term": "Added Changed Optional Or Query Removed With Without Write",
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
 
@@ -87,26 +100,36 @@ __all__ = [
     "Array",
     "Call",
     "Changed",
+    "Children",
     "Commands",
     "Context",
     "Entity",
     "Every",
     "Fixed",
     "Frame",
+    "InState",
     "Is",
     "IsNot",
     "Length",
+    "LoadOutcome",
     "Matches",
     "NextFrame",
     "NoAnswer",
+    "OnEnter",
+    "OnExit",
     "Optional",
+    "Or",
     "Parent",
     "Plugin",
     "Posts",
     "Query",
     "Random",
     "Removed",
+    "SaveInfo",
+    "SaveList",
     "SaveOutcome",
+    "SceneChanging",
+    "SceneOutcome",
     "SpawnedScene",
     "Step",
     "TransactionOutcome",
@@ -150,6 +173,7 @@ __all__ = [
     "u16",
     "u32",
     "u64",
+    "unload",
     "unpack",
 ]
 

@@ -3,11 +3,20 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <map>
 #include <utility>
 
 #include "kernel/world/write_audit.hpp"
 
 namespace holm::kernel {
+namespace {
+
+bool satisfies(const ecs::Table& table, const ecs::Term& term) {
+  return term.optional ||
+         table.column_of(term.type).has_value() == (term.access != ecs::Access::kWithout);
+}
+
+}  // namespace
 
 BoundQuery::BoundQuery(const ecs::Query& terms, std::vector<const ecs::Cursor*> filters,
                        const ecs::World& world, PluginSlot& slot)
@@ -43,15 +52,36 @@ bool BoundQuery::may_match_other_tables() const {
          });
 }
 
+bool BoundQuery::fits(const ecs::Table& table) const {
+  return std::ranges::all_of(*terms_, [&](const ecs::Term& term) {
+    if (term.group == 0) return satisfies(table, term);
+    return std::ranges::any_of(*terms_, [&](const ecs::Term& other) {
+      return other.group == term.group && satisfies(table, other);
+    });
+  });
+}
+
+void BoundQuery::add_filters(Match& match) const {
+  std::map<std::uint32_t, std::vector<const ecs::Cursor*>> groups;
+  auto cursor = filters_.begin();
+  for (const ecs::Term& term : *terms_) {
+    if (term.filter == ecs::Filter::kNone) continue;
+    (term.group == 0 ? match.filters.emplace_back() : groups[term.group]).push_back(*cursor++);
+  }
+  for (const ecs::Term& term : *terms_) {
+    if (term.filter == ecs::Filter::kNone && satisfies(*match.table, term))
+      groups.erase(term.group);
+  }
+  for (auto& [group, cursors] : groups) match.filters.push_back(std::move(cursors));
+}
+
 void BoundQuery::match_tables() {
   matches_.clear();
   written_.clear();
   for (const auto& table : world_->tables()) {
-    const auto fits = [&](const ecs::Term& term) {
-      return term.optional || table->column_of(term.type).has_value() == term.is_required();
-    };
-    if (!std::ranges::all_of(*terms_, fits)) continue;
-    Match& match = matches_.emplace_back(Match{table.get(), {}});
+    if (!fits(*table)) continue;
+    Match& match = matches_.emplace_back(Match{table.get(), {}, {}});
+    if (!filters_.empty()) add_filters(match);
     for (const ecs::Term& term : *terms_) {
       const auto& column = match.columns.emplace_back(table->column_of(term.type));
       if (column && term.access == ecs::Access::kWrite) written_.push_back({table.get(), *column});
@@ -69,11 +99,15 @@ void BoundQuery::describe(v1::Matches& matches, bool is_whole) {
   matches.set_wants_written(wants_written());
   matches.set_unchanged(!is_whole && is_known());
   known_ = {version_, slot_->plugin->grants.version()};
-  if (matches.unchanged() || !std::ranges::all_of(filters_, &ecs::Cursor::may_have_marks)) return;
+  if (matches.unchanged()) return;
+  const auto may_pass = [](const auto& cursors) {
+    return std::ranges::any_of(cursors, &ecs::Cursor::may_have_marks);
+  };
   for (const Match& match : matches_) {
+    if (!std::ranges::all_of(match.filters, may_pass)) continue;
     for (const ecs::Table::Chunk& chunk : match.table->chunks()) {
       v1::Chunk& out = *matches.add_chunks();
-      if (!filters_.empty() && !write_mask(match.table->entities(chunk), out)) {
+      if (!match.filters.empty() && !write_mask(match, match.table->entities(chunk), out)) {
         matches.mutable_chunks()->RemoveLast();
         continue;
       }
@@ -90,7 +124,8 @@ void BoundQuery::describe(v1::Matches& matches, bool is_whole) {
   }
 }
 
-bool BoundQuery::write_mask(std::span<const ecs::EntityId> entities, v1::Chunk& chunk) {
+bool BoundQuery::write_mask(const Match& match, std::span<const ecs::EntityId> entities,
+                            v1::Chunk& chunk) {
   const std::size_t words = (entities.size() + 63) / 64;
   const std::uint64_t offset = slot_->reserve_inbox(words * sizeof(std::uint64_t));
   auto* const mask = slot_->inbox.as<std::uint64_t>(offset);
@@ -98,7 +133,8 @@ bool BoundQuery::write_mask(std::span<const ecs::EntityId> entities, v1::Chunk& 
   std::size_t passed = 0;
   for (std::size_t row = 0; row < entities.size(); ++row) {
     const auto marks = [&](const ecs::Cursor* cursor) { return cursor->is_marked(entities[row]); };
-    if (std::ranges::all_of(filters_, marks)) {
+    const auto passes = [&](const auto& cursors) { return std::ranges::any_of(cursors, marks); };
+    if (std::ranges::all_of(match.filters, passes)) {
       mask[row / 64] |= std::uint64_t{1} << (row % 64);
       ++passed;
     }

@@ -40,12 +40,16 @@ class BoundQuery {
   struct Match {
     const ecs::Table* table;
     std::vector<std::optional<std::size_t>> columns;  // For each term.
+    /// A row passes if, for each of these, one of its cursors marks it.
+    std::vector<std::vector<const ecs::Cursor*>> filters;
   };
 
   [[nodiscard]] bool may_match_other_tables() const;
   void match_tables();
+  [[nodiscard]] bool fits(const ecs::Table& table) const;
+  void add_filters(Match& match) const;
   /// False if no row passes the filters.
-  bool write_mask(std::span<const ecs::EntityId> entities, v1::Chunk& chunk);
+  bool write_mask(const Match& match, std::span<const ecs::EntityId> entities, v1::Chunk& chunk);
 
   const ecs::Query* terms_;
   std::vector<const ecs::Cursor*> filters_;

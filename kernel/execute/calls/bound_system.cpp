@@ -33,8 +33,8 @@ BoundSystem::BoundSystem(const ecs::Composition::Member& member, std::uint32_t i
   for (const auto type : system_.receives) receives_.push_back(watch(type, ecs::Topic::kEvents));
   for (const auto type : system_.removals) removals_.push_back(watch(type, ecs::Topic::kRemoved));
   for (const ecs::Condition& condition : system_.conditions) {
-    condition_fields_.push_back(
-        *ecs::find_field(world_.registry().type(condition.resource), condition.field));
+    condition_fields_.emplace_back(world_.registry(), condition.resource, condition.field);
+    is_for_transition_ |= condition.is_transition();
   }
 
   if (const auto& former = slot.plugin->spec().former_names(); !former.empty())
@@ -53,21 +53,38 @@ BoundSystem::BoundSystem(const ecs::Composition::Member& member, std::uint32_t i
 
 bool BoundSystem::is_due() const {
   if (system_.period && !system_.period->ends_in(state_.tick, state_.tick_rate)) return false;
-  for (std::size_t condition = 0; condition < condition_fields_.size(); ++condition) {
-    if (!holds(condition)) return false;
-  }
+  if (is_for_transition_ || !do_conditions_hold()) return false;
   return !system_.event_only || std::ranges::any_of(cursors_, [&](const ecs::Cursor* cursor) {
     return world_.feeds().unread(*cursor).count > 0;
   });
 }
 
+bool BoundSystem::do_conditions_hold() const {
+  for (std::size_t condition = 0; condition < condition_fields_.size(); ++condition) {
+    if (!holds(condition)) return false;
+  }
+  return true;
+}
+
 bool BoundSystem::holds(std::size_t condition) const {
-  const auto& [resource, field, values, negated] = system_.conditions[condition];
-  const auto [offset, shape] = condition_fields_[condition];
-  const ecs::Kind kind = shape->kind == ecs::Kind::kEnum ? shape->element[0].kind : shape->kind;
-  const std::int64_t value =
-      ecs::load_integer(kind, world_.resource(resource).value(0, 0) + offset);
-  return (std::ranges::count(values, value) > 0) != negated;
+  const ecs::Condition& declared = system_.conditions[condition];
+  const ResourceField& field = condition_fields_[condition];
+  if (declared.kind == ecs::Condition::Kind::kValue)
+    return declared.accepts(field.value_in(world_));
+  const auto entered = state_.entered.find(field.name);
+  return declared.is_transition() ||
+         (entered != state_.entered.end() && declared.accepts(entered->second));
+}
+
+void BoundSystem::pass_if_out_of_state() {
+  for (std::size_t condition = 0; condition < condition_fields_.size(); ++condition) {
+    if (system_.conditions[condition].kind != ecs::Condition::Kind::kInState ||
+        !state_.entered.contains(condition_fields_[condition].name) || holds(condition))
+      continue;
+    for (ecs::Cursor* cursor : cursors_) {
+      if (ecs::is_queued(cursor->topic)) world_.feeds().advance(*cursor);
+    }
+  }
 }
 
 std::uint64_t BoundSystem::random(std::uint64_t runs_ahead) const {

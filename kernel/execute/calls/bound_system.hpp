@@ -33,6 +33,10 @@ class BoundSystem {
 
   /// Whether its period, its conditions and its events call for a run now.
   [[nodiscard]] bool is_due() const;
+  /// All but the one that makes it a system of a transition.
+  [[nodiscard]] bool do_conditions_hold() const;
+  /// Moves past its events and removals, if it is for a state that the game is not in.
+  void pass_if_out_of_state();
 
   /// The state of the random generator for its next run, or one some runs later.
   [[nodiscard]] std::uint64_t random(std::uint64_t runs_ahead = 0) const;
@@ -118,7 +122,8 @@ class BoundSystem {
   const GameState& state_;
   ecs::World& world_;
 
-  std::vector<ecs::FieldPlace> condition_fields_;
+  std::vector<ResourceField> condition_fields_;
+  bool is_for_transition_ = false;
   std::vector<BoundQuery> queries_;
   std::vector<ecs::ColumnRef> written_;
   bool lacks_written_ = true;

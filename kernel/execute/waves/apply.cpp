@@ -57,6 +57,7 @@ std::vector<QueuedTransaction> apply_outputs(std::span<PendingOutput> outputs, G
     if (!run.asked.posts().empty()) state.steering.push_back(run.asked);
     if (run.output.steering) state.steering.push_back(*std::move(run.output.steering));
   }
+  world.settle();
   return queued;
 }
 

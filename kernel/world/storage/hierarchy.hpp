@@ -21,6 +21,9 @@ class Hierarchy {
   /// Parents before their children, and siblings by id.
   [[nodiscard]] std::vector<EntityId> descendants(EntityId root) const;
 
+  /// Every link, by parent and then by child.
+  [[nodiscard]] const auto& links() const { return links_; }
+
   [[nodiscard]] bool has_children(EntityId parent) const {
     if (links_.empty()) return false;
     const auto first = links_.lower_bound({parent, 0});

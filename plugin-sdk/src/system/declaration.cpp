@@ -14,7 +14,7 @@ namespace {
 static_assert(static_cast<int>(Access::kWithout) == v1::ACCESS_WITHOUT &&
               static_cast<int>(Filter::kChanged) == v1::FILTER_CHANGED &&
               static_cast<int>(Trigger::kManual) == v1::TRIGGER_MANUAL &&
-              static_cast<int>(Trigger::kMigrate) == v1::TRIGGER_MIGRATE);
+              static_cast<int>(Trigger::kUnload) == v1::TRIGGER_UNLOAD);
 
 /// "a.b", for the innermost field that holds the byte at `offset`.
 std::string field_path(const Shape& shape, std::uint32_t offset) {
@@ -41,6 +41,7 @@ void declare_options(const SystemOptions& options, const Catalogue& catalogue,
     added.set_field(field_path(*resource.shape, condition.offset));
     for (const std::int64_t value : condition.values) added.add_values(value);
     added.set_negated(condition.negated);
+    added.set_kind(static_cast<v1::Condition::Kind>(condition.kind));
   }
   for (const SystemAttribute& attribute : options.attributes) {
     v1::Attribute& added = *message.add_attributes();
@@ -74,6 +75,7 @@ void declare_system(const System& system, const Catalogue& catalogue, v1::System
       added.set_access(static_cast<v1::Access>(term.access));
       added.set_optional(term.optional);
       added.set_filter(static_cast<v1::Filter>(term.filter));
+      added.set_group(term.group);
     }
   }
   for (const System::ResourceUse& resource : system.resources) {

@@ -66,8 +66,8 @@ void Plugin::add_manual(std::string_view name, const SystemOptions& options,
 
 void Plugin::add_hook(detail::Trigger trigger, const detail::Body& body,
                       const SystemOptions& options) {
-  static constexpr const char* kNames[] = {"start", "create",  "save",   "load",
-                                           "reset", "dispose", "migrate"};
+  static constexpr const char* kNames[] = {"start", "create",  "save",    "load",
+                                           "reset", "dispose", "migrate", "unload"};
   std::string name = kNames[static_cast<int>(trigger) - static_cast<int>(detail::Trigger::kStart)];
   if (const std::size_t earlier = runner_->count(trigger); earlier > 0) {
     name += "-" + std::to_string(earlier + 1);

@@ -135,7 +135,7 @@ std::size_t System::add_parameter(const Catalogue& catalogue, const Parameter& p
     case ParameterKind::kQuery: {
       std::vector<ResolvedTerm> terms;
       for (const TypedTerm& term : parameter.terms) {
-        terms.push_back({term.type->id, term.access, term.optional, term.filter});
+        terms.push_back({term.type->id, term.access, term.optional, term.filter, term.group});
       }
       queries.emplace_back(std::move(terms), catalogue.types());
       return queries.size() - 1;

@@ -19,7 +19,7 @@ std::uint32_t find_bit(const std::uint64_t* mask, std::uint32_t row, std::uint32
 }
 
 bool requires_component(const ResolvedTerm& term) {
-  return !term.optional && term.access != Access::kWithout;
+  return !term.optional && term.access != Access::kWithout && term.group == 0;
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ struct ResolvedTerm {
   Access access = Access::kRead;
   bool optional = false;
   Filter filter = Filter::kNone;
+  std::uint8_t group = 0;
 
   [[nodiscard]] bool has_value() const {
     return access == Access::kRead || access == Access::kWrite;

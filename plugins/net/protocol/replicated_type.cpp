@@ -96,6 +96,7 @@ ReplicatedTypes replicated_types(const holm::Plugin& plugin) {
   ReplicatedTypes all = {{plugin.find_type("holm.Parent")},
                          {plugin.find_type("input.Signal"), Route::kSignal}};
   for (const holm::Type* type : plugin.types_with("replicated")) {
+    if (type->role == Role::kResource && type->attribute("setting")) continue;
     const Route route = route_of(*type);
     all.push_back({type, route, owner_of(*type, route), interpolated_fields(*type),
                    hook_of(*type, "give"), hook_of(*type, "take"),

@@ -34,6 +34,7 @@ struct Admission {
   holm::Writer<Signal> signals;
   double grace_ticks;
   std::vector<Guest> guests;
+  bool has_scene_changed;
 
   void update() {
     for (const Visitor& visitor : lobby.visitors) {
@@ -66,6 +67,10 @@ struct Admission {
 
   void sync_with_roster(Guest& guest) const {
     if (guest.number == 0) return;
+    if (has_scene_changed && !guest.joining && !ctx.alive(guest.character)) {
+      guest.joining = true;  // The roster gives the player a new character.
+      return;
+    }
     const Member* player = member(guest.number);
     const bool was_joining = std::exchange(guest.joining, false);
     if (was_joining && player != nullptr && player->name == guest.name)
@@ -125,7 +130,8 @@ void declare_admission(holm::Plugin& plugin, const ReplicatedTypes& types) {
           holm::Query<const NetClaim> claims, holm::Resource<const Roster> roster,
           holm::Reader<JoinRefused> refusals, holm::Reader<NetDeeds> posted,
           holm::Writer<Join> joins, holm::Writer<Leave> leaves, holm::Writer<Signal> signals,
-          holm::Query<const deps::input::Input> inputs, holm::UntypedEvents requests) {
+          holm::Query<const deps::input::Input> inputs, holm::UntypedEvents requests,
+          holm::Reader<holm::SceneOutcome> scenes) {
         Admission admission{ctx,
                             *lobby,
                             *credentials,
@@ -136,7 +142,8 @@ void declare_admission(holm::Plugin& plugin, const ReplicatedTypes& types) {
                             leaves,
                             signals,
                             grace_ticks,
-                            guest_list->guests.to_vector()};
+                            guest_list->guests.to_vector(),
+                            std::ranges::any_of(scenes, &holm::SceneOutcome::changed)};
         admission.update();
         if (!std::ranges::equal(admission.guests, guest_list->guests))
           guest_list->guests = admission.guests;

@@ -58,5 +58,6 @@ HOLM_PLUGIN(plugin) {
   declare_systems(plugin);
   declare_orders(plugin);
   declare_extras(plugin);
+  declare_worlds(plugin);
   plugin.backend(next_frame);
 }

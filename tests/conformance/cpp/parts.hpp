@@ -41,3 +41,4 @@ inline void stall(const char* name) {
 void declare_extras(holm::Plugin& plugin);
 void declare_orders(holm::Plugin& plugin);
 void declare_systems(holm::Plugin& plugin);
+void declare_worlds(holm::Plugin& plugin);

@@ -6,6 +6,7 @@ import struct
 
 import pytest
 
+from fixtures.director import add_director, cue
 from fixtures.networks import RawClient, Server
 from fixtures.scenes import at, matrix_of
 
@@ -269,3 +270,35 @@ def test_a_host_that_is_not_dedicated_is_player_one_and_a_script_plays_on_a_clie
     host.wait_until(lambda: len(spots()) == 3 and max(spots().values()) > 0)
     assert spots()[1] == 0
     assert sorted(spots().values())[1] == 0
+
+
+def test_each_machine_has_its_own_keys_and_clients_stay_through_a_scene_and_a_load(camp, tmp_path):
+    add_director(camp)
+    server = Server(camp)
+    server.game.call("input.bind", {"action": "move_x", "controls": ["key_h"]})
+    camp.environment["XDG_DATA_HOME"] = str(tmp_path / "ann")
+    ann = server.join("Ann")
+    ann.game.call("input.bind", {"action": "move_x", "controls": [], "negative": ["key_h"]})
+    ann.until(
+        lambda: any(
+            len(each) for each in ann.game.query("ClientRebound")["ClientRebound"]["bindings"]
+        )
+    )
+    ann.game.set_input(key_h=1)
+    server.until(lambda: spot_of(server, "Ann")["x"] != 0)
+    assert spot_of(server, "Ann")["x"] < 0
+
+    character = server.players()["Ann"]
+    server.game.save("user:slot")
+    cue(ann.game, "change_scene", "start")
+    ann.run.wait_for_text("the server has the world")
+    cue(server.game, "change_scene", "start")
+    server.until(lambda: server.players()["Ann"] != character)
+    server.until(lambda: len(server.game.query("ClientRebound").entities) == 1)
+    server.assert_replicated_to(ann)
+
+    server.game.load("user:slot")
+    server.game.resume()
+    server.run.wait_for_ticks(10)
+    assert server.players()["Ann"] == character
+    server.assert_replicated_to(ann)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import ImageGrab
+from PIL import Image, ImageGrab
 from pytest import approx
 
 from fixtures.networks import Client
@@ -263,3 +263,31 @@ def test_a_compositor_with_no_input_is_named_and_the_game_goes_on(runner, weston
     runner.set([FLAT_CAMERA]).start("--seed", 0, env=weston("--backend=headless-backend.so")[1])
     runner.running.wait_for_ticks(2)
     assert "no compositor with a seat for input" in runner.close()
+
+
+def test_the_window_loads_ahead_pictures_a_save_and_stays_through_a_load(runner, desktop, tmp_path):
+    runner.set([FLAT_CAMERA, at() | flat(RED)])
+    (runner.game.path / "assets").mkdir()
+    Image.new("RGB", (4, 4)).save(runner.game.path / "assets/a.png")
+    client = desktop.start()
+    client.events("Preloaded")
+    client.set(None, "Preload", {"assets": ["a.png", "none.glb", "boom.ogg"]})
+    runner.wait_until(lambda: client.resource("Loading")["done"] == 3)
+    assert len(client.events("Preloaded")) == 1
+    runner.running.wait_for_text('the model "none.glb" cannot be used')
+
+    desktop.do("keydown", "w")
+    runner.wait_until(lambda: "key_w" in desktop.controls())
+    client.save("user:slot")
+    picture = tmp_path / "data/test/slot.png"
+    runner.wait_until(picture.exists)
+    assert mask_of(pixels_of(Image.open(picture)), RED).any()
+    desktop.do("keyup", "w")
+    client.set(client.query("Material").entities[0], "Material", {"color": [*GREEN, 1]})
+    runner.wait_until(lambda: len(desktop.where(GREEN)[0]))
+
+    renderer = client.status().plugins["renderer"].pid
+    client.load("user:slot")
+    runner.wait_until(lambda: len(desktop.where(RED)[0]) and "key_w" not in desktop.controls())
+    assert client.status().plugins["renderer"].pid == renderer
+    assert client.resource("Screen")["has_window"]

@@ -27,7 +27,7 @@ struct Squad {
 };
 
 enum : TypeId {
-  kPosition = kSaveOutcome + 1,
+  kPosition = kBuiltInTypes,
   kPadded,
   kLabel,
   kSquad,

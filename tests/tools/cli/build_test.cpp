@@ -185,9 +185,9 @@ TEST(Build, AnOptionalDependencyHasAHeaderOnlyWhileItIsInTheGame) {
     const Json::Value probe = run_holm(game, {"build", "--json"}).json()["packages"]["probe"];
     return game.read(probe["folder"].asString() + "/files/headers");
   };
-  EXPECT_EQ(headers(), "specimen.hpp\n");
+  EXPECT_EQ(headers(), "core.hpp\nspecimen.hpp\n");
   game.write("game.toml", "name = 'test'\nplugins = ['probe']");
-  EXPECT_EQ(headers(), "");
+  EXPECT_EQ(headers(), "core.hpp\n");
 }
 
 TEST(Build, SaysWhatItCannotBuildWith) {

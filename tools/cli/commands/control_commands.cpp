@@ -76,6 +76,10 @@ void declare_lifecycle(CommandLine& line) {
       .reports()
       .file("FILE", file, "Replaced whole or not at all")
       .required();
+  add_live(line, "load", "Replace the running game's world by a saved one",
+           [&] { load_game(line.target(), *file); })
+      .file("FILE", file, "A save")
+      .required();
   auto& seed = line.keep<std::optional<std::uint64_t>>();
   add_live(line, "reset", "Begin a new world in the running game", [&] {
     reset_game(line.target(), seed);

@@ -110,6 +110,12 @@ void save_game(const Target& target, const fs::path& file, bool json) {
   show_tick(call(target, request), "saved " + file.string(), json);
 }
 
+void load_game(const Target& target, const fs::path& file) {
+  v1::PostRequest request;
+  request.add_posts()->mutable_load()->set_path(kernel_path(file));
+  apply(target, request, "load");
+}
+
 void reset_game(const Target& target, std::optional<std::uint64_t> seed) {
   v1::PostRequest request;
   v1::Post::Reset& reset = *request.add_posts()->mutable_reset();

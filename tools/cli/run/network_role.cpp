@@ -85,6 +85,7 @@ void NetworkRole::add_to(v1::GameSpec& spec) const {
   export_as("TLS_KEY", whole(flags_.tls_key));
   if (flags_.join) {
     keep_only_local_systems(spec);
+    spec.set_replacement_refusal("the server has the world, and this game has joined it");
     spec.mutable_scene()->clear_tables();
   } else if (spec.headless()) {
     spec.add_filters()->set_with_attribute("local_players");

@@ -17,8 +17,10 @@
 #include "tools/export/export.hpp"
 #include "tools/game/input/input_script.hpp"
 #include "tools/game/scenes/scene.hpp"
+#include "tools/game/text/text_library.hpp"
 #include "tools/live/run_record.hpp"
 #include "tools/os/kernel_process.hpp"
+#include "tools/os/user_folders.hpp"
 #include "tools/plan/outline.hpp"
 #include "tools/prepare/ready_game.hpp"
 
@@ -41,6 +43,8 @@ void apply(const RunOptions& options, const RunFiles& files, ReadyGame& game) {
   spec.set_headless(options.headless);
   spec.set_paused(options.paused);
   spec.set_verify(options.verify);
+  if (const std::string folder = user_folder_of(game.file.name); is_utf8(folder))
+    spec.set_user_folder(folder);
   files.add_to(spec);
   if (!files.script) return;
   std::vector<v1::Declarations> declarations;

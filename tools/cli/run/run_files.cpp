@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "holm/user_path.hpp"
 #include "holm/v1/game.pb.h"
 #include "tools/game/input/input_script.hpp"
 #include "tools/game/text/text_library.hpp"
@@ -27,7 +28,7 @@ void refuse_clashes(const RunOptions& options) {
   std::vector<Flag> earlier{{"--load", options.load}, {"--input", options.input}};
   earlier.reserve(earlier.size() + outputs.size());
   for (const Flag& output : outputs) {
-    if (!output.path) continue;
+    if (!output.path || (output.name == "--save" && is_user_path(output.path->native()))) continue;
     const OutputFile file(*output.path);
     for (const Flag& other : earlier) {
       // A save is read whole at the start, and replaced whole.
@@ -46,20 +47,21 @@ std::string absolute(const std::optional<fs::path>& path) { return path ? kernel
 }  // namespace
 
 std::string kernel_path(const fs::path& path) {
-  std::string text = fs::absolute(path);
+  std::string text = is_user_path(path.native()) ? path : fs::absolute(path);
   if (!is_utf8(text)) throw Error(quote(text) + " is not UTF-8; choose another name");
   return text;
 }
 
 RunFiles::RunFiles(const RunOptions& options) : options_(options) {
   // As every other save does. If it fails, the next line tells why.
-  if (std::error_code ignored; options.save)
+  if (std::error_code ignored; options.save && !is_user_path(options.save->native()))
     fs::create_directories(options.save->parent_path(), ignored);
   refuse_clashes(options);
   if (options.dump) dump.emplace(*options.dump);
   if (options.report) report.emplace(*options.report);
   if (options.screenshot) screenshot.emplace(*options.screenshot);
-  if (options.load && ::access(options.load->c_str(), R_OK) != 0) {
+  if (options.load && !is_user_path(options.load->native()) &&
+      ::access(options.load->c_str(), R_OK) != 0) {
     throw os_error("cannot read " + options.load->string());
   }
   if (options.input) read_input(*options.input);

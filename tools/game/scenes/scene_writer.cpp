@@ -44,7 +44,7 @@ class SceneWriter {
         const Column column{&snapshot.types(source.types(i)), source.columns(i).data()};
         if (column.type->name() == kParentType) {
           table.parents = column.bytes;
-        } else {
+        } else if (extent != Extent::kWhole || column.type->name() != "holm.Children") {
           table.columns.push_back(column);
         }
       }

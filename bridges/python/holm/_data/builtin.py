@@ -2,8 +2,8 @@
 
 from enum import IntEnum
 
-from holm._data.declared import component, enum, event
-from holm._data.field import Entity, u32, u64
+from holm._data.declared import component, enum, event, struct
+from holm._data.field import Entity, f32, i64, u32, u64
 
 
 @component
@@ -11,6 +11,14 @@ class Parent:
     """Queries read it; `set_parent` and `clear_parent` change it."""
 
     entity: Entity
+
+
+@component
+class Children:
+    """On each parent, while any system asks for it: its children, in the order in which they were
+    linked. Systems only read it."""
+
+    entities: list[Entity]
 
 
 @enum(u32)
@@ -43,3 +51,49 @@ class SaveOutcome:
     path: str
     reason: str
     saved: bool
+
+
+@event
+class LoadOutcome:
+    """The end of one ctx.load, in the world that goes on. After a refusal, `reason` says why."""
+
+    path: str
+    reason: str
+    loaded: bool
+
+
+@struct
+class SaveInfo:
+    """`time` is in seconds since 1970. `reason` says why the file cannot be read, if it cannot."""
+
+    path: str
+    label: str
+    picture: str
+    reason: str
+    time: i64
+    tick: u64
+
+
+@event
+class SaveList:
+    """What ctx.list_saves has found, the newest first."""
+
+    folder: str
+    saves: list[SaveInfo]
+
+
+@event
+class SceneChanging:
+    """The beginning of the fade of a ctx.change_scene."""
+
+    scene: str
+    seconds: f32
+
+
+@event
+class SceneOutcome:
+    """The end of one ctx.change_scene. After a refusal, `reason` says why."""
+
+    scene: str
+    reason: str
+    changed: bool

@@ -45,6 +45,10 @@ def report(error: BaseException, connection: "Connection | None") -> None:
     """Prints the traceback, and tells the kernel, if it has had Hello."""
     for hook in exception_hooks:
         hook(error)
+    if "numpy" in sys.modules:
+        from holm._process.column_errors import restate  # Only an error pays for the import.
+
+        error = restate(error, _INTERNAL_PREFIXES)
     _add_hints(error)
     summary = traceback.TracebackException.from_exception(error)
     _trim(summary)

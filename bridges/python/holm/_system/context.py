@@ -149,8 +149,32 @@ class Context:
             )
         self._active().done.steering.time_scale = scale
 
-    def save(self, path: str) -> None:
-        """Saves the game after this frame. The path is relative to the game's folder."""
+    def save(self, path: str, label: str = "") -> None:
+        """Saves the game after this frame. The path is relative to the game's folder, or begins
+        with "user:" for the user's. A holm.SaveOutcome follows."""
         if not path:
             raise ValueError("ctx.save needs the path of a file")
         self._active().done.steering.save = str(path)
+        self._active().done.steering.save_label = label
+
+    def load(self, path: str) -> None:
+        """Replaces the world by a saved one after this frame. A holm.LoadOutcome follows."""
+        if not path:
+            raise ValueError("ctx.load needs the path of a file")
+        self._active().done.steering.load = str(path)
+
+    def list_saves(self, folder: str) -> None:
+        """A holm.SaveList follows."""
+        if not folder:
+            raise ValueError("ctx.list_saves needs the path of a folder")
+        self._active().done.steering.list_saves = str(folder)
+
+    def change_scene(self, scene: str, fade: float = 0) -> None:
+        """Despawns all entities but those with core.Keep, and spawns the scene. With a fade, that
+        waits for so many seconds. A holm.SceneOutcome follows."""
+        if not scene:
+            raise ValueError("ctx.change_scene needs the name or the path of a scene")
+        if not 0 <= fade <= 60:
+            raise ValueError(f"a fade takes from 0 to 60 seconds, not {fade}")
+        change = self._active().done.steering.change_scene
+        change.scene, change.keep, change.delay = str(scene), "core.Keep", fade

@@ -32,6 +32,8 @@ class Join(NamedTuple):
     required: list[int]  # Queries that must all have a chunk.
     excluded: list[int]
     sources: list[ColumnSource]
+    # For each Or, its queries, and whether each passes the rows that it does not match.
+    groups: list[list[tuple[int, bool]]]
 
 
 def _label(given: TypeLike) -> str:
@@ -70,12 +72,13 @@ class System:
             identity=self.definition.identity,
             state=saved_state.describe(self.definition.state) if self.definition.state else None,
         )
-        for resource, field, values, negated in options.get("when", ()):
+        for resource, field, values, negated, kind in options.get("when", ()):
             message.conditions.add(
                 resource=registry.resolve(resource).require("resource").name,
                 field=field,
                 values=[value - 2**64 if value >= 2**63 else int(value) for value in values],
                 negated=negated,
+                kind=kind,
             )
         return message
 
@@ -91,7 +94,7 @@ class System:
             if isinstance(read, Removed):
                 self.message.removals.append(registry.resolve(read.type).require("component").name)
             else:
-                terms.append(as_term(read))
+                terms.extend(as_term(read).alternatives)
         if self.per_player:
             if PLAYER not in {one.name for one in registry.plugin()._welcome.catalogue}:
                 raise LookupError(
@@ -119,17 +122,22 @@ class System:
     def _add_query(self, query: Query) -> None:
         index = len(self.message.queries)
         terms, sources = self.message.queries.add().terms, []
-        for term in query.terms:
+        for position, term in enumerate(query.terms):
             if term.type is Entity:
                 sources.append(ColumnSource(None))
                 continue
-            declared = registry.resolve(term.type).require("component")
-            terms.add(
-                type=declared.name, access=term.access, optional=term.optional, filter=term.filter
-            )
+            for each in term.alternatives:
+                declared = registry.resolve(each.type).require("component")
+                terms.add(
+                    type=declared.name,
+                    access=each.access,
+                    optional=each.optional,
+                    filter=each.filter,
+                    group=position + 1 if term.others else 0,
+                )
             if term.has_value:
                 sources.append(self._source(declared, index, len(terms) - 1))
-        self._joins[query,] = Join([index], [], sources)
+        self._joins[query,] = Join([index], [], sources, [])
 
     def _source(self, declared: Type, query: int, term: int) -> ColumnSource:
         segment = plugin_pb2.SEGMENT_FIRST_TYPE + registry.plugin().id_of(declared.name)
@@ -138,7 +146,7 @@ class System:
 
     def join(self, terms: tuple[TermLike | Query, ...]) -> Join:
         if terms not in self._joins:
-            join = Join([], [], [])
+            join = Join([], [], [], [])
             for term in terms:
                 if isinstance(term, Query):
                     raise LookupError(
@@ -146,7 +154,7 @@ class System:
                         f"{self.full_name}"
                     )
                 self._extend(join, as_term(term))
-            if not join.required:
+            if not join.required and all(any(out for _, out in one) for one in join.groups):
                 raise TypeError(
                     "this query requires no component; to visit every entity, list a holm.Query "
                     "with these terms in the system's `queries`"
@@ -154,10 +162,7 @@ class System:
             self._joins[terms] = join
         return self._joins[terms]
 
-    def _extend(self, join: Join, term: Term) -> None:
-        if term.type is Entity:
-            join.sources.append(ColumnSource(None))
-            return
+    def _query_for(self, term: Term) -> int:
         declared = registry.resolve(term.type).require("component")
         index = self._singles.get((declared.name, term.filter))
         access = None if index is None else self.message.queries[index].terms[0].access
@@ -166,12 +171,25 @@ class System:
             raise self.undeclared(term.type, "reads", wrapper.get(term.filter, "{}"))
         if term.access == v1.ACCESS_WRITE and access != v1.ACCESS_WRITE:
             raise self.undeclared(term.type, "writes")
+        return index
+
+    def _extend(self, join: Join, term: Term) -> None:
+        if term.type is Entity:
+            join.sources.append(ColumnSource(None))
+            return
+        if term.others:
+            group = term.alternatives
+            join.groups.append(
+                [(self._query_for(each), each.access == v1.ACCESS_WITHOUT) for each in group]
+            )
+            return
+        index = self._query_for(term)
         if term.access == v1.ACCESS_WITHOUT:
             join.excluded.append(index)
         elif not term.optional:
             join.required.append(index)
         if term.has_value:
-            join.sources.append(self._source(declared, index, 0))
+            join.sources.append(self._source(registry.resolve(term.type), index, 0))
 
     def undeclared(self, given: TypeLike, option: str, spelling: str = "{}") -> LookupError:
         return LookupError(

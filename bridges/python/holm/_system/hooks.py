@@ -89,6 +89,8 @@ save = Hook(v1.TRIGGER_SAVE, _wrap_save)
 load = Hook(v1.TRIGGER_LOAD, _wrap_load)
 #: When the world has gone back to the game's scene, before `start`.
 reset = Hook(v1.TRIGGER_RESET)
+#: When ctx.load has replaced the world, before `load`. With it, the plugin keeps its process.
+unload = Hook(v1.TRIGGER_UNLOAD)
 #: At a clean exit.
 dispose = Hook(v1.TRIGGER_DISPOSE)
 

@@ -30,14 +30,17 @@ class Selection:
         self.written_queries = {source.query for source in join.sources if source.writable}
         self.queries = {*join.required, *join.excluded}
         self.queries.update(source.query for source in join.sources if source.type)
+        self.queries.update(query for group in join.groups for query, _ in group)
         self.parts: list[MatchedChunk] = []
         required = [chunks(query) for query in join.required]
         excluded = [chunks(query) for query in join.excluded]
-        shared = set(required[0]).intersection(*required[1:]).difference(*excluded)
+        groups = [[(chunks(query), lacks) for query, lacks in group] for group in join.groups]
+        candidates = required[0] if required else _union(groups)
+        shared = set(candidates).intersection(*required[1:]).difference(*excluded)
         tables = [
             (chunks(source.query) if source.type else None, source.term) for source in join.sources
         ]
-        for number, chunk in required[0].items():
+        for number, chunk in candidates.items():
             if number not in shared:
                 continue
             entities, offsets = chunk.entities, []
@@ -47,6 +50,9 @@ class Selection:
                 else:
                     offsets.append(table[number].columns[term] if number in table else -1)
             mask = _mask([one[number] for one in required], inbox)
+            for group in groups:
+                if (passed := _group_mask(group, chunk, inbox)) is not None:
+                    mask = passed if mask is None else mask & passed
             if mask is None or mask.any():
                 self.parts.append(MatchedChunk(number, chunk.rows, entities, offsets, mask))
 
@@ -64,6 +70,27 @@ class Selection:
         table = np.full(max(self.by_id, default=0) + 2, -1)
         table[self.ids] = np.arange(len(self.parts))
         return table
+
+
+# The chunks of each alternative of an Or, and whether it is for the entities that they lack.
+_Group = list[tuple[dict[int, v1.Chunk], bool]]
+
+
+def _union(groups: list[_Group]) -> dict[int, v1.Chunk]:
+    """The chunks of the first Or that has no Without."""
+    group = next(one for one in groups if not any(lacks for _, lacks in one))
+    return {number: chunk for table, _ in group for number, chunk in table.items()}
+
+
+def _group_mask(group: _Group, chunk: v1.Chunk, inbox: memoryview) -> Array | None:
+    passed = np.zeros(chunk.rows, bool)
+    for table, lacks in group:
+        if (chunk.id in table) != lacks:
+            mask = None if lacks else _mask([table[chunk.id]], inbox)
+            if mask is None:
+                return None
+            passed |= mask
+    return passed
 
 
 def _mask(chunks: list[v1.Chunk], inbox: memoryview) -> Array | None:

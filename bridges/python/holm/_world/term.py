@@ -11,6 +11,11 @@ class Term(NamedTuple):
     access: v1.Access = v1.ACCESS_READ
     optional: bool = False
     filter: v1.Filter = v1.FILTER_NONE
+    others: tuple["Term", ...] = ()  # In an Or, the further alternatives.
+
+    @property
+    def alternatives(self) -> tuple["Term", ...]:
+        return (self._replace(others=()), *self.others)
 
     @property
     def has_value(self) -> bool:
@@ -58,6 +63,17 @@ def Added(component: TypeLike) -> Term:
 def Changed(component: TypeLike) -> Term:
     """Matches entities that gained the component, or have another value, since the last run."""
     return Term(component, v1.ACCESS_WITH, filter=v1.FILTER_CHANGED)
+
+
+def Or(first: Term, *others: Term) -> Term:
+    """Matches entities that pass at least one of these With, Without, Added and Changed terms."""
+    terms = [each for given in (first, *others) for each in as_term(given).alternatives]
+    if any(term.has_value for term in terms):
+        raise TypeError(
+            "holm.Or takes only holm.With, Without, Added and Changed; to read the components, "
+            "add holm.Optional terms"
+        )
+    return terms[0]._replace(others=tuple(terms[1:]))
 
 
 class Query:

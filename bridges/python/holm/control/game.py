@@ -28,6 +28,11 @@ class Refused(GameError):
     """A change had no effect: a manual system refused it, or its entity is gone."""
 
 
+def _kernel_path(file: str | os.PathLike[str]) -> str:
+    path = os.fspath(file)
+    return path if path.startswith("user:") else os.path.abspath(path)
+
+
 class Game:
     """Each method has taken effect when it returns. Types and systems go by name.
 
@@ -96,7 +101,11 @@ class Game:
         self.call(screenshots.SYSTEM, {"path": os.path.abspath(file)})
 
     def save(self, file: str | os.PathLike[str]) -> int:
-        return self._channel.call(v1.SaveRequest(path=os.path.abspath(file)), v1.TimeReply).tick
+        return self._channel.call(v1.SaveRequest(path=_kernel_path(file)), v1.TimeReply).tick
+
+    def load(self, file: str | os.PathLike[str]) -> None:
+        """Replaces the world by a saved one, or raises and changes nothing."""
+        self._post(Post(load=Post.Load(path=_kernel_path(file))))
 
     def status(self) -> Status:
         return status_from(self._channel.call(v1.StatusRequest(), v1.GameStatus))

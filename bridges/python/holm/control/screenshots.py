@@ -1,5 +1,6 @@
 """Waiting for the renderer, which writes a screenshot some time after the call for it."""
 
+import os
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +14,9 @@ SYSTEM = "renderer.screenshot"
 
 def take_screenshot(channel: Channel, folder: Path, path: str, call: Callable[[], object]) -> None:
     """Makes the call, and returns once the file is whole. Waiting gives the game no frame."""
+    if path.startswith("user:"):
+        folder = _user_folder(plugins_of(channel)["renderer"].pid)
+        path = os.path.normpath(f"{folder}/{path.removeprefix('user:')}")
     failure_prefix = f'the screenshot "{path}" is not written: '.encode()
     line = max((one.number for one in channel.call(v1.LogRequest(), v1.LogReply).lines), default=0)
     # A picture takes the place of the former file, so the two never have the same inode.
@@ -29,6 +33,13 @@ def take_screenshot(channel: Channel, folder: Path, path: str, call: Callable[[]
                 f"{failure_prefix.decode()}the renderer's process ended first; ask again"
             )
         time.sleep(0.005)
+
+
+def _user_folder(pid: int) -> Path:
+    if not pid:
+        raise GameError("the renderer has no process; ask again")
+    variables = os.fsdecode(Path(f"/proc/{pid}/environ").read_bytes()).split("\0")
+    return Path(dict(each.partition("=")[::2] for each in variables)["HOLM_USER_FOLDER"])
 
 
 def _inode_of(file: Path) -> int | None:

@@ -9,7 +9,8 @@ use syn::{Error, Expr, FnArg, Ident, ItemFn, LitStr, Pat, ReturnType, Token, Typ
 use crate::attributes::origin;
 use crate::loops::nest_loops;
 
-const HOOKS: [&str; 7] = ["create", "start", "save", "load", "migrate", "reset", "dispose"];
+const HOOKS: [&str; 8] =
+    ["create", "start", "save", "load", "migrate", "reset", "unload", "dispose"];
 
 /// The function, and a registration that runs `declare` with `holm_plugin` in scope.
 fn register(function: impl ToTokens, ident: &Ident, declare: &TokenStream) -> TokenStream {

@@ -41,7 +41,10 @@ mod v1 {
 }
 
 pub use data::boolean::Bool;
-pub use data::builtin::{Parent, SaveOutcome, TransactionOutcome, TransactionResult};
+pub use data::builtin::{
+    Children, LoadOutcome, Parent, SaveInfo, SaveList, SaveOutcome, SceneChanging, SceneOutcome,
+    TransactionOutcome, TransactionResult,
+};
 pub use data::column_copy::ColumnCopy;
 pub use data::declared::{Component, Declared, Event, Message, Options, Resource};
 pub use data::entity::Entity;
@@ -55,7 +58,7 @@ pub use holm_macros::{
 pub use process::backend::NextFrame;
 pub use process::catalogue::options;
 pub use process::posts::{Posts, post};
-pub use system::condition::{Condition, is, is_not};
+pub use system::condition::{Condition, in_state, is, is_not, on_enter, on_exit};
 pub use system::context::Context;
 pub use system::function::{Function, Output};
 pub use system::hooks::{Migration, Saved, State};
@@ -70,7 +73,7 @@ pub use world::bundle::Bundle;
 pub use world::call::{Call, Payload, Transaction};
 pub use world::commands::Commands;
 pub use world::events::{Reader, Removed, Writer};
-pub use world::filter::{Added, Changed, Filter, With, Without};
+pub use world::filter::{Added, Changed, Filter, Or, With, Without};
 pub use world::iter::Iter;
 pub use world::query::Query;
 pub use world::query_data::QueryData;
@@ -82,11 +85,12 @@ pub use world::value::Value;
 /// What most plugins use.
 pub mod prelude {
     pub use crate::{
-        Added, Ask, Bool, Changed, Commands, Component, Context, Entity, Event, Field, List,
-        Message, NextFrame, Options, Parent, Plugin, Posts, Private, Query, Reader, Removed, Res,
-        ResMut, Resource, SaveOutcome, Saved, SystemOptions, Terms, Text, Transaction,
-        TransactionOutcome, UntypedQuery, With, Without, Writer, backend, enumeration, hook, is,
-        is_not, setup, system,
+        Added, Ask, Bool, Changed, Children, Commands, Component, Context, Entity, Event, Field,
+        List, LoadOutcome, Message, NextFrame, Options, Or, Parent, Plugin, Posts, Private, Query,
+        Reader, Removed, Res, ResMut, Resource, SaveList, SaveOutcome, Saved, SceneChanging,
+        SceneOutcome, SystemOptions, Terms, Text, Transaction, TransactionOutcome, UntypedQuery,
+        With, Without, Writer, backend, enumeration, hook, in_state, is, is_not, on_enter, on_exit,
+        setup, system,
     };
 }
 

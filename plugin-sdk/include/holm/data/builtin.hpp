@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "holm/data/entity.hpp"
+#include "holm/data/list.hpp"
 #include "holm/data/string.hpp"
 #include "holm/declare.hpp"
 
@@ -15,6 +16,13 @@ struct Parent {
   Entity entity;
 };
 HOLM_DETAIL_IMPORT(kComponent, "holm.Parent", Parent, entity);
+
+/// On each parent, while any system asks for it: its children, in the order in which they were
+/// linked. Systems only read it.
+struct Children {
+  List<Entity> entities;
+};
+HOLM_DETAIL_IMPORT(kComponent, "holm.Children", Children, entities);
 
 enum class TransactionResult : std::uint32_t { committed, refused, failed };
 
@@ -45,5 +53,45 @@ struct SaveOutcome {
   bool saved = false;
 };
 HOLM_DETAIL_IMPORT(kEvent, "holm.SaveOutcome", SaveOutcome, path, reason, saved);
+
+/// The event that follows each Context::load, in the world that goes on.
+struct LoadOutcome {
+  String path;
+  String reason;  ///< Why it was refused. The game is then as it was before.
+  bool loaded = false;
+};
+HOLM_DETAIL_IMPORT(kEvent, "holm.LoadOutcome", LoadOutcome, path, reason, loaded);
+
+struct SaveInfo {
+  String path;  ///< For Context::load.
+  String label;
+  String picture;         ///< Where a picture of it belongs. There may be none.
+  String reason;          ///< Why the file cannot be read, if it cannot.
+  std::int64_t time = 0;  ///< When it was written, in seconds since 1970.
+  std::uint64_t tick = 0;
+};
+HOLM_DETAIL_IMPORT(kNone, "holm.SaveInfo", SaveInfo, path, label, picture, reason, time, tick);
+
+/// The event that follows each Context::list_saves.
+struct SaveList {
+  String folder;
+  List<SaveInfo> saves;  ///< The newest first.
+};
+HOLM_DETAIL_IMPORT(kEvent, "holm.SaveList", SaveList, folder, saves);
+
+/// The event with which the fade of a Context::change_scene begins.
+struct SceneChanging {
+  String scene;
+  float seconds = 0;  ///< Until the scene changes.
+};
+HOLM_DETAIL_IMPORT(kEvent, "holm.SceneChanging", SceneChanging, scene, seconds);
+
+/// The event in which each Context::change_scene ends.
+struct SceneOutcome {
+  String scene;
+  String reason;  ///< Why it was refused.
+  bool changed = false;
+};
+HOLM_DETAIL_IMPORT(kEvent, "holm.SceneOutcome", SceneOutcome, scene, reason, changed);
 
 }  // namespace holm

@@ -10,10 +10,14 @@
 
 namespace holm {
 
-/// An Is or an IsNot.
+/// An Is, IsNot, InState, OnEnter or OnExit.
 struct Condition {
+  enum class Kind : std::uint16_t { kValue, kInState, kEnter, kExit };
+
   const detail::TypeEntry* resource = nullptr;
-  std::uint32_t offset = 0;  ///< Of the field.
+  // A plugin from Holm 0.1 has one 32-bit offset in place of these two.
+  std::uint16_t offset = 0;  ///< Of the field.
+  Kind kind = Kind::kValue;
   std::vector<std::int64_t> values;
   bool negated = false;
 
@@ -32,7 +36,7 @@ struct Condition {
       Storage() {}  // NOLINT(modernize-use-equals-default)
       S value;
     } storage;
-    offset += static_cast<std::uint32_t>(reinterpret_cast<const char*>(&(storage.value.*field)) -
+    offset += static_cast<std::uint16_t>(reinterpret_cast<const char*>(&(storage.value.*field)) -
                                          reinterpret_cast<const char*>(&storage));
     compare<F>(rest...);
   }
@@ -68,5 +72,26 @@ struct IsNot : Condition {
   template <class R, class F, class... Rest>
   explicit IsNot(F R::* field, Rest... rest) : Condition(true, field, rest...) {}
 };
+
+namespace detail {
+
+template <Condition::Kind Wanted>
+struct StateCondition : Condition {
+  template <class R, class F, class... Rest>
+  explicit StateCondition(F R::* field, Rest... rest) : Condition(false, field, rest...) {
+    kind = Wanted;
+  }
+};
+
+}  // namespace detail
+
+// These treat the field as a state, whose new value the game enters between two ticks.
+
+/// Holds while the game is in one of the states. The system misses the events of other times.
+using InState = detail::StateCondition<Condition::Kind::kInState>;
+/// The system runs once each time that the game enters one of the states from another.
+using OnEnter = detail::StateCondition<Condition::Kind::kEnter>;
+/// The system runs once each time that the game leaves the states.
+using OnExit = detail::StateCondition<Condition::Kind::kExit>;
 
 }  // namespace holm

@@ -66,9 +66,18 @@ class Context {
   void set_time_scale(double scale);
   /// Begins a new world from the game's scene, in the next frame.
   void reset();
-  /// Saves the game after this frame. The path is relative to the game's folder. A
-  /// holm::SaveOutcome follows.
+  /// Saves the game after this frame. The path is relative to the game's folder, or begins with
+  /// "user:" for the user's. A holm::SaveOutcome follows.
   void save(std::string_view path);
+  /// The same, with a label for a list of saves.
+  void save(std::string_view path, std::string_view label);
+  /// Replaces the world by a saved one after this frame. A holm::LoadOutcome follows.
+  void load(std::string_view path);
+  /// A holm::SaveList follows.
+  void list_saves(std::string_view folder);
+  /// Despawns all entities but those with core.Keep, and spawns the scene. With a fade, of up to
+  /// 60 seconds, that waits for so long. A holm::SceneOutcome follows.
+  void change_scene(std::string_view scene, double fade = 0);
 
  private:
   friend detail::Run;

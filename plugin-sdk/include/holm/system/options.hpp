@@ -29,7 +29,7 @@ struct SystemOptions {
   bool per_player = false;
   /// Another package's system, "package.system", which then does not run. This one takes its place.
   std::string replaces = {};
-  /// It runs only while all of these hold. Meanwhile its events wait.
+  /// It runs only while all of these hold.
   std::vector<Condition> when = {};
   /// The terms of its UntypedQuery parameters.
   std::vector<Terms> queries = {};

@@ -140,6 +140,13 @@ class Plugin {
     add_reading_hook(detail::Trigger::kReset, std::move(fn));
   }
 
+  /// When Context::load has replaced the world, before `load`. With it, the plugin keeps its
+  /// process.
+  template <class Fn>
+  void unload(Fn fn) {
+    add_reading_hook(detail::Trigger::kUnload, std::move(fn));
+  }
+
   /// At a clean exit, in the reverse of the game's order.
   template <class Fn>
   void dispose(Fn fn) {

@@ -18,6 +18,7 @@ enum class Trigger : std::uint8_t {
   kReset,
   kDispose,
   kMigrate,
+  kUnload,
 };
 
 /// A number as it was typed. It stands for the simplest fraction that rounds to it, and how much

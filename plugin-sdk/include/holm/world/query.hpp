@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <type_traits>
 
@@ -16,8 +15,8 @@ namespace holm {
 /// A system parameter: the entities that match every term, and their components in shared memory.
 ///
 /// A term is a component to write (`T`), one to read (`const T`), an Optional of either, or one of
-/// the filters With, Without, Added and Changed. Callbacks get one argument for each term that is
-/// not a filter. Commands apply after the run, so the matches never change during it; they, and
+/// the filters With, Without, Added, Changed and Or. Callbacks get one argument for each term that
+/// is not a filter. Commands apply after the run, so the matches never change during it; they, and
 /// every reference into them, expire when it ends.
 template <class... Terms>
 class Query {
@@ -94,7 +93,7 @@ class Query {
 
 template <class... Terms>
 struct detail::Bind<Query<Terms...>> {
-  static constexpr std::array<TypedTerm, sizeof...(Terms)> kTerms{TermOf<Terms>::kTerm...};
+  static constexpr auto kTerms = terms_of<Terms...>();
   static constexpr Parameter kParameter{.kind = ParameterKind::kQuery, .terms = kTerms};
   static Query<Terms...> make(Argument argument) {
     return Query<Terms...>(static_cast<const Matches*>(argument.data));

@@ -26,6 +26,10 @@ struct Added {};
 template <class T>
 struct Changed {};
 
+/// Only entities that pass at least one of these With, Without, Added and Changed filters.
+template <class First, class... Others>
+struct Or {};
+
 enum class Access : std::uint8_t { kRead = 1, kWrite, kWith, kWithout };
 
 enum class Filter : std::uint8_t { kNone, kAdded, kChanged };

@@ -1,9 +1,11 @@
 // The files under assets/. The game's own hide its packages', and a package's its dependencies'.
+// A name that begins with "user:" is of a file in the user's folder.
 #pragma once
 
 #include <filesystem>
 #include <fstream>
 #include <holm/polling/file_stamp.hpp>
+#include <holm/user_path.hpp>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -14,6 +16,10 @@ namespace assets {
 class File {
  public:
   explicit File(std::string name) : name_(std::move(name)) {
+    if (holm::is_user_path(name_)) {
+      look_in_user_folder();
+      return;
+    }
     if (look_in("assets")) return;
     std::ifstream folders("build/asset-folders");
     for (std::string folder; std::getline(folders, folder);) {
@@ -34,11 +40,18 @@ class File {
   bool operator==(const File&) const = default;
 
  private:
-  bool look_in(const std::filesystem::path& folder) {
-    stamp_ = holm::polling::FileStamp::of(folder / name_);
-    if (!stamp_) return false;
-    path_ = folder / name_;
-    return true;
+  bool look_at(const std::filesystem::path& path) {
+    stamp_ = holm::polling::FileStamp::of(path);
+    if (stamp_) path_ = path;
+    return stamp_.has_value();
+  }
+
+  bool look_in(const std::filesystem::path& folder) { return look_at(folder / name_); }
+
+  bool look_in_user_folder() try {
+    return look_at(holm::resolve_user_path(name_));
+  } catch (const std::runtime_error&) {
+    return false;
   }
 
   std::string name_;

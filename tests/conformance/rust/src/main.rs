@@ -7,6 +7,7 @@ mod hooks;
 mod orders;
 mod systems;
 mod types;
+mod worlds;
 
 use deps::partner::Note;
 use holm::prelude::*;

@@ -16,6 +16,8 @@ pub struct TermAccess {
     pub(crate) access: Access,
     pub(crate) optional: bool,
     pub(crate) filter: Filter,
+    /// Not 0 in an `Or`.
+    pub(crate) group: u32,
 }
 
 /// Tuples nest, and constants cannot be joined, so terms form a tree.
@@ -23,17 +25,30 @@ pub struct TermAccess {
 pub enum AccessTree {
     One(TermAccess),
     All(&'static [AccessTree]),
+    Any(&'static [AccessTree]),
 }
 
 impl AccessTree {
     pub(crate) const NONE: Self = Self::All(&[]);
 
     pub(crate) const fn one<T: Declared>(access: Access, optional: bool, filter: Filter) -> Self {
-        Self::One(TermAccess { key: T::KEY, info: T::info, access, optional, filter })
+        Self::One(TermAccess { key: T::KEY, info: T::info, access, optional, filter, group: 0 })
+    }
+
+    pub(crate) const fn any(parts: &'static [Self]) -> Self {
+        let mut part = 0;
+        while part < parts.len() && matches!(parts[part], Self::One(_)) {
+            part += 1;
+        }
+        assert!(
+            part > 0 && part == parts.len(),
+            "an Or takes a tuple of With, Without, Added and Changed, with no tuple or Or in it"
+        );
+        Self::Any(parts)
     }
 
     pub(crate) const fn len(&self) -> usize {
-        let Self::All(parts) = self else { return 1 };
+        let (Self::All(parts) | Self::Any(parts)) = self else { return 1 };
         let (mut count, mut part) = (0, 0);
         while part < parts.len() {
             count += parts[part].len();
@@ -42,9 +57,17 @@ impl AccessTree {
         count
     }
 
-    pub(crate) const fn get(&self, mut index: usize) -> TermAccess {
+    pub(crate) const fn get(&self, index: usize) -> TermAccess {
+        self.find(index, index)
+    }
+
+    /// `position` is that of the term in the whole tree. An `Or` is numbered after its first term.
+    const fn find(&self, mut index: usize, position: usize) -> TermAccess {
         let parts = match self {
             Self::One(term_access) => return *term_access,
+            Self::Any(parts) => {
+                return TermAccess { group: (position - index + 1) as u32, ..parts[index].get(0) };
+            }
             Self::All(parts) => parts,
         };
         let mut part = 0;
@@ -52,7 +75,7 @@ impl AccessTree {
             index -= parts[part].len();
             part += 1;
         }
-        parts[part].get(index)
+        parts[part].find(index, position)
     }
 }
 
@@ -73,7 +96,11 @@ const fn aliases(one: TermAccess, other: TermAccess) -> bool {
 
 const fn excludes(one: TermAccess, other: TermAccess) -> bool {
     let without = matches!(one.access, Access::Without);
-    without && !other.optional && !matches!(other.access, Access::Without)
+    without
+        && one.group == 0
+        && other.group == 0
+        && !other.optional
+        && !matches!(other.access, Access::Without)
 }
 
 /// Panics if two parameters, or one with itself, can reach one value and write it.

@@ -9,6 +9,7 @@ pub struct Condition {
     field: String,
     values: Vec<i64>,
     negated: bool,
+    kind: v1::condition::Kind,
 }
 
 /// "a.b", for the innermost field that holds the byte at `offset`.
@@ -42,6 +43,7 @@ pub fn is<R: Resource, T: Discrete>(
         field: path[1..].into(),
         values: values.into_iter().map(|value| value.into().number()).collect(),
         negated: false,
+        kind: v1::condition::Kind::Value,
     }
 }
 
@@ -53,8 +55,32 @@ pub fn is_not<R: Resource, T: Discrete>(
     Condition { negated: true, ..is(field, values) }
 }
 
+/// Holds while the game is in one of the states. The system misses the events of other times.
+pub fn in_state<R: Resource, T: Discrete>(
+    field: impl FnOnce(&R) -> &T,
+    values: impl IntoIterator<Item = impl Into<T>>,
+) -> Condition {
+    Condition { kind: v1::condition::Kind::InState, ..is(field, values) }
+}
+
+/// The system runs once each time that the game enters one of the states from another.
+pub fn on_enter<R: Resource, T: Discrete>(
+    field: impl FnOnce(&R) -> &T,
+    values: impl IntoIterator<Item = impl Into<T>>,
+) -> Condition {
+    Condition { kind: v1::condition::Kind::Enter, ..is(field, values) }
+}
+
+/// The system runs once each time that the game leaves the states.
+pub fn on_exit<R: Resource, T: Discrete>(
+    field: impl FnOnce(&R) -> &T,
+    values: impl IntoIterator<Item = impl Into<T>>,
+) -> Condition {
+    Condition { kind: v1::condition::Kind::Exit, ..is(field, values) }
+}
+
 impl From<Condition> for v1::Condition {
-    fn from(Condition { resource, field, values, negated }: Condition) -> Self {
-        Self { resource: resource.name(), field, values, negated }
+    fn from(Condition { resource, field, values, negated, kind }: Condition) -> Self {
+        Self { resource: resource.name(), field, values, negated, kind: kind.into() }
     }
 }

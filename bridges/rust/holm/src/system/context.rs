@@ -117,12 +117,57 @@ impl<'run> Context<'run> {
         self.steer(|steering| steering.time_scale = Some(scale));
     }
 
-    /// Saves the game after this frame. The path is relative to the game's folder. A
-    /// [`SaveOutcome`](crate::SaveOutcome) follows.
+    /// Saves the game after this frame. The path is relative to the game's folder, or begins with
+    /// "user:" for the user's. A [`SaveOutcome`](crate::SaveOutcome) follows.
     #[track_caller]
     pub fn save(&self, path: &str) {
+        self.save_as(path, "");
+    }
+
+    /// The same, with a label for a list of saves.
+    #[track_caller]
+    pub fn save_as(&self, path: &str, label: &str) {
         assert!(!path.is_empty(), "ctx.save needs the path of a file");
-        self.steer(|steering| steering.save = path.into());
+        self.steer(|steering| (steering.save, steering.save_label) = (path.into(), label.into()));
+    }
+
+    /// Replaces the world by a saved one after this frame. A [`LoadOutcome`](crate::LoadOutcome)
+    /// follows.
+    #[track_caller]
+    pub fn load(&self, path: &str) {
+        assert!(!path.is_empty(), "ctx.load needs the path of a file");
+        self.steer(|steering| steering.load = path.into());
+    }
+
+    /// A [`SaveList`](crate::SaveList) follows.
+    #[track_caller]
+    pub fn list_saves(&self, folder: &str) {
+        assert!(!folder.is_empty(), "ctx.list_saves needs the path of a folder");
+        self.steer(|steering| steering.list_saves = folder.into());
+    }
+
+    /// Despawns all entities but those with `core.Keep`, and spawns the scene. A
+    /// [`SceneOutcome`](crate::SceneOutcome) follows.
+    #[track_caller]
+    pub fn change_scene(&self, scene: &str) {
+        self.fade_to_scene(scene, 0.0);
+    }
+
+    /// The same, after a fade of up to 60 seconds.
+    #[track_caller]
+    pub fn fade_to_scene(&self, scene: &str, seconds: f64) {
+        assert!(!scene.is_empty(), "ctx.change_scene needs the name or the path of a scene");
+        assert!(
+            (0.0..=60.0).contains(&seconds),
+            "a fade takes from 0 to 60 seconds, not {seconds}"
+        );
+        let change = v1::post::ChangeScene {
+            scene: scene.into(),
+            keep: "core.Keep".into(),
+            delay: seconds,
+            is_announced: false,
+        };
+        self.steer(|steering| steering.change_scene = Some(change));
     }
 
     /// Where `reads` or `writes` put the type, among the queries or the resources.

@@ -50,7 +50,7 @@ impl v1::Term {
     }
 
     fn is_required(&self) -> bool {
-        !self.optional && self.access() != Access::Without
+        !self.optional && self.access() != Access::Without && self.group == 0
     }
 }
 
@@ -94,10 +94,12 @@ impl Declaration {
             let name = catalogue().get((term_access.info)().id()).name.clone();
             let mut term = v1::Term::plain(name, term_access.access);
             (term.optional, term.filter) = (term_access.optional, term_access.filter.into());
+            term.group = term_access.group;
             let joins = |earlier: &&mut v1::Term| {
                 earlier.r#type == term.r#type
                     && earlier.is_required()
                     && term_access.access == Access::With
+                    && term.group == 0
             };
             match terms.iter_mut().find(joins) {
                 // Whatever is added has also changed, so of the two, Added is the stricter.

@@ -219,6 +219,9 @@ hooks! {
     load: Load,
     /// Runs when the world has gone back to the game's scene, before `start`.
     reset: Reset,
+    /// Runs when `ctx.load` has replaced the world, before `load`. With it, the plugin keeps its
+    /// process.
+    unload: Unload,
     /// Runs at a clean exit.
     dispose: Dispose,
 }

@@ -7,7 +7,7 @@ use crate::{Component, v1};
 /// Narrows a [`Query`](crate::Query), and gives nothing. A tuple of filters must all hold.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is no filter",
-    note = "use With, Without, Added, Changed, or a tuple of them. Several components go in one \
+    note = "use With, Without, Added, Changed, Or, or a tuple of them. Several components go in one \
             tuple: Query<(&mut A, &B)>"
 )]
 pub trait Filter {
@@ -38,10 +38,17 @@ filters! {
     Changed: With, Changed;
 }
 
+/// The entity passes at least one of a tuple of [`With`], [`Without`], [`Added`] and [`Changed`].
+pub struct Or<T>(PhantomData<T>);
+
 macro_rules! tuples {
     ($($part:ident $value:ident $index:tt),*) => {
         impl<$($part: Filter),*> Filter for ($($part,)*) {
             const ACCESS: AccessTree = AccessTree::All(&[$($part::ACCESS),*]);
+        }
+
+        impl<$($part: Filter),*> Filter for Or<($($part,)*)> {
+            const ACCESS: AccessTree = AccessTree::any(&[$($part::ACCESS),*]);
         }
     };
 }

@@ -75,7 +75,7 @@ impl SpawnedScene<'_> {
     /// The entity with this `id` in the scene. Panics if there is none.
     #[track_caller]
     pub fn named(&self, id: &str) -> Entity {
-        let v1::SceneInfo { name, entities } = self.scene;
+        let v1::SceneInfo { name, entities, .. } = self.scene;
         let index = entities.iter().position(|other| !id.is_empty() && other == id);
         let Some(entity) = index.and_then(|index| self.get(index)) else {
             let hint = suggestion(id, entities.iter().map(String::as_str));

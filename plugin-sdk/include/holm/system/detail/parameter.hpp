@@ -20,6 +20,8 @@ struct TypedTerm {
   Access access = Access::kRead;
   bool optional = false;
   Filter filter = Filter::kNone;
+  /// Not 0 in an Or. A plugin from Holm 0.1 has zeroed padding here.
+  std::uint8_t group = 0;
 };
 
 /// What each kind gets in Argument::data.

@@ -1,7 +1,9 @@
 // From the terms of a Query to the arguments of its callback.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <tuple>
@@ -49,6 +51,8 @@ struct FilterTerm {
 
 template <class T, bool IsOptional>
 struct ValueTerm {
+  static_assert(!std::is_same_v<T, Children>,
+                "holm: holm::Children cannot be written in place; ask for const holm::Children");
   static_assert(!std::is_same_v<T, Parent>,
                 "holm: holm::Parent cannot be written in place; ask for const holm::Parent, and "
                 "change it with Commands::set_parent");
@@ -74,6 +78,43 @@ template <class T>
 struct TermOf<Added<T>> : FilterTerm<T, Access::kWith, Filter::kAdded> {};
 template <class T>
 struct TermOf<Changed<T>> : FilterTerm<T, Access::kWith, Filter::kChanged> {};
+
+template <class First, class... Others>
+struct TermOf<Or<First, Others...>> : TermOf<First> {};
+
+template <class T>
+inline constexpr bool kIsFilter = TermOf<T>::kTerm.access >= Access::kWith;
+template <class... Filters>
+inline constexpr bool kIsFilter<Or<Filters...>> = false;
+
+template <class T>
+struct Alternatives {
+  static constexpr std::size_t kMore = 0;
+  static constexpr void add(TypedTerm& /*first*/, std::uint8_t /*group*/, TypedTerm*& /*more*/) {}
+};
+
+template <class First, class... Others>
+struct Alternatives<Or<First, Others...>> {
+  static_assert((kIsFilter<First> && ... && kIsFilter<Others>),
+                "holm: an Or takes only With, Without, Added and Changed; to read the components, "
+                "add Optional terms");
+  static constexpr std::size_t kMore = sizeof...(Others);
+  static constexpr void add(TypedTerm& first, std::uint8_t group, TypedTerm*& more) {
+    first.group = group;
+    ((*more = TermOf<Others>::kTerm, (more++)->group = group), ...);
+  }
+};
+
+/// Each term keeps its position, and the further alternatives of each Or come after them all.
+template <class... Terms>
+constexpr auto terms_of() {
+  std::array<TypedTerm, (sizeof...(Terms) + ... + Alternatives<Terms>::kMore)> terms{
+      TermOf<Terms>::kTerm...};
+  [[maybe_unused]] TypedTerm* more = terms.data() + sizeof...(Terms);
+  [[maybe_unused]] std::uint8_t position = 0;
+  ((Alternatives<Terms>::add(terms[position], position + 1, more), ++position), ...);
+  return terms;
+}
 
 template <class... Columns>
 struct Rows {
