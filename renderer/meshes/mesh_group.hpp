@@ -5,7 +5,7 @@
 #include <map>
 
 #include "frame/frame.hpp"
-#include "meshes/model_cache.hpp"
+#include "models/model_cache.hpp"
 
 struct MeshGroup {
   struct DrawnPart {

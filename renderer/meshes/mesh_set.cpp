@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "meshes/bounds.hpp"
-#include "meshes/skinning.hpp"
+#include "models/bounds.hpp"
+#include "models/skinning.hpp"
 
 namespace {
 

@@ -11,7 +11,7 @@ layout(location = 2) in vec4 a_scale_emission;
 layout(location = 3) in vec4 a_instance_color;
 layout(location = 4) in vec2 a_metallic_roughness;
 layout(location = 5) in uvec2 a_pose_parameters;
-// As Vertex in meshes/model.hpp.
+// As Vertex in models/model.hpp.
 layout(location = 6) in vec3 a_position;
 layout(location = 7) in vec3 a_normal;
 layout(location = 8) in vec4 a_coordinates;

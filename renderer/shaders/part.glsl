@@ -1,4 +1,4 @@
-// The part of a model that is being drawn. Surface in meshes/model.hpp has the same layout, and
+// The part of a model that is being drawn. Surface in models/model.hpp has the same layout, and
 // Constant in meshes/mesh_renderer.cpp the same numbers.
 
 layout(constant_id = 0) const uint kMaps = 0;  // None, the colour's, or all.

@@ -1,6 +1,6 @@
-// Morph targets, and then joints. meshes/skinning.hpp says what an instance's pose holds.
+// Morph targets, and then joints. models/skinning.hpp says what an instance's pose holds.
 
-// As VertexBinding in meshes/model.hpp.
+// As VertexBinding in models/model.hpp.
 layout(location = 10) in uvec4 a_joints;
 layout(location = 11) in vec4 a_joint_weights;
 layout(location = 12) in uvec3 a_morphs;  // Its first offset, their count, and the first weight.

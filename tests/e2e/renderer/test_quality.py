@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from fixtures.scenes import BLUE, DARK, FLAT_CAMERA, RED, WHITE, at, flat, mask_of
+from fixtures.scenes import BLUE, DARK, FLAT_CAMERA, RED, WHITE, at, flat, mask_of, on_lavapipe
 
 STIR = """
 import holm
@@ -78,7 +78,7 @@ def test_the_window_shows_every_kind_of_change_at_once(runner, desktop):
 
 
 def test_auto_lowers_the_resolution_of_meshes_and_keeps_text_sharp(runner, desktop):
-    # No device draws so many lights on each pixel in time.
+    # No processor draws so many lights on each pixel in time.
     lamps = {
         "count": 1000,
         "components": at(z=3) | {"PointLight": {"range": 50, "intensity": 0.001, "color": BLUE}},
@@ -90,7 +90,7 @@ def test_auto_lowers_the_resolution_of_meshes_and_keeps_text_sharp(runner, deskt
         at(0, -3, 2, scale=[4, 2, 1]) | flat(WHITE),
     ]
     runner.set([FLAT_CAMERA, lamps, *things], resources=DARK)
-    client = desktop.start("--paused")
+    client = desktop.start("--paused", env=on_lavapipe())
     runner.wait_until(lambda: client.resource("Statistics")["scale"] < 0.6)
     assert client.resource("Statistics")["quality"] == "low"
     expected = runner.picture()

@@ -6,7 +6,18 @@ from pathlib import Path
 import pytest
 from holm import control
 
-from fixtures.scenes import DARK, FLAT_CAMERA, GREEN, RED, at, color_at, flat, mask_of, png_of
+from fixtures.scenes import (
+    DARK,
+    FLAT_CAMERA,
+    GREEN,
+    RED,
+    at,
+    color_at,
+    flat,
+    mask_of,
+    on_lavapipe,
+    png_of,
+)
 
 
 @pytest.fixture(scope="module")
@@ -78,10 +89,7 @@ def test_lavapipe_compiles_nothing_for_a_second_picture(runner, failing):
         resources={"Environment": environment},
     )
     compiles = runner.game.path / "compiles"
-    [lavapipe, *_] = Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json")
-    runner.start(
-        env=failing | {"COMPILES_FILE": str(compiles), "VK_ICD_FILENAMES": str(lavapipe)}
-    ).step(5)
+    runner.start(env=failing | {"COMPILES_FILE": str(compiles)} | on_lavapipe()).step(5)
     runner.picture()
     assert "vs_variant" in compiles.read_text()
     compiles.write_text("")

@@ -1,8 +1,8 @@
-#include "meshes/model.hpp"
+#include "models/model.hpp"
 
 #include <algorithm>
 
-#include "meshes/bounds.hpp"
+#include "models/bounds.hpp"
 
 void Model::measure() {
   Bounds all;

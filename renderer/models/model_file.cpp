@@ -1,21 +1,19 @@
-#include "meshes/model_file.hpp"
+#include "models/model_file.hpp"
 
 #include <holm/suggestion.hpp>
 
 #include "libs/gltf/reader.hpp"
 #include "loading/texture.hpp"
-#include "meshes/gltf_model.hpp"
+#include "models/gltf_model.hpp"
 
 ModelFile::ModelFile(const std::filesystem::path& path, std::vector<std::string>& dependencies,
                      int halvings)
     : file_(holm::gltf::read(path, holm::gltf::Detail::kEverything, dependencies)) {
   for (holm::gltf::Image& image : file_.images) {
     try {
-      // An image that no material shows has no bytes.
-      pictures_.push_back(image.bytes.empty() ? Picture::placeholder()
-                                              : Picture::decode(image.bytes));
+      pictures_.push_back(Picture::decode(image.bytes));
     } catch (const std::runtime_error& error) {
-      throw std::runtime_error("its image \"" + image.name + "\" is missing, or " + error.what());
+      throw std::runtime_error("its image \"" + image.name + "\" is damaged: " + error.what());
     }
     for (int i = 0; i < halvings; ++i) pictures_.back() = pictures_.back().downsampled(false);
     image.bytes = {};

@@ -1,9 +1,9 @@
-#include "meshes/model_cache.hpp"
+#include "models/model_cache.hpp"
 
 #include "loading/texture.hpp"
-#include "meshes/generated_model.hpp"
-#include "meshes/levels_of_detail.hpp"
-#include "meshes/shapes.hpp"
+#include "models/generated_model.hpp"
+#include "models/levels_of_detail.hpp"
+#include "models/shapes.hpp"
 
 const LoadedModel& ModelCache::find(const Batch& batch) {
   if (batch.geometry) return generated(*batch.geometry);

@@ -1,12 +1,12 @@
-#include "meshes/gltf_model.hpp"
+#include "models/gltf_model.hpp"
 
 #include <algorithm>
 #include <map>
 
 #include "libs/gltf/limits.hpp"
-#include "meshes/clusters.hpp"
-#include "meshes/levels_of_detail.hpp"
-#include "meshes/skinning.hpp"
+#include "models/clusters.hpp"
+#include "models/levels_of_detail.hpp"
+#include "models/skinning.hpp"
 
 namespace {
 

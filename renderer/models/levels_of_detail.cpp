@@ -1,11 +1,11 @@
-#include "meshes/levels_of_detail.hpp"
+#include "models/levels_of_detail.hpp"
 
 #include <meshoptimizer.h>
 
 #include <algorithm>
 #include <numeric>
 
-#include "meshes/bounds.hpp"
+#include "models/bounds.hpp"
 
 namespace {
 

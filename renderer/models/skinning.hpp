@@ -6,7 +6,7 @@
 #include <span>
 
 #include "libs/gltf/pose.hpp"
-#include "meshes/model.hpp"
+#include "models/model.hpp"
 #include "scene/mesh_block.hpp"
 
 inline glm::mat4 matrix_of(const Joint& joint, const holm::gltf::Pose& pose) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "meshes/model.hpp"
+#include "models/model.hpp"
 #include "scene/mesh_block.hpp"
 
 /// Throws std::runtime_error if its lists do not fit together.

@@ -1,4 +1,4 @@
-#include "meshes/shapes.hpp"
+#include "models/shapes.hpp"
 
 #include <numbers>
 

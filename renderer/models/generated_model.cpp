@@ -1,4 +1,4 @@
-#include "meshes/generated_model.hpp"
+#include "models/generated_model.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -6,7 +6,7 @@
 
 #include "gpu/command_context.hpp"
 #include "libs/gltf/model.hpp"
-#include "meshes/model.hpp"
+#include "models/model.hpp"
 
 struct LoadedModel {
   LoadedModel(gpu::CommandContext& context, const Model& model);

@@ -1,9 +1,9 @@
-#include "meshes/clusters.hpp"
+#include "models/clusters.hpp"
 
 #include <algorithm>
 #include <map>
 
-#include "meshes/bounds.hpp"
+#include "models/bounds.hpp"
 
 namespace {
 

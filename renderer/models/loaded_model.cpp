@@ -1,4 +1,4 @@
-#include "meshes/loaded_model.hpp"
+#include "models/loaded_model.hpp"
 
 namespace {
 

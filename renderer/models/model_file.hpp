@@ -4,7 +4,7 @@
 #include <map>
 
 #include "loading/picture.hpp"
-#include "meshes/loaded_model.hpp"
+#include "models/loaded_model.hpp"
 
 class ModelFile {
  public:

@@ -1,11 +1,11 @@
-#include "meshes/skinning.hpp"
+#include "models/skinning.hpp"
 
 #include <algorithm>
 #include <cstdio>
 #include <holm/suggestion.hpp>
 #include <set>
 
-#include "meshes/bounds.hpp"
+#include "models/bounds.hpp"
 
 namespace {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "libs/gltf/model.hpp"
-#include "meshes/model.hpp"
+#include "models/model.hpp"
 
 /// Of all nodes where the file puts them, or else of `only_node` in its own space. One that is not
 /// `posable` is at rest. Throws std::runtime_error if it is too large.

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "loading/cache_entries.hpp"
-#include "meshes/model_file.hpp"
+#include "models/model_file.hpp"
 #include "scene/mesh_block.hpp"
 
 class ModelCache {
