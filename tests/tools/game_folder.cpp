@@ -77,6 +77,8 @@ Holm::Holm(const GameFolder& game, const std::vector<std::string>& arguments,
   harness::Launch launch{.command = {"env", "--default-signal"},
                          .output = streams_.path("output"),
                          .errors = streams_.path("errors")};
+  // So that no test has another's settings, or those of the person who runs it.
+  launch.command.push_back("XDG_DATA_HOME=" + game.path("build/data").string());
   launch.command.insert(launch.command.end(), environment.begin(), environment.end());
   launch.command.insert(launch.command.end(), {HOLM_PROGRAM, "-C", game.path()});
   launch.command.insert(launch.command.end(), arguments.begin(), arguments.end());
