@@ -84,7 +84,8 @@ def _explain(node: ast.AST, frame: FrameType, cause: str) -> str | None:
             hint = did_you_mean(key, fields) or f"; its fields are {', '.join(fields) or 'none'}"
             return f'{base.path} has no field "{key}"{hint}'
         if isinstance(node, ast.Attribute):
-            return f'{base.path}.{key} is reached by its name, as in {ast.unparse(node.value)}["{key}"]'
+            spelling = f'{ast.unparse(node.value)}["{key}"]'
+            return f"{base.path}.{key} is reached by its name, as in {spelling}"
 
     column = next(filter(None, (_column(each, frame) for each in _operands(node))), None)
     if column is None:

@@ -89,7 +89,7 @@ class System:
         # The strongest access to a type comes first, and stands for the others.
         for written in options.get("writes", ()):
             self._add(Term(written, v1.ACCESS_WRITE))
-        terms = []
+        terms: list[Term] = []
         for read in options.get("reads", ()):
             if isinstance(read, Removed):
                 self.message.removals.append(registry.resolve(read.type).require("component").name)
