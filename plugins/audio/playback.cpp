@@ -1,92 +1,115 @@
 #include "playback.hpp"
 
-#include <algorithm>
-#include <thread>
+#include <cstdio>
 #include <utility>
 
-Mixer::Gains ListenerState::gains(const Voice& voice) const {
-  const float loudness = volume * voice.volume;
-  if (voice.range <= 0) return {loudness, loudness};
-  const glm::vec3 offset = voice.position - pose.position;
-  const float attenuation = std::max(1 - glm::length(offset) / voice.range, 0.0F);
-  // A very near sound is centred, and the far speaker is never silent.
-  const float pan = 0.8F * glm::dot(offset, pose.right()) / std::max(glm::length(offset), 1.0F);
-  const float gain = loudness * attenuation * attenuation;
-  return {gain * std::min(1 - pan, 1.0F), gain * std::min(1 + pan, 1.0F)};
+#include "types.hpp"
+
+namespace {
+
+bool is_music(const Voice& voice) { return voice.kind == Voice::Kind::kMusic; }
+
+}  // namespace
+
+void Playback::reopen(std::unique_ptr<Device> (*open)()) {
+  for (Voice& voice : voices_) voice.release();
+  clips_.clear();
+  device_.reset();
+  device_ = open();
+  if (!device_) voices_.clear();
 }
 
-bool ListenerState::is_audible(const Voice& voice) const {
-  const auto [left, right] = gains(voice);
-  return left + right > 0;
-}
-
-Playback::Playback(std::unique_ptr<Mixer> mixer) : mixer_(std::move(mixer)) {
-  std::thread([this] { run(); }).detach();
-}
-
-void Playback::submit(AudioFrame frame) {
-  const std::lock_guard lock(mutex_);
-  if (waiting_) {
-    // A sound that came again and again during a wait would begin all at once.
-    for (Voice& late : waiting_->plays) {
-      const auto is_same_file = [&](const Voice& other) { return other.file == late.file; };
-      if (frame.plays.size() <= Mixer::kChannels &&
-          std::ranges::none_of(frame.plays, is_same_file)) {
-        frame.plays.push_back(std::move(late));
+void Playback::apply(AudioFrame frame) {
+  if (!device_) return;
+  listener_ = frame.listener;
+  buses_.apply(frame);
+  apply_music(frame.music);
+  for (const StopRequest& stop : frame.stops) {
+    for (Voice& voice : voices_) {
+      if (voice.kind == Voice::Kind::kOnce && matches(stop.name, voice.settings.name) &&
+          matches(stop.file, voice.settings.file)) {
+        voice.stop(stop.fade);
       }
     }
   }
-  waiting_ = std::move(frame);
-  changed_.notify_all();
-}
-
-void Playback::close() {
-  std::unique_lock lock(mutex_);
-  is_ending_ = true;
-  changed_.notify_all();
-  changed_.wait_for(lock, std::chrono::seconds(1), [&] { return has_ended_; });
-}
-
-std::optional<AudioFrame> Playback::next_frame() {
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return is_ending_ || waiting_; });
-  return std::exchange(waiting_, std::nullopt);
-}
-
-void Playback::run() {
-  while (std::optional<AudioFrame> frame = next_frame()) play(std::move(*frame));
-  mixer_.reset();
-  const std::lock_guard lock(mutex_);
-  has_ended_ = true;
-  changed_.notify_all();
-}
-
-void Playback::play(AudioFrame frame) {
-  mixer_->refresh();
-  mixer_->set_music(frame.music, frame.music_volume);
-  for (int channel = 0; channel < Mixer::kChannels; ++channel) {
-    if (Mix_Playing(channel) != 0) update_channel(channel, frame);
+  apply_loops(std::move(frame.loops));
+  for (VoiceSettings& play : frame.plays) {
+    // A sound that came again and again while it loaded would begin all at once.
+    const auto waiting = std::ranges::count_if(voices_, [&](const Voice& voice) {
+      return voice.is_waiting() && voice.settings.file == play.file;
+    });
+    if (waiting < AudioFrame::kMaxSameSound) start(Voice::Kind::kOnce, std::move(play));
   }
-  for (const auto& [entity, voice] : frame.loops) start_voice(frame.listener, voice);
-  for (const Voice& voice : frame.plays) start_voice(frame.listener, voice);
 }
 
-// Removes the channel's voice from `frame.loops`, which leaves those that are yet to start.
-void Playback::update_channel(int channel, AudioFrame& frame) {
-  Voice& voice = voices_[channel];
-  if (voice.entity) {
-    const auto wanted = frame.loops.find(voice.entity);
-    if (wanted == frame.loops.end() || wanted->second.file != voice.file) {
-      Mix_HaltChannel(channel);
-      return;
+void Playback::apply_music(const VoiceSettings& music) {
+  bool is_playing = false;
+  for (Voice& voice : voices_) {
+    if (!is_music(voice) || voice.is_stopping()) continue;
+    is_playing = voice.settings.file == music.file;
+    if (is_playing) {
+      voice.settings = music;
+    } else {
+      voice.stop(music.fade);
     }
-    voice = frame.loops.extract(wanted).mapped();
   }
-  Mixer::set_gains(channel, frame.listener.gains(voice));
+  if (is_playing || music.file.empty()) return;
+  if (std::ranges::count_if(voices_, is_music) == Device::kStreams) {
+    voices_.erase(std::ranges::find_if(voices_, is_music));
+  }
+  voices_.emplace_back(Voice::Kind::kMusic, music);
 }
 
-void Playback::start_voice(const ListenerState& listener, const Voice& voice) {
-  const auto channel =
-      mixer_->play(voice.file, static_cast<bool>(voice.entity), listener.gains(voice));
-  if (channel) voices_[*channel] = voice;
+void Playback::apply_loops(std::map<holm::Entity, VoiceSettings> loops) {
+  for (Voice& voice : voices_) {
+    if (voice.kind != Voice::Kind::kLoop || voice.is_stopping()) continue;
+    const auto wanted = loops.find(voice.entity);
+    if (wanted != loops.end() && wanted->second.file == voice.settings.file) {
+      voice.settings = std::move(loops.extract(wanted).mapped());
+    } else {
+      voice.stop(voice.settings.fade);
+    }
+  }
+  // What has just been stopped makes room for what begins.
+  voices_.remove_if([](const Voice& voice) { return voice.is_stopping() && voice.has_ended(); });
+  for (auto& [entity, loop] : loops) start(Voice::Kind::kLoop, std::move(loop), entity);
+}
+
+void Playback::start(Voice::Kind kind, VoiceSettings settings, holm::Entity entity) {
+  if (std::ssize(voices_) - std::ranges::count_if(voices_, is_music) < Device::kVoices) {
+    voices_.emplace_back(kind, std::move(settings), entity);
+  } else if (!std::exchange(has_run_out_, true)) {
+    std::printf(
+        "only %d sounds play at a time, so \"%s\" and others are dropped; give sounds a range\n",
+        Device::kVoices, settings.file.c_str());
+  }
+}
+
+void Playback::update(float seconds) {
+  constexpr float kSecondsBetweenChecks = 0.25F;
+  seconds_unchecked_ += seconds;
+  if (seconds_unchecked_ >= kSecondsBetweenChecks) forget_changed_files();
+  buses_.advance(seconds);
+  voices_.remove_if([](const Voice& voice) { return voice.has_ended(); });
+  for (Voice& voice : voices_) {
+    if (!voice.clip) voice.clip = clip_for(voice);
+    if (waits_for_files_) voice.clip->wait();
+    voice.update(seconds, buses_.gain(voice.settings.bus), listener_);
+  }
+}
+
+void Playback::forget_changed_files() {
+  seconds_unchecked_ = 0;
+  std::erase_if(clips_, [](const auto& clip) { return clip.second->file().has_changed(); });
+  // The next frame starts them again.
+  voices_.remove_if([](const Voice& voice) {
+    return voice.kind != Voice::Kind::kOnce && voice.clip && voice.clip->file().has_changed();
+  });
+}
+
+std::shared_ptr<Clip> Playback::clip_for(const Voice& voice) {
+  if (is_music(voice)) return std::make_shared<Clip>(voice.settings.file, true);
+  std::shared_ptr<Clip>& clip = clips_[voice.settings.file];
+  if (!clip) clip = std::make_shared<Clip>(voice.settings.file, false);
+  return clip;
 }

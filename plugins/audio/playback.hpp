@@ -1,65 +1,39 @@
-// The audio thread. It sees only frames, so the world goes on however long a file takes to
-// decode. It makes every call of the mixer, since SDL_mixer holds its lock while it decodes.
+// Keeps the voices in step with the frames. It belongs to one thread.
 #pragma once
 
-#include <condition_variable>
-#include <holm/holm.hpp>
-#include <mutex>
-#include <transform/pose.hpp>
-#include <vector>
+#include <list>
 
-#include "mixer.hpp"
+#include "buses.hpp"
+#include "voice.hpp"
 
-/// What a channel plays.
-struct Voice {
-  holm::Entity entity;  ///< Null for a Play.
-  std::string file;
-  float volume = 0;
-  glm::vec3 position{0};
-  float range = 0;
-};
-
-struct ListenerState {
-  transform::Pose pose;
-  float volume = 0;
-
-  [[nodiscard]] Mixer::Gains gains(const Voice& voice) const;
-  [[nodiscard]] bool is_audible(const Voice& voice) const;
-};
-
-/// What is to be heard as of one frame. Nothing in it points into the world.
-struct AudioFrame {
-  ListenerState listener;
-  std::string music;
-  float music_volume = 0;
-  std::map<holm::Entity, Voice> loops = {};
-  std::vector<Voice> plays = {};
-};
-
-/// It must last as long as the process.
 class Playback {
  public:
-  explicit Playback(std::unique_ptr<Mixer> mixer);
+  /// If it waits for files, what is heard does not depend on how long they take to load.
+  explicit Playback(bool waits_for_files) : waits_for_files_(waits_for_files) {}
 
-  /// It takes the place of a frame that is still waiting, whose plays are kept.
-  void submit(AudioFrame frame);
-  /// Closes the device, but does not wait for a long file to be decoded.
-  void close();
+  [[nodiscard]] Device* device() const { return device_.get(); }
+  /// The voices go on from where they are, on the device that `open` gives, if any.
+  void reopen(std::unique_ptr<Device> (*open)());
+
+  void apply(AudioFrame frame);
+  /// The seconds are those until the next update.
+  void update(float seconds);
 
  private:
-  std::optional<AudioFrame> next_frame();
-  void run();
-  void play(AudioFrame frame);
-  void update_channel(int channel, AudioFrame& frame);
-  void start_voice(const ListenerState& listener, const Voice& voice);
+  void apply_music(const VoiceSettings& music);
+  void apply_loops(std::map<holm::Entity, VoiceSettings> loops);
+  void start(Voice::Kind kind, VoiceSettings settings, holm::Entity entity = {});
+  void forget_changed_files();
+  std::shared_ptr<Clip> clip_for(const Voice& voice);
 
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::optional<AudioFrame> waiting_;
-  bool is_ending_ = false;
-  bool has_ended_ = false;
+  // Each of these three needs the one before it.
+  std::unique_ptr<Device> device_;
+  std::map<std::string, std::shared_ptr<Clip>> clips_;
+  std::list<Voice> voices_;
 
-  // These are the thread's.
-  std::unique_ptr<Mixer> mixer_;
-  std::array<Voice, Mixer::kChannels> voices_;
+  Buses buses_;
+  transform::Pose listener_;
+  float seconds_unchecked_ = 0;  ///< Since the files were last looked at.
+  bool waits_for_files_;
+  bool has_run_out_ = false;  ///< Of voices.
 };

@@ -33,7 +33,7 @@ def environment(shared_folder):
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         os.environ.pop(name, None)
     return os.environ | {
-        "SDL_AUDIODRIVER": "dummy",
+        "ALSOFT_DRIVERS": "null",
         "CXX": "ccache " + os.environ.get("CXX", "c++"),
         "CCACHE_BASEDIR": str(shared_folder),
         "CCACHE_NOHASHDIR": "1",

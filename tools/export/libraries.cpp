@@ -23,8 +23,12 @@ bool is_system_library(const std::string& library) {
   return RE2::FullMatch(library, kNames);
 }
 
-// The player's desktop may load its own Pango into a game, to draw the frame of the window.
-bool is_desktop_library(const std::string& library) { return library.starts_with("libpango"); }
+// The player's desktop may load its own Pango into a game, to draw the frame of the window. OpenAL
+// loads the player's libpulse, which needs the others.
+bool is_desktop_library(const std::string& library) {
+  static const RE2 kNames("lib(pango|sndfile|zstd|bsd).*");
+  return RE2::FullMatch(library, kNames);
+}
 
 // The status says nothing, since both tools complain of a file that is no program.
 std::vector<std::string> lines_from(std::vector<std::string> command,

@@ -134,7 +134,7 @@ def test_audio_needs_only_common_libraries_and_takes_the_players_newer_ones(game
     needed = set(re.findall(r"\(NEEDED\).*\[(.*)\]", headers.stdout))
     left = {name.partition(".so")[0] for name in needed - {file.name for file in files}}
     of_c = {"libc", "libm", "libdl", "librt", "libpthread", "libstdc++", "libgcc_s"}
-    of_sound = {"libSDL2-2.0", "libasound", "libpulse", "libpulse-simple", "libdbus-1"}
+    of_sound = {"libasound", "libpulse", "libdbus-1"}
     assert {name for name in left if not name.startswith("ld-linux")} <= of_c | of_sound
 
     [flac] = out.glob("runtime/lib/libFLAC.so.*")
