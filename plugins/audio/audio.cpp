@@ -108,6 +108,7 @@ HOLM_PLUGIN(plugin) {
     if (output != nullptr) output->forget_world();
   };
   plugin.reset(forget_world);
+  plugin.unload(forget_world);
   plugin.dispose([] { delete std::exchange(output, nullptr); });
 
   declare_endings(plugin);

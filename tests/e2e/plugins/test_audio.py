@@ -146,6 +146,18 @@ def test_buses_multiply_and_fade(ears):
     assert ears.course(400, 6) == near([0.36, 0.28, 0.2, 0.12, 0.04, 0])
 
 
+def test_a_load_brings_back_its_music_and_keeps_the_players_volume(runner, ears):
+    client = ears.record(resources={"Music": {"file": "400.wav", "fade": 0}})
+    client.save(save := runner.game.path / "early.save")
+    client.set(None, "Music", {"file": "1000.wav"})
+    client.set(None, "Volume", {"music": 0.5})
+    assert ears.next(1000) == near([0.5, 0.5])
+    pid = client.status().plugins["audio"].pid
+    client.load(save)
+    assert ears.next(400) == near([0.5, 0.5])
+    assert client.status().plugins["audio"].pid == pid
+
+
 def test_music_cross_fades_and_sounds_fade_and_stop(ears):
     client = ears.record(
         [{"Sound": {"file": "2500.wav", "fade": 0.5}}], {"Music": {"file": "400.wav"}}

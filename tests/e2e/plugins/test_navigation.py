@@ -160,6 +160,9 @@ def test_kills_a_swap_and_a_save_change_nothing(runner):
     runner.wait_until(lambda: runner.running.plugin("marks")["swaps"] == 1)
     client.step(45)
     assert client.status().hash == calm
+    client.load(save)
+    client.step(85)
+    assert client.status().hash == calm
 
 
 def start_maze(runner, rows, *entities):
