@@ -1,14 +1,27 @@
 #include "clip.hpp"
 
 #include <cstdio>
+#include <numeric>
 #include <thread>
 
-Clip::Clip(const std::string& name, bool is_streamed) : file_(name) {
+namespace {
+
+void mix_to_mono(Samples& samples) {
+  for (std::size_t i = 0; i < samples.size() / 2; ++i) {
+    samples[i] = std::midpoint(samples[2 * i], samples[2 * i + 1]);
+  }
+  samples.resize(samples.size() / 2);
+}
+
+}  // namespace
+
+Clip::Clip(const std::string& name, Form form) : file_(name), form_(form) {
   // The frame system has named it.
   if (!file_.exists()) return;
-  std::packaged_task<Loaded()> load([file = file_, is_streamed] {
+  std::packaged_task<Loaded()> load([file = file_, form] {
     auto decoder = std::make_unique<Decoder>(file);
-    Samples samples = is_streamed ? Samples() : decoder->read_all();
+    Samples samples = form == Form::kStream ? Samples() : decoder->read_all();
+    if (form == Form::kMono) mix_to_mono(samples);
     return Loaded{std::move(decoder), std::move(samples)};
   });
   loading_ = load.get_future();
@@ -27,8 +40,9 @@ bool Clip::poll() try {
   if (loaded.samples.empty()) {
     stream_ = std::move(loaded.decoder);
   } else {
-    buffer_.emplace().fill(loaded.samples, loaded.decoder->rate());
-    seconds_ = static_cast<double>(loaded.samples.size()) / 2 / loaded.decoder->rate();
+    const int channels = form_ == Form::kMono ? 1 : 2;
+    buffer_.emplace().fill(loaded.samples, channels, loaded.decoder->rate());
+    seconds_ = static_cast<double>(loaded.samples.size()) / channels / loaded.decoder->rate();
   }
   return true;
 } catch (const std::runtime_error& error) {

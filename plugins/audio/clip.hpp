@@ -9,9 +9,13 @@
 
 class Clip {
  public:
-  /// One that is streamed is only opened, and serves one voice.
-  Clip(const std::string& name, bool is_streamed);
+  /// A sound with a place is mono, since versions of OpenAL Soft differ in how loud they make a
+  /// stereo one. A stream is only opened, and serves one voice.
+  enum class Form : std::uint8_t { kMono, kStereo, kStream };
 
+  Clip(const std::string& name, Form form);
+
+  [[nodiscard]] Form form() const { return form_; }
   [[nodiscard]] const assets::File& file() const { return file_; }
   void wait() const;
   /// Whether the loading has ended. A file of no use then has no buffer and no stream.
@@ -27,6 +31,7 @@ class Clip {
   };
 
   assets::File file_;
+  Form form_;
   std::future<Loaded> loading_;
   std::optional<Buffer> buffer_;
   std::unique_ptr<Decoder> stream_;

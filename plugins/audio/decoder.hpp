@@ -8,7 +8,7 @@
 #include <memory>
 #include <vector>
 
-/// Pairs of a left and a right sample.
+/// A Decoder gives pairs of a left and a right sample.
 using Samples = std::vector<std::int16_t>;
 using SoundFile = std::unique_ptr<SNDFILE, int (*)(SNDFILE*)>;
 

@@ -48,8 +48,8 @@ class Buffer {
   ~Buffer() { alDeleteBuffers(1, &id_); }
 
   [[nodiscard]] ALuint id() const { return id_; }
-  void fill(const Samples& samples, int rate) const {
-    alBufferData(id_, AL_FORMAT_STEREO16, samples.data(),
+  void fill(const Samples& samples, int channels, int rate) const {
+    alBufferData(id_, channels == 1 ? AL_FORMAT_MONO16 : AL_FORMAT_STEREO16, samples.data(),
                  static_cast<ALsizei>(samples.size() * sizeof(samples[0])), rate);
   }
 

@@ -92,6 +92,7 @@ void Playback::update(float seconds) {
   buses_.advance(seconds);
   voices_.remove_if([](const Voice& voice) { return voice.has_ended(); });
   for (Voice& voice : voices_) {
+    if (voice.clip && voice.clip->form() != voice.form()) voice.release();
     if (!voice.clip) voice.clip = clip_for(voice);
     if (waits_for_files_) voice.clip->wait();
     voice.update(seconds, buses_.gain(voice.settings.bus), listener_);
@@ -108,8 +109,8 @@ void Playback::forget_changed_files() {
 }
 
 std::shared_ptr<Clip> Playback::clip_for(const Voice& voice) {
-  if (is_music(voice)) return std::make_shared<Clip>(voice.settings.file, true);
-  std::shared_ptr<Clip>& clip = clips_[voice.settings.file];
-  if (!clip) clip = std::make_shared<Clip>(voice.settings.file, false);
+  if (is_music(voice)) return std::make_shared<Clip>(voice.settings.file, voice.form());
+  std::shared_ptr<Clip>& clip = clips_[{voice.settings.file, voice.form()}];
+  if (!clip) clip = std::make_shared<Clip>(voice.settings.file, voice.form());
   return clip;
 }

@@ -28,7 +28,7 @@ class Playback {
 
   // Each of these three needs the one before it.
   std::unique_ptr<Device> device_;
-  std::map<std::string, std::shared_ptr<Clip>> clips_;
+  std::map<std::pair<std::string, Clip::Form>, std::shared_ptr<Clip>> clips_;
   std::list<Voice> voices_;
 
   Buses buses_;

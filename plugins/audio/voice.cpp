@@ -7,6 +7,11 @@ Voice::Voice(Kind kind, VoiceSettings settings, holm::Entity entity)
   fade_.go_to(1, this->settings.fade);
 }
 
+Clip::Form Voice::form() const {
+  if (kind == Kind::kMusic) return Clip::Form::kStream;
+  return settings.range > 0 ? Clip::Form::kMono : Clip::Form::kStereo;
+}
+
 bool Voice::has_ended() const {
   if (is_stopping() && (fade_.level() == 0 || is_waiting())) return true;
   if (kind != Kind::kOnce) return false;
@@ -48,6 +53,7 @@ void Voice::begin() {
   alGenSources(1, &source_);
   if (source_ == 0) return;
   alSourcei(source_, AL_SOURCE_RELATIVE, AL_TRUE);
+  alSourcei(source_, AL_DIRECT_CHANNELS_SOFT, form() == Clip::Form::kMono ? AL_FALSE : AL_TRUE);
   // Within it, a sound moves to the centre, and so does not jump from ear to ear.
   alSourcef(source_, AL_SOURCE_RADIUS, 1);
   if (kind == Kind::kMusic) return clip->stream()->seek(offset_);
@@ -68,7 +74,7 @@ void Voice::refill() {
     const Samples samples = clip->stream()->read_looping(kFrames);
     if (samples.empty()) return;
     queue_.push_back(std::make_unique<Buffer>());
-    queue_.back()->fill(samples, clip->stream()->rate());
+    queue_.back()->fill(samples, 2, clip->stream()->rate());
     const ALuint id = queue_.back()->id();
     alSourceQueueBuffers(source_, 1, &id);
   }
@@ -77,10 +83,7 @@ void Voice::refill() {
 }
 
 void Voice::place(const transform::Pose& listener) const {
-  const bool has_place = settings.range > 0;
-  alSourcei(source_, AL_SOURCE_SPATIALIZE_SOFT, has_place ? AL_TRUE : AL_FALSE);
-  alSourcei(source_, AL_DIRECT_CHANNELS_SOFT, has_place ? AL_FALSE : AL_TRUE);
-  if (!has_place) return;
+  if (form() != Clip::Form::kMono) return;
   const glm::vec3 at = glm::conjugate(listener.rotation) * (settings.position - listener.position);
   alSource3f(source_, AL_POSITION, at.x, at.y, at.z);
 }

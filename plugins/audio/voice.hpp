@@ -19,6 +19,8 @@ class Voice {
   [[nodiscard]] bool is_waiting() const { return source_ == 0; }
   [[nodiscard]] bool is_stopping() const { return fade_.target() == 0; }
   [[nodiscard]] bool has_ended() const;
+  /// That its clip must have.
+  [[nodiscard]] Clip::Form form() const;
 
   void stop(float seconds);
   /// Gives up all that it has of the device.

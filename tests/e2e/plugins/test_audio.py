@@ -99,7 +99,11 @@ def test_a_sound_is_heard_from_its_side_and_fades_with_distance(ears):
     client.set(source, "Transform", {"position": [0, 0, 11]})
     assert ears.next(1000) == near([0, 0])
 
+    client.set(source, "Sound", {"range": 0})
+    assert ears.next(1000) == near([1, 1])
+
     odd = float("nan")
+    client.set(source, "Sound", {"range": 10})
     client.set(source, "Transform", {"position": [odd, 0, 0]})
     client.send("Play", {"file": "400.wav", "pitch": odd, "fade": odd, "range": odd})
     client.send("Play", {"file": "2500.wav", "pitch": -1, "volume": odd, "name": "odd"})
