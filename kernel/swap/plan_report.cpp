@@ -41,6 +41,17 @@ void add_waves(const std::vector<ecs::Wave>& waves, const std::vector<Member>& m
   }
 }
 
+/// It changes nothing that is saved, as one that only sends lines to draw.
+bool only_sends_transient(const Member& member, const ecs::Registry& registry) {
+  const auto is_transient = [&](ecs::TypeId type) { return registry.type(type).transient; };
+  const ecs::System& system = member.system;
+  return !system.commands && !system.sends.empty() &&
+         std::ranges::all_of(system.sends, is_transient) &&
+         std::ranges::all_of(member.footprint.writes, [&](ecs::TypeId type) {
+           return std::ranges::count(system.sends, type) > 0;
+         });
+}
+
 void warn_of_frame_writes(const std::vector<Member>& members, const ecs::Registry& registry,
                           v1::Plan& report) {
   for (const Member& writer : members) {
@@ -48,6 +59,7 @@ void warn_of_frame_writes(const std::vector<Member>& members, const ecs::Registr
     for (const Member& reader : members) {
       const auto type = ecs::intersect(writer.footprint.writes, reader.footprint.touches);
       if (!type || !reader.runs() || reader.system.trigger != ecs::Trigger::kFixed) continue;
+      if (only_sends_transient(reader, registry)) continue;
       report.add_warnings(absl::StrCat("the frame system ", writer.system.name, " writes ",
                                        registry.type(*type).name, ", which the fixed system ",
                                        reader.system.name,

@@ -105,13 +105,13 @@ void mark_targets(holm::Query<const Tween> tweens, holm::Query<holm::With<Tweene
   });
 }
 
-constexpr std::array<std::string_view, 3> kNeverTweened{"animation.Tween", "animation.Tweened",
-                                                        "holm.Parent"};
+constexpr std::array<std::string_view, 4> kNeverTweened{"animation.Tween", "animation.Tweened",
+                                                        "holm.Children", "holm.Parent"};
 
 /// Matches an entity that is there only for its tween.
 holm::Terms bare_entities(const holm::Plugin& plugin) {
   holm::Terms terms;
-  terms.with("animation.Tween");
+  terms.with("animation.Tween").without("holm.Children");
   for (const holm::Type& type : plugin.types()) {
     if (type.role == holm::Role::kComponent && std::ranges::count(kNeverTweened, type.name) == 0)
       terms.without(type.name);
