@@ -52,7 +52,8 @@ absl::Status GameLoader::load(const v1::Post::Load& load, bool is_replaying) {
   } catch (const std::bad_alloc&) {
     saved = absl::ResourceExhaustedError("there is not enough memory for a second world");
   }
-  return load_refusal(load, saved.ok() ? try_out(*std::move(saved), is_replaying) : saved.status());
+  if (!saved.ok()) return load_refusal(load, saved.status());
+  return load_refusal(load, try_out(std::move(*saved), is_replaying));
 }
 
 absl::StatusOr<GameLoader::SavedGame> GameLoader::migrate(v1::Save save) {
