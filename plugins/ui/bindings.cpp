@@ -92,6 +92,8 @@ BindingTable::BindingTable(const holm::Plugin& plugin,
         std::ranges::count(taken, name) > 0) {
       continue;
     }
+    // To read it would have the kernel keep it on every parent, in every game with a view.
+    if (name == "holm.Children") continue;
     const Location location{is_resource,
                             is_resource ? options.resources.size() : terms.all().size(), name};
     if (is_resource) options.resources.push_back({name});
