@@ -118,7 +118,7 @@ void declare_baking(holm::Plugin& plugin) {
     options.queries = {holm::Terms().read("tilemap.Tilemap"),
                        holm::Terms().read("tilemap.MapInfo")};
   }
-  const auto interval = static_cast<std::uint64_t>(std::max<double>(plugin.tick_rate() / 4, 1));
+  const auto interval = std::max<std::uint64_t>(plugin.tick_rate() / 4, 1);
   const auto bake = [interval](holm::Context& ctx, holm::Query<const NavMesh> meshes,
                                holm::Query<const NavGrid, holm::Without<NavMesh>> grids,
                                holm::Query<Baked> results, Ancestors ancestors, Movers movers,
