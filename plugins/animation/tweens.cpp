@@ -111,7 +111,7 @@ constexpr std::array<std::string_view, 4> kNeverTweened{"animation.Tween", "anim
 /// Matches an entity that is there only for its tween.
 holm::Terms bare_entities(const holm::Plugin& plugin) {
   holm::Terms terms;
-  terms.with("animation.Tween").without("holm.Children");
+  terms.with("animation.Tween");
   for (const holm::Type& type : plugin.types()) {
     if (type.role == holm::Role::kComponent && std::ranges::count(kNeverTweened, type.name) == 0)
       terms.without(type.name);
