@@ -32,7 +32,7 @@ def report(name, figure, target="", is_met=True):
 
 
 def take(count, is_named):
-    """The median time of the run that takes a still picture for the window, and the number of calls that draw it."""
+    """The median time of the run that takes a still picture, and the calls that draw it."""
     chance, reach = random.Random(1), count**0.5
     things = [
         {

@@ -77,9 +77,14 @@ Holm::Holm(const GameFolder& game, const std::vector<std::string>& arguments,
   harness::Launch launch{.command = {"env", "--default-signal"},
                          .output = streams_.path("output"),
                          .errors = streams_.path("errors")};
+  // The options of env come before its variables.
+  const auto variables = std::ranges::find_if(environment, [](const std::string& each) {
+    return each.find('=') != std::string::npos && each[0] != '-';
+  });
+  launch.command.insert(launch.command.end(), environment.begin(), variables);
   // So that no test has another's settings, or those of the person who runs it.
   launch.command.push_back("XDG_DATA_HOME=" + game.path("build/data").string());
-  launch.command.insert(launch.command.end(), environment.begin(), environment.end());
+  launch.command.insert(launch.command.end(), variables, environment.end());
   launch.command.insert(launch.command.end(), {HOLM_PROGRAM, "-C", game.path()});
   launch.command.insert(launch.command.end(), arguments.begin(), arguments.end());
   process_.emplace(launch);

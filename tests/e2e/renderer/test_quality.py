@@ -31,7 +31,8 @@ def stir(ctx: holm.Context, seed: Seed) -> None:
     elif kind == 3:
         ctx.commands.remove(some, Material)
     elif kind == 4:
-        ctx.commands.spawn(Transform(position=(seed.value / 4, 4.0, 0.0)), Mesh(), Material(unlit=True))
+        place = Transform(position=(seed.value / 4, 4.0, 0.0))
+        ctx.commands.spawn(place, Mesh(), Material(unlit=True))
     elif kind == 5:
         for geometry in ctx.query(Geometry):
             geometry["positions"][0] = [(0, 0, 0), (seed.value / 4, 0, 0), (0, 2, 0)]

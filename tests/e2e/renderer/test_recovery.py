@@ -70,7 +70,9 @@ def test_lavapipe_compiles_nothing_for_a_second_picture(runner, failing):
     types = 'import holm\n@holm.component(attributes={"shader": "a.glsl"})\nclass Blink: pass'
     runner.game.add_package("fx", {"plugin.py": types})
     shader = """
-        void vertex(inout Vertex v) { if (TIME > 9) v.position = sin(v.position * v.uv.x) * exp(v.normal); }
+        void vertex(inout Vertex v) {
+            if (TIME > 9) v.position = sin(v.position * v.uv.x) * exp(v.normal);
+        }
         void surface(inout Surface s) { if (TIME > 9) discard; }"""
     runner.put("a.glsl", shader.encode())
     runner.put("sky.png", [[GREEN]])
