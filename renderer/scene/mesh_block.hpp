@@ -52,8 +52,7 @@ struct MeshBlock {
   static constexpr std::size_t kMaxRows = 512;
 
   std::uint64_t tick = 0;
-  bool has_moved = false;       ///< Whether any `from` differs from its `to`.
-  std::uint8_t components = 0;  ///< A bit for each optional one that its entities have.
+  bool has_moved = false;  ///< Whether any `from` differs from its `to`.
   std::vector<holm::Entity> entities;
   std::vector<MeshRecord> records;
   std::vector<Batch> batches;

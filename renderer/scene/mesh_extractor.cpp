@@ -22,18 +22,19 @@ struct MeshExtractor::Rows {
   const holm::UntypedQuery* parameters;
   bool snaps;
 
-  [[nodiscard]] std::uint8_t components() const {
-    std::uint8_t bits = 0;
+  /// Of its entities and the components that they have. Comparing them with a copy would read twice
+  /// as much, and that reading is most of a run in which nothing moves.
+  [[nodiscard]] std::uint64_t fingerprint() const {
+    auto sum = reinterpret_cast<std::uintptr_t>(shader);
     for (const bool has : {globals != nullptr, materials != nullptr, postures != nullptr,
                            morphs != nullptr, geometries != nullptr, snaps}) {
-      bits = 2 * bits + (has ? 1 : 0);
+      sum = 2 * sum + (has ? 1 : 0);
     }
-    return bits;
-  }
-  [[nodiscard]] bool are_those_of(const MeshBlock& block) const {
-    return block.components == components() && block.batches[0].shader == shader &&
-           block.entities.size() == entities.size() &&
-           std::memcmp(block.entities.data(), entities.data(), entities.size_bytes()) == 0;
+    for (const holm::Entity entity : entities) {
+      const std::uint64_t spread = (entity.id() + 1) * 0x9E3779B97F4A7C15U;
+      sum += spread * (spread >> 32U);
+    }
+    return sum;
   }
 };
 
@@ -129,7 +130,6 @@ std::shared_ptr<const MeshBlock> MeshExtractor::make_block(const Rows& rows, std
   const std::size_t count = rows.entities.size();
   auto block = std::make_shared<MeshBlock>();
   block->tick = tick;
-  block->components = rows.components();
   block->entities.assign(rows.entities.begin(), rows.entities.end());
   block->records.reserve(count);
   if (rows.postures != nullptr) block->postures.assign(rows.postures, rows.postures + count);
@@ -208,7 +208,8 @@ void MeshExtractor::extract(const SceneInputs& inputs, Scene& scene) {
           const std::uint32_t place = slot_for(rows.entities.data());
           Slot& slot = slots_[place];
           slot.is_used = true;
-          if (slot.is_stale || !rows.are_those_of(*slot.block)) {
+          const std::uint64_t fingerprint = rows.fingerprint();
+          if (std::exchange(slot.fingerprint, fingerprint) != fingerprint || slot.is_stale) {
             scene.meshes.push_back(
                 made.emplace_back(place, make_block(rows, place, scene.tick)).second);
           } else {
@@ -216,7 +217,10 @@ void MeshExtractor::extract(const SceneInputs& inputs, Scene& scene) {
           }
         }
       });
-  for (auto& [place, block] : made) slots_[place] = {std::move(block), false, true};
+  for (auto& [place, block] : made) {
+    slots_[place].block = std::move(block);
+    slots_[place].is_stale = false;
+  }
   std::erase_if(slots_by_address_, [&](const auto& each) {
     if (std::exchange(slots_[each.second].is_used, false)) return false;
     slots_[each.second] = {};

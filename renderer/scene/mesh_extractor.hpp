@@ -25,6 +25,7 @@ class MeshExtractor {
   /// A block's place is known by the address of its first entity.
   struct Slot {
     std::shared_ptr<const MeshBlock> block;
+    std::uint64_t fingerprint = 0;
     bool is_stale = true;
     bool is_used = false;
   };
