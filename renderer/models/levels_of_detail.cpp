@@ -3,9 +3,9 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
-#include <numeric>
+#include <iterator>
 
-#include "models/bounds.hpp"
+#include "models/pieces.hpp"
 
 namespace {
 
@@ -36,14 +36,16 @@ class Simplifier {
 
   [[nodiscard]] std::size_t index_count() const { return indices_.size(); }
 
-  /// It stops short of losing much of the area, as a blade or a tree's leaves would.
+  /// It stops short of losing much of the area, as a tree would with its leaves.
   void simplify(float error) {
-    Indices before = indices_;
-    drop_small_pieces(error);
-    if (area_of(indices_) < 0.8F * area_) indices_ = before;
-    before = indices_;
-    collapse_edges(error);
-    if (!(area_of(indices_) > 0.6F * area_)) indices_ = std::move(before);
+    const Pieces pieces(welded_, indices_);
+    // Collapsing edges never removes a closed piece, such as a pebble or an eye.
+    Indices fewer = indices_;
+    std::erase_if(fewer,
+                  [&](std::uint32_t index) { return pieces.radius(pieces.of(index)) < error; });
+    if (area_of(fewer) > 0.8F * area_) indices_ = fewer;
+    fewer = collapsed(pieces, error);
+    if (area_of(fewer) > 0.6F * area_) indices_ = std::move(fewer);
   }
 
   IndexRange append_to(Indices& all) const {
@@ -93,38 +95,34 @@ class Simplifier {
     return best;
   }
 
-  void collapse_edges(float error) {
+  // meshoptimizer measures an error from the planes of faces, so it finds none when something thin
+  // shrinks within its plane. So sheets stay as they are, as does a piece that would shrink much.
+  [[nodiscard]] Indices collapsed(const Pieces& pieces, float error) const {
     constexpr std::size_t kFewestIndices = 12;
-    if (indices_.size() <= kFewestIndices) return;
+    Indices sheets;
+    Indices fewer;
+    for (auto first = indices_.begin(); first != indices_.end(); first += 3) {
+      const bool stays =
+          std::any_of(first, first + 3, [&](auto index) { return pieces.is_on_sheet(index); });
+      std::copy_n(first, 3, std::back_inserter(stays ? sheets : fewer));
+    }
+    if (fewer.size() <= kFewestIndices) return indices_;
     const float* positions = &welded_[0].x;
     const float extent = meshopt_simplifyScale(positions, welded_.size(), sizeof(glm::vec3));
-    Indices fewer(indices_.size());
-    fewer.resize(meshopt_simplify(fewer.data(), indices_.data(), indices_.size(), positions,
+    fewer.resize(meshopt_simplify(fewer.data(), fewer.data(), fewer.size(), positions,
                                   welded_.size(), sizeof(glm::vec3), kFewestIndices, error / extent,
                                   0, nullptr));
-    if (!fewer.empty()) indices_ = std::move(fewer);
-  }
+    fewer.insert(fewer.end(), sheets.begin(), sheets.end());
 
-  // Collapsing edges never removes a closed piece, such as a pebble or an eye.
-  void drop_small_pieces(float error) {
-    Indices pieces(welded_.size());
-    meshopt_generateVertexRemap(pieces.data(), nullptr, welded_.size(), welded_.data(),
-                                welded_.size(), sizeof(glm::vec3));
-    Indices parents(pieces.size());
-    std::iota(parents.begin(), parents.end(), 0);
-    const auto piece_of = [&](std::uint32_t vertex) {
-      std::uint32_t at = pieces[vertex];
-      while (parents[at] != at) at = parents[at] = parents[parents[at]];
-      return at;
+    const std::vector<float> before = pieces.areas(indices_);
+    const std::vector<float> after = pieces.areas(fewer);
+    const auto has_shrunk = [&](std::uint32_t index) {
+      const std::uint32_t piece = pieces.of(index);
+      return after[piece] < before[piece] * (0.995F - 3 * error / pieces.radius(piece));
     };
-    for (std::size_t i = 0; i < indices_.size(); ++i) {
-      const std::uint32_t first = piece_of(indices_[i - i % 3]);
-      parents[piece_of(indices_[i])] = first;
-    }
-    std::vector<Bounds> bounds(parents.size());
-    for (const std::uint32_t index : indices_) bounds[piece_of(index)].add(welded_[index]);
-    std::erase_if(indices_,
-                  [&](std::uint32_t index) { return bounds[piece_of(index)].sphere().w < error; });
+    std::erase_if(fewer, has_shrunk);
+    std::ranges::copy_if(indices_, std::back_inserter(fewer), has_shrunk);
+    return fewer;
   }
 
   [[nodiscard]] float area_of(const Indices& indices) const {

@@ -6,7 +6,14 @@ import json
 import numpy as np
 from pytest import approx
 
-from fixtures.gltf_writer import SQUARE, SQUARE_COORDINATES, SQUARE_INDICES, Gltf
+from fixtures.gltf_writer import (
+    CUBE,
+    CUBE_INDICES,
+    SQUARE,
+    SQUARE_COORDINATES,
+    SQUARE_INDICES,
+    Gltf,
+)
 from fixtures.pictures import assert_like
 from fixtures.scenes import (
     BLACK,
@@ -298,3 +305,25 @@ def test_a_pose_is_shown_between_ticks(runner, desktop):
     runner.wait_until(lambda: 60 <= left_edge() < 65)
     client.resume(speed=0.25)
     runner.wait_until(lambda: 10 < (left_edge() - 60) % 40 < 30)
+
+
+def test_simpler_meshes_keep_what_is_thin(runner):
+    def sheet(left, right, z, faces_back):
+        """Of three by three squares."""
+        xs, ys = np.linspace(left, right, 4), np.linspace(0, right - left, 4)
+        for (x0, x1), (y0, y1) in itertools.product(itertools.pairwise(xs), itertools.pairwise(ys)):
+            corners = [(x0, y1, z), (x0, y0, z), (x1, y0, z), (x1, y1, z)]
+            yield from (corners[n] for n in SQUARE_INDICES[:: -1 if faces_back else 1])
+
+    # A flag on the corner of a long wall, and a coin whose faces are a little apart.
+    wall = [(-60, -20, 0), (0, -20, 0), (0, 0, 0)]
+    flag = [*sheet(0, 1, 0, False), *sheet(0, 1, 0, True)]
+    coin = np.array(CUBE)[CUBE_INDICES] * [0.5, 0.5, 0.001] + [3, 0.5, 0]
+    file = Gltf()
+    file.node(
+        mesh=file.mesh(file.primitive([*wall, *flag, *coin], material=file.material(unlit=True)))
+    )
+    runner.put("thin.glb", file.glb())
+    seen = runner.show(at() | {"Mesh": {"model": "thin.glb"}}, renderer='quality = "low"')
+    assert mask_of(seen, WHITE)[80:100, 160:180].all()
+    assert mask_of(seen, WHITE)[80:100, 210:230].all()
