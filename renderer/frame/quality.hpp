@@ -9,7 +9,7 @@
 
 struct Quality {
   std::string_view name;
-  VkSampleCountFlagBits samples;
+  VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
   std::uint32_t cascades;
   std::uint32_t shadow_size;  ///< Of each cascade.
   std::uint32_t light_shadows;

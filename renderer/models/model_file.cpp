@@ -42,6 +42,7 @@ const LoadedModel& ModelFile::model(gpu::CommandContext& context, const std::str
   const auto found = nodes_.find(node);
   if (found == nodes_.end()) {
     std::vector<std::string> names;
+    names.reserve(file_.nodes.size());
     for (const holm::gltf::Node& each : file_.nodes) names.push_back(each.name);
     throw std::runtime_error("it has no node \"" + node + "\"" + holm::suggestion(node, names));
   }

@@ -34,6 +34,7 @@ void set_morph(const holm::gltf::Model& file, const std::string& name, float wei
 
 std::vector<Vertex> posed_vertices(const Model& model, const holm::gltf::Pose& pose) {
   std::vector<glm::mat4> matrices;
+  matrices.reserve(model.joints.size());
   for (const Joint& joint : model.joints) matrices.push_back(matrix_of(joint, pose));
   std::vector<Vertex> vertices = model.vertices;
   for (std::size_t i = 0; i < vertices.size(); ++i) {

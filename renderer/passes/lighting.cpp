@@ -22,6 +22,7 @@ LocalLight spot_light(const SpotLight& spot, const transform::Pose& pose) {
 
 std::vector<LocalLight> lights_in_sight(const Scene& scene, const View& view) {
   std::vector<LocalLight> lights;
+  lights.reserve(scene.point_lights.size() + scene.spot_lights.size());
   for (const auto& [from, to, light, string, entity] : scene.point_lights) {
     lights.push_back({interpolate_pose(from, to, scene).position, light.range,
                       linear_color(light.color) * light.intensity, light.casts_shadow});
