@@ -1,15 +1,12 @@
 """State machines, and animation through kills, saves, swaps and the network: docs/animation.md."""
 
-import contextlib
 import json
-import os
 import random
-import signal
-import threading
 
 from pytest import approx
 
 from fixtures.animation import Scene, actor, write_scene, write_states
+from fixtures.fault_injection import step_with_kill
 from fixtures.networks import Server
 from fixtures.snippets import snippets, without_caption
 
@@ -147,15 +144,7 @@ def test_kills_a_swap_and_a_save_change_nothing(runner):
             client.step(5)
             continue
         pid = runner.wait_until(lambda client=client: client.status().plugins["animation"].pid)
-
-        def kill(pid=pid):
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
-
-        timer = threading.Timer(rng.uniform(0, 0.004), kill)
-        timer.start()
-        client.step(4)
-        timer.join()
+        step_with_kill(client, 4, pid, rng.uniform(0, 0.004))
         client.step()
     assert client.status().hash == calm
 

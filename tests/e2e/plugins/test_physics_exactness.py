@@ -1,14 +1,11 @@
 """No kill, swap, rollback or load changes the course of anything: docs/space.md."""
 
-import contextlib
-import os
 import random
-import signal
-import threading
 
 import pytest
 from pytest import approx
 
+from fixtures.fault_injection import step_with_kill
 from fixtures.games import ROOT
 from fixtures.physics import CUBE, ball, crate, grid, places, platform, walker, write_model
 from fixtures.scenes import at
@@ -88,15 +85,7 @@ def test_a_pile_with_joints_ends_the_same_through_100_kills_and_a_save(runner):
             client = runner.start("--headless", "--paused", "--load", save)
         # Some kills come between runs, and some within one.
         pid = runner.wait_until(lambda client=client: client.status().plugins["physics"].pid)
-
-        def kill(pid=pid):
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
-
-        timer = threading.Timer(rng.uniform(0, 0.004), kill)
-        timer.start()
-        client.step(4)
-        timer.join()
+        step_with_kill(client, 4, pid, rng.uniform(0, 0.004))
         client.call("physics.cast", {})
         client.step()
         assert client.status().plugins["physics"].pid != pid

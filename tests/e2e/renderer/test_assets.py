@@ -1,14 +1,12 @@
 """Textures and glTF models: how they look, reload and fail."""
 
 import base64
-import io
 import json
 import random
 import struct
 
 import numpy as np
 import pytest
-from PIL import Image
 from pytest import approx
 
 from fixtures.scenes import (
@@ -23,16 +21,14 @@ from fixtures.scenes import (
     at,
     color_at,
     mask_of,
+    png_of,
 )
 
 QUARTERS = [[RED, GREEN], [BLUE, WHITE]]
 
 
 def png(colors, side=16):
-    pixels = np.array(colors).repeat(side, axis=0).repeat(side, axis=1)
-    file = io.BytesIO()
-    Image.fromarray((pixels * 255).round().astype(np.uint8)).save(file, "PNG")
-    return file.getvalue()
+    return png_of(colors, side)
 
 
 def put(runner, name, content, folder="assets"):
